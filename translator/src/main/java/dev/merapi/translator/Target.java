@@ -1,0 +1,24 @@
+package dev.merapi.translator;
+
+import java.util.EnumSet;
+import java.util.Set;
+
+/**
+ * What a device offers, as far as translation depends on it.
+ *
+ * @param groupSize the most invocations in a group
+ * @param sharedBytes the most shared memory for a group
+ * @param pushBytes the size of the push constants
+ */
+public record Target(Set<Feature> features, int groupSize, int sharedBytes, int pushBytes) {
+  /** Vulkan's minimum limits, and no optional feature. */
+  public static final Target MINIMAL = new Target(Set.of(), 128, 16 << 10, 128);
+
+  /** What kernels are precompiled for. A program asks of a device only the part that it uses. */
+  public static final Target BASELINE =
+      new Target(EnumSet.allOf(Feature.class), 1024, 32 << 10, 256);
+
+  public boolean has(Feature feature) {
+    return features.contains(feature);
+  }
+}

@@ -1,0 +1,92 @@
+package dev.merapi.translator.interpreter;
+
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The values of one run of a function. It can be used again for the next run, by one thread at a
+ * time. A {@link Host} sees through it the operands and results of the instruction in hand.
+ */
+public final class Frame {
+  final long[] bits;
+  final @Nullable Object[] objects;
+  final int[] ids = new int[6];
+  int[] operands = {};
+  int[] results = {};
+  int iterations;
+  private final int parameterCount;
+
+  /** Parameters take the first slots, and the function's results the next. */
+  Frame(long[] constants, int parameterCount) {
+    this.bits = constants.clone();
+    this.objects = new Object[constants.length];
+    this.parameterCount = parameterCount;
+  }
+
+  /** Sets a scalar parameter, to bits as {@link Value} holds them. */
+  public void setParameter(int index, long value) {
+    bits[index] = value;
+  }
+
+  public void setParameter(int index, @Nullable Object value) {
+    objects[index] = value;
+  }
+
+  public long returnedBits(int index) {
+    return bits[parameterCount + index];
+  }
+
+  public @Nullable Object returnedObject(int index) {
+    return objects[parameterCount + index];
+  }
+
+  /** Forgets every object, so that a kept frame holds none alive. */
+  public void clear() {
+    Arrays.fill(objects, null);
+  }
+
+  /** Whether any value is this object: if none is, the run can never use it again. */
+  public boolean holds(Object object) {
+    for (Object held : objects) {
+      if (held == object) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  public long bits(int operand) {
+    return bits[operands[operand]];
+  }
+
+  public int integer(int operand) {
+    return (int) bits[operands[operand]];
+  }
+
+  public @Nullable Object object(int operand) {
+    return objects[operands[operand]];
+  }
+
+  /** An operand that an earlier check has shown not to be null. */
+  public Object nonNull(int operand) {
+    return Objects.requireNonNull(object(operand));
+  }
+
+  public void setResult(long value) {
+    bits[results[0]] = value;
+  }
+
+  public void setResult(boolean value) {
+    bits[results[0]] = value ? 1 : 0;
+  }
+
+  public void setResult(@Nullable Object value) {
+    objects[results[0]] = value;
+  }
+
+  void move(Frame source, int from, int to) {
+    bits[to] = source.bits[from];
+    objects[to] = source.objects[from];
+  }
+}

@@ -1,0 +1,17 @@
+package dev.merapi.translator.interpreter;
+
+import dev.merapi.translator.ir.Fault;
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Position;
+
+/** The world outside an {@link Interpreter}: arrays, objects and the device. */
+public interface Host {
+  /** Carries out any instruction that is not arithmetic, control flow, a check or IS_NULL. */
+  void execute(Instruction instruction, Frame frame);
+
+  /** The exception for a failed check, given the bits of its message's arguments. */
+  Throwable fault(Fault fault, Position position, long[] arguments);
+
+  /** Called now and then in a loop; throws to stop it. */
+  default void poll() {}
+}

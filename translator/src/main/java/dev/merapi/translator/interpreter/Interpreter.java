@@ -1,0 +1,204 @@
+package dev.merapi.translator.interpreter;
+
+import dev.merapi.translator.ir.Arithmetic;
+import dev.merapi.translator.ir.Counting;
+import dev.merapi.translator.ir.Fault;
+import dev.merapi.translator.ir.Function;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Type;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs one function. It is immutable, so threads may share it, and a run allocates nothing unless
+ * it calls a function. Parallel loops, and the invocations of a dispatch, run one after another.
+ */
+public final class Interpreter {
+  private static final int ITERATIONS_BETWEEN_POLLS = 1024;
+
+  private final Step[] body;
+  private final long[] constants;
+  private final int parameterCount;
+  private final int firstSpare;
+
+  public Interpreter(Function function) {
+    this(function, new HashMap<>());
+  }
+
+  Interpreter(Function function, Map<Function, Interpreter> callees) {
+    Slots slots = new Slots(function, callees);
+    body = slots.steps(function.body(), null);
+    constants = slots.constants();
+    firstSpare = slots.firstSpare();
+    parameterCount = function.parameters().size();
+  }
+
+  public Frame newFrame() {
+    return new Frame(constants, parameterCount);
+  }
+
+  /** Runs the function on the frame's parameters, and leaves its results there. */
+  public void run(Frame frame, Host host) {
+    run(body, frame, host);
+  }
+
+  /** Runs a region, and gives the exit that left it, whose values are already delivered. */
+  private Step run(Step[] steps, Frame frame, Host host) {
+    long[] bits = frame.bits;
+    for (Step step : steps) {
+      int[] in = step.operands;
+      if (step.opcode.isArithmetic() && !step.resultType.isReference()) {
+        int last = in.length - 1;
+        bits[step.results[0]] =
+            Arithmetic.evaluate(
+                step.opcode,
+                step.attribute,
+                step.operandType,
+                step.resultType,
+                bits[in[0]],
+                bits[in[Math.min(1, last)]],
+                bits[in[last]]);
+      } else if (step.opcode.isTerminator()) {
+        return exit(step, frame);
+      } else if (step.regions.length == 0) {
+        execute(step, frame, host);
+      } else {
+        Step exit = construct(step, frame, host);
+        if (exit != null && exit.target != step) {
+          return exit;
+        }
+      }
+    }
+    throw new IllegalStateException("a region has no terminator");
+  }
+
+  private Step exit(Step exit, Frame frame) {
+    if (exit.opcode == Opcode.UNREACHABLE) {
+      throw new IllegalStateException("reached the unreachable");
+    }
+    for (int i = 0; i < exit.operands.length; i++) {
+      frame.move(frame, exit.operands[i], firstSpare + i);
+    }
+    for (int i = 0; i < exit.operands.length; i++) {
+      frame.move(frame, firstSpare + i, exit.destinations[i]);
+    }
+    return exit;
+  }
+
+  private static void execute(Step step, Frame frame, Host host) {
+    long[] bits = frame.bits;
+    int[] in = step.operands;
+    switch (step.opcode) {
+      case SELECT -> frame.move(frame, in[bits[in[0]] != 0 ? 1 : 2], step.results[0]);
+      case REDUCED -> frame.move(frame, in[0], step.results[0]);
+      case IS_NULL -> bits[step.results[0]] = frame.objects[in[0]] == null ? 1 : 0;
+      case QUIRK -> bits[step.results[0]] = 0;
+      case GROUP_ID -> bits[step.results[0]] = frame.ids[step.instruction.attribute(Integer.class)];
+      case LOCAL_ID ->
+          bits[step.results[0]] = frame.ids[3 + step.instruction.attribute(Integer.class)];
+      case CHECK -> {
+        if (bits[in[0]] == 0) {
+          fail(step, step.instruction.attribute(Fault.class), frame, host);
+        }
+      }
+      case CHECK_INDEX -> {
+        if (bits[in[0]] < 0 || bits[in[0]] >= bits[in[1]]) {
+          fail(step, Fault.INDEX, frame, host);
+        }
+      }
+      case CALL -> call(step, frame, host);
+      default -> {
+        frame.operands = in;
+        frame.results = step.results;
+        host.execute(step.instruction, frame);
+      }
+    }
+  }
+
+  private static void fail(Step check, Fault fault, Frame frame, Host host) {
+    long[] arguments = new long[fault.formats().length()];
+    int first = check.operands.length - arguments.length;
+    for (int i = 0; i < arguments.length; i++) {
+      arguments[i] = frame.bits[check.operands[first + i]];
+    }
+    Interpreter.<RuntimeException>raise(host.fault(fault, check.instruction.position(), arguments));
+  }
+
+  // A kernel may throw an Error or a checked exception, and its caller must get that very object.
+  @SuppressWarnings("unchecked")
+  private static <T extends Throwable> void raise(Throwable throwable) throws T {
+    throw (T) throwable;
+  }
+
+  private static void call(Step step, Frame frame, Host host) {
+    Interpreter callee = Objects.requireNonNull(step.callee);
+    Frame inner = callee.newFrame();
+    for (int i = 0; i < step.operands.length; i++) {
+      inner.move(frame, step.operands[i], i);
+    }
+    callee.run(inner, host);
+    for (int i = 0; i < step.results.length; i++) {
+      frame.move(inner, step.operands.length + i, step.results[i]);
+    }
+  }
+
+  /** Gives the exit that ended the construct, or null if it ran to its end. */
+  private @Nullable Step construct(Step step, Frame frame, Host host) {
+    return switch (step.opcode) {
+      case IF -> run(step.regions[frame.bits[step.operands[0]] != 0 ? 0 : 1], frame, host);
+      case LOOP, FOR, PARALLEL -> loop(step, frame, host);
+      case DISPATCH -> {
+        invocations(step, 0, frame, host);
+        yield null;
+      }
+      default -> run(step.regions[0], frame, host);
+    };
+  }
+
+  private @Nullable Step loop(Step step, Frame frame, Host host) {
+    int[] in = step.operands;
+    int[] parameters = step.parameters[0];
+    boolean counted = step.opcode != Opcode.LOOP;
+    int carried = counted ? parameters.length - 1 : parameters.length;
+    for (int i = 1; i <= carried; i++) {
+      frame.move(frame, in[in.length - i], parameters[parameters.length - i]);
+    }
+    boolean serial = step.opcode == Opcode.FOR;
+    boolean narrow = counted && step.instruction.body().parameter(0).type() == Type.I32;
+    Counting.Test test =
+        serial ? step.instruction.attribute(Counting.class).test() : Counting.Test.LT;
+    long end = counted ? frame.bits[in[serial ? 1 : 0]] : 0;
+    long increment = serial ? frame.bits[in[2]] : 1;
+    long counter = serial ? frame.bits[in[0]] : 0;
+    while (!counted || test.holds(counter, end)) {
+      if (counted) {
+        frame.bits[parameters[0]] = narrow ? (int) counter : counter;
+      }
+      Step exit = run(step.regions[0], frame, host);
+      if (exit.target != step || exit.opcode != Opcode.CONTINUE) {
+        return exit;
+      }
+      if (++frame.iterations % ITERATIONS_BETWEEN_POLLS == 0) {
+        host.poll();
+      }
+      counter = serial && narrow ? (int) (counter + increment) : counter + increment;
+    }
+    for (int i = 0; i < carried; i++) {
+      frame.move(frame, parameters[1 + i], step.results[i]);
+    }
+    return null;
+  }
+
+  private void invocations(Step dispatch, int axis, Frame frame, Host host) {
+    if (axis == frame.ids.length) {
+      run(dispatch.regions[0], frame, host);
+      return;
+    }
+    for (int id = 0; id < frame.bits[dispatch.operands[axis]]; id++) {
+      frame.ids[axis] = id;
+      invocations(dispatch, axis + 1, frame, host);
+    }
+  }
+}

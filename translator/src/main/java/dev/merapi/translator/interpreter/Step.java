@@ -1,0 +1,39 @@
+package dev.merapi.translator.interpreter;
+
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Type;
+import org.jspecify.annotations.Nullable;
+
+/** An instruction with its values resolved to a frame's slots. */
+final class Step {
+  final Instruction instruction;
+  final Opcode opcode;
+  final @Nullable Object attribute;
+  final Type operandType;
+  final Type resultType;
+  final int[] operands;
+  final int[] results;
+  final int[][] parameters;
+  final Step[][] regions;
+
+  /** For an exit, the construct that it leaves or continues; for a return, itself. */
+  Step target = this;
+
+  /** For an exit, the slots that take its operands. */
+  int[] destinations = {};
+
+  @Nullable Interpreter callee;
+
+  Step(Instruction instruction, int[] operands, int[] results) {
+    this.instruction = instruction;
+    this.opcode = instruction.opcode();
+    this.attribute = instruction.attribute();
+    this.operandType = operands.length == 0 ? Type.REF : instruction.operand(0).type();
+    this.resultType = results.length == 0 ? Type.REF : instruction.result().type();
+    this.operands = operands;
+    this.results = results;
+    this.parameters = new int[instruction.regions().size()][];
+    this.regions = new Step[instruction.regions().size()][];
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * Runs IR on the JVM: a program's host plan at each launch, and whole kernels as an oracle in
+ * tests. It depends only on the IR.
+ */
+@NullMarked
+package dev.merapi.translator.interpreter;
+
+import org.jspecify.annotations.NullMarked;

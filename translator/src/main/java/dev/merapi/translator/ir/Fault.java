@@ -1,0 +1,52 @@
+package dev.merapi.translator.ir;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The exception that a failed check throws.
+ *
+ * @param exception the class's binary name
+ * @param message a template with a {@link #ARGUMENT} for each of the check's arguments, or null
+ * @param formats for each argument, the descriptor letter of the Java type that it prints as
+ */
+public record Fault(String exception, @Nullable String message, String formats) {
+  /** Stands for an argument, as in the recipes of string concatenation. */
+  public static final char ARGUMENT = '\u0001';
+
+  public static final Fault INDEX =
+      new Fault(
+          "java.lang.ArrayIndexOutOfBoundsException",
+          "Index " + ARGUMENT + " out of bounds for length " + ARGUMENT,
+          "II");
+  public static final Fault DIVISION = new Fault("java.lang.ArithmeticException", "/ by zero", "");
+  public static final Fault NULL = new Fault("java.lang.NullPointerException", null, "");
+
+  /** The message, given the bits of each argument. */
+  public @Nullable String format(long... arguments) {
+    if (message == null) {
+      return null;
+    }
+    StringBuilder text = new StringBuilder();
+    int next = 0;
+    for (int i = 0; i < message.length(); i++) {
+      if (message.charAt(i) == ARGUMENT && next < formats.length()) {
+        text.append(argument(formats.charAt(next), arguments[next]));
+        next++;
+      } else {
+        text.append(message.charAt(i));
+      }
+    }
+    return text.toString();
+  }
+
+  private static String argument(char format, long bits) {
+    return switch (format) {
+      case 'Z' -> String.valueOf((int) bits != 0);
+      case 'C' -> String.valueOf((char) bits);
+      case 'J' -> String.valueOf(bits);
+      case 'F' -> String.valueOf(Float.intBitsToFloat((int) bits));
+      case 'D' -> String.valueOf(Double.longBitsToDouble(bits));
+      default -> String.valueOf((int) bits);
+    };
+  }
+}

@@ -1,0 +1,95 @@
+package dev.merapi.translator.ir;
+
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One operation, as {@link Opcode} describes it. It is immutable, and equal only to itself. */
+public final class Instruction {
+  private final Opcode opcode;
+  private final @Nullable Object attribute;
+  private final @Nullable Label label;
+  private final List<Value> operands;
+  private final List<Value> results;
+  private final List<Region> regions;
+  private final Position position;
+
+  /** Makes an instruction, and a new value for each of its results. */
+  public Instruction(
+      Opcode opcode,
+      @Nullable Object attribute,
+      @Nullable Label label,
+      List<Value> operands,
+      List<Type> resultTypes,
+      List<Region> regions,
+      Position position) {
+    this.opcode = opcode;
+    this.attribute = attribute;
+    this.label = label;
+    this.operands = List.copyOf(operands);
+    this.regions = List.copyOf(regions);
+    this.position = position;
+    Value[] values = new Value[resultTypes.size()];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = new Value(resultTypes.get(i), false, 0, this);
+    }
+    this.results = List.of(values);
+  }
+
+  public Opcode opcode() {
+    return opcode;
+  }
+
+  public @Nullable Object attribute() {
+    return attribute;
+  }
+
+  public <T> T attribute(Class<T> type) {
+    return type.cast(Objects.requireNonNull(attribute));
+  }
+
+  /** A construct's own label, or the one that an exit names. */
+  public @Nullable Label label() {
+    return label;
+  }
+
+  public List<Value> operands() {
+    return operands;
+  }
+
+  public Value operand(int index) {
+    return operands.get(index);
+  }
+
+  /** The operands from {@code first} on. */
+  public List<Value> operandsFrom(int first) {
+    return operands.subList(first, operands.size());
+  }
+
+  public List<Value> results() {
+    return results;
+  }
+
+  /** The first result. */
+  public Value result() {
+    return results.get(0);
+  }
+
+  public List<Region> regions() {
+    return regions;
+  }
+
+  /** The first region. */
+  public Region body() {
+    return regions.get(0);
+  }
+
+  public Position position() {
+    return position;
+  }
+
+  @Override
+  public String toString() {
+    return Printer.print(this);
+  }
+}

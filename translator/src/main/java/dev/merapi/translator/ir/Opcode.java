@@ -1,0 +1,242 @@
+package dev.merapi.translator.ir;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every operation, with its operands and meaning. Arithmetic means what it does in Java, and never
+ * traps; memory accesses are unchecked, and rely on an earlier {@link #CHECK_INDEX}.
+ */
+public enum Opcode {
+  ADD,
+  SUB,
+  MUL,
+  /** An integer division by zero gives some value, harmlessly: a CHECK comes first. */
+  DIV,
+  REM,
+  UNSIGNED_DIV,
+  UNSIGNED_REM,
+  /** The upper half of the signed double-width product. */
+  MUL_HIGH,
+  UNSIGNED_MUL_HIGH,
+  NEG,
+  ABS,
+  MIN,
+  MAX,
+  /** On integers or booleans, as are OR, XOR and NOT. */
+  AND,
+  OR,
+  XOR,
+  NOT,
+  /** (value, i32 count): the count is taken modulo the width, as for SHR and UNSIGNED_SHR. */
+  SHL,
+  SHR,
+  UNSIGNED_SHR,
+  /** Gives an i32, as do the counts of zeros. */
+  BIT_COUNT,
+  LEADING_ZEROS,
+  TRAILING_ZEROS,
+  REVERSE_BITS,
+  /** On scalars. False for NaN, as are LT and LE. */
+  EQ,
+  /** True for NaN. */
+  NE,
+  LT,
+  LE,
+  UNSIGNED_LT,
+  /** (condition, if true, if false), of any type. */
+  SELECT,
+  /** Java's cast to the result's type, between numbers or from bool to i32. */
+  CONVERT,
+  /** An i32 as an unsigned i64. */
+  ZERO_EXTEND,
+  /** The same bits, between i32 and f32 or between i64 and f64. */
+  BITCAST,
+  SQRT,
+  FMA,
+  /** The function of {@link Math} that the attribute names; on f32, in ulps of float. */
+  MATH(Effect.NONE, Place.ANY, MathFunction.class),
+  /** Whether the driver has this quirk. False on the host. */
+  QUIRK(Effect.NONE, Place.DEVICE, Quirk.class),
+
+  /** (array): its length, or -1 for null. */
+  LENGTH,
+  /** (array or object). */
+  IS_NULL,
+  /** (a, b): whether they are the same array or object. */
+  SAME,
+  /** (array, from, to): a view. */
+  SLICE,
+  /** (value): the same value, marked as declared {@code @Reduce} under this name. */
+  REDUCED(Effect.NONE, Place.ANY, String.class),
+  /** (length): on the host a device temporary; in device code a local array of constant length. */
+  NEW_ARRAY(Effect.ALLOCATES, Place.ANY, Allocation.class),
+  /** (array of primitives, index). */
+  LOAD(Effect.READS),
+  /** (array of arrays or of objects, index). */
+  ROW(Effect.READS),
+  /** (array, index, value): narrow elements keep the low bits, and booleans the lowest. */
+  STORE(Effect.WRITES),
+  /**
+   * (array, index): one result for each of 2, 4, 8 or 16 adjacent elements, at most 16 bytes in
+   * all, whose address is a multiple of their total size.
+   */
+  LOAD_WIDE(Effect.READS, Place.DEVICE, null),
+  /** (array, index, values...), shaped and aligned as for LOAD_WIDE. */
+  STORE_WIDE(Effect.WRITES, Place.DEVICE, null),
+  /** (array, index, value), with the expected value before it for a comparison: the old element. */
+  ATOMIC(Effect.WRITES, Place.DEVICE, AtomicOperation.class),
+
+  /** (condition, message arguments...): faults unless the condition holds. */
+  CHECK(Effect.FAULTS, Place.ANY, Fault.class),
+  /** (index, length): faults with {@link Fault#INDEX} unless {@code 0 <= index < length}. */
+  CHECK_INDEX(Effect.FAULTS),
+
+  /** (object): the field's value, or zero for a null object. Narrow fields give an i32. */
+  GET_FIELD(Effect.READS, Place.HOST, Member.class),
+  GET_STATIC(Effect.READS, Place.HOST, Member.class),
+  /** (object, value). */
+  PUT_FIELD(Effect.WRITES, Place.HOST, Member.class),
+  /** (value). */
+  PUT_STATIC(Effect.WRITES, Place.HOST, Member.class),
+  /** (arguments...): calls this constructor. */
+  NEW_OBJECT(Effect.ALLOCATES, Place.HOST, Member.class),
+  /** (a, b): whether two arrays of primitives share an element. Either may be null. */
+  OVERLAP(Effect.NONE, Place.HOST, null),
+  /** (array, bytes): whether its first element's address on the device is a multiple of bytes. */
+  ALIGNED(Effect.NONE, Place.HOST, null),
+  /**
+   * (array, i64 first, i64 stride, i64 extent): in the next dispatch, the groups whose x is g touch
+   * through this value only the {@code extent} elements from {@code first + g * stride}, clipped to
+   * the array. A stride of zero gives one range for the whole dispatch. The attribute is true if
+   * every element of those ranges is written, and none is read.
+   */
+  FOOTPRINT(Effect.WRITES, Place.HOST, Boolean.class),
+  /** (groups in x, y, z, arguments...): runs the program's shader with this index. */
+  LAUNCH(Effect.WRITES, Place.HOST, Integer.class),
+
+  /** The group's number along this axis (0, 1 or 2). */
+  GROUP_ID(Effect.NONE, Place.DEVICE, Integer.class),
+  /** The invocation's number within its group, along this axis. */
+  LOCAL_ID(Effect.NONE, Place.DEVICE, Integer.class),
+  /**
+   * (length): an array shared by the group, not zeroed. The attribute is the most elements that one
+   * access to it moves.
+   */
+  SHARED_ARRAY(Effect.ALLOCATES, Place.DEVICE, Integer.class),
+  /** Waits for the whole group. The attribute is true if it orders more than shared arrays. */
+  BARRIER(Effect.WRITES, Place.DEVICE, Boolean.class),
+
+  /** (arguments...): the results of this function. */
+  CALL(Effect.WRITES, Place.ANY, Function.class),
+  /** (condition), then two regions. */
+  IF(Effect.REGIONS),
+  /** One labelled region, which a YIELD or a BREAK leaves. */
+  BLOCK(Effect.REGIONS),
+  /** (initial values...): a labelled region over the carried values, which only a BREAK ends. */
+  LOOP(Effect.REGIONS, Place.ANY, LoopMark.class),
+  /**
+   * (start, end, step, initial values...): a labelled region over the counter and the carried
+   * values, which are also the results. It is exactly Java's {@code for (i = start; i test end; i
+   * += step)}, on i32 or i64, overflow included.
+   */
+  FOR(Effect.REGIONS, Place.ANY, Counting.class),
+  /**
+   * (i64 count, initial values...): a labelled region over the iteration's number from 0 (an i64,
+   * or its low half as an i32) and the carried values, run in any order. Only a CONTINUE leaves it.
+   * Carried values are reductions, and bring two more regions: one yields their identities, and one
+   * yields the combination of two sets of them, the left set's parameters first.
+   */
+  PARALLEL(Effect.REGIONS, Place.ANY, LoopMark.class),
+  /**
+   * (groups in x, y, z, group size in x, y, z): a labelled region that every invocation runs on the
+   * device, using host values freely. A YIELD or a BREAK ends the invocation. Nothing runs if a
+   * number of groups is not positive.
+   */
+  DISPATCH(Effect.REGIONS, Place.HOST, null),
+
+  /** (values...): the results of the IF or BLOCK whose region this ends. */
+  YIELD(Effect.EXITS),
+  /** (values...): the results of the enclosing instruction with this label. */
+  BREAK(Effect.EXITS),
+  /** (values...): the next carried values of the enclosing loop with this label. */
+  CONTINUE(Effect.EXITS),
+  /** (values...): the function's results. */
+  RETURN(Effect.EXITS),
+  /** Follows a CHECK that always fails, or an instruction that control never falls out of. */
+  UNREACHABLE(Effect.EXITS);
+
+  /** What an instruction does besides giving its results. */
+  public enum Effect {
+    /** Nothing: it may be moved, repeated or dropped. */
+    NONE,
+    READS,
+    ALLOCATES,
+    WRITES,
+    FAULTS,
+    /** Whatever its regions do. */
+    REGIONS,
+    EXITS
+  }
+
+  /** Where an instruction can run. */
+  public enum Place {
+    ANY,
+    HOST,
+    DEVICE
+  }
+
+  private final Effect effect;
+  private final Place place;
+  private final @Nullable Class<?> attributeType;
+
+  Opcode() {
+    this(Effect.NONE);
+  }
+
+  Opcode(Effect effect) {
+    this(effect, Place.ANY, null);
+  }
+
+  Opcode(Effect effect, Place place, @Nullable Class<?> attributeType) {
+    this.effect = effect;
+    this.place = place;
+    this.attributeType = attributeType;
+  }
+
+  public Effect effect() {
+    return effect;
+  }
+
+  public Place place() {
+    return place;
+  }
+
+  /** The class of this opcode's attribute, which {@link Attributes} can write and read. */
+  public @Nullable Class<?> attributeType() {
+    return attributeType;
+  }
+
+  public boolean isPure() {
+    return effect == Effect.NONE;
+  }
+
+  public boolean isTerminator() {
+    return effect == Effect.EXITS;
+  }
+
+  public boolean isLoop() {
+    return this == LOOP || this == FOR || this == PARALLEL;
+  }
+
+  /** Whether {@link Arithmetic} gives the result from the operands' bits. */
+  public boolean isArithmetic() {
+    return ordinal() <= MATH.ordinal();
+  }
+
+  public boolean isCommutative() {
+    return switch (this) {
+      case ADD, MUL, MUL_HIGH, UNSIGNED_MUL_HIGH, MIN, MAX, AND, OR, XOR, EQ, NE -> true;
+      default -> false;
+    };
+  }
+}

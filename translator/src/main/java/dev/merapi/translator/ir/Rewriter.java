@@ -1,0 +1,149 @@
+package dev.merapi.translator.ir;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Copies code through a {@link Builder}, which is how every pass works: a pass overrides {@link
+ * #rewrite} for the instructions that it changes.
+ *
+ * <p>A value or label that was not copied stands for itself, so a rewriter can also clone part of a
+ * function, any number of times. A branch on a constant is replaced by the side that it takes.
+ */
+public class Rewriter {
+  protected final Builder builder;
+  private final Map<Value, Value> values = new HashMap<>();
+  private final Map<Label, Label> labels = new HashMap<>();
+
+  public Rewriter() {
+    this(new Builder());
+  }
+
+  /** A rewriter that adds to the builder's current region. */
+  public Rewriter(Builder builder) {
+    this.builder = builder;
+  }
+
+  /** The rewritten function. Those that it calls are left as they are. */
+  public Function run(Function function) {
+    return new Function(function.name(), function.resultTypes(), rewriteRegion(function.body()));
+  }
+
+  /** Builds what replaces an instruction, and binds its results. */
+  protected void rewrite(Instruction instruction) {
+    copy(instruction);
+  }
+
+  /** Rewrites one instruction at its own position. */
+  public final void visit(Instruction instruction) {
+    builder.at(instruction.position());
+    rewrite(instruction);
+  }
+
+  /** Rewrites instructions in order, until the current region is terminated. */
+  public final void visit(List<Instruction> instructions) {
+    for (Instruction instruction : instructions) {
+      if (builder.isTerminated()) {
+        return;
+      }
+      visit(instruction);
+    }
+  }
+
+  /** Copies an instruction, rewriting its regions, and binds its results. */
+  public final void copy(Instruction instruction) {
+    Opcode opcode = instruction.opcode();
+    List<Value> operands = map(instruction.operands());
+    Label label = instruction.label();
+    if (opcode.isTerminator()) {
+      builder.exit(opcode, label == null ? null : map(label), operands);
+      return;
+    }
+    List<Type> types = Value.types(instruction.results());
+    if (instruction.regions().isEmpty()) {
+      bind(
+          instruction.results(),
+          builder.instruction(opcode, instruction.attribute(), operands, types));
+      return;
+    }
+    if (opcode == Opcode.IF && operands.get(0).isConstant()) {
+      Region taken = instruction.regions().get(operands.get(0).is(1) ? 0 : 1);
+      bind(instruction.results(), inline(taken, List.of()));
+      return;
+    }
+    Label fresh = label == null ? null : relabel(label);
+    List<Region> regions = new ArrayList<>();
+    for (Region region : instruction.regions()) {
+      regions.add(rewriteRegion(region));
+    }
+    builder.at(instruction.position());
+    bind(
+        instruction.results(),
+        builder.construct(opcode, instruction.attribute(), fresh, operands, types, regions));
+  }
+
+  /** A rewritten copy of a region, with new parameters. */
+  public Region rewriteRegion(Region region) {
+    List<Value> parameters = Value.parametersLike(region.parameters());
+    bind(region.parameters(), parameters);
+    builder.begin(parameters);
+    visit(region.instructions());
+    return builder.end();
+  }
+
+  /**
+   * Rewrites a region's instructions into the current one, and gives what it yields. If it ends
+   * another way, the current region is terminated and the list is empty.
+   */
+  public final List<Value> inline(Region region, List<Value> arguments) {
+    if (region.terminator().opcode() == Opcode.YIELD) {
+      return inlineLeading(region, arguments);
+    }
+    bind(region.parameters(), arguments);
+    visit(region.instructions());
+    return List.of();
+  }
+
+  /** As {@link #inline}, but gives the operands of any terminator, and leaves that out. */
+  public final List<Value> inlineLeading(Region region, List<Value> arguments) {
+    bind(region.parameters(), arguments);
+    visit(region.leading());
+    return builder.isTerminated() ? List.of() : map(region.terminator().operands());
+  }
+
+  public Value map(Value value) {
+    return values.getOrDefault(value, value);
+  }
+
+  public final List<Value> map(List<Value> originals) {
+    List<Value> mapped = new ArrayList<>(originals.size());
+    for (Value original : originals) {
+      mapped.add(map(original));
+    }
+    return mapped;
+  }
+
+  public final Label map(Label label) {
+    return labels.getOrDefault(label, label);
+  }
+
+  public final void bind(Value original, Value replacement) {
+    values.put(original, replacement);
+  }
+
+  /** Binds as many of the originals as there are replacements. */
+  public final void bind(List<Value> originals, List<Value> replacements) {
+    for (int i = 0; i < replacements.size(); i++) {
+      values.put(originals.get(i), replacements.get(i));
+    }
+  }
+
+  /** Gives a new label, which later exits to the original name instead. */
+  public final Label relabel(Label original) {
+    Label fresh = new Label();
+    labels.put(original, fresh);
+    return fresh;
+  }
+}
