@@ -8,7 +8,7 @@ import java.lang.annotation.Target;
 
 /**
  * Marks a method that can be launched on a device. It holds {@link Parallel} loops, or takes a
- * {@code Grid} as its first parameter.
+ * {@link Grid} as its first parameter.
  *
  * <p>The options cover the helpers that the method calls, but not other kernels.
  */
