@@ -1,0 +1,82 @@
+package dev.merapi;
+
+import dev.merapi.internal.launch.Backend;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * Something that runs kernels: a GPU, a software Vulkan driver, or the JVM. Get one from {@link
+ * Gpu#device()}, {@link Gpu#devices()} or {@link Gpu#jvm()}.
+ *
+ * <p>A device opens at its first use, closes when the JVM exits, and may be shared by all threads.
+ */
+public final class Device {
+  /** What does a device's work. */
+  public enum Kind {
+    /** A hardware GPU, discrete or integrated. */
+    GPU,
+    /** A Vulkan driver that runs on the CPU, such as lavapipe. */
+    SOFTWARE,
+    /** Threads of this JVM, running the kernel's own bytecode. */
+    JVM
+  }
+
+  private final Backend backend;
+
+  Device(Backend backend) {
+    this.backend = backend;
+  }
+
+  /** Returns the name that the driver gives this device. */
+  public String name() {
+    return backend.name();
+  }
+
+  /** Returns what does this device's work. */
+  public Kind kind() {
+    return backend.kind();
+  }
+
+  /** Returns whether subnormal numbers are kept. If not, an operation may flush one to zero. */
+  public boolean keepsSubnormals() {
+    return backend.keepsSubnormals();
+  }
+
+  /**
+   * Runs a call and waits for it.
+   *
+   * <p>A fault in the kernel is thrown as the JVM's own exception, with a stack trace that points
+   * at the Java line. Fields and plain arrays then hold what they held before, except on the JVM
+   * device. Device arrays hold in each element the old value or one that the kernel stored.
+   *
+   * @return the kernel's value, or null if it returns nothing
+   * @throws KernelCompileException if the kernel cannot be translated, or reaches neither a
+   *     {@code @Parallel} loop nor a {@code Grid}
+   * @throws GpuException if the device fails or lacks what the kernel needs, this thread is
+   *     interrupted, or the kernel runs longer than {@code merapi.timeout} seconds
+   * @throws IllegalArgumentException if overlapping arguments make parallel iterations depend on
+   *     each other
+   * @throws IllegalStateException if the kernel reaches a device array that is closed
+   */
+  @SuppressWarnings({"unchecked", "NullAway"}) // R is the kernel's own result type, or Void.
+  public <R> R run(Call<R> call) {
+    return (R) backend.run(call.invocation());
+  }
+
+  /**
+   * Queues a call, and returns the future of what {@link #run} would return or throw.
+   *
+   * <p>Scalars and fields are read at once. Plain arrays belong to the call until its future
+   * completes. Calls keep their order for each submitting thread, and when they share an array. A
+   * queued call that uses the output of a failed one fails with the same cause.
+   */
+  @SuppressWarnings("unchecked") // R is the kernel's own result type, or Void.
+  public <R> CompletableFuture<R> submit(Call<R> call) {
+    return (CompletableFuture<R>) backend.submit(call.invocation());
+  }
+
+  /** Returns this device's {@link #name()}. */
+  @Override
+  public String toString() {
+    return name();
+  }
+}

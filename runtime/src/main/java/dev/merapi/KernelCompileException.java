@@ -1,0 +1,21 @@
+package dev.merapi;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A kernel holds code that cannot be translated, and nothing has run. The message gives the file
+ * and line, the calls that lead there from the kernel, and what to write instead.
+ */
+public final class KernelCompileException extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  /** Makes an exception with a message that names the offending code. */
+  public KernelCompileException(String message) {
+    super(message);
+  }
+
+  /** Makes an exception that another one led to. */
+  public KernelCompileException(String message, @Nullable Throwable cause) {
+    super(message, cause);
+  }
+}

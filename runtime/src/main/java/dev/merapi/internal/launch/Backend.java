@@ -1,0 +1,23 @@
+package dev.merapi.internal.launch;
+
+import dev.merapi.Device;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** What stands behind a {@link Device}, whose methods of the same names give the contracts. */
+public interface Backend {
+  /** Returns the device's name. */
+  String name();
+
+  /** Returns what does the work. */
+  Device.Kind kind();
+
+  /** Returns whether subnormal numbers are kept. */
+  boolean keepsSubnormals();
+
+  /** Runs a kernel, and returns its boxed value or null. */
+  @Nullable Object run(Invocation invocation);
+
+  /** Queues a kernel. Every failure is delivered through the future. */
+  CompletableFuture<?> submit(Invocation invocation);
+}

@@ -1,0 +1,43 @@
+package dev.merapi.internal.launch;
+
+import java.io.Serializable;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A kernel and what it is called with.
+ *
+ * @param function a {@code VoidKernel} or {@code ValueKernel} of as many parameters as there are
+ *     arguments
+ * @param arguments the arguments, boxed; never changed
+ * @param fastMath whether the caller allows fast arithmetic, whatever the kernel's annotation says
+ * @param unchecked whether the caller drops bounds checks, whatever the kernel's annotation says
+ */
+public record Invocation(
+    Serializable function, @Nullable Object[] arguments, boolean fastMath, boolean unchecked) {
+
+  /** Returns the invocation of a kernel with the options of its own annotation. */
+  public static Invocation of(Serializable function, @Nullable Object... arguments) {
+    return new Invocation(Objects.requireNonNull(function, "kernel"), arguments, false, false);
+  }
+
+  /** Returns this invocation with fast arithmetic allowed. */
+  public Invocation withFastMath() {
+    return new Invocation(function, arguments, true, unchecked);
+  }
+
+  /** Returns this invocation without bounds checks. */
+  public Invocation withoutChecks() {
+    return new Invocation(function, arguments, fastMath, true);
+  }
+
+  /** Returns the method that the function stands for. */
+  public KernelMethod method() {
+    return KernelMethod.of(function);
+  }
+
+  /** Returns the method's receiver, if it has one, and then its parameters, in a new array. */
+  public @Nullable Object[] operands() {
+    return method().operands(function, arguments);
+  }
+}
