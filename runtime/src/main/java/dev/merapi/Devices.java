@@ -18,7 +18,7 @@ final class Devices {
   }
 
   static Device jvm() {
-    throw new GpuException("This build has no JVM device");
+    return choose("");
   }
 
   static Device preferred() {

@@ -5,8 +5,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.merapi.internal.launch.Invocation;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
+import dev.merapi.kernel.Grid;
 import java.util.Arrays;
 import java.util.Map;
 
@@ -93,28 +92,8 @@ public final class Oracle {
    */
   private static Object callOnJvm(Call<?> call) {
     Invocation invocation = call.invocation();
-    if (Arrays.stream(invocation.operands()).anyMatch(Oracle::isGrid)) {
-      return Gpu.jvm().run(call);
-    }
-    Method run =
-        Arrays.stream(invocation.function().getClass().getInterfaces())
-            .flatMap(type -> Arrays.stream(type.getMethods()))
-            .findFirst()
-            .orElseThrow();
-    try {
-      return run.invoke(invocation.function(), invocation.arguments());
-    } catch (InvocationTargetException e) {
-      if (e.getCause() instanceof Error error) {
-        throw error;
-      }
-      throw (RuntimeException) e.getCause();
-    } catch (IllegalAccessException e) {
-      throw new LinkageError("The kernel interfaces are public", e);
-    }
-  }
-
-  private static boolean isGrid(Object operand) {
-    return operand != null && operand.getClass().getName().endsWith(".Grid");
+    boolean grid = Arrays.stream(invocation.operands()).anyMatch(Grid.class::isInstance);
+    return grid ? Gpu.jvm().run(call) : invocation.callDirectly();
   }
 
   private static Map.Entry<String, Integer> userLine(Throwable thrown) {

@@ -1,6 +1,8 @@
 package dev.merapi.internal.launch;
 
 import java.io.Serializable;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -39,5 +41,17 @@ public record Invocation(
   /** Returns the method's receiver, if it has one, and then its parameters, in a new array. */
   public @Nullable Object[] operands() {
     return method().operands(function, arguments);
+  }
+
+  /** Calls the kernel as plain Java, in this thread, and returns or throws what it does. */
+  public @Nullable Object callDirectly() {
+    Method run = Objects.requireNonNull(KernelMethod.interfaceMethod(function.getClass()));
+    try {
+      return run.invoke(function, arguments);
+    } catch (InvocationTargetException e) {
+      throw Faults.rethrow(e.getTargetException());
+    } catch (IllegalAccessException e) {
+      throw Members.inaccessible(run, e);
+    }
   }
 }

@@ -1,13 +1,18 @@
 package dev.merapi.internal.launch;
 
 import dev.merapi.KernelCompileException;
+import dev.merapi.VoidKernel;
+import dev.merapi.translator.input.MethodName;
 import java.lang.invoke.MethodHandleInfo;
 import java.lang.invoke.MethodType;
 import java.lang.invoke.SerializedLambda;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -57,7 +62,7 @@ public final class KernelMethod {
 
   /** Returns whether the JVM made a class for a lambda, so that it has no class file. */
   public static boolean isLambda(Class<?> type) {
-    return type.isHidden() && type.isSynthetic();
+    return type.isHidden() && type.getName().contains("$$Lambda");
   }
 
   private static KernelMethod ofLambda(Object function) {
@@ -65,57 +70,103 @@ public final class KernelMethod {
     try {
       Method describe = Members.open(lambdaClass.getDeclaredMethod("writeReplace"));
       SerializedLambda lambda = (SerializedLambda) describe.invoke(function);
-      Field[] captures = new Field[lambda.getCapturedArgCount()];
-      for (int index = 0; index < captures.length; index++) {
-        captures[index] = Members.open(lambdaClass.getDeclaredField(captureName(index)));
-      }
       ClassLoader loader = lambdaClass.getClassLoader();
       return new KernelMethod(
           lambda.getImplMethodKind(),
           Class.forName(lambda.getImplClass().replace('/', '.'), false, loader),
           lambda.getImplMethodName(),
           MethodType.fromMethodDescriptorString(lambda.getImplMethodSignature(), loader),
-          captures);
+          captures(lambdaClass).toArray(new Field[0]));
     } catch (ReflectiveOperationException e) {
       throw new KernelCompileException(
-          "The code of a lambda in "
-              + lambdaClass.getNestHost().getName()
-              + " cannot be found, because it is not serializable. Let its interface extend"
-              + " java.io.Serializable, or write the lambda inside the kernel.",
-          e);
+          "The JVM does not tell which method " + lambdaClass.getName() + " stands for", e);
     }
   }
 
   private static KernelMethod ofObject(Class<?> functionClass) {
-    for (Method method : functionClass.getMethods()) {
-      if (implementsKernelInterface(functionClass, method)) {
-        MethodType type = MethodType.methodType(method.getReturnType(), method.getParameterTypes());
-        return new KernelMethod(
-            MethodHandleInfo.REF_invokeVirtual, functionClass, method.getName(), type, null);
-      }
-    }
-    throw new IllegalArgumentException(functionClass + " implements no kernel interface");
+    Method method = Objects.requireNonNull(interfaceMethod(functionClass));
+    return new KernelMethod(
+        MethodHandleInfo.REF_invokeInterface,
+        method.getDeclaringClass(),
+        method.getName(),
+        MethodType.methodType(method.getReturnType(), method.getParameterTypes()),
+        null);
   }
 
-  private static boolean implementsKernelInterface(Class<?> type, Method method) {
+  /** Returns the method of the kernel interface that a class implements, if it implements one. */
+  static @Nullable Method interfaceMethod(Class<?> type) {
+    if (type.isInterface() && type.getPackage() == VoidKernel.class.getPackage()) {
+      return type.getMethods()[0];
+    }
     for (Class<?> parent : type.getInterfaces()) {
-      if (implementsKernelInterface(parent, method)) {
-        return true;
+      Method method = interfaceMethod(parent);
+      if (method != null) {
+        return method;
       }
     }
-    if (type.isInterface() && type.getPackageName().equals("dev.merapi")) {
-      Method declared = type.getDeclaredMethods()[0];
-      return !Modifier.isStatic(method.getModifiers())
-          && declared.getName().equals(method.getName())
-          && declared.getReturnType() == method.getReturnType()
-          && Arrays.equals(declared.getParameterTypes(), method.getParameterTypes());
-    }
-    return type.getSuperclass() != null && implementsKernelInterface(type.getSuperclass(), method);
+    return type.getSuperclass() == null ? null : interfaceMethod(type.getSuperclass());
   }
 
-  /** Returns the name of the field in which a lambda keeps one captured value. */
-  static String captureName(int index) {
-    return "arg$".concat(Integer.toString(index + 1));
+  /** Returns the fields in which a lambda keeps what it captured, in order. */
+  static List<Field> captures(Class<?> lambdaClass) {
+    List<Field> fields = new ArrayList<>();
+    while (true) {
+      String name = "arg$".concat(Integer.toString(fields.size() + 1));
+      Field field = Members.field(lambdaClass, "", name);
+      if (field == null) {
+        return fields;
+      }
+      fields.add(field);
+    }
+  }
+
+  /** Returns the method as the reference names it. */
+  MethodName named() {
+    return new MethodName(Members.internalName(owner), name, type.descriptorString());
+  }
+
+  /**
+   * Returns the class whose code runs for these operands: the receiver's may override the method.
+   */
+  public Class<?> declaringClass(@Nullable Object[] operands) {
+    boolean virtual =
+        kind == MethodHandleInfo.REF_invokeVirtual || kind == MethodHandleInfo.REF_invokeInterface;
+    Method named = declaredBy(owner);
+    if (named != null && (!virtual || Modifier.isPrivate(named.getModifiers()))) {
+      return owner;
+    }
+    Class<?> start = virtual ? Objects.requireNonNull(operands[0]).getClass() : owner;
+    for (Class<?> candidate = start; candidate != null; candidate = candidate.getSuperclass()) {
+      if (declaredBy(candidate) != null && (named == null || canOverride(candidate, named))) {
+        return candidate;
+      }
+    }
+    try {
+      return start.getMethod(name, type.parameterArray()).getDeclaringClass();
+    } catch (NoSuchMethodException e) {
+      throw new KernelCompileException(
+          "A constructor cannot be a kernel. Launch a method of " + owner.getName() + ".", e);
+    }
+  }
+
+  private static boolean canOverride(Class<?> subclass, Method method) {
+    return (method.getModifiers() & (Modifier.PUBLIC | Modifier.PROTECTED)) != 0
+        || subclass.getPackage() == method.getDeclaringClass().getPackage();
+  }
+
+  private @Nullable Method declaredBy(Class<?> candidate) {
+    for (Method method : candidate.getDeclaredMethods()) {
+      if (matches(method, name, type)) {
+        return method;
+      }
+    }
+    return null;
+  }
+
+  private static boolean matches(Method method, String name, MethodType type) {
+    return method.getName().equals(name)
+        && method.getReturnType() == type.returnType()
+        && Arrays.equals(method.getParameterTypes(), type.parameterArray());
   }
 
   /** Returns how the method is called, as one of {@link MethodHandleInfo}'s reference kinds. */

@@ -4,11 +4,58 @@ import dev.merapi.KernelCompileException;
 import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Field;
 import java.lang.reflect.Member;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Reflective access to the members of a user's classes, private ones included. */
 final class Members {
+  /** Fields of one name that a class has, its own or inherited. */
+  private record Namesakes(String owner, Field field, @Nullable Namesakes next) {}
+
+  private static final ClassValue<Map<String, Namesakes>> FIELDS =
+      new ClassValue<>() {
+        @Override
+        protected Map<String, Namesakes> computeValue(Class<?> type) {
+          return new ConcurrentHashMap<>();
+        }
+      };
+
   private Members() {}
+
+  /**
+   * Returns an opened field of a class, or null if the class has none such.
+   *
+   * @param owner the internal name of the class that declares it, or empty for {@code type} itself
+   */
+  static @Nullable Field field(Class<?> type, String owner, String name) {
+    Map<String, Namesakes> fields = FIELDS.get(type);
+    Namesakes first = fields.get(name);
+    for (Namesakes known = first; known != null; known = known.next()) {
+      if (known.owner().equals(owner)) {
+        return known.field();
+      }
+    }
+    Class<?> declaring = type;
+    while (declaring != null && !owner.isEmpty() && !internalName(declaring).equals(owner)) {
+      declaring = declaring.getSuperclass();
+    }
+    if (declaring == null) {
+      return null;
+    }
+    try {
+      Field field = open(declaring.getDeclaredField(name));
+      fields.put(name, new Namesakes(owner, field, first));
+      return field;
+    } catch (NoSuchFieldException e) {
+      return null;
+    }
+  }
+
+  /** Returns a class's name as class files spell it; for an array, that is its descriptor. */
+  static String internalName(Class<?> type) {
+    return type.getName().replace('.', '/');
+  }
 
   /** Makes a member accessible, or says which package its module must open. */
   static <T extends AccessibleObject & Member> T open(T member) {
@@ -16,14 +63,17 @@ final class Members {
       return member;
     }
     Class<?> owner = member.getDeclaringClass();
+    String remedy =
+        owner.getClassLoader() == null
+            ? "Pass the values that it holds in arrays, records or classes of your own."
+            : "Add `opens " + owner.getPackageName() + ";` to that module's module-info.java.";
     throw new KernelCompileException(
         "A kernel uses "
             + owner.getNestHost().getName()
             + ", whose members "
             + owner.getModule()
-            + " hides. Add `opens "
-            + owner.getPackageName()
-            + ";` to that module's module-info.java, or pass the values as arguments.");
+            + " hides. "
+            + remedy);
   }
 
   /** Reads a field that {@link #open} returned. */
@@ -31,7 +81,20 @@ final class Members {
     try {
       return field.get(object);
     } catch (IllegalAccessException e) {
-      throw new LinkageError("An opened field cannot be read: " + field, e);
+      throw inaccessible(field, e);
     }
+  }
+
+  /** Writes a field that {@link #open} returned, and that is not final. */
+  static void write(Field field, @Nullable Object object, @Nullable Object value) {
+    try {
+      field.set(object, value);
+    } catch (IllegalAccessException e) {
+      throw inaccessible(field, e);
+    }
+  }
+
+  static LinkageError inaccessible(Member member, ReflectiveOperationException cause) {
+    return new LinkageError("An opened member cannot be used: " + member, cause);
   }
 }

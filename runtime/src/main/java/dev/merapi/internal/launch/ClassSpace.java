@@ -1,0 +1,112 @@
+package dev.merapi.internal.launch;
+
+import dev.merapi.KernelCompileException;
+import dev.merapi.translator.input.ClassSource;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.ref.WeakReference;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.net.URLConnection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What class names mean for one kernel: the classes that its loader, and those of its arguments,
+ * give them. All are held weakly, since a kernel may outlive the loader of an argument.
+ */
+final class ClassSpace implements ClassSource {
+  private final List<WeakReference<ClassLoader>> loaders = new CopyOnWriteArrayList<>();
+  private final Map<String, WeakReference<Class<?>>> classes = new ConcurrentHashMap<>();
+
+  /** Adds the loader of a class whose code the kernel may run. */
+  void include(Class<?> type) {
+    ClassLoader loader = type.getClassLoader();
+    // The loops behind forEach must not make the runtime's loader a rival of the lambda's.
+    if (loader == null || type == ForEach.class) {
+      return;
+    }
+    for (WeakReference<ClassLoader> known : loaders) {
+      if (known.refersTo(loader)) {
+        return;
+      }
+    }
+    loaders.add(new WeakReference<>(loader));
+  }
+
+  /** Returns the class with an internal name, not initialised, or null if there is none. */
+  @Nullable Class<?> find(String internalName) {
+    WeakReference<Class<?>> known = classes.get(internalName);
+    Class<?> type = known == null ? null : known.get();
+    if (type == null) {
+      type = search(internalName.replace('/', '.'));
+      if (type != null) {
+        classes.put(internalName, new WeakReference<>(type));
+      }
+    }
+    return type;
+  }
+
+  /** Returns a class that a translated program names, and that must therefore exist. */
+  Class<?> get(String internalName) {
+    Class<?> type = find(internalName);
+    if (type == null) {
+      throw new NoClassDefFoundError(internalName);
+    }
+    return type;
+  }
+
+  private @Nullable Class<?> search(String name) {
+    Class<?> found = null;
+    for (WeakReference<ClassLoader> loader : loaders) {
+      Class<?> type = load(name, loader.get());
+      if (found != null && type != null && type != found) {
+        throw new KernelCompileException(
+            "The kernel and its arguments come from class loaders that each have their own "
+                + name
+                + ". Load that class once, in a loader that they share.");
+      }
+      found = type == null ? found : type;
+    }
+    return found != null ? found : load(name, ClassSpace.class.getClassLoader());
+  }
+
+  private static @Nullable Class<?> load(String name, @Nullable ClassLoader loader) {
+    try {
+      return Class.forName(name, false, loader);
+    } catch (ClassNotFoundException | NoClassDefFoundError e) {
+      return null;
+    }
+  }
+
+  @Override
+  public byte @Nullable [] read(String internalName) {
+    Class<?> type = find(internalName);
+    return type == null ? null : resourceBeside(type, internalName.concat(".class"));
+  }
+
+  /** Reads a resource from where a class came from, or returns null if there is none. */
+  static byte @Nullable [] resourceBeside(Class<?> type, String path) {
+    try (InputStream in = open(type, path)) {
+      return in == null ? null : in.readAllBytes();
+    } catch (IOException e) {
+      throw new KernelCompileException("Cannot read " + path + ": " + e.getMessage(), e);
+    }
+  }
+
+  private static @Nullable InputStream open(Class<?> type, String path) throws IOException {
+    // A loader that prefers its own classes to its parent's often forgets to do so for resources.
+    if (type.getClassLoader() instanceof URLClassLoader loader) {
+      URL own = loader.findResource(path);
+      if (own != null && !String.valueOf(loader.getResource(path)).equals(own.toString())) {
+        URLConnection connection = own.openConnection();
+        connection.setUseCaches(false);
+        return connection.getInputStream();
+      }
+    }
+    return type.getResourceAsStream("/".concat(path));
+  }
+}
