@@ -1,0 +1,150 @@
+package dev.merapi.translator.spirv;
+
+import static org.lwjgl.util.spvc.Spv.SpvFunctionControlMaskNone;
+import static org.lwjgl.util.spvc.Spv.SpvOpBranch;
+import static org.lwjgl.util.spvc.Spv.SpvOpBranchConditional;
+import static org.lwjgl.util.spvc.Spv.SpvOpExtInst;
+import static org.lwjgl.util.spvc.Spv.SpvOpFunction;
+import static org.lwjgl.util.spvc.Spv.SpvOpFunctionEnd;
+import static org.lwjgl.util.spvc.Spv.SpvOpFunctionParameter;
+import static org.lwjgl.util.spvc.Spv.SpvOpLabel;
+import static org.lwjgl.util.spvc.Spv.SpvOpPhi;
+import static org.lwjgl.util.spvc.Spv.SpvOpSelect;
+import static org.lwjgl.util.spvc.Spv.SpvOpSelectionMerge;
+import static org.lwjgl.util.spvc.Spv.SpvOpTypeFunction;
+import static org.lwjgl.util.spvc.Spv.SpvOpVariable;
+import static org.lwjgl.util.spvc.Spv.SpvSelectionControlMaskNone;
+import static org.lwjgl.util.spvc.Spv.SpvStorageClassFunction;
+
+/** Writes one SPIR-V function, a block at a time. Methods take and return ids. */
+final class FunctionBuilder {
+  private static final int NO_BLOCK = 0;
+
+  private final ModuleBuilder module;
+  private final int[] parameters;
+
+  /** The signature and the variables, which must precede all code. */
+  private final Words head = new Words();
+
+  private final Words body = new Words();
+  private int block;
+
+  FunctionBuilder(ModuleBuilder module, int id, int resultType, int... parameterTypes) {
+    this.module = module;
+    int type = module.type(SpvOpTypeFunction, Words.join(resultType, parameterTypes));
+    head.add(SpvOpFunction, resultType, id, SpvFunctionControlMaskNone, type);
+    parameters = new int[parameterTypes.length];
+    for (int i = 0; i < parameters.length; i++) {
+      parameters[i] = module.newId();
+      head.add(SpvOpFunctionParameter, parameterTypes[i], parameters[i]);
+    }
+    block = module.newId();
+    head.add(SpvOpLabel, block);
+  }
+
+  int parameter(int index) {
+    return parameters[index];
+  }
+
+  int variable(int type) {
+    int pointer = module.pointerType(SpvStorageClassFunction, type);
+    int id = module.newId();
+    head.add(SpvOpVariable, pointer, id, SpvStorageClassFunction);
+    return id;
+  }
+
+  /** Adds an instruction that has a result. */
+  int value(int opcode, int type, int... operands) {
+    int id = module.newId();
+    body.add(opcode, Words.join(new int[] {type, id}, operands));
+    return id;
+  }
+
+  /** Adds an instruction that has no result and does not end the block. */
+  void effect(int opcode, int... operands) {
+    body.add(opcode, operands);
+  }
+
+  int glsl(Glsl instruction, int type, int... operands) {
+    int[] which = {module.instructionSet(Glsl.SET_NAME), instruction.number};
+    return value(SpvOpExtInst, type, Words.join(which, operands));
+  }
+
+  /** Adds an instruction whose result is a boolean. */
+  int test(int opcode, int... operands) {
+    return value(opcode, module.boolType(), operands);
+  }
+
+  /** Adds an instruction whose result is a 32-bit integer. */
+  int integer(int opcode, int... operands) {
+    return value(opcode, module.intType(), operands);
+  }
+
+  int select(int type, int condition, int ifTrue, int ifFalse) {
+    return value(SpvOpSelect, type, condition, ifTrue, ifFalse);
+  }
+
+  /** Whether a block is open: false between a terminator and the next {@link #begin}. */
+  boolean isReachable() {
+    return block != NO_BLOCK;
+  }
+
+  int block() {
+    return block;
+  }
+
+  void begin(int label) {
+    body.add(SpvOpLabel, label);
+    block = label;
+  }
+
+  void terminate(int opcode, int... operands) {
+    body.add(opcode, operands);
+    block = NO_BLOCK;
+  }
+
+  void branch(int label) {
+    terminate(SpvOpBranch, label);
+  }
+
+  /** Ends the block with a structured two-way branch. */
+  void fork(int condition, int ifTrue, int ifFalse, int merge) {
+    effect(SpvOpSelectionMerge, merge, SpvSelectionControlMaskNone);
+    terminate(SpvOpBranchConditional, condition, ifTrue, ifFalse);
+  }
+
+  /** Begins code that runs only if {@code condition} holds; give the result to {@link #endIf}. */
+  int beginIf(int condition) {
+    int then = module.newId();
+    int merge = module.newId();
+    fork(condition, then, merge, merge);
+    begin(then);
+    return merge;
+  }
+
+  void endIf(int merge) {
+    if (isReachable()) {
+      branch(merge);
+    }
+    begin(merge);
+  }
+
+  /** Adds a loop header's phi, whose value on the back edge is given later. */
+  LoopPhi loopPhi(int type, int initial, int entryBlock, int continueBlock) {
+    int id = value(SpvOpPhi, type, initial, entryBlock, initial, continueBlock);
+    return new LoopPhi(id, body.size() - 2);
+  }
+
+  void setBackEdge(LoopPhi phi, int value) {
+    body.set(phi.backEdgeWord(), value);
+  }
+
+  /** Adds the function to its module. */
+  void finish() {
+    head.append(body);
+    head.add(SpvOpFunctionEnd);
+    module.addFunction(head);
+  }
+
+  record LoopPhi(int id, int backEdgeWord) {}
+}
