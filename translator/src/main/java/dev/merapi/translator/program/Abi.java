@@ -67,5 +67,11 @@ public final class Abi {
   /** Drivers compute offsets in 32 bits, so an array of more bytes than this is <i>huge</i>. */
   public static final long MAX_ORDINARY_ARRAY_BYTES = 1L << 31;
 
+  /**
+   * The specialisation constant, of 32 bits, that holds a shader's first size argument; the others
+   * follow. The numbers below it are those of the quirks, which are booleans.
+   */
+  public static final int FIRST_SIZE_CONSTANT = 64;
+
   private Abi() {}
 }

@@ -1,0 +1,17 @@
+package dev.merapi.translator.program;
+
+import dev.merapi.translator.ir.Type;
+
+/**
+ * Where one of a launch's arguments goes in the parameter block, and what the shader does to it. An
+ * array is a 64-bit address, an i64 or f64 takes 64 bits, and any other scalar takes 32.
+ *
+ * @param offset in bytes; {@link #ABSENT} for a size, which is a specialisation constant instead
+ * @param lengthOffset where an array's length goes, or {@link #ABSENT} if it is not wanted
+ * @param reads whether the shader may read an element of the array, or of one of its rows
+ * @param writes whether it may write one
+ */
+public record Argument(Type type, int offset, int lengthOffset, boolean reads, boolean writes) {
+  /** The offset of what is not in the parameter block. */
+  public static final int ABSENT = -1;
+}

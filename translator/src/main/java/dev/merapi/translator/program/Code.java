@@ -1,0 +1,61 @@
+package dev.merapi.translator.program;
+
+import dev.merapi.translator.Feature;
+import dev.merapi.translator.ir.Position;
+import dev.merapi.translator.ir.Quirk;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * A shader's module, and what only emitting it reveals.
+ *
+ * @param spirv the module, which must not be modified
+ */
+public record Code(int[] spirv, Traits traits) {
+  /**
+   * What the runtime needs to know of a module.
+   *
+   * @param quirks those that the module has a specialisation constant for
+   * @param sharedBytes the terms of a group's shared memory
+   */
+  public record Traits(
+      List<FaultSite> faultSites,
+      List<Requirement> requirements,
+      Set<Quirk> quirks,
+      List<Size> sharedBytes) {}
+
+  /** A feature that the module needs, and the first line that needs it. */
+  public record Requirement(Feature feature, Position position) {}
+
+  /** The module to use if an array is longer than {@link Abi#MAX_ORDINARY_ARRAY_BYTES}. */
+  public int[] spirvForHugeArrays() {
+    return HugeArrays.rewrite(spirv);
+  }
+
+  public List<FaultSite> faultSites() {
+    return traits.faultSites();
+  }
+
+  public Set<Quirk> quirks() {
+    return traits.quirks();
+  }
+
+  /** Whether the shader can throw a Java exception. */
+  public boolean mayFault() {
+    return hasSite(FaultSite.Cause.CHECK);
+  }
+
+  /** Whether it has a loop that is not provably short, and so polls the stop word. */
+  public boolean mayRunLong() {
+    return hasSite(FaultSite.Cause.STOPPED);
+  }
+
+  private boolean hasSite(FaultSite.Cause cause) {
+    for (FaultSite site : faultSites()) {
+      if (site.cause() == cause) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,36 @@
+package dev.merapi.translator.program;
+
+import dev.merapi.translator.Target;
+import dev.merapi.translator.input.Assumption;
+import dev.merapi.translator.ir.Function;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A translated kernel.
+ *
+ * @param plan the host's part, whose LAUNCH instructions run the shaders by index
+ * @param assumptions what must hold of a launch's objects for this program to serve it
+ * @param classHashes by internal name, the classes whose code went into it
+ */
+public record Program(
+    Function plan,
+    List<Shader> shaders,
+    List<Assumption> assumptions,
+    Map<String, Long> classHashes) {
+  /**
+   * Whether a program made for another target suits this device. If not, a translation for the
+   * device may do without what it lacks. This emits every shader.
+   */
+  public boolean runsOn(Target device) {
+    for (Shader shader : shaders) {
+      long[] smallest = new long[shader.sizeArguments()];
+      Arrays.fill(smallest, 1);
+      if (shader.obstacle(device, smallest) != null) {
+        return false;
+      }
+    }
+    return true;
+  }
+}
