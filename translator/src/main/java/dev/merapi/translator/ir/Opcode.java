@@ -100,17 +100,19 @@ public enum Opcode {
   PUT_STATIC(Effect.WRITES, Place.HOST, Member.class),
   /** (arguments...): calls this constructor. */
   NEW_OBJECT(Effect.ALLOCATES, Place.HOST, Member.class),
-  /** (a, b): whether two arrays of primitives share an element. Either may be null. */
+  /** (a, b): whether two arrays, or any of their rows, share an element. Either may be null. */
   OVERLAP(Effect.NONE, Place.HOST, null),
-  /** (array, bytes): whether its first element's address on the device is a multiple of bytes. */
+  /** (array, bytes): whether its address on the device, or each row's, is a multiple of bytes. */
   ALIGNED(Effect.NONE, Place.HOST, null),
   /**
-   * (array, i64 first, i64 stride, i64 extent): in the next dispatch, the groups whose x is g touch
-   * through this value only the {@code extent} elements from {@code first + g * stride}, clipped to
-   * the array. A stride of zero gives one range for the whole dispatch. The attribute is true if
-   * every element of those ranges is written, and none is read.
+   * (array, overwritten, from, to, first, stride, extent), the last five i64: through this value,
+   * the next dispatch touches only the elements in [from, to) that the array has. If overwritten,
+   * it stores to all of them and reads none. If the stride is positive, the groups numbered g along
+   * the attribute's axis touch only the {@code extent} elements from {@code first + g * stride}.
    */
-  FOOTPRINT(Effect.WRITES, Place.HOST, Boolean.class),
+  FOOTPRINT(Effect.WRITES, Place.HOST, Integer.class),
+  /** (array of arrays): the length of its shortest row, -1 if one is null, or MAX_VALUE if none. */
+  SHORTEST_ROW(Effect.NONE, Place.HOST, null),
   /** (groups in x, y, z, arguments...): runs the program's shader with this index. */
   LAUNCH(Effect.WRITES, Place.HOST, Integer.class),
 
