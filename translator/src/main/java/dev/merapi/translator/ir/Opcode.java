@@ -98,7 +98,12 @@ public enum Opcode {
   PUT_FIELD(Effect.WRITES, Place.HOST, Member.class),
   /** (value). */
   PUT_STATIC(Effect.WRITES, Place.HOST, Member.class),
-  /** (arguments...): calls this constructor. */
+  /**
+   * (object or array): a fact about the objects that it leads to, as an array of primitives. Within
+   * a launch, the same Java array and column always give the same array.
+   */
+  GATHER(Effect.READS, Place.HOST, Column.class),
+  /** (arguments...): calls this constructor or static method; an array's takes its lengths. */
   NEW_OBJECT(Effect.ALLOCATES, Place.HOST, Member.class),
   /** (a, b): whether two arrays, or any of their rows, share an element. Either may be null. */
   OVERLAP(Effect.NONE, Place.HOST, null),

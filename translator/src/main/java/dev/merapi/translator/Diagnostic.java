@@ -1,0 +1,139 @@
+package dev.merapi.translator;
+
+/**
+ * Every reason to refuse a kernel. A code is never reused, each has a test and a row in
+ * docs/diagnostics.md, and the texts speak of the user's Java. {@code {}} stands for an argument.
+ */
+public enum Diagnostic {
+  // Class files and limits.
+  CLASS_MISSING(
+      1,
+      "the class file of {} cannot be found",
+      "Load the class from a jar or a folder, by a loader that serves class files as resources."),
+  CLASS_UNREADABLE(
+      2,
+      "the class file of {} cannot be read: {}",
+      "Compile it for an earlier Java release, or use a newer Merapi."),
+  MEMBER_MISSING(
+      3, "{} does not exist", "Recompile the kernel against the classes that it runs with."),
+  CLASS_UNKNOWN(
+      4,
+      "the class of this {} is known only at launch",
+      "Nothing is wrong: the kernel is translated when it is first launched."),
+  UNSTRUCTURED(
+      5,
+      "{} has jumps that no Java source gives, such as a loop with two entries",
+      "Keep kernels away from obfuscators and coroutines."),
+  TOO_DEEP(
+      6,
+      "branches, loops and calls nest more than {} deep",
+      "Flatten the code, or put the cases in a table."),
+  TOO_LARGE(
+      7,
+      "the kernel has more than {} instructions once its calls are expanded",
+      "Use loops in place of repeated calls, or split it into several launches."),
+
+  // The language.
+  RECURSION(
+      10,
+      "{} calls itself, and a GPU cannot run recursion",
+      "Write a loop instead, and keep the values that change in local variables."),
+  UNSUPPORTED_CALL(
+      11,
+      "{} cannot run on a GPU",
+      "Call it before or after the launch, and pass numbers or arrays."),
+  INPUT_OUTPUT(
+      12,
+      "{} does input or output, which a GPU cannot",
+      "Store the values in an array, and print them after the launch."),
+  STRING(
+      13,
+      "a kernel can use a string only as an exception's message, made of constants and primitives",
+      "Pass the text as a char[] or a byte[], and build strings after the launch."),
+  LOCK(
+      14,
+      "a kernel cannot take locks or use threads",
+      "Use @Reduce or Atomic for what iterations share."),
+  RANDOM(
+      15,
+      "{} draws from a generator that all iterations would share",
+      "Derive a seed from the index, as in new SplittableRandom(seed + i)."),
+  CATCH(
+      16,
+      "this code can throw {} inside a try, and a kernel cannot catch exceptions",
+      "Test for the case with an if, or catch the exception around the launch."),
+  EXCEPTION(
+      17,
+      "{} holds more than a message, so a kernel cannot throw it",
+      "Throw an exception that has no cause and no fields of its own."),
+  REFERENCE_STORE(
+      18,
+      "a kernel cannot store a reference to {} in {}",
+      "Store numbers, enums or records of these in an array, or copy into what is already there."),
+  ESCAPING_OBJECT(
+      19,
+      "a kernel cannot return this {}",
+      "Return a number, an array, an enum or a record of these."),
+  UNBOUNDED_OBJECTS(
+      20,
+      "this loop keeps more objects with each iteration, or follows links between them",
+      "Keep the data in arrays, and use indices in place of references."),
+  ARRAY_SIZE(
+      21,
+      "this array needs a constant length of at most {}",
+      "Give it a constant length, or allocate it before the parallel loop or the launch."),
+  IDENTITY(
+      22,
+      "the identity of this {} is not known here, as a kernel copies it by value",
+      "Compare with equals(), or compare fields or indices."),
+  CHANGING_CONSTRUCTOR(
+      23,
+      "the constructor of {} changes its arguments, so the record cannot leave the kernel",
+      "Move that work to a static factory method."),
+  OPAQUE_LAMBDA(
+      24,
+      "the code of this {} lambda cannot be found",
+      "Write the lambda inside the kernel, or let its interface extend Serializable."),
+  MISPLACED_PARALLEL(
+      25,
+      "@Parallel is on a variable that counts no loop",
+      "Put it on the counter of a for loop, or on the element of a for-each over an array."),
+  UNSUPPORTED(26, "a kernel cannot use {}", "Do that before or after the launch."),
+
+// Parallel loops and reductions take codes from 30, grid kernels from 60, and numbers from 80.
+;
+
+  private final int number;
+  private final String problem;
+  private final String advice;
+
+  Diagnostic(int number, String problem, String advice) {
+    this.number = number;
+    this.problem = problem;
+    this.advice = advice;
+  }
+
+  /** The stable code, such as {@code MERAPI010}. */
+  public String code() {
+    return "MERAPI" + Integer.toString(1000 + number).substring(1);
+  }
+
+  /** What is wrong, with the arguments filled in. */
+  public String problem(Object... arguments) {
+    StringBuilder text = new StringBuilder();
+    int done = 0;
+    for (Object argument : arguments) {
+      int hole = problem.indexOf("{}", done);
+      if (hole >= 0) {
+        text.append(problem, done, hole).append(argument);
+        done = hole + 2;
+      }
+    }
+    return text.append(problem, done, problem.length()).toString();
+  }
+
+  /** What to write instead. */
+  public String advice() {
+    return advice;
+  }
+}
