@@ -57,6 +57,10 @@ public enum Opcode {
   MATH(Effect.NONE, Place.ANY, MathFunction.class),
   /** Whether the driver has this quirk. False on the host. */
   QUIRK(Effect.NONE, Place.DEVICE, Quirk.class),
+  /** The device's own instruction, which appears when numbers are lowered. */
+  NATIVE(Effect.NONE, Place.DEVICE, NativeFunction.class),
+  /** In the number library, marks its branch as rarely taken. Lowering removes it. */
+  OUT_OF_LINE(Effect.WRITES, Place.DEVICE, null),
 
   /** (array): its length, or -1 for null. */
   LENGTH,

@@ -10,6 +10,16 @@ public enum Quirk {
   EXACT_FLOAT_DIVISION,
   /** Division of doubles is correctly rounded. */
   EXACT_DOUBLE_DIVISION,
+  /** The square root of a float is correctly rounded. */
+  EXACT_FLOAT_SQRT,
+  /** The square root of a double is correctly rounded. */
+  EXACT_DOUBLE_SQRT,
+  /** One fused step from the inverse square root gives every float's correctly rounded root. */
+  FLOAT_SQRT_FROM_ESTIMATE,
+  /** The minimum and maximum instructions put -0 below +0. */
+  MIN_ORDERS_ZEROS,
+  /** No instruction flushes a subnormal to zero. */
+  KEEPS_SUBNORMALS,
   /** Loops silently end after 65,535 iterations in all. */
   CAPS_LOOPS
 }

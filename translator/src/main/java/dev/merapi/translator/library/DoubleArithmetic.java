@@ -1,0 +1,176 @@
+package dev.merapi.translator.library;
+
+import static dev.merapi.translator.library.DoubleBits.bits;
+import static dev.merapi.translator.library.DoublePair.fused;
+import static dev.merapi.translator.library.Hardware.has;
+import static dev.merapi.translator.library.Hardware.mulAdd;
+
+import dev.merapi.translator.ir.Quirk;
+
+/** The exact operations on doubles, with Java's results whatever the driver gives. */
+final class DoubleArithmetic {
+  private static final int FRACTION_BITS = DoubleBits.FRACTION_BITS;
+
+  /** Quotients and roots in integers carry these bits beyond a double's, for rounding. */
+  private static final int EXTRA_BITS = 3;
+
+  private DoubleArithmetic() {}
+
+  /** 1 / x within a few ulps. */
+  static double estimateReciprocal(double x) {
+    double estimate = Hardware.divide(1, x);
+    // Vulkan promises only a float's precision, which one cubic step triples.
+    double error = mulAdd(-x, estimate, 1);
+    double refined = mulAdd(estimate, mulAdd(error, error, error), estimate);
+    return has(Quirk.EXACT_DOUBLE_DIVISION) ? estimate : refined;
+  }
+
+  /** 1 / sqrt(x) within a few ulps. */
+  static double estimateInverseSqrt(double x) {
+    double estimate = Hardware.inverseSqrt(x);
+    double error = mulAdd(-x * estimate, estimate, 1);
+    return mulAdd(estimate * error, mulAdd(0.375, error, 0.5), estimate);
+  }
+
+  static double divide(double a, double b) {
+    return has(Quirk.EXACT_DOUBLE_DIVISION) ? Hardware.divide(a, b) : divideInIntegers(a, b);
+  }
+
+  private static double divideInIntegers(double a, double b) {
+    Hardware.outOfLine();
+    int shift = FRACTION_BITS + EXTRA_BITS;
+    long divisor = DoubleBits.significand(b);
+    double reciprocal = estimateReciprocal((double) divisor);
+    long dividend = DoubleBits.significand(a);
+    long quotient = (long) ((double) dividend * reciprocal * DoubleBits.powerOfTwo(shift));
+    // The estimate is so near that the remainder is right although both its terms overflow.
+    quotient += floorOfNearly((double) ((dividend << shift) - quotient * divisor) * reciprocal);
+    long remainder = (dividend << shift) - quotient * divisor;
+    int exponent = DoubleBits.exponent(a) - DoubleBits.exponent(b) - shift;
+    double result = DoubleBits.round(withStickyBit(quotient, remainder), exponent);
+    boolean ordinary = DoubleBits.isOrdinary(a) && DoubleBits.isOrdinary(b);
+    return DoubleBits.flipSign(
+        DoubleBits.flipSign(ordinary ? result : specialQuotient(a, b), a), b);
+  }
+
+  private static double specialQuotient(double a, double b) {
+    long dividend = DoubleBits.magnitude(a);
+    long divisor = DoubleBits.magnitude(b);
+    boolean invalid = (dividend == divisor) || (Math.max(dividend, divisor) > DoubleBits.INFINITY);
+    return invalid ? Double.NaN : dividend > divisor ? Double.POSITIVE_INFINITY : 0;
+  }
+
+  /** The floor of the small number that x estimates, or one more. */
+  private static long floorOfNearly(double x) {
+    return (long) (x + 1024.5) - 1024;
+  }
+
+  /** Finishes a quotient or a root that is one too large if its remainder is negative. */
+  private static long withStickyBit(long result, long remainder) {
+    return (remainder < 0 ? result - 1 : result) | (remainder != 0 ? 1 : 0);
+  }
+
+  static double sqrt(double x) {
+    return has(Quirk.EXACT_DOUBLE_SQRT) ? Hardware.sqrt(x) : sqrtInIntegers(x);
+  }
+
+  private static double sqrtInIntegers(double x) {
+    Hardware.outOfLine();
+    int precision = FRACTION_BITS + EXTRA_BITS - 1;
+    int exponent = DoubleBits.exponent(x);
+    double mantissa = DoubleBits.scaleNormal(DoubleBits.mantissa(x), exponent & 1);
+    double inverse = estimateInverseSqrt(mantissa);
+    long root = (long) (mantissa * inverse * DoubleBits.powerOfTwo(precision));
+    long square = DoubleBits.significand(x) << (2 * precision - FRACTION_BITS + (exponent & 1));
+    // The estimate is so near that the remainder is right although both its terms overflow.
+    double slope = inverse * DoubleBits.powerOfTwo(-precision - 1);
+    root += floorOfNearly((double) (square - root * root) * slope);
+    double result =
+        DoubleBits.round(withStickyBit(root, square - root * root), (exponent >> 1) - precision);
+    boolean invalid = DoubleBits.isNegative(x) && (DoubleBits.magnitude(x) != 0);
+    return invalid ? Double.NaN : DoubleBits.isOrdinary(x) ? result : x;
+  }
+
+  static double fma(double a, double b, double c) {
+    return has(Quirk.FUSED_DOUBLE_FMA) ? mulAdd(a, b, c) : fmaInIntegers(a, b, c);
+  }
+
+  private static double fmaInIntegers(double a, double b, double c) {
+    Hardware.outOfLine();
+    Term sum = term(a).times(term(b)).plus(term(c));
+    double size =
+        DoubleBits.round(sum.leadingBits(Double.SIZE - 2), sum.exponent() - (Double.SIZE - 3));
+    double result = sum.isZero() ? 0 : DoubleBits.flipSign(size, sum.negative() ? -1 : 1);
+    double ofOrdinaryProduct =
+        DoubleBits.isOrdinary(c) ? result : DoubleBits.magnitude(c) == 0 ? a * b : c;
+    return DoubleBits.isOrdinary(a) && DoubleBits.isOrdinary(b) ? ofOrdinaryProduct : a * b + c;
+  }
+
+  private static Term term(double x) {
+    long significand = DoubleBits.significand(x) << (Long.SIZE - 1 - FRACTION_BITS);
+    return new Term(DoubleBits.isNegative(x), new Wide(significand, 0), DoubleBits.exponent(x));
+  }
+
+  static double min(double a, double b) {
+    double least = has(Quirk.MIN_ORDERS_ZEROS) ? Hardware.min(a, b) : precedes(a, b) ? a : b;
+    return Double.isNaN(a) || Double.isNaN(b) ? Double.NaN : least;
+  }
+
+  static double max(double a, double b) {
+    double greatest = has(Quirk.MIN_ORDERS_ZEROS) ? Hardware.max(a, b) : precedes(a, b) ? b : a;
+    return Double.isNaN(a) || Double.isNaN(b) ? Double.NaN : greatest;
+  }
+
+  /** The order of different numbers, with -0 before +0. Negative ones have their bits reversed. */
+  private static boolean precedes(double a, double b) {
+    return (bits(a) < bits(b)) != ((bits(a) & bits(b)) < 0);
+  }
+
+  /** Java's {@code a % b}. */
+  static double remainder(double a, double b) {
+    double dividend = DoubleBits.abs(a);
+    double divisor = DoubleBits.abs(b);
+    boolean near = DoubleBits.isModerate(divisor) && (dividend < divisor * 0x1p48);
+    double result =
+        near ? nearRemainder(dividend, divisor) : remainderInIntegers(dividend, divisor);
+    return DoubleBits.flipSign(result, a);
+  }
+
+  private static double nearRemainder(double dividend, double divisor) {
+    // The quotient is the right one or one more, so what it leaves is exact.
+    double quotient = Hardware.floor(mulAdd(dividend, estimateReciprocal(divisor), 0.5));
+    double rest = fused(-quotient, divisor, dividend);
+    return dividend < divisor ? dividend : rest < 0 ? rest + divisor : rest;
+  }
+
+  static double ieeeRemainder(double a, double b) {
+    double divisor = DoubleBits.abs(b);
+    // Modulo twice the divisor, a tie is seen to go to the even quotient.
+    double rest = remainder(DoubleBits.abs(a), divisor + divisor);
+    double once = rest - divisor;
+    double nearest =
+        rest + rest > divisor ? (once + once >= divisor ? once - divisor : once) : rest;
+    return DoubleBits.flipSign(nearest, a);
+  }
+
+  private static double remainderInIntegers(double dividend, double divisor) {
+    Hardware.outOfLine();
+    if ((DoubleBits.magnitude(dividend) >= DoubleBits.INFINITY)
+        || (bits(divisor) == 0)
+        || Double.isNaN(divisor)) {
+      return Double.NaN;
+    }
+    if (bits(dividend) < bits(divisor)) {
+      return dividend;
+    }
+    long modulus = DoubleBits.significand(divisor);
+    long rest = DoubleBits.significand(dividend);
+    int shift = DoubleBits.exponent(dividend) - DoubleBits.exponent(divisor);
+    do {
+      int step = Math.min(shift, Long.SIZE - 2 - FRACTION_BITS);
+      rest = (rest << step) % modulus;
+      shift -= step;
+    } while (shift > 0);
+    return rest == 0 ? 0 : DoubleBits.round(rest, DoubleBits.exponent(divisor) - FRACTION_BITS);
+  }
+}

@@ -1,0 +1,16 @@
+/**
+ * Java's arithmetic and {@link Math}, written in Java for the device. The translator compiles these
+ * methods with its own front end, and puts them where a kernel needs more than one instruction.
+ *
+ * <p>Code here may use only itself, {@link dev.merapi.translator.library.Hardware} and exact JDK
+ * methods, and it cannot fault. Its casts are the hardware's: an inexact one may round either way,
+ * and one to an integer must be in range. Both sides of a conditional expression are evaluated
+ * unless one is marked out of line. The float classes do no double arithmetic.
+ *
+ * <p>Each polynomial is a minimax fit for the relative error of the function that it serves, with
+ * its coefficients rounded one at a time and the rest fitted again.
+ */
+@NullMarked
+package dev.merapi.translator.library;
+
+import org.jspecify.annotations.NullMarked;

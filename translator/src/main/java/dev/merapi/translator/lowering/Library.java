@@ -1,0 +1,100 @@
+package dev.merapi.translator.lowering;
+
+import dev.merapi.translator.input.MethodName;
+import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Function;
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Position;
+import dev.merapi.translator.ir.Rewriter;
+import dev.merapi.translator.ir.Type;
+import dev.merapi.translator.ir.Value;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The methods of the number library as lowered functions, each compiled once in a process. */
+final class Library {
+  private static final String PACKAGE = "dev/merapi/translator/library/";
+
+  /** A function of at most this many instructions is copied into its caller. */
+  private static final int INLINED = 16;
+
+  private static final Map<String, Function> COMPILED = new HashMap<>();
+
+  private Library() {}
+
+  /** Builds a call of a method in the float or the double class of a family. */
+  static Value call(
+      Builder builder,
+      Type precision,
+      String family,
+      String method,
+      Type result,
+      List<Value> arguments) {
+    String owner = (precision == Type.F32 ? "Float" : "Double") + family;
+    Function function = compiled(owner, method, result, arguments);
+    // Inlined, the sine and the cosine of one angle share nearly all their instructions.
+    boolean shares = method.equals("sin") || method.equals("cos");
+    if (!shares && function.body().instructions().size() > INLINED) {
+      return builder.emit(Opcode.CALL, function, result, arguments.toArray(new Value[0]));
+    }
+    Position caller = builder.position();
+    Position exact =
+        new Position(
+            caller.className(),
+            caller.method(),
+            caller.file(),
+            caller.line(),
+            false,
+            caller.caller());
+    return inline(builder, function, arguments, exact);
+  }
+
+  /** Builds the approximation of a function of floats, as part of the fast code around it. */
+  static Value callFast(Builder builder, String method, List<Value> arguments) {
+    Function function = compiled("FastFunctions", method, Type.F32, arguments);
+    return inline(builder, function, arguments, builder.position());
+  }
+
+  private static Value inline(
+      Builder builder, Function function, List<Value> arguments, Position position) {
+    Position caller = builder.position();
+    Rewriter copier =
+        new Rewriter(builder) {
+          @Override
+          protected void rewrite(Instruction instruction) {
+            this.builder.at(position);
+            copy(instruction);
+          }
+        };
+    Value result = copier.inlineLeading(function.body(), arguments).get(0);
+    builder.at(caller);
+    return result;
+  }
+
+  private static synchronized Function compiled(
+      String owner, String method, Type result, List<Value> arguments) {
+    StringBuilder descriptor = new StringBuilder("(");
+    for (Value argument : arguments) {
+      descriptor.append(letter(argument.type()));
+    }
+    descriptor.append(')').append(letter(result));
+    MethodName name = new MethodName(PACKAGE + owner, method, descriptor.toString());
+    Function function = COMPILED.get(name.toString());
+    if (function == null) {
+      function = new LowerLibrary().run(read(name));
+      COMPILED.put(name.toString(), function);
+    }
+    return function;
+  }
+
+  @SuppressWarnings("DoNotCallSuggester")
+  private static Function read(MethodName name) {
+    throw new UnsupportedOperationException("no front end yet for " + name);
+  }
+
+  private static char letter(Type type) {
+    return type == Type.F32 ? 'F' : type == Type.F64 ? 'D' : type == Type.I64 ? 'J' : 'I';
+  }
+}

@@ -1,0 +1,97 @@
+package dev.merapi.translator.lowering;
+
+import dev.merapi.translator.Feature;
+import dev.merapi.translator.Target;
+import dev.merapi.translator.ir.Function;
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Rewriter;
+import dev.merapi.translator.ir.Type;
+import dev.merapi.translator.ir.Value;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives Java's results from instructions that promise less.
+ *
+ * <p>Input: device code.
+ *
+ * <p>Output: every arithmetic instruction gives Java's result as the plain SPIR-V instruction. No
+ * REM, UNSIGNED_REM, SQRT, FMA or MATH is left, nor a floating-point DIV, MIN or MAX: they are
+ * NATIVE instructions, selected by QUIRK where drivers differ, or calls of pure functions. Divisors
+ * are safe, shift counts are masked, conversions to integers are in range, and bits are counted
+ * only in an i32. Called functions are lowered too.
+ */
+public final class LowerNumbers extends Rewriter {
+  private final Target target;
+  private final Map<Function, Function> callees;
+  private final IntegerLowering integers = new IntegerLowering(builder);
+  private final FloatLowering floats;
+
+  private LowerNumbers(Target target, Map<Function, Function> callees) {
+    this.target = target;
+    this.callees = callees;
+    this.floats = new FloatLowering(builder);
+  }
+
+  public static Function run(Function function, Target target) {
+    return new LowerNumbers(target, new HashMap<>()).run(function);
+  }
+
+  @Override
+  protected void rewrite(Instruction instruction) {
+    Opcode opcode = instruction.opcode();
+    if (opcode == Opcode.CALL) {
+      Function callee = lowered(instruction.attribute(Function.class));
+      List<Value> arguments = map(instruction.operands());
+      bind(
+          instruction.results(),
+          builder.instruction(opcode, callee, arguments, callee.resultTypes()));
+      return;
+    }
+    Value lowered = opcode.isArithmetic() ? lower(instruction) : null;
+    if (lowered == null) {
+      copy(instruction);
+    } else {
+      bind(instruction.result(), lowered);
+    }
+  }
+
+  private Function lowered(Function callee) {
+    Function lowered = callees.get(callee);
+    if (lowered == null) {
+      lowered = new LowerNumbers(target, callees).run(callee);
+      callees.put(callee, lowered);
+    }
+    return lowered;
+  }
+
+  private @Nullable Value lower(Instruction instruction) {
+    List<Value> operands = map(instruction.operands());
+    if (instruction.opcode() == Opcode.CONVERT) {
+      return convert(operands.get(0), instruction.result().type());
+    }
+    return operands.get(0).type().isFloating()
+        ? floats.lower(instruction, operands)
+        : integers.lower(instruction.opcode(), operands);
+  }
+
+  private @Nullable Value convert(Value value, Type to) {
+    Type from = value.type();
+    if (from.isFloating() && to.isInteger()) {
+      return Library.call(
+          builder, from, "Rounding", to == Type.I32 ? "toInt" : "toLong", to, List.of(value));
+    }
+    boolean inexact = to == Type.F32 ? from != Type.BOOL : to == Type.F64 && from == Type.I64;
+    Feature rounding = to == Type.F32 ? Feature.ROUND_TO_EVEN_32 : Feature.ROUND_TO_EVEN_64;
+    if (!inexact || target.has(rounding) || builder.position().fastMath()) {
+      return null;
+    }
+    return from == Type.F64
+        ? Library.call(builder, to, "Rounding", "fromDouble", to, List.of(value))
+        : Library.call(
+            builder, to, "Rounding", "fromLong", to, List.of(builder.convert(value, Type.I64)));
+  }
+}

@@ -1,0 +1,260 @@
+package dev.merapi.translator.library;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.fail;
+
+import dev.merapi.translator.ir.Quirk;
+import java.math.BigDecimal;
+import java.util.EnumSet;
+import java.util.SplittableRandom;
+import java.util.function.DoubleBinaryOperator;
+import java.util.function.DoubleUnaryOperator;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Runs the library on the JVM, as a driver that fuses and as one that has no good quirk. */
+class LibraryTest {
+  private static final int SAMPLES = Integer.getInteger("samples", 10_000);
+
+  private static final double[] EDGES = {
+    0,
+    Double.MIN_VALUE,
+    Double.MIN_NORMAL,
+    Float.MIN_VALUE,
+    Float.MIN_NORMAL,
+    1e-10,
+    0.49999997f,
+    0.5,
+    1,
+    1.5,
+    2,
+    2.5,
+    3,
+    10,
+    27,
+    Math.PI / 2,
+    Math.PI,
+    88.72283f,
+    89.4f,
+    103.9f,
+    709.78,
+    710.4,
+    745.1,
+    1000,
+    0x1p23 + 1,
+    0x1p31,
+    0x1p52 + 1,
+    0x1p63,
+    1e22,
+    0x1.6ac5b262ca1ffp849,
+    Float.MAX_VALUE,
+    Double.MAX_VALUE,
+    Double.POSITIVE_INFINITY,
+    Double.NaN
+  };
+
+  private final SplittableRandom random = new SplittableRandom(1);
+
+  interface FloatFunction {
+    float apply(float x);
+  }
+
+  interface FloatOperator {
+    float apply(float x, float y);
+  }
+
+  @AfterEach
+  void forgetQuirks() {
+    Hardware.IMITATED.clear();
+  }
+
+  private static void imitate(boolean fused) {
+    if (fused) {
+      Hardware.IMITATED.addAll(EnumSet.of(Quirk.FUSED_FLOAT_FMA, Quirk.FUSED_DOUBLE_FMA));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void inexactFunctionsKeepTheirBounds(boolean fused) {
+    imitate(fused);
+    unary("exp", 1, StrictMath::exp, FloatExponential::exp, DoubleExponential::exp);
+    unary("expm1", 1, StrictMath::expm1, FloatExponential::expm1, DoubleExponential::expm1);
+    unary("sinh", 2.5, StrictMath::sinh, FloatExponential::sinh, DoubleExponential::sinh);
+    unary("cosh", 2.5, StrictMath::cosh, FloatExponential::cosh, DoubleExponential::cosh);
+    unary("tanh", 2.5, StrictMath::tanh, FloatExponential::tanh, DoubleExponential::tanh);
+    unary("log", 1, StrictMath::log, FloatLogarithm::log, DoubleLogarithm::log);
+    // StrictMath.log10 can be more than an ulp off.
+    unary("log10", 1.01, StrictMath::log10, FloatLogarithm::log10, DoubleLogarithm::log10);
+    unary("log1p", 1, StrictMath::log1p, FloatLogarithm::log1p, DoubleLogarithm::log1p);
+    unary("cbrt", 1, StrictMath::cbrt, FloatRoots::cbrt, DoubleRoots::cbrt);
+    unary("sin", 1, StrictMath::sin, FloatTrigonometry::sin, DoubleTrigonometry::sin);
+    unary("cos", 1, StrictMath::cos, FloatTrigonometry::cos, DoubleTrigonometry::cos);
+    unary("tan", 1, StrictMath::tan, FloatTrigonometry::tan, DoubleTrigonometry::tan);
+    unary(
+        "asin",
+        1,
+        StrictMath::asin,
+        FloatInverseTrigonometry::asin,
+        DoubleInverseTrigonometry::asin);
+    unary(
+        "acos",
+        1,
+        StrictMath::acos,
+        FloatInverseTrigonometry::acos,
+        DoubleInverseTrigonometry::acos);
+    unary(
+        "atan",
+        1,
+        StrictMath::atan,
+        FloatInverseTrigonometry::atan,
+        DoubleInverseTrigonometry::atan);
+    binary(
+        "atan2",
+        1,
+        StrictMath::atan2,
+        FloatInverseTrigonometry::atan2,
+        DoubleInverseTrigonometry::atan2);
+    binary("hypot", 1, StrictMath::hypot, FloatRoots::hypot, DoubleRoots::hypot);
+    binary("pow", 1, StrictMath::pow, FloatLogarithm::pow, DoubleLogarithm::pow);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void exactOperationsGiveTheJvmsBits(boolean fused) {
+    imitate(fused);
+    unary("sqrt", 0, Math::sqrt, FloatArithmetic::sqrt, DoubleArithmetic::sqrt);
+    unary("floor", 0, Math::floor, FloatRounding::floor, DoubleRounding::floor);
+    unary("ceil", 0, Math::ceil, FloatRounding::ceil, DoubleRounding::ceil);
+    unary("rint", 0, Math::rint, FloatRounding::rint, DoubleRounding::rint);
+    binary("/", 0, (a, b) -> a / b, FloatArithmetic::divide, DoubleArithmetic::divide);
+    binary("%", 0, (a, b) -> a % b, FloatArithmetic::remainder, DoubleArithmetic::remainder);
+    binary(
+        "IEEEremainder",
+        0,
+        Math::IEEEremainder,
+        FloatArithmetic::ieeeRemainder,
+        DoubleArithmetic::ieeeRemainder);
+    binary("min", 0, Math::min, FloatArithmetic::min, DoubleArithmetic::min);
+    binary("max", 0, Math::max, FloatArithmetic::max, DoubleArithmetic::max);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void representablePowersAreExact(boolean fused) {
+    imitate(fused);
+    for (int base = -12; base <= 12; base++) {
+      for (int n = 0; n <= 6; n++) {
+        double power = BigDecimal.valueOf(base).pow(n).doubleValue();
+        assertThat(FloatLogarithm.pow(base, n)).isEqualTo((float) power);
+        assertThat(DoubleLogarithm.pow(base, n)).isEqualTo(power);
+      }
+      assertThat(FloatRoots.cbrt(base * base * base)).isEqualTo(base);
+    }
+    for (int n = 0; n <= 22; n++) {
+      assertThat(DoubleLogarithm.log10(BigDecimal.TEN.pow(n).doubleValue())).isEqualTo(n);
+    }
+  }
+
+  @Test
+  void fmaRoundsOnceOnADriverThatDoesNotFuse() {
+    for (int i = 0; i < SAMPLES; i++) {
+      double a = sample();
+      double b = sample();
+      boolean cancels = i % 3 == 0;
+      double c = cancels ? -a * b : sample();
+      compare("fma", a, b, Math.fma(a, b, c), DoubleArithmetic.fma(a, b, c), 0);
+      float x = (float) a;
+      float y = (float) b;
+      float z = cancels ? -x * y : (float) c;
+      compare("fma", x, y, Math.fma(x, y, z), FloatArithmetic.fma(x, y, z), 0);
+    }
+  }
+
+  @Test
+  void conversionsRoundAndSaturateAsJavaDoes() {
+    for (int i = 0; i < SAMPLES; i++) {
+      double x = sample();
+      long n = i % 2 == 0 ? (long) x : random.nextLong() >> random.nextInt(64);
+      assertThat(DoubleRounding.toInt(x)).isEqualTo((int) x);
+      assertThat(DoubleRounding.toLong(x)).isEqualTo((long) x);
+      assertThat(FloatRounding.toInt((float) x)).isEqualTo((int) (float) x);
+      assertThat(FloatRounding.toLong((float) x)).isEqualTo((long) (float) x);
+      compare("d2f", x, 0, (float) x, FloatRounding.fromDouble(x), 0);
+      compare("l2f", (double) n, 0, (float) n, FloatRounding.fromLong(n), 0);
+      compare("l2d", (double) n, 0, (double) n, DoubleRounding.fromLong(n), 0);
+    }
+  }
+
+  private void unary(
+      String name,
+      double bound,
+      DoubleUnaryOperator reference,
+      FloatFunction onFloat,
+      DoubleUnaryOperator onDouble) {
+    binary(
+        name,
+        bound,
+        (x, y) -> reference.applyAsDouble(x),
+        (x, y) -> onFloat.apply(x),
+        (x, y) -> onDouble.applyAsDouble(x));
+  }
+
+  private void binary(
+      String name,
+      double bound,
+      DoubleBinaryOperator reference,
+      FloatOperator onFloat,
+      DoubleBinaryOperator onDouble) {
+    int edges = 2 * EDGES.length;
+    for (int i = 0; i < edges * edges + SAMPLES; i++) {
+      double x = i < edges * edges ? edge(i / edges) : sample();
+      double y = i < edges * edges ? edge(i % edges) : sample();
+      // The reference is itself only within the bound, which is whole ulps from another such
+      // result.
+      double expected = reference.applyAsDouble(x, y);
+      compare(
+          name,
+          x,
+          y,
+          expected,
+          onDouble.applyAsDouble(x, y),
+          Math.ceil(bound) * Math.ulp(expected));
+      double exact = reference.applyAsDouble((float) x, (float) y);
+      float rounded = (float) exact;
+      boolean plain = bound == 0 || !FloatBits.isOrdinary(rounded);
+      compare(
+          name + " of floats",
+          (float) x,
+          (float) y,
+          plain ? rounded : exact,
+          onFloat.apply((float) x, (float) y),
+          bound * Math.ulp(rounded));
+    }
+  }
+
+  private static void compare(
+      String name, double x, double y, double expected, double actual, double tolerance) {
+    boolean close = DoubleBits.isOrdinary(expected) && Math.abs(actual - expected) <= tolerance;
+    if (!close && Double.compare(expected, actual) != 0) {
+      fail(name + " at " + x + ", " + y + " is " + actual + ", not " + expected);
+    }
+  }
+
+  private static double edge(int index) {
+    return index % 2 == 0 ? EDGES[index / 2] : -EDGES[index / 2];
+  }
+
+  private double sample() {
+    return switch (random.nextInt(7)) {
+      case 0 -> Double.longBitsToDouble(random.nextLong());
+      case 1 -> Float.intBitsToFloat(random.nextInt());
+      case 2 -> edge(random.nextInt(2 * EDGES.length));
+      case 3 -> 1 + Math.scalb(random.nextDouble(-1, 1), -random.nextInt(50));
+      case 4 -> Math.scalb(Math.PI / 2 * random.nextInt(1000), random.nextInt(24));
+      default -> Math.scalb(random.nextDouble(-1, 1), random.nextInt(-4, 11));
+    };
+  }
+}
