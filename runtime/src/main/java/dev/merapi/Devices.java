@@ -1,5 +1,6 @@
 package dev.merapi;
 
+import dev.merapi.internal.jvm.JvmBackend;
 import java.lang.System.Logger.Level;
 import java.util.List;
 import java.util.Locale;
@@ -8,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 /** The devices of this process, and the choice of the default among them. */
 final class Devices {
   private static final String DEFAULT_PREFERENCES = "gpu,software";
+
+  private static final Device JVM = new Device(new JvmBackend(JvmBackend.DEFAULT_SUBGROUP_SIZE));
 
   private static volatile @Nullable Device preferred;
 
@@ -18,7 +21,7 @@ final class Devices {
   }
 
   static Device jvm() {
-    return choose("");
+    return JVM;
   }
 
   static Device preferred() {

@@ -1,5 +1,7 @@
 package dev.merapi;
 
+import dev.merapi.internal.jvm.JvmBackend;
+import dev.merapi.internal.launch.Backend;
 import java.util.List;
 
 /**
@@ -49,6 +51,15 @@ public final class Gpu {
   /** Returns the device that runs a kernel's own bytecode on JVM threads, and needs no driver. */
   public static Device jvm() {
     return Devices.jvm();
+  }
+
+  /**
+   * Returns a JVM device with subgroups of another size than its usual 32, to test a grid kernel.
+   *
+   * @param subgroupSize a power of two from 1 to 128
+   */
+  public static Device jvm(int subgroupSize) {
+    return new Device(new JvmBackend(subgroupSize));
   }
 
   /**
@@ -337,6 +348,8 @@ public final class Gpu {
   }
 
   private static <R> R run(Call<R> call) {
-    return device().run(call);
+    // A launch from inside a kernel on the JVM device stays there.
+    Backend enclosing = JvmBackend.running();
+    return (enclosing == null ? device() : new Device(enclosing)).run(call);
   }
 }

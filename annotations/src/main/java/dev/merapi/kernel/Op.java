@@ -17,8 +17,8 @@ public enum Op {
   /** Bitwise or logical exclusive or; not for floating-point values. */
   XOR;
 
-  /** Combines two boxed values of one type. */
-  Number apply(Number a, Number b) {
+  /** {@return the combination of two boxed values, in the type of the first} */
+  public Number apply(Number a, Number b) {
     if (a instanceof Integer || a instanceof Long) {
       return like(a, onIntegers(a.longValue(), b.longValue()));
     }
@@ -26,8 +26,8 @@ public enum Op {
     return like(a, onReals(a.doubleValue(), b.doubleValue()));
   }
 
-  /** Returns what an exclusive scan gives its first lane, in the type of {@code sample}. */
-  Number identity(Number sample) {
+  /** {@return what an exclusive scan gives its first lane, in the type of {@code sample}} */
+  public Number identity(Number sample) {
     // Narrowing an infinity saturates, which gives each integer type's own extreme.
     double identity =
         switch (this) {

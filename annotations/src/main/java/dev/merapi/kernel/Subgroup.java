@@ -399,6 +399,31 @@ public final class Subgroup {
     return clusteredReduce(logical(op), value ? -1 : 0, clusterSize) != 0;
   }
 
+  /** {@return the shape that runs best on this device for an input} */
+  public MatrixShape matrixShape(MatrixShape.Input input) {
+    return Fragment.preferredShape(input);
+  }
+
+  /** {@return a new left matrix of a product, m by k} */
+  public Factor leftMatrix(MatrixShape shape) {
+    return new Factor(this, shape, Fragment.LEFT);
+  }
+
+  /** {@return a new right matrix of a product, k by n} */
+  public Factor rightMatrix(MatrixShape shape) {
+    return new Factor(this, shape, Fragment.RIGHT);
+  }
+
+  /** {@return a new sum of products of halves or of bfloat16 values, m by n} */
+  public FloatMatrix floatMatrix(MatrixShape shape) {
+    return new FloatMatrix(this, shape);
+  }
+
+  /** {@return a new sum of products of bytes, m by n} */
+  public IntMatrix intMatrix(MatrixShape shape) {
+    return new IntMatrix(this, shape);
+  }
+
   Grid grid() {
     return grid;
   }

@@ -9,7 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Reflective access to the members of a user's classes, private ones included. */
-final class Members {
+public final class Members {
   /** Fields of one name that a class has, its own or inherited. */
   private record Namesakes(String owner, Field field, @Nullable Namesakes next) {}
 
@@ -58,7 +58,7 @@ final class Members {
   }
 
   /** Makes a member accessible, or says which package its module must open. */
-  static <T extends AccessibleObject & Member> T open(T member) {
+  public static <T extends AccessibleObject & Member> T open(T member) {
     if (member.trySetAccessible()) {
       return member;
     }

@@ -1,0 +1,66 @@
+package dev.merapi.internal;
+
+import dev.merapi.GpuException;
+import java.util.Locale;
+
+/** The system properties that the runtime obeys, checked. docs/settings.md describes each. */
+public final class Settings {
+  private static final String SIZE_SUFFIXES = "kmg";
+  private static final double NANOS_PER_SECOND = 1e9;
+
+  private Settings() {}
+
+  /** Whether {@code merapi.timeout} is set, validly or not. */
+  public static boolean hasTimeout() {
+    return System.getProperty("merapi.timeout") != null;
+  }
+
+  /** {@code merapi.timeout} in nanoseconds, or 0 for no limit. */
+  public static long timeoutNanos() {
+    String setting = System.getProperty("merapi.timeout");
+    if (setting == null) {
+      return 0;
+    }
+    double seconds = number(setting);
+    if (!(seconds >= 0)) {
+      throw invalid("merapi.timeout", setting, "a number of seconds");
+    }
+    return (long) Math.ceil(seconds * NANOS_PER_SECOND);
+  }
+
+  /** {@code merapi.memory}: the most bytes of a device's memory that arrays may take. */
+  public static long memoryLimit() {
+    String setting = System.getProperty("merapi.memory");
+    if (setting == null) {
+      return Long.MAX_VALUE;
+    }
+    String text = setting.strip().toLowerCase(Locale.ROOT);
+    int power = text.isEmpty() ? 0 : SIZE_SUFFIXES.indexOf(text.charAt(text.length() - 1)) + 1;
+    double size = number(power == 0 ? text : text.substring(0, text.length() - 1));
+    if (!(size > 0)) {
+      throw invalid("merapi.memory", setting, "a size such as 512m or 8g");
+    }
+    return (long) Math.scalb(size, 10 * power);
+  }
+
+  /** Whether {@code merapi.target} holds devices to the least that Vulkan promises. */
+  public static boolean isMinimalTarget() {
+    String setting = System.getProperty("merapi.target", "device");
+    if (!setting.equals("minimal") && !setting.equals("device")) {
+      throw invalid("merapi.target", setting, "\"device\" or \"minimal\"");
+    }
+    return setting.equals("minimal");
+  }
+
+  private static double number(String text) {
+    try {
+      return Double.parseDouble(text);
+    } catch (NumberFormatException e) {
+      return Double.NaN;
+    }
+  }
+
+  private static GpuException invalid(String property, String setting, String expected) {
+    return new GpuException(property + " is \"" + setting + "\", but must be " + expected);
+  }
+}
