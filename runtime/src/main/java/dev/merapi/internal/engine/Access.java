@@ -1,0 +1,42 @@
+package dev.merapi.internal.engine;
+
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One array argument of a {@link Dispatch}, and what the shader does to it. */
+final class Access {
+  /** In elements of the resident. */
+  final Footprint footprint = new Footprint();
+
+  /** Where in the parameter block the address goes. */
+  int parameter;
+
+  /** The index in the resident of the argument's first element. */
+  int start;
+
+  boolean reads;
+  boolean writes;
+
+  /** An earlier access of the dispatch to the same resident, or this one. */
+  Access twin = this;
+
+  private @Nullable Resident resident;
+
+  Resident resident() {
+    return Objects.requireNonNull(resident);
+  }
+
+  void setResident(@Nullable Resident resident) {
+    this.resident = resident;
+  }
+
+  /** The bytes that the footprint spans. */
+  long bytes() {
+    return (footprint.to - footprint.from) * resident().kind.bytes();
+  }
+
+  /** Whether the array goes through staging memory in parts, and never lies whole on the device. */
+  boolean isStreamed() {
+    return resident().memory == null;
+  }
+}

@@ -1,0 +1,123 @@
+package dev.merapi.internal.engine;
+
+import dev.merapi.GpuException;
+import dev.merapi.translator.ir.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Copies in one direction between data and native memory, cut into pieces that any thread may take.
+ * Its owner adds to it, starts it, and may use it again once it is done.
+ */
+final class CopyJob {
+  /** Small enough to share out a megabyte, and to keep the owner quick to return to its device. */
+  private static final int PIECE_BYTES = Integer.getInteger("merapi.tune.pieceKb", 128) << 10;
+
+  /** Up to this size, a copy is not worth sharing. */
+  static final long SOLO_BYTES = 2L * PIECE_BYTES;
+
+  private static final class Piece {
+    @Nullable Object data;
+    Kind kind = Kind.BYTE;
+    int from;
+    int count;
+    long address;
+  }
+
+  private final List<Piece> pieces = new ArrayList<>();
+  private final AtomicInteger unclaimed = new AtomicInteger();
+  private final AtomicInteger unfinished = new AtomicInteger();
+  private final boolean toNative;
+  private int size;
+  private long bytes;
+  private volatile @Nullable Throwable failure;
+
+  CopyJob(boolean toNative) {
+    this.toNative = toNative;
+  }
+
+  void add(Object data, int from, int count, Kind kind, long address) {
+    int step = PIECE_BYTES / kind.bytes();
+    for (long done = 0; done < count; done += step) {
+      if (size == pieces.size()) {
+        pieces.add(new Piece());
+      }
+      Piece piece = pieces.get(size++);
+      piece.data = data;
+      piece.kind = kind;
+      piece.from = (int) (from + done);
+      piece.count = (int) Math.min(step, count - done);
+      piece.address = address + done * kind.bytes();
+    }
+    bytes += (long) count * kind.bytes();
+  }
+
+  void start() {
+    unfinished.set(size);
+    unclaimed.set(size);
+    if (bytes > SOLO_BYTES) {
+      CopyThreads.share(this);
+    }
+  }
+
+  boolean hasUnclaimed() {
+    return unclaimed.get() > 0;
+  }
+
+  /** Copies one piece, or returns false if all are taken. */
+  boolean help() {
+    int left;
+    do {
+      left = unclaimed.get();
+      if (left == 0) {
+        return false;
+      }
+    } while (!unclaimed.compareAndSet(left, left - 1));
+    Piece piece = pieces.get(size - left);
+    try {
+      Object data = Objects.requireNonNull(piece.data);
+      if (toNative) {
+        HostCopy.toNative(data, piece.from, piece.count, piece.kind, piece.address);
+      } else {
+        HostCopy.fromNative(data, piece.from, piece.count, piece.kind, piece.address);
+      }
+    } catch (RuntimeException | Error e) {
+      failure = e;
+    } finally {
+      unfinished.decrementAndGet();
+    }
+    return true;
+  }
+
+  /** Whether every piece has been copied. */
+  boolean isDone() {
+    if (unfinished.get() > 0) {
+      return false;
+    }
+    Throwable thrown = failure;
+    if (thrown != null) {
+      throw new GpuException("Copying failed: " + thrown, thrown);
+    }
+    return true;
+  }
+
+  /** Empties the job, after dropping the pieces that nobody has taken and awaiting the others. */
+  void clear() {
+    unfinished.addAndGet(-unclaimed.getAndSet(0));
+    while (unfinished.get() > 0) {
+      Threads.giveWay();
+    }
+    if (bytes > SOLO_BYTES) {
+      CopyThreads.withdraw(this);
+    }
+    for (int i = 0; i < size; i++) {
+      pieces.get(i).data = null;
+    }
+    size = 0;
+    bytes = 0;
+    failure = null;
+  }
+}

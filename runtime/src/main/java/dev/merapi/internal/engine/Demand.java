@@ -1,0 +1,64 @@
+package dev.merapi.internal.engine;
+
+import dev.merapi.internal.vulkan.Memory;
+
+/** What the dispatches that are being prepared together ask of a plain array that has no place. */
+final class Demand {
+  /** Up to this many groups, each may as well go over the bus for every element it touches. */
+  private static final int FEW_GROUPS = 4;
+
+  /** The most that the groups at one place along an axis may touch, for an array to be streamed. */
+  private static final long LARGEST_WINDOW_BYTES = 8L << 20;
+
+  private int dispatches;
+  private long traffic;
+  private boolean isWritten;
+  private boolean isSplittable;
+  private boolean isTouchedOnce;
+
+  void clear() {
+    dispatches = 0;
+  }
+
+  boolean isEmpty() {
+    return dispatches == 0;
+  }
+
+  void add(Dispatch dispatch, Access access) {
+    if (dispatches++ == 0) {
+      traffic = 0;
+      isWritten = false;
+      isSplittable = true;
+      isTouchedOnce = true;
+    }
+    Footprint footprint = access.footprint;
+    boolean isFew = dispatch.groupCount() <= FEW_GROUPS;
+    traffic += access.bytes();
+    isWritten |= access.writes;
+    if (footprint.hasWindows()) {
+      isSplittable &=
+          footprint.extent <= LARGEST_WINDOW_BYTES / access.resident().kind.bytes()
+              && (!access.writes || footprint.extent <= footprint.stride);
+      isTouchedOnce &= isFew || footprint.extent <= footprint.stride;
+    } else {
+      isSplittable &=
+          access.bytes() <= LARGEST_WINDOW_BYTES && (!access.writes || dispatch.windowAxis < 0);
+      isTouchedOnce &= isFew;
+    }
+    isTouchedOnce &= !dispatch.pipeline().mayRunLong;
+  }
+
+  boolean isWritten() {
+    return isWritten;
+  }
+
+  /** Whether each dispatch can run in parts, with only part of the array at hand for each. */
+  boolean isSplittable() {
+    return isSplittable;
+  }
+
+  /** Whether shaders would move no more over the bus than copying an array of this size does. */
+  boolean isLight(long bytes) {
+    return isTouchedOnce && traffic <= bytes + bytes / 4 + Memory.ALIGNMENT;
+  }
+}

@@ -1,0 +1,107 @@
+package dev.merapi.internal.engine;
+
+import dev.merapi.kernel.ByteArray;
+import dev.merapi.kernel.DoubleArray;
+import dev.merapi.kernel.FloatArray;
+import dev.merapi.kernel.HalfArray;
+import dev.merapi.kernel.IntArray;
+import dev.merapi.kernel.LongArray;
+import dev.merapi.kernel.ShortArray;
+import dev.merapi.translator.ir.Kind;
+import org.jspecify.annotations.Nullable;
+
+/** Makes device arrays. Without an engine, an array stays on the host until a device needs it. */
+public final class DeviceArrays {
+  private DeviceArrays() {}
+
+  /** Zeros. */
+  public static FloatArray floats(@Nullable Engine engine, int length) {
+    return new FloatView(storage(engine, Kind.F32, length, true));
+  }
+
+  /** A copy. */
+  public static FloatArray floats(@Nullable Engine engine, float[] values) {
+    return filled(new FloatView(storage(engine, Kind.F32, values.length, false)), values);
+  }
+
+  /** Zeros. */
+  public static DoubleArray doubles(@Nullable Engine engine, int length) {
+    return new DoubleView(storage(engine, Kind.F64, length, true));
+  }
+
+  /** A copy. */
+  public static DoubleArray doubles(@Nullable Engine engine, double[] values) {
+    return filled(new DoubleView(storage(engine, Kind.F64, values.length, false)), values);
+  }
+
+  /** Zeros. */
+  public static IntArray ints(@Nullable Engine engine, int length) {
+    return new IntView(storage(engine, Kind.I32, length, true));
+  }
+
+  /** A copy. */
+  public static IntArray ints(@Nullable Engine engine, int[] values) {
+    return filled(new IntView(storage(engine, Kind.I32, values.length, false)), values);
+  }
+
+  /** Zeros. */
+  public static LongArray longs(@Nullable Engine engine, int length) {
+    return new LongView(storage(engine, Kind.I64, length, true));
+  }
+
+  /** A copy. */
+  public static LongArray longs(@Nullable Engine engine, long[] values) {
+    return filled(new LongView(storage(engine, Kind.I64, values.length, false)), values);
+  }
+
+  /** Zeros. */
+  public static ShortArray shorts(@Nullable Engine engine, int length) {
+    return new ShortView(storage(engine, Kind.SHORT, length, true));
+  }
+
+  /** A copy. */
+  public static ShortArray shorts(@Nullable Engine engine, short[] values) {
+    return filled(new ShortView(storage(engine, Kind.SHORT, values.length, false)), values);
+  }
+
+  /** Zeros. */
+  public static ByteArray bytes(@Nullable Engine engine, int length) {
+    return new ByteView(storage(engine, Kind.BYTE, length, true));
+  }
+
+  /** A copy. */
+  public static ByteArray bytes(@Nullable Engine engine, byte[] values) {
+    return filled(new ByteView(storage(engine, Kind.BYTE, values.length, false)), values);
+  }
+
+  /** Zeros. */
+  public static HalfArray halves(@Nullable Engine engine, int length) {
+    return new HalfView(storage(engine, Kind.HALF, length, true));
+  }
+
+  /** A copy. */
+  public static HalfArray halves(@Nullable Engine engine, float[] values) {
+    return filled(new HalfView(storage(engine, Kind.HALF, values.length, false)), values);
+  }
+
+  private static Storage storage(@Nullable Engine engine, Kind kind, int length, boolean zeroed) {
+    if (length < 0) {
+      throw new NegativeArraySizeException(Integer.toString(length));
+    }
+    Storage storage = new Storage(kind, length);
+    if (engine != null) {
+      storage.allocate(engine.context(), zeroed);
+    }
+    return storage;
+  }
+
+  private static <A, V extends View<A>> V filled(V view, A values) {
+    try {
+      view.copyFrom(values);
+      return view;
+    } catch (RuntimeException e) {
+      view.close();
+      throw e;
+    }
+  }
+}

@@ -1,0 +1,168 @@
+package dev.merapi.internal.engine;
+
+import dev.merapi.GpuException;
+import dev.merapi.internal.vulkan.Adapter;
+import dev.merapi.internal.vulkan.Driver;
+import dev.merapi.internal.vulkan.VulkanDevice;
+import dev.merapi.translator.Target;
+import dev.merapi.translator.ir.Quirk;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** One Vulkan device, which is opened when first needed, and again if it is lost. */
+public final class Engine {
+  private static final String WHAT_TO_INSTALL =
+      " Merapi needs a driver with Vulkan 1.2, buffer device addresses and 64-bit integers. Install"
+          + " your GPU's current driver, and on Linux the Vulkan loader too (libvulkan1 on Debian"
+          + " and Ubuntu, vulkan-loader on Fedora). Without a GPU, install Mesa's software driver"
+          + " (mesa-vulkan-drivers), or ask for the JVM with -Dmerapi.device=gpu,jvm.";
+
+  /** The result of looking for devices, which happens once. */
+  private static final class Found {
+    static final List<Engine> ENGINES;
+    static final String REASON;
+
+    static {
+      List<Engine> engines = new ArrayList<>();
+      StringBuilder reason = new StringBuilder("There is no usable Vulkan device.");
+      try {
+        for (Adapter adapter : Driver.get().adapters()) {
+          if (adapter.isUsable()) {
+            engines.add(new Engine(adapter));
+          } else {
+            reason.append(' ').append(adapter.name()).append(" is too old.");
+          }
+        }
+      } catch (GpuException e) {
+        reason.append(' ').append(e.getMessage()).append('.');
+      }
+      ENGINES = List.copyOf(engines);
+      REASON = reason.append(WHAT_TO_INSTALL).toString();
+    }
+  }
+
+  private final Adapter adapter;
+  private final Quirks quirks;
+  private volatile @Nullable Context context;
+  private volatile @Nullable CallQueue queue;
+  private @Nullable CompletableFuture<VulkanDevice> opening;
+
+  Engine(Adapter adapter) {
+    this.adapter = adapter;
+    quirks = new Quirks(this, adapter);
+  }
+
+  /** Starts loading Vulkan in the background, and returns at once. */
+  public static void start() {
+    Driver.get();
+  }
+
+  /** The usable devices, in Vulkan's order. Waits until Vulkan is loaded. */
+  public static List<Engine> all() {
+    return Found.ENGINES;
+  }
+
+  /** Why {@link #all} is empty, and what to install. */
+  public static String whyNone() {
+    return Found.REASON;
+  }
+
+  /** The name that the driver gives. */
+  public String name() {
+    return adapter.name();
+  }
+
+  /** Whether the host's processor does the work. */
+  public boolean isSoftware() {
+    return adapter.isSoftware();
+  }
+
+  /** Higher for the kinds of device that are usually faster. */
+  public int rank() {
+    return adapter.rank();
+  }
+
+  /** What the translator may use. */
+  public Target target() {
+    return adapter.target();
+  }
+
+  /** Those of some quirks that the driver has. This may run a self-test. */
+  public Set<Quirk> quirks(Set<Quirk> wanted) {
+    return quirks.among(wanted);
+  }
+
+  /** Starts opening the device in the background, if it is not open, and returns at once. */
+  public void open() {
+    if (context == null) {
+      startOpening();
+    }
+  }
+
+  private synchronized void startOpening() {
+    if (opening == null && openContext() == null) {
+      opening = Driver.get().open(adapter);
+    }
+  }
+
+  private @Nullable Context openContext() {
+    Context current = context;
+    return current == null || current.device.isClosed() ? null : current;
+  }
+
+  Context context() {
+    Context current = openContext();
+    return current != null ? current : finishOpening();
+  }
+
+  private synchronized Context finishOpening() {
+    startOpening();
+    CompletableFuture<VulkanDevice> device = opening;
+    if (device != null) {
+      opening = null;
+      context = new Context(this, Driver.join(device));
+    }
+    return Objects.requireNonNull(context);
+  }
+
+  /** Begins a launch that the calling thread will wait for, after the calls that it has queued. */
+  public Launch begin() {
+    CallQueue calls = queue;
+    if (calls != null) {
+      calls.awaitCallsOfThisThread();
+    }
+    return beginAside();
+  }
+
+  /** Begins a launch that has nothing to do with the calls in the queue. */
+  Launch beginAside() {
+    return new Launch(context(), null);
+  }
+
+  /** Queues a call. Its failure, of any kind, comes through the future. */
+  public CompletableFuture<@Nullable Object> submit(QueuedCall call) {
+    CallQueue calls = queue;
+    return (calls != null ? calls : createQueue()).submit(call);
+  }
+
+  private synchronized CallQueue createQueue() {
+    if (queue == null) {
+      queue = new CallQueue(this);
+    }
+    return queue;
+  }
+
+  /** Waits for the queued calls that use an array, given as its {@link Operands#root}. */
+  void awaitQueued(Object root) {
+    CallQueue calls = queue;
+    if (root instanceof Storage storage) {
+      storage.awaitQueued();
+    } else if (calls != null) {
+      calls.awaitCallsUsing(root);
+    }
+  }
+}

@@ -1,0 +1,215 @@
+package dev.merapi.internal.engine;
+
+import dev.merapi.GpuException;
+import dev.merapi.translator.interpreter.Frame;
+import dev.merapi.translator.ir.Allocation;
+import dev.merapi.translator.ir.Kind;
+import dev.merapi.translator.program.Shader;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One call of a kernel on a device: the arrays and dispatches of its host plan, in order.
+ *
+ * <p>Arrays are the objects that {@link Operands} describes. Dispatches run some time later, so any
+ * method may throw the {@link KernelFault} of an earlier one, or a {@link GpuException}. Whoever
+ * began the launch must end it, with {@link #finish} or {@link #abort}. One thread uses it at a
+ * time.
+ */
+public final class Launch {
+  /**
+   * Dead temporaries are freed after this many new ones, or sooner if the device is idle anyway.
+   */
+  private static final int MOST_TEMPORARIES = 1024;
+
+  private static final long MOST_TEMPORARY_BYTES = 1L << 30;
+  private static final int IDLE_DIVISOR = 64;
+
+  private record ReplacedRow(@Nullable Object[] table, int index, @Nullable Object row) {}
+
+  private final Workspace workspace;
+  private @Nullable List<ReplacedRow> replacedRows;
+  private int temporaries;
+  private long temporaryBytes;
+  private long lastBatch = -1;
+  private boolean hasEnded;
+
+  Launch(Context context, @Nullable Recorder shared) {
+    workspace = context.borrow();
+    try {
+      workspace.begin(shared);
+    } catch (GpuException e) {
+      workspace.giveBack();
+      throw e;
+    }
+  }
+
+  /** The bits of an element, which the array must have; those of a float for a half. */
+  public long load(Object array, int index) {
+    return workspace.hostAccess.load(workspace.residents.of(array), Operands.offset(array) + index);
+  }
+
+  /** Sets an element, which the array must have. */
+  public void store(Object array, int index, long bits) {
+    workspace.hostAccess.store(workspace.residents.of(array), Operands.offset(array) + index, bits);
+  }
+
+  /** Sets an element of an array of arrays or of objects. */
+  public void storeRow(@Nullable Object[] table, int index, @Nullable Object row) {
+    if (workspace.residents.hasTables()) {
+      sync();
+      workspace.residents.dropTables();
+    }
+    if (replacedRows == null) {
+      replacedRows = new ArrayList<>();
+    }
+    replacedRows.add(new ReplacedRow(table, index, table[index]));
+    table[index] = export(row);
+  }
+
+  /**
+   * Makes a temporary array of primitives, which lives on the device only.
+   *
+   * @param frame holds every earlier temporary that is still needed, unless it was exported
+   */
+  public Object newArray(Kind kind, int length, Allocation allocation, Frame frame) {
+    int divisor = workspace.sequencer.isIdle() ? IDLE_DIVISOR : 1;
+    long mostBytes = Math.min(workspace.context.allocator.capacity() / 8, MOST_TEMPORARY_BYTES);
+    if (temporaries > MOST_TEMPORARIES / divisor || temporaryBytes > mostBytes / divisor) {
+      sync();
+      workspace.residents.dropTemporaries(frame);
+      temporaries = 0;
+      temporaryBytes = 0;
+    }
+    temporaries++;
+    temporaryBytes += (long) length * kind.bytes();
+    return workspace.residents.newTemporary(kind, length, allocation);
+  }
+
+  /**
+   * The object that Java code should see for a reference: for a temporary, a Java array that {@link
+   * #finish} fills in, and that stands for the same elements until then.
+   */
+  public @Nullable Object export(@Nullable Object reference) {
+    return reference instanceof PlainResident temporary
+        ? workspace.residents.export(temporary)
+        : reference;
+  }
+
+  /** Says what the next dispatch touches of an array, as the opcode {@code FOOTPRINT} does. */
+  public void footprint(
+      @Nullable Object array,
+      boolean overwritten,
+      long from,
+      long to,
+      int axis,
+      long first,
+      long stride,
+      long extent) {
+    if (array != null && !(array instanceof Object[])) {
+      Footprint footprint = workspace.sequencer.footprints.add(array);
+      footprint.overwritten = overwritten;
+      footprint.from = from;
+      footprint.to = to;
+      footprint.axis = axis;
+      footprint.first = first;
+      footprint.stride = stride > 0 && stride <= Integer.MAX_VALUE ? stride : 0;
+      footprint.extent = extent;
+    }
+  }
+
+  /**
+   * Runs a shader on a grid of groups, unless it is empty. Argument {@code i} is {@code bits[i]} or
+   * {@code arrays[i]}, by its type; the caller may reuse both at once.
+   */
+  public void dispatch(Shader shader, int x, int y, int z, long[] bits, @Nullable Object[] arrays) {
+    poll();
+    if (x > 0 && y > 0 && z > 0) {
+      workspace.sequencer.add(shader, x, y, z, bits, arrays);
+    }
+    workspace.sequencer.footprints.clear();
+  }
+
+  /** Throws if the launch was interrupted or cancelled, or has run out of time. */
+  public void poll() {
+    workspace.status.poll();
+  }
+
+  /** Waits for the dispatches so far, so that their fault comes before one of the host's. */
+  public void sync() {
+    workspace.sequencer.sync();
+  }
+
+  /** Waits for everything, brings plain arrays up to date, and ends the launch even if it fails. */
+  public void finish() {
+    try {
+      send();
+      awaitDevice();
+      collect();
+    } finally {
+      abort();
+    }
+  }
+
+  /** Records all that is left to do. */
+  void send() {
+    workspace.sequencer.record(true);
+    workspace.residents.recordReadbacks(workspace.recorder());
+    lastBatch = workspace.recorder().lastBatch();
+  }
+
+  /** Whether the commands of a launch that has been sent had ended at the last look. */
+  boolean hasLeftDevice() {
+    return workspace.recorder().hasEnded(lastBatch);
+  }
+
+  Recorder recorder() {
+    return workspace.recorder();
+  }
+
+  Status status() {
+    return workspace.status;
+  }
+
+  /** Waits for a launch that has been sent, and throws if it failed. */
+  void awaitDevice() {
+    workspace.sequencer.await(lastBatch);
+  }
+
+  /** Ends a launch that has succeeded on the device. */
+  void collect() {
+    workspace.residents.download(workspace.transfers);
+    end();
+  }
+
+  /** Ends the launch with plain arrays as they were, unless it has ended already. */
+  public void abort() {
+    if (hasEnded) {
+      return;
+    }
+    workspace.status.raiseStopWord();
+    workspace.sequencer.dropHeld();
+    workspace.sequencer.footprints.clear();
+    workspace.transfers.abandon();
+    try {
+      Recorder recorder = workspace.recorder();
+      recorder.await(lastBatch < 0 ? recorder.lastBatch() : lastBatch, null);
+    } catch (GpuException e) {
+      // The device is lost, so it touches nothing any more, and the next use reports it.
+    }
+    workspace.residents.undo();
+    while (replacedRows != null && !replacedRows.isEmpty()) {
+      ReplacedRow replaced = replacedRows.remove(replacedRows.size() - 1);
+      replaced.table()[replaced.index()] = replaced.row();
+    }
+    end();
+  }
+
+  private void end() {
+    hasEnded = true;
+    workspace.sequencer.endEpoch();
+    workspace.residents.release();
+    workspace.giveBack();
+  }
+}

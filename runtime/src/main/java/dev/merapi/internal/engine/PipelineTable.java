@@ -1,0 +1,120 @@
+package dev.merapi.internal.engine;
+
+import dev.merapi.GpuException;
+import dev.merapi.internal.vulkan.VulkanDevice;
+import dev.merapi.translator.ir.Quirk;
+import dev.merapi.translator.program.Abi;
+import dev.merapi.translator.program.Code;
+import dev.merapi.translator.program.Shader;
+import java.lang.ref.PhantomReference;
+import java.lang.ref.Reference;
+import java.lang.ref.ReferenceQueue;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The pipelines of each shader on one device. They last as long as the shader is reachable. */
+final class PipelineTable {
+  /** A grid kernel needs one for each size of its groups and shared arrays. */
+  private static final int MOST_VARIANTS = 64;
+
+  private final class Handle extends PhantomReference<Pipeline> {
+    final long value;
+
+    Handle(Pipeline pipeline) {
+      super(pipeline, dropped);
+      value = pipeline.handle;
+    }
+  }
+
+  private final Map<Shader, List<Pipeline>> variants = new WeakHashMap<>();
+  private final ReferenceQueue<Pipeline> dropped = new ReferenceQueue<>();
+  private final Set<Handle> handles = ConcurrentHashMap.newKeySet();
+  private final Engine engine;
+  private final VulkanDevice device;
+
+  PipelineTable(Engine engine, VulkanDevice device) {
+    this.engine = engine;
+    this.device = device;
+  }
+
+  /** The pipeline for a launch with these arguments, or null if it is not compiled yet. */
+  synchronized @Nullable Pipeline find(Shader shader, long[] arguments, boolean hugeArrays) {
+    List<Pipeline> known = variants.getOrDefault(shader, List.of());
+    for (int i = 0; i < known.size(); i++) {
+      if (known.get(i).serves(arguments, hugeArrays)) {
+        return known.get(i);
+      }
+    }
+    return null;
+  }
+
+  /** Compiles a pipeline once, however many threads ask, without holding up other shaders. */
+  Pipeline compile(Shader shader, long[] arguments, boolean hugeArrays) {
+    Code code = shader.code();
+    checkFits(shader, arguments);
+    Set<Quirk> quirks = engine.quirks(code.quirks());
+    synchronized (code) {
+      Pipeline pipeline = find(shader, arguments, hugeArrays);
+      if (pipeline == null) {
+        long[] sizes = Arrays.copyOf(arguments, shader.sizeArguments());
+        int[] spirv = hugeArrays ? code.spirvForHugeArrays() : code.spirv();
+        long handle = device.pipelines().create(spirv, constants(quirks, sizes), 0, false);
+        pipeline = new Pipeline(handle, code, quirks.contains(Quirk.CAPS_LOOPS), sizes, hugeArrays);
+        add(shader, pipeline);
+      }
+      return pipeline;
+    }
+  }
+
+  private void checkFits(Shader shader, long[] arguments) {
+    String obstacle = shader.obstacle(engine.target(), arguments);
+    for (int axis = 0; obstacle == null && axis < Dispatch.AXES; axis++) {
+      int size = shader.groupSize(axis, arguments);
+      int limit = device.adapter().groupSizeLimit(axis);
+      if (size > limit) {
+        obstacle =
+            shader
+                + " needs groups of "
+                + size
+                + " invocations in "
+                + "xyz".charAt(axis)
+                + ", and the device allows "
+                + limit;
+      }
+    }
+    if (obstacle != null) {
+      throw new GpuException(obstacle + " (" + engine.name() + ")");
+    }
+  }
+
+  private static int[] constants(Set<Quirk> quirks, long[] sizes) {
+    int[] constants = new int[Abi.FIRST_SIZE_CONSTANT + sizes.length];
+    for (Quirk quirk : quirks) {
+      constants[quirk.ordinal()] = 1;
+    }
+    for (int i = 0; i < sizes.length; i++) {
+      constants[Abi.FIRST_SIZE_CONSTANT + i] = (int) sizes[i];
+    }
+    return constants;
+  }
+
+  private synchronized void add(Shader shader, Pipeline pipeline) {
+    for (Reference<?> handle = dropped.poll(); handle != null; handle = dropped.poll()) {
+      handles.remove(handle);
+      device.pipelines().destroy(((Handle) handle).value);
+    }
+    handles.add(new Handle(pipeline));
+    variants.putIfAbsent(shader, new ArrayList<>());
+    List<Pipeline> known = variants.get(shader);
+    if (known.size() == MOST_VARIANTS) {
+      known.remove(0);
+    }
+    known.add(pipeline);
+  }
+}

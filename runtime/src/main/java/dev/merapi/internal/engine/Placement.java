@@ -1,0 +1,150 @@
+package dev.merapi.internal.engine;
+
+import dev.merapi.internal.vulkan.Memory;
+import dev.merapi.translator.ir.Allocation;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Decides where plain arrays and temporaries lie while shaders use them, and uploads what is read.
+ *
+ * <p>An array normally goes to device memory, once, and stays for the launch. If the launch is
+ * known to end with these dispatches, and they touch each element about once, that would only add a
+ * copy: a small array then stays in host memory, and a large one is left for the {@link Streamer}.
+ * So is any that does not fit on the device, where its footprints allow.
+ */
+final class Placement {
+  private static final boolean STREAM = !Boolean.getBoolean("merapi.tune.noStream");
+  private static final boolean IN_HOST = !Boolean.getBoolean("merapi.tune.noHostPlace");
+  private static final boolean RESULT_IN_HOST = !Boolean.getBoolean("merapi.tune.resultInBar");
+
+  private final List<PlainResident> unplaced = new ArrayList<>();
+  private final Workspace workspace;
+  private final Allocator allocator;
+
+  Placement(Workspace workspace) {
+    this.workspace = workspace;
+    allocator = workspace.context.allocator;
+  }
+
+  /**
+   * Prepares the arrays of the first {@code count} dispatches.
+   *
+   * @param isLast whether the launch ends with them
+   */
+  void prepare(List<Dispatch> dispatches, int count, boolean isLast) {
+    boolean mayThrow = false;
+    for (int i = 0; i < count; i++) {
+      survey(dispatches.get(i));
+      mayThrow |= dispatches.get(i).pipeline().mayThrow;
+    }
+    try {
+      if (!unplaced.isEmpty()) {
+        placeAll(isLast, mayThrow);
+      }
+    } finally {
+      for (int i = 0; i < unplaced.size(); i++) {
+        unplaced.get(i).demand.clear();
+      }
+      unplaced.clear();
+    }
+    for (int i = 0; i < count; i++) {
+      bringAll(dispatches.get(i));
+    }
+    workspace.transfers.finish();
+  }
+
+  private void survey(Dispatch dispatch) {
+    for (int i = 0; i < dispatch.accessCount(); i++) {
+      Access access = dispatch.access(i);
+      if (access.resident() instanceof RowTable table) {
+        table.prepare(access.writes, this, workspace);
+      } else if (access.twin == access
+          && access.resident() instanceof PlainResident array
+          && array.memory == null) {
+        if (array.demand.isEmpty()) {
+          unplaced.add(array);
+        }
+        array.demand.add(dispatch, access);
+      }
+    }
+  }
+
+  private void placeAll(boolean isLast, boolean mayThrow) {
+    long total = 0;
+    long largest = 0;
+    for (int i = 0; i < unplaced.size(); i++) {
+      total += unplaced.get(i).bytes();
+      largest = Math.max(largest, unplaced.get(i).bytes());
+    }
+    boolean fits = total <= Allocator.SMALL_BYTES || allocator.hasRoom(total, largest);
+    for (int i = 0; i < unplaced.size(); i++) {
+      PlainResident array = unplaced.get(i);
+      if (array.memory == null) {
+        place(array, isLast, mayThrow, fits);
+      }
+    }
+  }
+
+  private void place(PlainResident array, boolean isLast, boolean mayThrow, boolean fits) {
+    Demand demand = array.demand;
+    long bytes = array.bytes();
+    boolean isFleeting =
+        isLast && array.hasArray() && !allocator.isUnified() && demand.isLight(bytes);
+    if (bytes <= Allocator.SMALL_BYTES) {
+      boolean inHost =
+          (array.allocation == Allocation.RESULT && RESULT_IN_HOST)
+              || (isFleeting && demand.isWritten() && IN_HOST);
+      array.place(inHost ? allocator.host(bytes) : allocator.device(bytes));
+    } else if (!array.hasArray() || !demand.isSplittable()) {
+      array.place(allocator.device(bytes));
+    } else if (fits && !(STREAM && isFleeting && !(mayThrow && demand.isWritten()))) {
+      Memory memory = allocator.tryDevice(bytes);
+      if (memory != null) {
+        array.place(memory);
+      }
+    }
+  }
+
+  private void bringAll(Dispatch dispatch) {
+    for (int i = 0; i < dispatch.accessCount(); i++) {
+      Access access = dispatch.access(i);
+      if (access.twin == access
+          && access.resident() instanceof PlainResident array
+          && !access.isStreamed()) {
+        Footprint footprint = access.footprint;
+        bring(
+            array, (int) footprint.from, (int) footprint.to, access.writes, footprint.overwritten);
+      }
+    }
+  }
+
+  /** Makes a range of an array right on the device, before the commands recorded from now on. */
+  void bring(PlainResident array, int from, int to, boolean writes, boolean overwritten) {
+    if (array.memory == null) {
+      array.place(allocator.device(array.bytes()));
+    }
+    if (!array.hasArray() && !array.isValid(0, array.length)) {
+      if (array.allocation == Allocation.ZEROED && !(overwritten && to - from == array.length)) {
+        zero(array.memory());
+      }
+      array.validateAll();
+    } else if (!array.isBlank() && !array.isValid(from, to) && array.kind.bytes() < Integer.BYTES) {
+      // Some devices store a byte by rewriting its word, which an upload beside it would race with.
+      Recorder recorder = workspace.recorder();
+      recorder.await(recorder.lastBatch(), workspace.status);
+    }
+    array.validate(from, to, overwritten, workspace.transfers);
+    if (writes) {
+      array.soil(from, to);
+    }
+  }
+
+  private void zero(Memory memory) {
+    if (memory.isMapped() && memory.size() <= Allocator.SMALL_BYTES / 16) {
+      workspace.transfers.zero(memory);
+    } else {
+      workspace.recorder().fill(memory, 0, memory.size(), 0);
+    }
+  }
+}

@@ -1,0 +1,217 @@
+package dev.merapi.internal.engine;
+
+import dev.merapi.internal.vulkan.Memory;
+import dev.merapi.translator.interpreter.HeapArrays;
+import dev.merapi.translator.ir.Allocation;
+import dev.merapi.translator.ir.Kind;
+import java.lang.reflect.Array;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A Java array or a temporary, and how much of it is on the device.
+ *
+ * <p>The device's copy is right within the <i>valid</i> range, and newer than the host's within the
+ * <i>dirty</i> range inside that. The Java array itself changes only when the launch succeeds, or
+ * through host stores that can be undone.
+ */
+final class PlainResident extends Resident {
+  /** The host's copy. A temporary has none, and is all zeros there, until the host needs one. */
+  private @Nullable Object array;
+
+  final Allocation allocation;
+
+  /** What {@link Placement} has found out about the dispatches that it is preparing. */
+  final Demand demand = new Demand();
+
+  /** Whether the caller can see the Java array, so that it must be right at the end. */
+  private boolean isVisible;
+
+  private boolean isPinned;
+  private boolean ownsMemory;
+  private @Nullable Memory readback;
+  private @Nullable UndoLog undoLog;
+  private int validFrom;
+  private int validTo;
+  private int dirtyFrom;
+  private int dirtyTo;
+
+  /** A Java array of the caller's. */
+  PlainResident(Object array) {
+    this(Operands.kind(array), Array.getLength(array), Allocation.ZEROED);
+    this.array = array;
+    isVisible = true;
+  }
+
+  /** A temporary. */
+  PlainResident(Kind kind, int length, Allocation allocation) {
+    super(kind, length);
+    this.allocation = allocation;
+  }
+
+  /** The object by which the launch knows this array. */
+  Object identity() {
+    return isVisible ? array() : this;
+  }
+
+  boolean hasArray() {
+    return array != null;
+  }
+
+  Object array() {
+    if (array == null) {
+      array = HeapArrays.allocate(kind, length);
+    }
+    return array;
+  }
+
+  /** Makes a temporary into a Java array that outlives the launch. */
+  Object export() {
+    isVisible = true;
+    return array();
+  }
+
+  /** Keeps a temporary to the end of the launch, because something else refers to it. */
+  void pin() {
+    isPinned = true;
+  }
+
+  boolean mayBeDropped() {
+    return !isVisible && !isPinned;
+  }
+
+  void place(Memory own) {
+    memory = own;
+    ownsMemory = true;
+  }
+
+  void placeIn(Memory shared, long start) {
+    memory = shared;
+    offset = start;
+  }
+
+  boolean isValid(int index) {
+    return validFrom <= index && index < validTo;
+  }
+
+  boolean isValid(int from, int to) {
+    return from >= to || (validFrom <= from && to <= validTo);
+  }
+
+  /** Whether none of it is on the device yet. */
+  boolean isBlank() {
+    return validFrom == validTo;
+  }
+
+  boolean isDirty(int index) {
+    return dirtyFrom <= index && index < dirtyTo;
+  }
+
+  /** Declares all of a temporary right on the device. */
+  void validateAll() {
+    validFrom = 0;
+    validTo = length;
+  }
+
+  /** Extends the valid range over [from, to), uploading that part too unless it is overwritten. */
+  void validate(int from, int to, boolean overwritten, Transfers transfers) {
+    if (isValid(from, to)) {
+      return;
+    }
+    if (isBlank()) {
+      validFrom = from;
+      validTo = from;
+    }
+    if (from < validFrom) {
+      upload(overwritten ? to : from, validFrom, transfers);
+      validFrom = from;
+    }
+    if (to > validTo) {
+      upload(validTo, overwritten ? from : to, transfers);
+      validTo = to;
+    }
+  }
+
+  private void upload(int from, int to, Transfers transfers) {
+    if (from < to) {
+      transfers.upload(array(), from, to - from, kind, memory(), offsetOf(from));
+      skipPadding(to, transfers);
+    }
+  }
+
+  private void skipPadding(int to, Transfers transfers) {
+    if (to == length && !ownsMemory) {
+      transfers.skipPadding(memory(), offsetOf(to), -bytes() & (Operands.ALIGNMENT - 1));
+    }
+  }
+
+  /** Extends the dirty range over part of the valid one. */
+  void soil(int from, int to) {
+    if (from < to) {
+      dirtyFrom = dirtyFrom == dirtyTo ? from : Math.min(dirtyFrom, from);
+      dirtyTo = Math.max(dirtyTo, to);
+    }
+  }
+
+  @Override
+  void change(int index) {
+    soil(index, index + 1);
+    super.change(index);
+  }
+
+  /** Reads an element that is not dirty. */
+  long loadOnHost(int index) {
+    return array == null ? 0 : HeapArrays.load(array, index);
+  }
+
+  /** Writes an element that is not valid on the device. */
+  void storeOnHost(int index, long bits) {
+    if (isVisible) {
+      if (undoLog == null) {
+        undoLog = new UndoLog();
+      }
+      undoLog.remember(array(), index);
+    }
+    HeapArrays.store(array(), index, bits);
+  }
+
+  /** Lets the last batch copy a small result to host memory, which saves a submission. */
+  void recordReadback(Recorder recorder, Allocator allocator) {
+    long bytes = (long) (dirtyTo - dirtyFrom) * kind.bytes();
+    if (isVisible
+        && ownsMemory
+        && bytes > 0
+        && bytes <= Allocator.SMALL_BYTES
+        && !Transfers.isReadableInPlace(memory(), bytes)) {
+      readback = allocator.host(bytes);
+      recorder.copy(memory(), offsetOf(dirtyFrom), readback, bytes);
+    }
+  }
+
+  /** Starts bringing the Java array up to date, after every command has ended. */
+  void download(Transfers transfers) {
+    if (readback != null) {
+      HostCopy.fromNative(array(), dirtyFrom, dirtyTo - dirtyFrom, kind, readback.hostAddress());
+    } else if (isVisible && dirtyFrom < dirtyTo) {
+      transfers.download(
+          array(), dirtyFrom, dirtyTo - dirtyFrom, kind, memory(), offsetOf(dirtyFrom));
+      skipPadding(dirtyTo, transfers);
+    }
+  }
+
+  /** Takes back the host's stores. */
+  void undo() {
+    if (undoLog != null) {
+      undoLog.restore(array());
+    }
+  }
+
+  @Override
+  void release() {
+    if (ownsMemory) {
+      memory().free();
+    }
+    if (readback != null) {
+      readback.free();
+    }
+  }
+}

@@ -1,0 +1,159 @@
+package dev.merapi.internal.engine;
+
+import dev.merapi.GpuException;
+import dev.merapi.internal.vulkan.Memory;
+import dev.merapi.translator.interpreter.Frame;
+import dev.merapi.translator.ir.Allocation;
+import dev.merapi.translator.ir.Kind;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** Every array that one launch has touched. The same elements always have the same resident. */
+final class Residents {
+  /** Clearing a map takes as long as it ever was large, so a large one is not kept. */
+  private static final int MOST_KEPT = 64;
+
+  private final Context context;
+  private final List<Memory> owned = new ArrayList<>();
+  private IdentityHashMap<Object, Resident> byRoot = new IdentityHashMap<>(8);
+  private List<Resident> all = new ArrayList<>();
+  private boolean isQueued;
+  private int tables;
+
+  Residents(Context context) {
+    this.context = context;
+  }
+
+  /** Starts a launch, which the engine's queue runs or else must wait its turn at each array. */
+  void begin(boolean queued) {
+    isQueued = queued;
+  }
+
+  Resident of(Object array) {
+    Object root = Operands.root(array);
+    Resident resident = root instanceof Resident temporary ? temporary : byRoot.get(root);
+    if (resident == null) {
+      resident = create(root);
+      byRoot.put(root, resident);
+      all.add(resident);
+    }
+    return resident;
+  }
+
+  private Resident create(Object root) {
+    if (root instanceof Object[] rows) {
+      tables++;
+      return new RowTable(rows, this);
+    }
+    if (!isQueued) {
+      context.engine.awaitQueued(root);
+    }
+    if (!(root instanceof Storage storage)) {
+      return new PlainResident(root);
+    }
+    Resident resident = new DeviceResident(storage, context);
+    if (isQueued) {
+      // Earlier calls of the queue may still be running on it.
+      resident.usedIn = Sequencer.FIRST_EPOCH;
+      resident.writtenIn = Sequencer.FIRST_EPOCH;
+    }
+    return resident;
+  }
+
+  PlainResident newTemporary(Kind kind, int length, Allocation allocation) {
+    PlainResident temporary = new PlainResident(kind, length, allocation);
+    all.add(temporary);
+    return temporary;
+  }
+
+  Object export(PlainResident temporary) {
+    Object array = temporary.export();
+    byRoot.put(array, temporary);
+    return array;
+  }
+
+  /** Frees some memory when the launch ends. */
+  Memory own(Memory memory) {
+    owned.add(memory);
+    return memory;
+  }
+
+  /** Frees the temporaries that a run can no longer reach. No command may be unfinished. */
+  void dropTemporaries(Frame frame) {
+    drop(
+        resident ->
+            resident instanceof PlainResident plain && plain.mayBeDropped() && !frame.holds(plain));
+  }
+
+  boolean hasTables() {
+    return tables > 0;
+  }
+
+  /** Forgets every table, because a row is to be replaced. No command may be unfinished. */
+  void dropTables() {
+    byRoot.values().removeIf(RowTable.class::isInstance);
+    drop(RowTable.class::isInstance);
+    tables = 0;
+  }
+
+  private void drop(Predicate<Resident> isUnwanted) {
+    List<Resident> kept = new ArrayList<>();
+    for (Resident resident : all) {
+      if (isUnwanted.test(resident)) {
+        resident.release();
+      } else {
+        kept.add(resident);
+      }
+    }
+    all = kept;
+  }
+
+  void recordReadbacks(Recorder recorder) {
+    for (int i = 0; i < all.size(); i++) {
+      if (all.get(i) instanceof PlainResident plain) {
+        plain.recordReadback(recorder, context.allocator);
+      }
+    }
+  }
+
+  void download(Transfers transfers) {
+    for (int i = 0; i < all.size(); i++) {
+      if (all.get(i) instanceof PlainResident plain) {
+        plain.download(transfers);
+      }
+    }
+    transfers.finish();
+  }
+
+  void undo() {
+    for (Resident resident : all) {
+      if (resident instanceof PlainResident plain) {
+        plain.undo();
+      }
+    }
+  }
+
+  /** Ends the launch. No command may be unfinished. */
+  void release() {
+    for (int i = 0; i < all.size(); i++) {
+      try {
+        all.get(i).release();
+      } catch (GpuException e) {
+        // Another thread's stores could not be written back. They stay in their pages.
+      }
+    }
+    for (int i = 0; i < owned.size(); i++) {
+      owned.get(i).free();
+    }
+    if (all.size() > MOST_KEPT) {
+      byRoot = new IdentityHashMap<>(8);
+      all = new ArrayList<>();
+    }
+    byRoot.clear();
+    all.clear();
+    owned.clear();
+    tables = 0;
+  }
+}

@@ -1,0 +1,127 @@
+package dev.merapi.internal.engine;
+
+import dev.merapi.internal.vulkan.Memory;
+import dev.merapi.translator.ir.Kind;
+import dev.merapi.translator.program.Abi;
+import org.jspecify.annotations.Nullable;
+
+/** An array of arrays, which shaders see as a table of addresses and lengths. */
+final class RowTable extends Resident {
+  private static final int WORDS_PER_ROW = Abi.ROW_BYTES / Long.BYTES;
+
+  /** Rows up to this size share allocations of about this size, and so their copy commands. */
+  private static final long PACK_BYTES = 16L << 20;
+
+  private final @Nullable Resident[] rows;
+  private final int[] offsets;
+  private final int[] lengths;
+  private boolean hasHugeRow;
+  private boolean isPreparedForWriting;
+
+  RowTable(@Nullable Object[] table, Residents residents) {
+    super(Kind.I64, table.length);
+    rows = new Resident[table.length];
+    offsets = new int[table.length];
+    lengths = new int[table.length];
+    for (int i = 0; i < table.length; i++) {
+      Object row = table[i];
+      lengths[i] = Operands.length(row);
+      if (row != null) {
+        Resident resident = residents.of(row);
+        if (resident instanceof PlainResident temporary) {
+          temporary.pin();
+        }
+        rows[i] = resident;
+        offsets[i] = Operands.offset(row);
+        hasHugeRow |= resident.isHuge();
+      }
+    }
+  }
+
+  @Override
+  boolean isHuge() {
+    return hasHugeRow;
+  }
+
+  @Override
+  void use(boolean writes, long epoch) {
+    if ((writes ? writtenIn : usedIn) == epoch) {
+      return;
+    }
+    super.use(writes, epoch);
+    for (Resident row : rows) {
+      if (row != null) {
+        row.use(writes, epoch);
+      }
+    }
+  }
+
+  /** Brings the table and all of its rows to the device. */
+  void prepare(boolean writes, Placement placement, Workspace workspace) {
+    if (memory != null && (isPreparedForWriting || !writes)) {
+      return;
+    }
+    for (int first = 0; first < rows.length; ) {
+      first = pack(first, workspace);
+    }
+    for (int i = 0; i < rows.length; i++) {
+      if (rows[i] instanceof PlainResident row) {
+        placement.bring(row, offsets[i], offsets[i] + lengths[i], writes, false);
+      } else if (rows[i] instanceof RowTable table) {
+        table.prepare(writes, placement, workspace);
+      }
+    }
+    if (memory == null) {
+      upload(workspace);
+    }
+    isPreparedForWriting = writes;
+  }
+
+  /** Places the rows from one on in a shared allocation, and returns the first that is left. */
+  private int pack(int first, Workspace workspace) {
+    long bytes = 0;
+    int end = first;
+    for (; end < rows.length && bytes < PACK_BYTES; end++) {
+      if (rows[end] instanceof PlainResident row && needsPacking(row)) {
+        bytes += packedBytes(row);
+      }
+    }
+    if (bytes > 0) {
+      Memory pack = workspace.residents.own(workspace.context.allocator.device(bytes));
+      long start = 0;
+      for (int i = first; i < end; i++) {
+        if (rows[i] instanceof PlainResident row && needsPacking(row)) {
+          row.placeIn(pack, start);
+          start += packedBytes(row);
+        }
+      }
+    }
+    return end;
+  }
+
+  private static boolean needsPacking(PlainResident row) {
+    return row.memory == null && row.hasArray() && row.bytes() <= PACK_BYTES;
+  }
+
+  private static long packedBytes(PlainResident row) {
+    return Memory.align(Math.max(row.bytes(), 1), Operands.ALIGNMENT);
+  }
+
+  private void upload(Workspace workspace) {
+    long[] words = new long[Math.multiplyExact(rows.length, WORDS_PER_ROW)];
+    for (int i = 0; i < rows.length; i++) {
+      Resident row = rows[i];
+      words[i * WORDS_PER_ROW] = row == null ? 0 : row.addressOf(offsets[i]);
+      words[i * WORDS_PER_ROW + Abi.ROW_LENGTH / Long.BYTES] = lengths[i];
+    }
+    memory = workspace.context.allocator.device((long) words.length * Long.BYTES);
+    workspace.transfers.upload(words, 0, words.length, Kind.I64, memory, 0);
+  }
+
+  @Override
+  void release() {
+    if (memory != null) {
+      memory.free();
+    }
+  }
+}

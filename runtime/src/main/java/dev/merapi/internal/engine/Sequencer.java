@@ -1,0 +1,165 @@
+package dev.merapi.internal.engine;
+
+import dev.merapi.translator.program.Shader;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes a launch's dispatches in order, and decides when they are recorded, submitted and awaited.
+ *
+ * <p>Dispatches are held back for a short while, so that {@link Placement} can tell whether they
+ * are the launch's last. The host waits only when it needs a value, or at the end.
+ */
+final class Sequencer {
+  static final long FIRST_EPOCH = 1;
+
+  /**
+   * The first batch is short, so that the device starts early; each is twice the last up to a
+   * limit.
+   */
+  private static final int FIRST_BATCH_DISPATCHES = 8;
+
+  private static final int MOST_BATCH_DISPATCHES = Integer.getInteger("merapi.tune.batch", 128);
+
+  /** Bounds what a long loop of dispatches piles up, and how late its fault is noticed. */
+  private static final int MOST_EPOCH_DISPATCHES = 1 << 14;
+
+  final Footprints footprints = new Footprints();
+
+  private final List<Dispatch> held = new ArrayList<>();
+
+  /** Keeps the pipelines of unfinished commands from being destroyed. */
+  private final List<Pipeline> inUse = new ArrayList<>();
+
+  private final Workspace workspace;
+  private final Streamer streamer;
+  private int heldCount;
+  private int batchDispatches;
+  private int epochDispatches;
+  private long epoch;
+  private long firstBatch;
+
+  Sequencer(Workspace workspace) {
+    this.workspace = workspace;
+    streamer = new Streamer(workspace);
+  }
+
+  void begin() {
+    epoch = FIRST_EPOCH;
+    batchDispatches = FIRST_BATCH_DISPATCHES;
+    firstBatch = workspace.recorder().nextBatch();
+  }
+
+  /** See {@link Resident}. */
+  long epoch() {
+    return epoch;
+  }
+
+  boolean isIdle() {
+    return heldCount == 0 && workspace.recorder().isIdle();
+  }
+
+  /** Whether a dispatch that has not been awaited may fault. */
+  boolean mayFault() {
+    record(false);
+    return workspace.status.siteCount() > 0;
+  }
+
+  void add(Shader shader, int x, int y, int z, long[] bits, @Nullable Object[] arrays) {
+    if (heldCount == held.size()) {
+      held.add(new Dispatch());
+    }
+    Dispatch dispatch = held.get(heldCount++);
+    dispatch.groups[0] = x;
+    dispatch.groups[1] = y;
+    dispatch.groups[2] = z;
+    boolean hugeArrays = dispatch.bind(shader, bits, arrays, footprints, workspace.residents);
+    dispatch.setPipeline(pipeline(shader, bits, hugeArrays));
+    for (int i = 0; i < dispatch.accessCount(); i++) {
+      dispatch.access(i).resident().use(dispatch.access(i).writes, epoch);
+    }
+    if (++epochDispatches == MOST_EPOCH_DISPATCHES) {
+      sync();
+    } else if (heldCount == batchDispatches) {
+      record(false);
+      workspace.recorder().submit(workspace.status);
+      batchDispatches = Math.min(2 * batchDispatches, MOST_BATCH_DISPATCHES);
+    }
+  }
+
+  private Pipeline pipeline(Shader shader, long[] bits, boolean hugeArrays) {
+    PipelineTable pipelines = workspace.context.pipelines;
+    Pipeline pipeline = pipelines.find(shader, bits, hugeArrays);
+    if (pipeline == null) {
+      long began = System.nanoTime();
+      pipeline = pipelines.compile(shader, bits, hugeArrays);
+      workspace.status.postponeDeadline(System.nanoTime() - began);
+    }
+    if (!inUse.contains(pipeline)) {
+      inUse.add(pipeline);
+    }
+    return pipeline;
+  }
+
+  /**
+   * Records the dispatches that are held back.
+   *
+   * @param isLast whether the launch does nothing after them
+   */
+  void record(boolean isLast) {
+    if (heldCount == 0) {
+      return;
+    }
+    workspace.placement.prepare(held, heldCount, isLast);
+    for (int i = 0; i < heldCount; i++) {
+      Dispatch dispatch = held.get(i);
+      if (Streamer.isNeeded(dispatch)) {
+        // Streaming writes to Java arrays, so nothing before it may turn out to have faulted.
+        await(workspace.recorder().lastBatch());
+        streamer.run(dispatch);
+      } else {
+        workspace.encoder.record(dispatch);
+      }
+    }
+    dropHeld();
+  }
+
+  /** Waits for everything so far, throws its fault if it has one, and starts a new epoch. */
+  void sync() {
+    record(false);
+    await(workspace.recorder().lastBatch());
+    endEpoch();
+    batchDispatches = FIRST_BATCH_DISPATCHES;
+  }
+
+  /** Waits for a batch, and throws if the launch has failed by its end. */
+  void await(long batch) {
+    Recorder recorder = workspace.recorder();
+    recorder.await(batch, workspace.status);
+    recorder.checkSubmittedSince(firstBatch);
+    workspace.status.check();
+  }
+
+  /** Lets go of what the epoch's commands needed. All of them must have ended. */
+  void endEpoch() {
+    if (workspace.status.wasSlow()) {
+      for (Pipeline pipeline : inUse) {
+        pipeline.forgetSpeed();
+      }
+    }
+    inUse.clear();
+    workspace.status.forgetSites();
+    workspace.encoder.release();
+    epochDispatches = 0;
+    epoch++;
+  }
+
+  /** Forgets what has not been recorded. */
+  void dropHeld() {
+    for (int i = 0; i < heldCount; i++) {
+      held.get(i).clear();
+    }
+    heldCount = 0;
+  }
+}

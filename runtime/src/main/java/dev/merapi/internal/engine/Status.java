@@ -1,0 +1,157 @@
+package dev.merapi.internal.engine;
+
+import dev.merapi.GpuException;
+import dev.merapi.internal.Settings;
+import dev.merapi.internal.vulkan.Memory;
+import dev.merapi.translator.ir.Fault;
+import dev.merapi.translator.ir.Kind;
+import dev.merapi.translator.program.Abi;
+import dev.merapi.translator.program.FaultSite;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.lwjgl.system.MemoryUtil;
+
+/** A launch's status block, through which its shaders report a fault and are told to stop. */
+final class Status {
+  /** A wait this long shows that some shader is slower than it was taken to be. */
+  private static final long SLOW_NANOS = 250_000_000;
+
+  private final Context context;
+  private final Memory block;
+
+  /** The dispatches that have numbered their sites since the last check that found no fault. */
+  private final List<List<FaultSite>> dispatches = new ArrayList<>();
+
+  private int siteCount;
+  private long timeout;
+  private long deadline;
+  private long watchedSince;
+  private boolean isInterruptible;
+  private volatile boolean needsClearing = true;
+  private volatile @Nullable String stopReason;
+
+  Status(Context context) {
+    this.context = context;
+    block = context.allocator.mapped(Abi.STATUS_BYTES);
+  }
+
+  void begin(boolean interruptible) {
+    if (needsClearing) {
+      needsClearing = false;
+      MemoryUtil.memSet(block.hostAddress(), 0, Abi.STATUS_BYTES);
+    }
+    forgetSites();
+    stopReason = null;
+    watchedSince = 0;
+    isInterruptible = interruptible;
+    timeout = Settings.timeoutNanos();
+    deadline = timeout == 0 ? 0 : System.nanoTime() + timeout;
+  }
+
+  /** Keeps time spent on something else from counting towards the timeout. */
+  void postponeDeadline(long nanos) {
+    deadline += nanos;
+  }
+
+  long address() {
+    return block.deviceAddress();
+  }
+
+  /** The site base for the next dispatch. */
+  int siteCount() {
+    return siteCount;
+  }
+
+  void addSites(List<FaultSite> sites) {
+    dispatches.add(sites);
+    siteCount += sites.size();
+  }
+
+  /** Call only when no dispatch that has sites is unfinished. */
+  void forgetSites() {
+    dispatches.clear();
+    siteCount = 0;
+  }
+
+  /** Stops the launch if there is a reason to. Called again and again during a long wait. */
+  void watch() {
+    if (watchedSince == 0) {
+      watchedSince = System.nanoTime();
+    }
+    stopIfDue();
+  }
+
+  /** Whether the waits since the last call were slow. */
+  boolean wasSlow() {
+    boolean slow = watchedSince != 0 && System.nanoTime() - watchedSince > SLOW_NANOS;
+    watchedSince = 0;
+    return slow;
+  }
+
+  private void stopIfDue() {
+    if (isInterruptible && Thread.currentThread().isInterrupted()) {
+      stop("The launch was interrupted");
+    } else if (timeout != 0 && System.nanoTime() - deadline > 0) {
+      stop("The launch ran longer than merapi.timeout, " + timeout / 1e9 + " seconds");
+    }
+  }
+
+  /** Ends the launch's long loops, and makes it fail. Any thread may call this. */
+  void stop(String reason) {
+    if (stopReason == null) {
+      stopReason = reason;
+    }
+    raiseStopWord();
+  }
+
+  void raiseStopWord() {
+    MemoryUtil.memPutInt(block.hostAddress() + Abi.STOP, 1);
+    needsClearing = true;
+  }
+
+  /** Throws if the launch should not go on. */
+  void poll() {
+    stopIfDue();
+    checkNotStopped();
+  }
+
+  private void checkNotStopped() {
+    context.device.checkOpen();
+    String reason = stopReason;
+    if (reason != null) {
+      throw new GpuException(reason);
+    }
+  }
+
+  /** Throws if the launch was stopped, or a dispatch that has ended has faulted. */
+  void check() {
+    checkNotStopped();
+    int site = siteCount == 0 ? -1 : MemoryUtil.memGetInt(block.hostAddress() + Abi.FAULT) - 1;
+    if (site < 0) {
+      return;
+    }
+    needsClearing = true;
+    int dispatch = 0;
+    while (site >= dispatches.get(dispatch).size()) {
+      site -= dispatches.get(dispatch++).size();
+    }
+    throw exception(dispatches.get(dispatch).get(site));
+  }
+
+  private RuntimeException exception(FaultSite site) {
+    Fault fault = site.fault();
+    if (fault == null) {
+      return new GpuException(
+          context.engine.name()
+              + " cut short the loop at "
+              + site.position().stackTrace()[0]
+              + ": this driver ends an invocation's loops after 65,535 iterations in all."
+              + " Use a GPU, or a newer Mesa");
+    }
+    long[] operands = new long[fault.formats().length()];
+    HostCopy.fromNative(
+        operands, 0, operands.length, Kind.I64, block.hostAddress() + Abi.FAULT_OPERANDS);
+    return new KernelFault(site, operands);
+  }
+}

@@ -1,0 +1,260 @@
+package dev.merapi.internal.engine;
+
+import dev.merapi.GpuException;
+import dev.merapi.internal.vulkan.Memory;
+import dev.merapi.translator.interpreter.HeapArrays;
+import dev.merapi.translator.ir.Kind;
+import java.lang.ref.WeakReference;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The elements behind a device array and its slices.
+ *
+ * <p>They live in one device's memory, and move when another device launches on them. The host
+ * reads and writes single elements through {@link Pages}, which are written back and dropped when
+ * the device may touch the elements. An array without a device lives in its pages alone.
+ */
+final class Storage {
+  private static final int MOVE_STEP = 1 << 22;
+
+  final Kind kind;
+  final int length;
+  final Pages pages;
+
+  private final WeakReference<Storage> weakSelf = new WeakReference<>(this);
+  private @Nullable Context context;
+  private Allocator.@Nullable Lease lease;
+  private int users;
+  private int writers;
+  private volatile boolean isClosed;
+  private volatile @Nullable QueuedLaunch lastQueued;
+
+  Storage(Kind kind, int length) {
+    this.kind = kind;
+    this.length = length;
+    pages = new Pages(kind, length);
+  }
+
+  /** Gives a new array its memory, which is left undefined unless {@code zeroed}. */
+  synchronized void allocate(Context target, boolean zeroed) {
+    Workspace workspace = target.borrow();
+    Allocator.Lease fresh = null;
+    try {
+      fresh = target.allocator.lease(this, (long) length * kind.bytes());
+      fillNew(fresh.memory, workspace.transfers, zeroed);
+      free();
+      context = target;
+      lease = fresh;
+    } finally {
+      workspace.giveBack();
+      if (fresh != null && fresh != lease) {
+        fresh.end();
+      }
+    }
+  }
+
+  private void fillNew(Memory memory, Transfers transfers, boolean zeroed) {
+    if (context != null) {
+      Object buffer = HeapArrays.allocate(kind, Math.min(length, MOVE_STEP));
+      for (long from = 0; from < length; from += MOVE_STEP) {
+        int count = (int) Math.min(MOVE_STEP, length - from);
+        copy(false, buffer, count, (int) from);
+        transfers.upload(buffer, 0, count, kind, memory, from * kind.bytes());
+        transfers.finish();
+      }
+    } else if (zeroed) {
+      transfers.zero(memory);
+      transfers.finish();
+      pages.writeBack(memory, transfers, true);
+    }
+  }
+
+  void checkOpen() {
+    if (isClosed) {
+      throw new IllegalStateException("The device array is closed");
+    }
+  }
+
+  /** The page that holds an element, up to date with every call queued so far. */
+  Page page(int index) {
+    awaitQueued();
+    PageBudget.makeRoom();
+    synchronized (this) {
+      checkOpen();
+      if (context != null && pages.find(index) == null) {
+        Workspace workspace = context.borrow();
+        try {
+          PageBudget.add(weakSelf, pages.load(index, memory(), workspace.transfers, writers > 0));
+        } finally {
+          workspace.giveBack();
+        }
+      }
+      Page page = pages.findOrZero(index);
+      if (lastQueued == null || lastQueued.isSettled()) {
+        pages.show();
+      }
+      return page;
+    }
+  }
+
+  /** Waits for whoever is retiring a page, and takes it back into use if they failed. */
+  synchronized void awaitRetirement(Page page) {
+    if (pages.find(page.start) == page) {
+      page.revive();
+    }
+  }
+
+  /** Drops the pages to make room for another array's, so a lost device is no error here. */
+  synchronized void evictPages() {
+    if (context != null && context.device.isClosed()) {
+      pages.clear();
+    }
+    dropPages();
+  }
+
+  private void dropPages() {
+    if (context != null && !pages.isEmpty()) {
+      Workspace workspace = context.borrow();
+      try {
+        pages.writeBack(memory(), workspace.transfers, false);
+        PageBudget.remove(weakSelf);
+      } finally {
+        workspace.giveBack();
+      }
+    }
+  }
+
+  /** Copies {@code count} elements between the start of {@link HostCopy data} and an index. */
+  void copy(boolean upward, Object data, int count, int index) {
+    Context owner = acquireForCopy(upward, data, count, index);
+    if (owner == null) {
+      return;
+    }
+    try {
+      Workspace workspace = owner.borrow();
+      try {
+        long offset = (long) index * kind.bytes();
+        if (upward) {
+          workspace.transfers.upload(data, 0, count, kind, memory(), offset);
+        } else {
+          workspace.transfers.download(data, 0, count, kind, memory(), offset);
+        }
+        workspace.transfers.finish();
+      } finally {
+        workspace.giveBack();
+      }
+    } finally {
+      release(upward);
+    }
+  }
+
+  /** Acquires the array's device, or makes the copy at once and returns null if it has none. */
+  private synchronized @Nullable Context acquireForCopy(
+      boolean upward, Object data, int count, int index) {
+    checkOpen();
+    if (context != null) {
+      acquire(context);
+      if (upward) {
+        addWriter();
+      }
+      return context;
+    }
+    for (int done = 0; done < count; ) {
+      Page page = pages.findOrZero(index + done);
+      int from = index + done - page.start;
+      int part = Math.min(count - done, page.length - from);
+      if (upward) {
+        System.arraycopy(data, done, page.data, from, part);
+      } else {
+        System.arraycopy(page.data, from, data, done, part);
+      }
+      done += part;
+    }
+    return null;
+  }
+
+  /** Whether the elements are in a device's memory, as they stay once they are. */
+  synchronized boolean hasDevice() {
+    return context != null;
+  }
+
+  /** Brings the elements to a device, and keeps them there, even if closed, until released. */
+  synchronized Memory acquire(Context target) {
+    checkOpen();
+    if (context != target) {
+      if (users > 0 && context != null && !context.device.isClosed()) {
+        throw new GpuException(
+            "A device array cannot move to "
+                + target.engine.name()
+                + " while "
+                + context.engine.name()
+                + " is using it");
+      }
+      allocate(target, true);
+    }
+    dropPages();
+    users++;
+    return memory();
+  }
+
+  /** Declares that one who acquired the array may write to it. */
+  synchronized void addWriter() {
+    dropPages();
+    writers++;
+  }
+
+  synchronized void release(boolean wasWriter) {
+    try {
+      if (wasWriter) {
+        writers--;
+        evictPages();
+      }
+    } finally {
+      if (--users == 0 && isClosed) {
+        free();
+      }
+    }
+  }
+
+  /** Makes the host and other launches wait for a queued call. */
+  synchronized void enqueue(QueuedLaunch call) {
+    lastQueued = call;
+    pages.hide();
+  }
+
+  void awaitOtherQueue(CallQueue own) {
+    QueuedLaunch call = lastQueued;
+    if (call != null && call.queue != own) {
+      call.awaitSettled();
+    }
+  }
+
+  void awaitQueued() {
+    QueuedLaunch call = lastQueued;
+    if (call != null) {
+      call.awaitSettled();
+      call.acknowledge();
+    }
+  }
+
+  synchronized void close() {
+    isClosed = true;
+    pages.clear();
+    PageBudget.remove(weakSelf);
+    if (users == 0) {
+      free();
+    }
+  }
+
+  private synchronized Memory memory() {
+    return Objects.requireNonNull(lease).memory;
+  }
+
+  private void free() {
+    if (lease != null) {
+      lease.end();
+      lease = null;
+    }
+  }
+}

@@ -1,0 +1,100 @@
+package dev.merapi.internal.engine;
+
+import dev.merapi.internal.vulkan.Memory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a dispatch in parts, on arrays that stay in the Java heap.
+ *
+ * <p>Each part's windows are copied to staging memory, where the shader works on them directly, and
+ * what it wrote is copied back while later parts are on their way. The shader is given the address
+ * at which the array would start if all of it were there.
+ */
+final class Streamer {
+  private final Workspace workspace;
+
+  Streamer(Workspace workspace) {
+    this.workspace = workspace;
+  }
+
+  static boolean isNeeded(Dispatch dispatch) {
+    for (int i = 0; i < dispatch.accessCount(); i++) {
+      if (dispatch.access(i).isStreamed()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Runs the dispatch to its end, after everything recorded before it. */
+  void run(Dispatch dispatch) {
+    Conveyor conveyor = workspace.conveyor;
+    int axis = Math.max(dispatch.windowAxis, 0);
+    int groups = dispatch.groups[axis];
+    long bytesPerStep = bytesPerStep(dispatch);
+    workspace.encoder.resolve(dispatch);
+    for (int first = 0, end; first < groups; first = end) {
+      workspace.status.poll();
+      long steps = bytesPerStep == 0 ? groups : Math.max(conveyor.loadBytes() / bytesPerStep, 1);
+      end = (int) Math.min(first + steps, groups);
+      Slot slot = conveyor.take(load(dispatch, first, end, null));
+      load(dispatch, first, end, slot);
+      workspace.encoder.emit(dispatch, axis, first, end, slot.commands);
+      conveyor.send(workspace.status);
+    }
+    conveyor.finish();
+  }
+
+  private static long bytesPerStep(Dispatch dispatch) {
+    long bytes = 0;
+    for (int i = 0; i < dispatch.accessCount(); i++) {
+      Access access = dispatch.access(i);
+      if (access.isStreamed() && access.twin == access) {
+        bytes += access.footprint.stride * access.resident().kind.bytes();
+      }
+    }
+    return bytes;
+  }
+
+  /** Lays out the windows of some groups, in a slot if one is given, and returns their size. */
+  private static long load(Dispatch dispatch, int first, int end, @Nullable Slot slot) {
+    long size = 0;
+    for (int i = 0; i < dispatch.accessCount(); i++) {
+      Access access = dispatch.access(i);
+      if (access.isStreamed() && access.twin == access) {
+        int elementBytes = access.resident().kind.bytes();
+        long from = access.footprint.windowFrom(first);
+        int count = (int) Math.max(access.footprint.windowTo(end) - from, 0);
+        // Wide accesses rely on each element's alignment being what it is in the whole array.
+        long start = size + from * elementBytes % Memory.ALIGNMENT;
+        size = Memory.align(start + (long) count * elementBytes, Memory.ALIGNMENT);
+        if (slot != null) {
+          loadWindow(access, (int) from, count, slot, start);
+          point(dispatch, access, slot.staging().deviceAddress() + start - from * elementBytes);
+        }
+      }
+    }
+    return Math.max(size, Memory.ALIGNMENT);
+  }
+
+  private static void loadWindow(Access access, int from, int count, Slot slot, long start) {
+    PlainResident array = (PlainResident) access.resident();
+    long address = slot.staging().hostAddress() + start;
+    if (!access.footprint.overwritten) {
+      slot.in.add(array.array(), from, count, array.kind, address);
+    }
+    if (access.writes) {
+      slot.out.add(array.array(), from, count, array.kind, address);
+    }
+  }
+
+  private static void point(Dispatch dispatch, Access first, long base) {
+    for (int i = 0; i < dispatch.accessCount(); i++) {
+      Access access = dispatch.access(i);
+      if (access.twin == first) {
+        dispatch.putLong(
+            access.parameter, base + (long) access.start * access.resident().kind.bytes());
+      }
+    }
+  }
+}

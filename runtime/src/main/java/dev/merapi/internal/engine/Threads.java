@@ -1,0 +1,31 @@
+package dev.merapi.internal.engine;
+
+import java.util.concurrent.locks.LockSupport;
+
+/** Starts the engine's background threads, and lets threads wait. */
+final class Threads {
+  private Threads() {}
+
+  /** Starts a daemon that holds on to nothing of the thread that happened to need it first. */
+  static Thread start(String name, Runnable task) {
+    Thread thread = new Thread(null, task, name, 0, false);
+    thread.setDaemon(true);
+    thread.setContextClassLoader(Threads.class.getClassLoader());
+    thread.start();
+    return thread;
+  }
+
+  /** Lets another thread have the processor, or another virtual thread the carrier. */
+  @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on it.
+  static void giveWay() {
+    Thread.yield();
+  }
+
+  /**
+   * Sleeps until woken. A stray interrupt is dropped, or it would end every later sleep at once.
+   */
+  static void park() {
+    LockSupport.park();
+    Thread.interrupted();
+  }
+}

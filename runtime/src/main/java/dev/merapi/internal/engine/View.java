@@ -1,0 +1,176 @@
+package dev.merapi.internal.engine;
+
+import dev.merapi.kernel.DeviceArray;
+import dev.merapi.translator.interpreter.HeapArrays;
+import dev.merapi.translator.ir.Fault;
+import java.lang.reflect.Array;
+import java.nio.Buffer;
+import java.nio.ReadOnlyBufferException;
+import java.util.Objects;
+
+/**
+ * A device array: a range of a {@link Storage}. Subclasses add the typed access to elements.
+ *
+ * @param <A> the plain array type that holds the same elements
+ */
+abstract class View<A> implements DeviceArray<A> {
+  /** How many elements at a time go through the heap when they must be converted. */
+  static final int CONVERSION_STEP = 1 << 18;
+
+  final Storage storage;
+  final int offset;
+
+  private final Pages pages;
+  private final int length;
+  private final boolean isSlice;
+  private boolean isClosed;
+
+  /** All of a storage. */
+  View(Storage storage) {
+    this(storage, 0, storage.length, false);
+  }
+
+  /** A slice of another view. */
+  View(View<A> whole, int from, int to) {
+    this(
+        whole.storage,
+        whole.offset + Objects.checkFromToIndex(from, to, whole.length()),
+        to - from,
+        true);
+  }
+
+  private View(Storage storage, int offset, int length, boolean isSlice) {
+    this.storage = storage;
+    this.pages = storage.pages;
+    this.offset = offset;
+    this.length = length;
+    this.isSlice = isSlice;
+  }
+
+  @Override
+  public final int length() {
+    if (isClosed) {
+      throw new IllegalStateException("The device array is closed");
+    }
+    storage.checkOpen();
+    return length;
+  }
+
+  /** The page that holds an element. */
+  final Page page(int index) {
+    Page page = index >= 0 && index < length && !isClosed ? pages.findShown(offset + index) : null;
+    return page != null ? page : missingPage(index);
+  }
+
+  private Page missingPage(int index) {
+    if (index >= length() || index < 0) {
+      throw new ArrayIndexOutOfBoundsException(Fault.INDEX.format(index, length));
+    }
+    return storage.page(offset + index);
+  }
+
+  /** Where an element is in its page. */
+  final int slot(int index) {
+    return (offset + index) & Page.MASK;
+  }
+
+  /** Completes a store to a page, or returns false if it must be repeated. */
+  final boolean commit(Page page, int index) {
+    if (page.mark(slot(index))) {
+      return true;
+    }
+    storage.awaitRetirement(page);
+    return false;
+  }
+
+  @Override
+  public final A asArray() {
+    throw new IllegalStateException(
+        "asArray() works only inside a launch; toArray() makes a copy for the host");
+  }
+
+  /** A plain array of this one's length. */
+  abstract A newArray();
+
+  @Override
+  public final A toArray() {
+    A array = newArray();
+    copyTo(array);
+    return array;
+  }
+
+  @Override
+  public final void copyFrom(A source) {
+    copyArray(true, source);
+  }
+
+  @Override
+  public final void copyFrom(Buffer source) {
+    copyBuffer(true, source);
+  }
+
+  @Override
+  public final void copyTo(A destination) {
+    copyArray(false, destination);
+  }
+
+  @Override
+  public final void copyTo(Buffer destination) {
+    copyBuffer(false, destination);
+  }
+
+  private void copyArray(boolean upward, A array) {
+    if (length() != Array.getLength(array)) {
+      throw new IllegalArgumentException(
+          "The array has " + Array.getLength(array) + " elements, and the device array " + length);
+    }
+    storage.awaitQueued();
+    copyElements(upward, array);
+  }
+
+  /** Copies all elements from or to an array of the right length. */
+  void copyElements(boolean upward, A array) {
+    storage.copy(upward, array, length, offset);
+  }
+
+  private void copyBuffer(boolean upward, Buffer buffer) {
+    Buffer typed = Buffers.view(buffer, storage.kind, length());
+    if (!upward && buffer.isReadOnly()) {
+      throw new ReadOnlyBufferException();
+    }
+    storage.awaitQueued();
+    if (Buffers.isNative(typed) && storage.hasDevice()) {
+      storage.copy(upward, typed, length, offset);
+    } else {
+      copyThroughHeap(upward, typed);
+    }
+    Buffers.skip(buffer, storage.kind, length);
+  }
+
+  private void copyThroughHeap(boolean upward, Buffer typed) {
+    Object step = HeapArrays.allocate(storage.kind, Math.min(length, CONVERSION_STEP));
+    for (long done = 0; done < length; done += CONVERSION_STEP) {
+      int count = (int) Math.min(CONVERSION_STEP, length - done);
+      if (upward) {
+        Buffers.get(typed, step, count);
+      }
+      storage.copy(upward, step, count, offset + (int) done);
+      if (!upward) {
+        Buffers.put(typed, step, count);
+      }
+    }
+  }
+
+  @Override
+  public final void close() {
+    isClosed = true;
+    if (!isSlice) {
+      storage.close();
+    }
+  }
+
+  @Override
+  public final String toString() {
+    return getClass().getInterfaces()[0].getSimpleName() + "[" + length + "]";
+  }
+}

@@ -1,0 +1,58 @@
+package dev.merapi.internal.engine;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that one launch or one copy needs on a device. Workspaces are pooled, so that a launch
+ * makes no Vulkan object and next to no garbage. One thread uses each at a time.
+ */
+final class Workspace {
+  final Context context;
+  final Status status;
+  final Conveyor conveyor;
+  final Transfers transfers;
+  final Residents residents;
+  final Placement placement;
+  final Encoder encoder;
+  final Sequencer sequencer;
+  final HostAccess hostAccess;
+
+  private final Recorder ownRecorder;
+  private Recorder recorder;
+
+  Workspace(Context context) {
+    this.context = context;
+    status = new Status(context);
+    conveyor = new Conveyor(context);
+    transfers = new Transfers(conveyor);
+    residents = new Residents(context);
+    ownRecorder = new Recorder(context);
+    recorder = ownRecorder;
+    placement = new Placement(this);
+    encoder = new Encoder(this);
+    sequencer = new Sequencer(this);
+    hostAccess = new HostAccess(this);
+  }
+
+  /**
+   * Starts a launch.
+   *
+   * @param shared the recorder of the queue that runs it, or null if its caller waits for it
+   */
+  void begin(@Nullable Recorder shared) {
+    recorder = shared == null ? ownRecorder : shared;
+    status.begin(shared == null);
+    residents.begin(shared != null);
+    sequencer.begin();
+  }
+
+  Recorder recorder() {
+    return recorder;
+  }
+
+  /** Ends the loan that {@link Context#borrow} began. */
+  void giveBack() {
+    transfers.abandon();
+    context.giveBack(this);
+  }
+}

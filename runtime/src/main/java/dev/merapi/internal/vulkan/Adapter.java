@@ -1,0 +1,232 @@
+package dev.merapi.internal.vulkan;
+
+import dev.merapi.internal.Settings;
+import dev.merapi.translator.Feature;
+import dev.merapi.translator.Target;
+import java.nio.IntBuffer;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.Set;
+import org.lwjgl.system.MemoryStack;
+import org.lwjgl.vulkan.VK10;
+import org.lwjgl.vulkan.VK11;
+import org.lwjgl.vulkan.VK12;
+import org.lwjgl.vulkan.VK13;
+import org.lwjgl.vulkan.VkDeviceCreateInfo;
+import org.lwjgl.vulkan.VkExtensionProperties;
+import org.lwjgl.vulkan.VkPhysicalDevice;
+import org.lwjgl.vulkan.VkPhysicalDeviceLimits;
+import org.lwjgl.vulkan.VkPhysicalDeviceProperties;
+import org.lwjgl.vulkan.VkPhysicalDeviceProperties2;
+import org.lwjgl.vulkan.VkPhysicalDeviceVulkan11Properties;
+import org.lwjgl.vulkan.VkPhysicalDeviceVulkan12Properties;
+import org.lwjgl.vulkan.VkPhysicalDeviceVulkan13Properties;
+import org.lwjgl.vulkan.VkQueueFamilyProperties;
+
+/** A physical device: what it is, and what it offers within {@code merapi.target}. */
+public final class Adapter {
+  private static final int MINIMAL_GROUP_COUNT = 65_535;
+  private static final int MINIMAL_GROUP_DEPTH = 64;
+  private static final long MINIMAL_ALLOCATION = 1L << 30;
+
+  private final boolean isMinimal = Settings.isMinimalTarget();
+  private final int[] groupCounts = {MINIMAL_GROUP_COUNT, MINIMAL_GROUP_COUNT, MINIMAL_GROUP_COUNT};
+  private final int[] groupSizes = {
+    Target.MINIMAL.groupSize(), Target.MINIMAL.groupSize(), MINIMAL_GROUP_DEPTH
+  };
+  private final Set<String> extensions = new HashSet<>();
+  private final VkPhysicalDevice handle;
+  private final String name;
+  private final String identity;
+  private final int type;
+  private final int version;
+  private Target target = Target.MINIMAL;
+  private long largestAllocation = MINIMAL_ALLOCATION;
+  private int computeFamily = -1;
+  private int transferFamily = -1;
+  private boolean isUsable;
+
+  Adapter(VkPhysicalDevice handle) {
+    this.handle = handle;
+    try (MemoryStack stack = MemoryStack.stackPush()) {
+      VkPhysicalDeviceProperties properties = VkPhysicalDeviceProperties.malloc(stack);
+      VK10.vkGetPhysicalDeviceProperties(handle, properties);
+      name = properties.deviceNameString();
+      type = properties.deviceType();
+      version = Math.min(properties.apiVersion(), VK13.VK_API_VERSION_1_3);
+      identity = identity(properties);
+      if (version >= VK12.VK_API_VERSION_1_2) {
+        readExtensions(stack);
+        readQueueFamilies(stack);
+        readAbilities(stack);
+      }
+    }
+  }
+
+  private static String identity(VkPhysicalDeviceProperties properties) {
+    return String.join(
+        "-",
+        Integer.toHexString(properties.vendorID()),
+        Integer.toHexString(properties.deviceID()),
+        Integer.toHexString(properties.driverVersion()),
+        Integer.toHexString(properties.pipelineCacheUUID().hashCode()),
+        "");
+  }
+
+  private void readExtensions(MemoryStack stack) {
+    String call = "vkEnumerateDeviceExtensionProperties";
+    IntBuffer count = stack.callocInt(1);
+    Results.check(
+        VK10.vkEnumerateDeviceExtensionProperties(handle, (String) null, count, null), call);
+    // Hundreds of them do not fit on the stack.
+    try (VkExtensionProperties.Buffer all = VkExtensionProperties.malloc(count.get(0))) {
+      Results.check(
+          VK10.vkEnumerateDeviceExtensionProperties(handle, (String) null, count, all), call);
+      for (int i = 0; i < count.get(0); i++) {
+        extensions.add(all.get(i).extensionNameString());
+      }
+    }
+  }
+
+  private void readQueueFamilies(MemoryStack stack) {
+    IntBuffer count = stack.callocInt(1);
+    VK10.vkGetPhysicalDeviceQueueFamilyProperties(handle, count, null);
+    VkQueueFamilyProperties.Buffer families = VkQueueFamilyProperties.malloc(count.get(0), stack);
+    VK10.vkGetPhysicalDeviceQueueFamilyProperties(handle, count, families);
+    boolean lastCompute = Boolean.getBoolean("merapi.tune.computeQueue");
+    for (int family = 0; family < count.get(0); family++) {
+      int flags = families.get(family).queueFlags() & ~VK10.VK_QUEUE_SPARSE_BINDING_BIT;
+      if ((computeFamily < 0 || lastCompute) && (flags & VK10.VK_QUEUE_COMPUTE_BIT) != 0) {
+        computeFamily = family;
+      } else if (transferFamily < 0 && flags == VK10.VK_QUEUE_TRANSFER_BIT) {
+        transferFamily = family;
+      }
+    }
+    if (transferFamily < 0 || Boolean.getBoolean("merapi.tune.oneQueue")) {
+      transferFamily = computeFamily;
+    }
+  }
+
+  private void readAbilities(MemoryStack stack) {
+    var version11 = VkPhysicalDeviceVulkan11Properties.calloc(stack).sType$Default();
+    var version12 = VkPhysicalDeviceVulkan12Properties.calloc(stack).sType$Default();
+    var version13 = VkPhysicalDeviceVulkan13Properties.calloc(stack).sType$Default();
+    var all = VkPhysicalDeviceProperties2.calloc(stack).sType$Default();
+    all.pNext(version11).pNext(version12);
+    if (version == VK13.VK_API_VERSION_1_3) {
+      all.pNext(version13);
+    }
+    VK11.vkGetPhysicalDeviceProperties2(handle, all);
+    Features offered = new Features(version, extensions, stack);
+    offered.query(handle);
+    isUsable = offered.hasRequired() && computeFamily >= 0;
+    if (isMinimal) {
+      return;
+    }
+    Set<Feature> features = EnumSet.noneOf(Feature.class);
+    for (Feature feature : Feature.values()) {
+      if (offered.has(feature, version12)) {
+        features.add(feature);
+      }
+    }
+    readLimits(features, all.properties().limits());
+    largestAllocation = signed(version11.maxMemoryAllocationSize());
+    if (version == VK13.VK_API_VERSION_1_3) {
+      largestAllocation = Math.min(largestAllocation, signed(version13.maxBufferSize()));
+    }
+  }
+
+  private void readLimits(Set<Feature> features, VkPhysicalDeviceLimits limits) {
+    target =
+        new Target(
+            features,
+            limits.maxComputeWorkGroupInvocations(),
+            limits.maxComputeSharedMemorySize(),
+            Math.min(limits.maxPushConstantsSize(), Pipelines.LARGEST_PUSH_BYTES));
+    for (int axis = 0; axis < groupCounts.length; axis++) {
+      groupCounts[axis] =
+          (int) Math.min(signed(limits.maxComputeWorkGroupCount(axis)), Integer.MAX_VALUE);
+      groupSizes[axis] = limits.maxComputeWorkGroupSize(axis);
+    }
+  }
+
+  /** Clamps an unsigned limit. */
+  private static long signed(long limit) {
+    return limit < 0 ? Long.MAX_VALUE : limit;
+  }
+
+  /** The name that the driver gives. */
+  public String name() {
+    return name;
+  }
+
+  /** A prefix for file names that changes with the device's model and its driver's version. */
+  public String identity() {
+    return identity;
+  }
+
+  /** Whether it has Vulkan 1.2, buffer device addresses and 64-bit integers. */
+  public boolean isUsable() {
+    return isUsable;
+  }
+
+  /** Whether the host's processor does the work. */
+  public boolean isSoftware() {
+    return type == VK10.VK_PHYSICAL_DEVICE_TYPE_CPU;
+  }
+
+  /** Higher for the kinds of device that are usually faster. */
+  public int rank() {
+    return switch (type) {
+      case VK10.VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU -> 3;
+      case VK10.VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU -> 2;
+      case VK10.VK_PHYSICAL_DEVICE_TYPE_CPU -> 0;
+      default -> 1;
+    };
+  }
+
+  /** What the translator may use. */
+  public Target target() {
+    return target;
+  }
+
+  /** The most groups along an axis in one dispatch. */
+  public int groupCountLimit(int axis) {
+    return groupCounts[axis];
+  }
+
+  /** The most invocations along an axis in one group. */
+  public int groupSizeLimit(int axis) {
+    return groupSizes[axis];
+  }
+
+  /** Vulkan does not promise unified memory, so the minimal target goes without. */
+  boolean mayUnifyMemory() {
+    return !isMinimal && type != VK10.VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
+  }
+
+  long largestAllocation() {
+    return largestAllocation;
+  }
+
+  int computeFamily() {
+    return computeFamily;
+  }
+
+  /** The family of the copy engines, or the compute family if there are none. */
+  int transferFamily() {
+    return transferFamily;
+  }
+
+  int version() {
+    return version;
+  }
+
+  VkPhysicalDevice handle() {
+    return handle;
+  }
+
+  void enableFeatures(VkDeviceCreateInfo info, MemoryStack stack) {
+    new Features(version, extensions, stack).enable(target.features(), info);
+  }
+}

@@ -1,0 +1,211 @@
+package dev.merapi.internal.vulkan;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hands out ranges of a few large blocks of one memory type, by best fit.
+ *
+ * <p>Vulkan promises only 4,096 live allocations, and each takes the driver up to milliseconds.
+ * Blocks start small, for the first launch's sake, and empty ones are kept up to a limit.
+ */
+public final class MemoryPool {
+  private static final long SMALLEST_BLOCK = 1L << 20;
+  private static final long LARGEST_SHARED_BLOCK = 64L << 20;
+
+  /** Stands in a search for "the first range of at least this size". */
+  private final Memory probe = new Memory(this, new Block(0, 0, 0, 0, 0), 0, 0);
+
+  private final TreeSet<Memory> freeRanges = new TreeSet<>();
+  private final List<Block> blocks = new ArrayList<>();
+  private final VulkanDevice device;
+  private final MemoryType type;
+  private final long capacity;
+  private final long idleLimit;
+  private long reserved;
+  private long used;
+  private long idle;
+
+  /**
+   * Makes an empty pool.
+   *
+   * @param capacity the most that it takes from the driver
+   * @param idleLimit the most that it keeps in empty blocks
+   */
+  MemoryPool(VulkanDevice device, MemoryType type, long capacity, long idleLimit) {
+    this.device = device;
+    this.type = type;
+    this.capacity = capacity;
+    this.idleLimit = idleLimit;
+  }
+
+  /** The most bytes that the pool may hold. */
+  public long capacity() {
+    return capacity;
+  }
+
+  /** The largest size that could ever be allocated. */
+  public long largestAllocation() {
+    return Math.min(capacity, device.adapter().largestAllocation()) & -Memory.ALIGNMENT;
+  }
+
+  /** The bytes that are handed out. */
+  public synchronized long used() {
+    return used;
+  }
+
+  /** The bytes that the pool holds of the driver's. */
+  public synchronized long reserved() {
+    return reserved;
+  }
+
+  boolean isCached() {
+    return type.isCached();
+  }
+
+  /** Memory with undefined contents, or null if there is no room. */
+  public @Nullable Memory allocate(long bytes) {
+    long size = Memory.align(Math.max(bytes, 1), Memory.ALIGNMENT);
+    if (size > largestAllocation()) {
+      return null;
+    }
+    Memory memory = takeFree(size);
+    if (memory == null) {
+      memory = grow(size, blockSize(size));
+    }
+    if (memory == null) {
+      trim();
+      memory = grow(size, size);
+    }
+    return memory;
+  }
+
+  private synchronized @Nullable Memory takeFree(long size) {
+    probe.size = size;
+    Memory range = freeRanges.ceiling(probe);
+    // A small range would keep a huge block from ever going back to the driver.
+    if (range == null || range.block.size() > Math.max(LARGEST_SHARED_BLOCK, 2 * size)) {
+      return null;
+    }
+    removeFree(range);
+    return split(range, size);
+  }
+
+  private synchronized long blockSize(long size) {
+    long shared = Math.min(Math.max(reserved, SMALLEST_BLOCK), LARGEST_SHARED_BLOCK);
+    return Math.min(Memory.align(Math.max(size, shared), SMALLEST_BLOCK), largestAllocation());
+  }
+
+  /** Calls the driver outside the lock, so that small allocations do not wait for a large one. */
+  private @Nullable Memory grow(long size, long blockSize) {
+    if (!reserve(blockSize)) {
+      return null;
+    }
+    Block block = null;
+    try {
+      block = Block.allocate(device, type.index(), blockSize, type.isMapped());
+      return block == null ? null : adopt(block, size);
+    } finally {
+      if (block == null) {
+        reserve(-blockSize);
+      }
+    }
+  }
+
+  private synchronized boolean reserve(long bytes) {
+    if (reserved + bytes > capacity) {
+      return false;
+    }
+    reserved += bytes;
+    return true;
+  }
+
+  private synchronized Memory adopt(Block block, long size) {
+    blocks.add(block);
+    return split(new Memory(this, block, 0, block.size()), size);
+  }
+
+  private Memory split(Memory range, long size) {
+    if (range.size > size) {
+      Memory rest = new Memory(this, range.block, range.offset + size, range.size - size);
+      link(rest, range.next);
+      link(range, rest);
+      range.size = size;
+      addFree(rest);
+    }
+    used += size;
+    return range;
+  }
+
+  synchronized void free(Memory memory) {
+    if (memory.isFree) {
+      throw new IllegalStateException("Device memory was freed twice");
+    }
+    used -= memory.size;
+    memory.isFree = true;
+    Memory range = memory;
+    Memory next = range.next;
+    if (next != null && next.isFree) {
+      removeFree(next);
+      range.size += next.size;
+      link(range, next.next);
+    }
+    Memory previous = range.previous;
+    if (previous != null && previous.isFree) {
+      removeFree(previous);
+      previous.size += range.size;
+      link(previous, range.next);
+      range = previous;
+    }
+    addFree(range);
+    if (idle > idleLimit) {
+      release(range);
+    }
+  }
+
+  private static void link(Memory range, @Nullable Memory next) {
+    range.next = next;
+    if (next != null) {
+      next.previous = range;
+    }
+  }
+
+  private void addFree(Memory range) {
+    range.isFree = true;
+    freeRanges.add(range);
+    idle += range.isWholeBlock() ? range.size : 0;
+  }
+
+  private void removeFree(Memory range) {
+    range.isFree = false;
+    freeRanges.remove(range);
+    idle -= range.isWholeBlock() ? range.size : 0;
+  }
+
+  /** Gives every empty block back to the driver. */
+  public synchronized void trim() {
+    for (Memory range : new ArrayList<>(freeRanges)) {
+      release(range);
+    }
+  }
+
+  private void release(Memory range) {
+    // A closed device destroys all of its blocks by itself.
+    if (range.isWholeBlock() && device.tryEnter()) {
+      removeFree(range);
+      blocks.removeIf(block -> block == range.block);
+      reserved -= range.size;
+      range.block.destroy(device);
+      device.leave();
+    }
+  }
+
+  synchronized void destroy() {
+    for (Block block : blocks) {
+      block.destroy(device);
+    }
+    blocks.clear();
+  }
+}

@@ -1,0 +1,11 @@
+/**
+ * Vulkan, reduced to what compute work needs: devices, pooled memory, pipelines and batches of
+ * commands.
+ *
+ * <p>This is the only package that imports LWJGL's Vulkan binding. It knows the translator's target
+ * description, and nothing of kernels or arrays. Failures leave it as {@code GpuException}.
+ */
+@NullMarked
+package dev.merapi.internal.vulkan;
+
+import org.jspecify.annotations.NullMarked;
