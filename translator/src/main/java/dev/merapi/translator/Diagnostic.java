@@ -100,7 +100,53 @@ public enum Diagnostic {
       "Put it on the counter of a for loop, or on the element of a for-each over an array."),
   UNSUPPORTED(26, "a kernel cannot use {}", "Do that before or after the launch."),
 
-// Parallel loops and reductions take codes from 30, grid kernels from 60, and numbers from 80.
+  // Parallel loops and reductions.
+  NO_PARALLEL_LOOP(
+      30,
+      "this launch reaches no @Parallel loop and no Grid, so nothing in it would run on the GPU",
+      "Mark a loop's counter, as in for (@Parallel int i = 0; i < n; i++), or call it directly."),
+  PARALLEL_FORM(
+      31,
+      "this @Parallel loop has no int or long counter with an invariant bound and step",
+      "Write for (@Parallel int i = start; i < end; i += step), and change none of them inside."),
+  PARALLEL_EXIT(
+      32,
+      "a break, a return or a second condition leaves this @Parallel loop early",
+      "Use continue to skip an iteration, and a @Reduce minimum to find the first match."),
+  PARALLEL_DEPTH(
+      33,
+      "more than three @Parallel loops nest here",
+      "Leave the innermost one serial, or merge two of them into one."),
+  CARRIED_LOCAL(
+      34,
+      "a local variable carries a value from one iteration of a @Parallel loop to the next",
+      "Declare it inside the loop, or mark it @Reduce if it is a sum, a minimum or the like."),
+  CARRIED_FIELD(
+      35,
+      "the iterations of a @Parallel loop or a Grid all assign the field {}",
+      "Accumulate in a @Reduce local and assign the field afterwards, or use an array."),
+  NOT_A_REDUCTION(
+      36,
+      "the updates of @Reduce {} are not associative, so they cannot be reordered",
+      "Use one of +, *, min, max, &, | and ^ throughout, in the variable's own type."),
+  PARTIAL_VALUE(
+      37,
+      "the partial value of @Reduce {} is used inside its @Parallel loop",
+      "Use it after the loop. For running totals, use GpuArrays.prefixSum."),
+  DEPENDENCE(
+      38,
+      "iterations of a @Parallel loop depend on each other: one writes an element that another {}",
+      "Write to a second array, or mark the array @Reduce if the iterations accumulate into it."),
+  INDIRECT_UPDATE(
+      39,
+      "iterations of a @Parallel loop update an array at an index read from memory, and may race",
+      "Mark the array @Reduce, or write @Parallel(disjoint = true) if no two indices are equal."),
+  HOST_OBJECT(
+      40,
+      "a @Parallel loop or a Grid uses an object here that differs between its iterations",
+      "Read the fields that it needs into locals or arrays before the loop."),
+
+// Grid kernels take codes from 60, and numbers from 80.
 ;
 
   private final int number;

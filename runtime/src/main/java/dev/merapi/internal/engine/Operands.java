@@ -123,7 +123,7 @@ public final class Operands {
   }
 
   /** The index in its root of an array's first element. */
-  static int offset(Object array) {
+  public static int offset(Object array) {
     if (array instanceof View<?> view) {
       return view.offset;
     }

@@ -108,6 +108,11 @@ public final class Interpreter {
           fail(step, Fault.INDEX, frame, host);
         }
       }
+      case COLLIDES -> {
+        frame.operands = in;
+        String loops = step.instruction.attribute(String.class);
+        bits[step.results[0]] = new Collision(loops, frame).isFound() ? 1 : 0;
+      }
       case CALL -> call(step, frame, host);
       default -> {
         frame.operands = in;

@@ -84,6 +84,15 @@ public final class Instruction {
     return regions.get(0);
   }
 
+  /** Whether this is a PARALLEL, a LOOP marked to become one, or a DISPATCH. */
+  public boolean isParallel() {
+    return switch (opcode) {
+      case LOOP -> attribute != LoopMark.SERIAL;
+      case PARALLEL, DISPATCH -> true;
+      default -> false;
+    };
+  }
+
   public Position position() {
     return position;
   }

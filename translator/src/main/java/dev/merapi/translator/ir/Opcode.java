@@ -111,6 +111,15 @@ public enum Opcode {
   NEW_OBJECT(Effect.ALLOCATES, Place.HOST, Member.class),
   /** (a, b): whether two arrays, or any of their rows, share an element. Either may be null. */
   OVERLAP(Effect.NONE, Place.HOST, null),
+  /** (array): the i32 index of its first element in the array that it is a slice of, or else 0. */
+  OFFSET(Effect.NONE, Place.HOST, null),
+  /**
+   * (distance, then for each loop its count and two strides), all i64: whether two affine accesses
+   * that start that far apart are found to meet in different iterations of a parallel loop. The
+   * attribute has a letter for each loop, outermost first: P or S for a parallel or serial one
+   * around both accesses, and A or B for one around the first or the second only.
+   */
+  COLLIDES(Effect.NONE, Place.HOST, String.class),
   /** (array, bytes): whether its address on the device, or each row's, is a multiple of bytes. */
   ALIGNED(Effect.NONE, Place.HOST, null),
   /**

@@ -1,0 +1,120 @@
+package dev.merapi.translator.passes;
+
+import dev.merapi.translator.analysis.Aliases;
+import dev.merapi.translator.analysis.Polynomial;
+import dev.merapi.translator.ir.AtomicOperation;
+import dev.merapi.translator.ir.Function;
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Rewriter;
+import dev.merapi.translator.ir.Value;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Makes each update of a {@code @Reduce} array in a parallel loop an ATOMIC with an unused result,
+ * unless each iteration has elements of its own, and then drops every marker.
+ *
+ * <p>A loop may also just read such an array, or just overwrite it. Any other use is refused.
+ */
+final class ArrayReductions extends Rewriter {
+  private final Aliases aliases;
+  private final Polynomial.Expander expander;
+  private final Map<Instruction, ArrayUpdates.Update> updates = new HashMap<>();
+  private final Map<Value, Value> decided = new HashMap<>();
+  private boolean onDevice;
+
+  private ArrayReductions(Function function) {
+    aliases = new Aliases(function);
+    expander = new Polynomial.Expander(function.body().definedValues());
+  }
+
+  static Function apply(Function function) {
+    return function.body().contains(Opcode.REDUCED)
+        ? new ArrayReductions(function).run(function)
+        : function;
+  }
+
+  @Override
+  protected void rewrite(Instruction instruction) {
+    ArrayUpdates.Update update = updates.get(instruction);
+    if (instruction.opcode() == Opcode.REDUCED) {
+      bind(instruction.result(), map(instruction.operand(0)));
+    } else if (update != null && instruction.opcode() == Opcode.STORE) {
+      atomic(update);
+    } else if (update != null) {
+      // From the identity, the update computes just what it contributes.
+      Narrowing element = Narrowing.of(instruction.operand(0).type().kind());
+      Value old = instruction.result();
+      bind(old, Accumulator.identity(update.operator(), old.type(), element));
+    } else if (instruction.results().size() == 1 && decided.containsKey(instruction.result())) {
+      bind(instruction.result(), decided.get(instruction.result()));
+    } else if (!onDevice && instruction.isParallel()) {
+      if (instruction.opcode() == Opcode.PARALLEL) {
+        plan(new Nest(instruction, expander));
+      }
+      onDevice = true;
+      copy(instruction);
+      onDevice = false;
+    } else {
+      copy(instruction);
+    }
+  }
+
+  private void plan(Nest nest) {
+    Map<Value, List<Access>> groups = nest.byArray();
+    Set<Value> reduced = new LinkedHashSet<>();
+    for (List<Access> accesses : groups.values()) {
+      Instruction marker = null;
+      for (Access access : accesses) {
+        marker = marker == null ? Aliases.marker(access.instruction.operand(0)) : marker;
+      }
+      if (marker != null
+          && plan(new ArrayUpdates(nest, accesses), marker.attribute(String.class))) {
+        reduced.add(accesses.get(0).array);
+      }
+    }
+    for (Value array : reduced) {
+      for (Value other : groups.keySet()) {
+        if (!reduced.contains(other) && aliases.mayOverlap(array, other)) {
+          Value overlap = builder.emit(Opcode.OVERLAP, map(array), map(other));
+          Value runs = builder.lt(Value.of(1L), map(nest.loop.operand(0)));
+          builder.check(builder.not(builder.and(overlap, runs)), OverlapChecks.OVERLAP);
+        }
+      }
+    }
+  }
+
+  /** Gives whether the array is to be updated atomically. */
+  private boolean plan(ArrayUpdates found, String name) {
+    if (found.isOneWay() || found.isElementwise(found.areAllUpdates())) {
+      return false;
+    } else if (!found.areAllUpdates()) {
+      throw found.refusal(name);
+    }
+    for (ArrayUpdates.Update update : found.updates()) {
+      updates.put(update.load().instruction, update);
+      updates.put(update.store().instruction, update);
+      for (Updates.Guard guard : update.store().guards) {
+        if (guard.condition().equals(update.test())) {
+          decided.put(guard.condition(), Value.of(guard.holds()));
+        }
+      }
+    }
+    return true;
+  }
+
+  private void atomic(ArrayUpdates.Update update) {
+    List<Value> operands = map(update.store().instruction.operands());
+    Value value = operands.get(2);
+    // A comparison lets no NaN through, where Math.max would.
+    Value wanted = update.test() == null ? Value.TRUE : builder.eq(value, value);
+    AtomicOperation operation = AtomicOperation.valueOf(update.operator().name());
+    builder.when(
+        wanted,
+        () -> builder.instruction(Opcode.ATOMIC, operation, operands, List.of(value.type())));
+  }
+}

@@ -1,0 +1,104 @@
+package dev.merapi.translator.passes;
+
+import dev.merapi.translator.analysis.Summary;
+import dev.merapi.translator.ir.Counting;
+import dev.merapi.translator.ir.Function;
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.LoopMark;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Value;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Makes a FOR of each serial LOOP that compares a counter with an invariant.
+ *
+ * <p>Input: exits structured and invariants hoisted. Output: the loop's other exits stay in the FOR
+ * as BREAKs of a BLOCK around it, which {@link StructureExits} removes where it can.
+ */
+final class CountedLoops extends LoopSplitter {
+  /** The most instructions up to the exit, which are needed twice. */
+  private static final int HEADER_SIZE = 32;
+
+  private final Summary.Cache summaries = new Summary.Cache();
+
+  static boolean mayApply(Function function) {
+    for (Instruction instruction : function.body().flatten()) {
+      if (instruction.attribute() == LoopMark.SERIAL) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether a FOR's counter is sure to reach its end, without wrapping round. */
+  static boolean alwaysEnds(Instruction loop) {
+    Counting counting = loop.attribute(Counting.class);
+    return counting.brief() || isUnitStride(counting.test(), loop.operand(2));
+  }
+
+  private static boolean isUnitStride(Counting.Test test, Value step) {
+    return !test.isInclusive() && step.is(test.isUpward() ? 1 : -1);
+  }
+
+  @Override
+  void rewriteLoop(Instruction loop) {
+    LoopTest found = loop.attribute() == LoopMark.SERIAL ? LoopTest.find(loop) : null;
+    Counting.Test test = found == null ? null : found.test();
+    if (found != null
+        && test != null
+        && found.tested().equals(found.counter())
+        && isCheapTwice(found.header(loop))) {
+      replace(loop, found, () -> count(loop, found, test));
+    } else {
+      copy(loop);
+    }
+  }
+
+  private boolean isCheapTwice(List<Instruction> header) {
+    int size = 0;
+    for (Instruction instruction : header) {
+      Summary summary = summaries.of(instruction);
+      size += summary.size();
+      if (summary.hasLoop() || summary.has(Opcode.BARRIER)) {
+        return false;
+      }
+    }
+    return size <= HEADER_SIZE;
+  }
+
+  private List<Value> count(Instruction loop, LoopTest found, Counting.Test test) {
+    int slot = found.slot(loop);
+    List<Value> initial = map(loop.operands());
+    Value start = initial.get(slot);
+    Value end = map(found.end());
+    Value step = found.step(this, builder);
+    // The counter is carried too, for code after the loop; mostly that copy turns out to be dead.
+    List<Value> last =
+        new ArrayList<>(
+            builder.forLoop(
+                new Counting(test, false),
+                start,
+                end,
+                step,
+                initial,
+                (counter, carried) -> {
+                  List<Value> values = new ArrayList<>(carried);
+                  values.set(slot, counter);
+                  return iteration(loop, found, values);
+                }));
+    if (isUnitStride(test, step) && !leavesEarly(loop, found)) {
+      last.set(slot, test.isUpward() ? builder.max(start, end) : builder.min(start, end));
+    }
+    return last;
+  }
+
+  private boolean leavesEarly(Instruction loop, LoopTest found) {
+    for (Instruction instruction : loop.body().leading()) {
+      if (instruction != found.exit() && summaries.of(instruction).escapes()) {
+        return true;
+      }
+    }
+    return !found.exit().operand(0).equals(found.comparison().result());
+  }
+}

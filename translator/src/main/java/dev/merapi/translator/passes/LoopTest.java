@@ -1,0 +1,166 @@
+package dev.merapi.translator.passes;
+
+import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Counting;
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Rewriter;
+import dev.merapi.translator.ir.Type;
+import dev.merapi.translator.ir.Value;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A comparison at the top level of a LOOP that ends it, between an invariant and a value that
+ * follows a counter.
+ *
+ * @param comparison the instruction that makes it
+ * @param goesOn the comparison's result while the loop goes on
+ * @param exit the IF that leaves the loop once it has the other result
+ * @param counter the carried parameter to which each iteration adds an invariant
+ * @param increment the ADD or SUB that does so
+ * @param tested the counter, or the affine function of it that is compared
+ * @param test how {@code tested} compares with {@code end} while the loop goes on; null for unequal
+ */
+record LoopTest(
+    Instruction comparison,
+    boolean goesOn,
+    Instruction exit,
+    Value counter,
+    Instruction increment,
+    Value tested,
+    Counting.@Nullable Test test,
+    Value end) {
+
+  /** The first such comparison, in a loop whose invariants are hoisted and exits structured. */
+  static @Nullable LoopTest find(Instruction loop) {
+    Instruction last = loop.body().terminator();
+    if (last.opcode() != Opcode.CONTINUE || !Objects.equals(last.label(), loop.label())) {
+      return null;
+    }
+    Set<Value> varying = new HashSet<>(loop.body().parameters());
+    for (Instruction instruction : loop.body().leading()) {
+      varying.addAll(instruction.results());
+    }
+    for (Instruction exit : loop.body().leading()) {
+      if (exit.opcode() == Opcode.IF
+          && Branches.yields(exit.body()) != Branches.yields(exit.regions().get(1))) {
+        LoopTest found = within(exit.operand(0), Branches.yields(exit.body()), exit, loop, varying);
+        if (found != null) {
+          return found;
+        }
+      }
+    }
+    return null;
+  }
+
+  /** Searches what must hold for {@code condition} to have the value {@code needed}. */
+  private static @Nullable LoopTest within(
+      Value condition, boolean needed, Instruction exit, Instruction loop, Set<Value> varying) {
+    Instruction test = condition.definition();
+    if (test == null || !varying.contains(condition)) {
+      return null;
+    }
+    return switch (test.opcode()) {
+      case NOT -> within(test.operand(0), !needed, exit, loop, varying);
+      case AND, OR -> {
+        if (needed != (test.opcode() == Opcode.AND)) {
+          yield null;
+        }
+        LoopTest first = within(test.operand(0), needed, exit, loop, varying);
+        yield first != null ? first : within(test.operand(1), needed, exit, loop, varying);
+      }
+      case IF -> {
+        for (int side = 0; side < 2; side++) {
+          if (Branches.yields(test.regions().get(side))
+              && Branches.yielded(test, side, condition).is(needed ? 0 : 1)) {
+            yield within(test.operand(0), side == 1, exit, loop, varying);
+          }
+        }
+        yield null;
+      }
+      case LT, LE, EQ, NE -> compare(test, needed, exit, loop, varying);
+      default -> null;
+    };
+  }
+
+  private static @Nullable LoopTest compare(
+      Instruction comparison,
+      boolean goesOn,
+      Instruction exit,
+      Instruction loop,
+      Set<Value> varying) {
+    boolean left = varying.contains(comparison.operand(0));
+    Value tested = comparison.operand(left ? 0 : 1);
+    Value end = comparison.operand(left ? 1 : 0);
+    Opcode opcode = comparison.opcode();
+    Value counter = followed(tested, varying);
+    int slot = loop.body().parameters().indexOf(counter);
+    boolean whileEqual = opcode == (goesOn ? Opcode.EQ : Opcode.NE);
+    if (slot < 0 || varying.contains(end) || !tested.type().isInteger() || whileEqual) {
+      return null;
+    }
+    Instruction increment = loop.body().terminator().operand(slot).definition();
+    if (increment == null || !steps(increment, counter, varying)) {
+      return null;
+    }
+    Counting.Test test = null;
+    if (opcode == Opcode.LT || opcode == Opcode.LE) {
+      boolean inclusive = (opcode == Opcode.LE) == goesOn;
+      Counting.Test upward = inclusive ? Counting.Test.LE : Counting.Test.LT;
+      test = left == goesOn ? upward : inclusive ? Counting.Test.GE : Counting.Test.GT;
+    }
+    return new LoopTest(comparison, goesOn, exit, counter, increment, tested, test, end);
+  }
+
+  /** What is left of a value without a widening, and the invariants that offset or scale it. */
+  private static Value followed(Value tested, Set<Value> varying) {
+    Value value = unwidened(tested);
+    while (true) {
+      Instruction definition = value.definition();
+      Opcode opcode = definition == null ? null : definition.opcode();
+      if (definition == null
+          || (opcode != Opcode.ADD && opcode != Opcode.SUB && opcode != Opcode.MUL)
+          || varying.contains(definition.operand(0)) == varying.contains(definition.operand(1))) {
+        return value;
+      }
+      value = definition.operand(varying.contains(definition.operand(0)) ? 0 : 1);
+    }
+  }
+
+  /** The int behind a long, or else the value itself. */
+  static Value unwidened(Value value) {
+    Instruction widening = value.definedBy(Opcode.CONVERT);
+    return widening != null && widening.operand(0).type() == Type.I32 ? widening.operand(0) : value;
+  }
+
+  private static boolean steps(Instruction increment, Value counter, Set<Value> varying) {
+    if (increment.opcode() != Opcode.ADD && increment.opcode() != Opcode.SUB) {
+      return false;
+    }
+    Value a = increment.operand(0);
+    Value b = increment.operand(1);
+    return (a.equals(counter) && !varying.contains(b))
+        || (increment.opcode() == Opcode.ADD && b.equals(counter) && !varying.contains(a));
+  }
+
+  /** Builds what each iteration adds to the counter. */
+  Value step(Rewriter rewriter, Builder builder) {
+    Value amount = rewriter.map(increment.operand(increment.operand(0).equals(counter) ? 1 : 0));
+    return increment.opcode() == Opcode.SUB ? builder.emit(Opcode.NEG, amount) : amount;
+  }
+
+  /** The counter's place among the carried values. */
+  int slot(Instruction loop) {
+    return loop.body().parameters().indexOf(counter);
+  }
+
+  /** The instructions of the loop's body up to the exit, which run once more than the others. */
+  List<Instruction> header(Instruction loop) {
+    List<Instruction> code = loop.body().instructions();
+    return code.subList(0, code.indexOf(exit) + 1);
+  }
+}

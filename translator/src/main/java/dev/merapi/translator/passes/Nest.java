@@ -1,0 +1,116 @@
+package dev.merapi.translator.passes;
+
+import dev.merapi.translator.analysis.Polynomial;
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.LoopMark;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Type;
+import dev.merapi.translator.ir.Value;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** An outermost PARALLEL, and its accesses with their indices as polynomials. */
+final class Nest {
+  final Instruction loop;
+  final Set<Value> inside;
+  final List<Access> accesses;
+  final Polynomial.Expander expander;
+
+  /**
+   * Analyses a loop.
+   *
+   * @param expander one that looks into every value of the function
+   */
+  Nest(Instruction loop, Polynomial.Expander expander) {
+    this.loop = loop;
+    this.inside = loop.body().definedValues();
+    this.accesses = Access.within(loop, inside);
+    this.expander = expander;
+  }
+
+  List<Polynomial> place(Access access) {
+    List<Polynomial> place = new ArrayList<>();
+    for (Value index : access.indices) {
+      place.add(expander.of(index));
+    }
+    return place;
+  }
+
+  /** The accesses to each array. */
+  Map<Value, List<Access>> byArray() {
+    Map<Value, List<Access>> groups = new LinkedHashMap<>();
+    for (Access access : accesses) {
+      groups.computeIfAbsent(access.array, key -> new ArrayList<>()).add(access);
+    }
+    return groups;
+  }
+
+  /** Whether the source marks this loop as parallel. */
+  static boolean isMarked(Instruction loop) {
+    return loop.opcode() == Opcode.PARALLEL && loop.attribute() != LoopMark.SERIAL;
+  }
+
+  static Value counter(Instruction loop) {
+    return loop.body().parameter(0);
+  }
+
+  /** The count of a PARALLEL over ints with a step of one, or else null. */
+  @Nullable Polynomial count(Instruction parallel) {
+    return asInt(parallel.operand(0));
+  }
+
+  private @Nullable Polynomial asInt(Value wide) {
+    Value narrow = LoopTest.unwidened(wide);
+    Instruction step = wide.definition();
+    if (wide.isConstant()) {
+      return wide.bits() == (int) wide.bits() ? Polynomial.of((int) wide.bits()) : null;
+    } else if (narrow.type() == Type.I32) {
+      return expander.of(narrow);
+    } else if (step == null || (step.opcode() != Opcode.ADD && step.opcode() != Opcode.SUB)) {
+      return null;
+    }
+    Polynomial a = asInt(step.operand(0));
+    Polynomial b = asInt(step.operand(1));
+    return a == null || b == null ? null : step.opcode() == Opcode.ADD ? a.plus(b) : a.minus(b);
+  }
+
+  /** A polynomial with another in place of one of its atoms, in which it is linear. */
+  static Polynomial substitute(Polynomial polynomial, Value atom, Polynomial replacement) {
+    return polynomial.without(atom).plus(polynomial.coefficient(atom).times(replacement));
+  }
+
+  /** Whether a place is linear in the counters of these loops, and otherwise invariant. */
+  boolean isAffine(List<Polynomial> place, List<Instruction> loops) {
+    Set<Value> others = new HashSet<>();
+    for (Polynomial index : place) {
+      others.addAll(index.atoms());
+    }
+    for (Instruction around : loops) {
+      if (around.opcode() == Opcode.LOOP) {
+        continue;
+      }
+      others.remove(counter(around));
+      for (Polynomial index : place) {
+        if (!Collections.disjoint(index.coefficient(counter(around)).atoms(), inside)) {
+          return false;
+        }
+      }
+    }
+    return Collections.disjoint(others, inside);
+  }
+
+  static boolean mentions(List<Polynomial> place, Set<Value> values) {
+    for (Polynomial index : place) {
+      if (index.mentions(values)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

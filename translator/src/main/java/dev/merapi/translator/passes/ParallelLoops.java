@@ -1,0 +1,249 @@
+package dev.merapi.translator.passes;
+
+import dev.merapi.translator.Diagnostic;
+import dev.merapi.translator.TranslationException;
+import dev.merapi.translator.analysis.Summary;
+import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Counting;
+import dev.merapi.translator.ir.Function;
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Label;
+import dev.merapi.translator.ir.LoopMark;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Region;
+import dev.merapi.translator.ir.Type;
+import dev.merapi.translator.ir.Value;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+
+/**
+ * Makes a PARALLEL of each loop marked parallel, or refuses it.
+ *
+ * <p>Input: simplified, with invariants hoisted. Output: the counter is {@code k * step + start}
+ * for the iteration's number k, and every carried value is one of the {@link Reductions}. A FOR
+ * inside a PARALLEL that only reduces becomes one too, marked {@link LoopMark#SERIAL}. A marked
+ * loop that only one invocation can run, in a grid kernel or over its local array, turns serial.
+ */
+final class ParallelLoops extends LoopSplitter {
+  private static final int DEEPEST = 3;
+
+  private final Summary.Cache summaries = new Summary.Cache();
+  private int depth;
+  private boolean confined;
+
+  /** Whether the loops in hand are left for the next run, which sees them in a PARALLEL. */
+  private boolean postponing;
+
+  private boolean postponed;
+
+  private ParallelLoops() {}
+
+  /** Works from the outside in, so that a reduction is recognised through serial inner loops. */
+  static Function apply(Function function) {
+    ParallelLoops pass = new ParallelLoops();
+    Function converted = pass.run(function);
+    return pass.postponed ? apply(converted) : converted;
+  }
+
+  @Override
+  protected void rewrite(Instruction instruction) {
+    switch (instruction.opcode()) {
+      case PARALLEL, DISPATCH -> {
+        boolean wasConfined = confined;
+        int nested = instruction.attribute() == LoopMark.SERIAL ? 0 : 1;
+        confined |= instruction.opcode() == Opcode.DISPATCH;
+        depth += nested;
+        copy(instruction);
+        depth -= nested;
+        confined = wasConfined;
+      }
+      case FOR -> {
+        boolean candidate = !confined && (postponing || depth > 0) && onlyReduces(instruction);
+        postponed |= candidate && postponing;
+        if (!candidate || postponing || !spread(instruction)) {
+          copy(instruction);
+        }
+      }
+      case NEW_ARRAY -> {
+        confined |= depth > 0 && !postponing;
+        copy(instruction);
+      }
+      default -> super.rewrite(instruction);
+    }
+  }
+
+  @Override
+  void rewriteLoop(Instruction loop) {
+    if (!loop.isParallel() || postponing) {
+      postponed |= loop.isParallel();
+      copy(loop);
+    } else if (confined) {
+      Label label = relabel(Objects.requireNonNull(loop.label()));
+      List<Region> body = List.of(rewriteRegion(loop.body()));
+      builder.at(loop.position());
+      List<Type> types = Value.types(loop.results());
+      bind(
+          loop.results(),
+          builder.construct(
+              Opcode.LOOP, LoopMark.SERIAL, label, map(loop.operands()), types, body));
+    } else {
+      LoopTest test = LoopTest.find(loop);
+      if (test == null || depth == DEEPEST) {
+        throw new TranslationException(
+            test == null ? Diagnostic.PARALLEL_FORM : Diagnostic.PARALLEL_DEPTH, loop.position());
+      }
+      replace(loop, test, () -> convert(loop, test));
+    }
+  }
+
+  private List<Value> convert(Instruction loop, LoopTest test) {
+    int slot = test.slot(loop);
+    List<Value> initial = map(loop.operands());
+    Value start = initial.remove(slot);
+    Value step = test.step(this, builder);
+    Value count = count(loop, test, start, step);
+    Region body =
+        body(
+            start,
+            step,
+            initial,
+            (counter, carried) -> {
+              List<Value> values = new ArrayList<>(carried);
+              values.add(slot, counter);
+              List<Value> next = new ArrayList<>(iteration(loop, test, values));
+              if (!next.isEmpty()) {
+                next.remove(slot);
+              }
+              return next;
+            });
+    refuseExits(body);
+    builder.at(loop.position());
+    Reductions reductions = Reductions.recognise(body, initial, loop.position());
+    List<Value> last =
+        new ArrayList<>(reductions.emit(builder, loop.attribute(LoopMark.class), count));
+    Value done = builder.convert(builder.max(count, Value.of(0L)), start.type());
+    last.add(slot, builder.add(builder.mul(done, step), start));
+    return last;
+  }
+
+  private Value count(Instruction loop, LoopTest test, Value start, Value step) {
+    Value tested = LoopTest.unwidened(test.tested());
+    Value first = at(tested, test.counter(), start);
+    Value stride = slope(tested, test.counter(), step);
+    TripCount count = new TripCount(builder, first, map(test.end()), stride);
+    Counting.Test comparison = test.test();
+    if (comparison == null && !stride.isConstant()) {
+      throw new TranslationException(Diagnostic.PARALLEL_FORM, loop.position());
+    }
+    return comparison == null ? count.untilEqual() : count.whileHolds(comparison);
+  }
+
+  /** An affine function of the counter, for this value of it. */
+  private Value at(Value function, Value counter, Value argument) {
+    if (!follows(function, counter)) {
+      return map(function);
+    }
+    Instruction last = function.definition();
+    return last == null
+        ? argument
+        : builder.emit(
+            last.opcode(),
+            at(last.operand(0), counter, argument),
+            at(last.operand(1), counter, argument));
+  }
+
+  private Value slope(Value function, Value counter, Value step) {
+    Instruction last = function.definition();
+    if (last == null) {
+      return step;
+    }
+    boolean left = follows(last.operand(0), counter);
+    Value inner = slope(last.operand(left ? 0 : 1), counter, step);
+    if (last.opcode() == Opcode.MUL) {
+      return builder.mul(inner, map(last.operand(left ? 1 : 0)));
+    }
+    return last.opcode() == Opcode.SUB && !left ? builder.emit(Opcode.NEG, inner) : inner;
+  }
+
+  /** What is outside the loop has been copied by now, and what follows the counter has not. */
+  private boolean follows(Value value, Value counter) {
+    return value.equals(counter) || (!value.isConstant() && map(value).equals(value));
+  }
+
+  /** A region over the iteration's number and the carried values, which ends in a CONTINUE. */
+  private Region body(Value start, Value step, List<Value> initial, Builder.LoopBody iteration) {
+    Value number = Value.parameter(start.type());
+    List<Value> carried = Value.parametersLike(initial);
+    List<Value> parameters = new ArrayList<>(List.of(number));
+    parameters.addAll(carried);
+    builder.begin(parameters);
+    postponing = true;
+    List<Value> next = iteration.build(builder.add(builder.mul(number, step), start), carried);
+    postponing = false;
+    if (!builder.isTerminated()) {
+      builder.exit(Opcode.CONTINUE, new Label(), next);
+    }
+    return builder.end();
+  }
+
+  private void refuseExits(Region body) {
+    Set<Label> inside = new HashSet<>();
+    for (Instruction instruction : body.flatten()) {
+      Label label = instruction.label();
+      boolean last = instruction == body.terminator();
+      if (!instruction.opcode().isTerminator()) {
+        inside.add(label);
+      } else if (last
+          ? instruction.opcode() != Opcode.CONTINUE
+          : instruction.opcode() == Opcode.RETURN || (label != null && !inside.contains(label))) {
+        throw new TranslationException(Diagnostic.PARALLEL_EXIT, instruction.position());
+      }
+    }
+  }
+
+  private boolean onlyReduces(Instruction loop) {
+    Summary summary = summaries.of(loop);
+    if (!summary.has(Opcode.REDUCED) || loop.results().isEmpty()) {
+      return false;
+    }
+    return CountedLoops.alwaysEnds(loop)
+        && loop.operand(0).type() == Type.I32
+        && loop.body().terminator().opcode() == Opcode.CONTINUE
+        && !summaries.of(loop.body()).leavesBy(Opcode.BREAK, loop.label())
+        && !(summary.escapes() || summary.writes() || summary.hasParallelWork());
+  }
+
+  /** Builds a PARALLEL for a FOR, unless some carried value is no reduction. */
+  private boolean spread(Instruction loop) {
+    List<Value> controls = map(Flow.controls(loop));
+    List<Value> initial = map(Flow.initial(loop));
+    boolean wasPostponed = postponed;
+    Region body =
+        body(
+            controls.get(0),
+            controls.get(2),
+            initial,
+            (counter, carried) -> {
+              List<Value> arguments = new ArrayList<>(List.of(counter));
+              arguments.addAll(carried);
+              return inlineLeading(loop.body(), arguments);
+            });
+    builder.at(loop.position());
+    Reductions reductions;
+    try {
+      reductions = Reductions.recognise(body, initial, loop.position());
+    } catch (TranslationException e) {
+      // A serial loop may use its partial values as it likes.
+      postponed = wasPostponed;
+      return false;
+    }
+    Value count =
+        new TripCount(builder, controls.get(0), controls.get(1), controls.get(2))
+            .whileHolds(loop.attribute(Counting.class).test());
+    bind(loop.results(), reductions.emit(builder, LoopMark.SERIAL, count));
+    return true;
+  }
+}

@@ -1,0 +1,66 @@
+package dev.merapi.translator.passes;
+
+import dev.merapi.translator.Diagnostic;
+import dev.merapi.translator.Target;
+import dev.merapi.translator.TranslationException;
+import dev.merapi.translator.analysis.Summary;
+import dev.merapi.translator.ir.Function;
+import dev.merapi.translator.ir.Opcode;
+
+/**
+ * The order of the passes.
+ *
+ * <p>Input: a kernel as the front end reads it. Output: every parallel loop is a PARALLEL whose
+ * only CONTINUE is its terminator, no device code needs the host, and no {@code @Reduce} marker is
+ * left.
+ */
+public final class Passes {
+  /** Each round unrolls loops or frees arrays that the one before made constant. */
+  private static final int ROUNDS = 3;
+
+  private Passes() {}
+
+  /**
+   * Brings a kernel to the form that the scheduler takes.
+   *
+   * @throws TranslationException if it has no parallel work, or any that cannot run in parallel
+   */
+  public static Function run(Function kernel, Target target) {
+    if (!new Summary.Cache().of(kernel.body()).hasParallelWork()) {
+      throw new TranslationException(
+          Diagnostic.NO_PARALLEL_LOOP, kernel.body().instructions().get(0).position());
+    }
+    Function function = ParallelLoops.apply(optimize(kernel));
+    function = HoistInvariants.apply(simplify(function));
+    function = CheckDependences.apply(ArrayReductions.apply(function));
+    return DeadCode.remove(SerialCode.apply(DeadCode.remove(function), target));
+  }
+
+  /** Simplifies any function and those that it calls. Parallel loops stay marked LOOPs. */
+  public static Function optimize(Function function) {
+    boolean calls = function.body().contains(Opcode.CALL);
+    return optimizeAlone(calls ? new PrepareCalls(Passes::optimizeAlone).run(function) : function);
+  }
+
+  private static Function optimizeAlone(Function original) {
+    Function function = simplify(NarrowDoubles.apply(simplify(original)));
+    if (function.body().contains(Opcode.LOOP)) {
+      function = HoistInvariants.apply(function);
+    }
+    if (CountedLoops.mayApply(function)) {
+      function = simplify(new CountedLoops().run(function));
+    }
+    for (int round = 0; round < ROUNDS; round++) {
+      Function changed = ScalarArrays.apply(UnrollSmallLoops.apply(function));
+      if (changed == function) {
+        break;
+      }
+      function = HoistInvariants.apply(simplify(simplify(changed)));
+    }
+    return function;
+  }
+
+  private static Function simplify(Function function) {
+    return DeadCode.remove(Simplify.apply(new StructureExits().run(function)));
+  }
+}

@@ -1,0 +1,259 @@
+package dev.merapi.translator.passes;
+
+import dev.merapi.translator.Diagnostic;
+import dev.merapi.translator.TranslationException;
+import dev.merapi.translator.analysis.Polynomial;
+import dev.merapi.translator.ir.Arithmetic;
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.LoopMark;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Type;
+import dev.merapi.translator.ir.Value;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Refuses a parallel loop whose iterations are shown to depend on each other through one array, for
+ * any sizes at which the loop is worth writing, or that updates it at an index read from memory.
+ */
+final class ProvenDependences {
+  /** The farthest apart that two iterations may be for both to be taken to run. */
+  private static final int NEAR = 8;
+
+  /** The most different places that a store is compared with, which keeps the work linear. */
+  private static final int COMPARED = 64;
+
+  private final Nest nest;
+  private final Instruction loop;
+  private final Value number;
+  private final Variation variation;
+  private final long iterations;
+
+  private ProvenDependences(Nest nest, Instruction loop) {
+    this.nest = nest;
+    this.loop = loop;
+    this.number = Nest.counter(loop);
+    this.variation = new Variation(loop);
+    this.iterations = loop.operand(0).isConstant() ? loop.operand(0).bits() : NEAR + 1;
+  }
+
+  static void refuse(Nest nest) {
+    Set<Instruction> loops = new LinkedHashSet<>();
+    for (Access access : nest.accesses) {
+      loops.addAll(access.isStore() ? access.loops : List.of());
+    }
+    for (Instruction loop : loops) {
+      if (Nest.isMarked(loop)) {
+        new ProvenDependences(nest, loop).examine();
+      }
+    }
+  }
+
+  private void examine() {
+    if (iterations < 2) {
+      return;
+    }
+    for (List<Access> all : nest.byArray().values()) {
+      Map<List<Polynomial>, Access> loads = new LinkedHashMap<>();
+      Map<List<Polynomial>, Access> certain = new LinkedHashMap<>();
+      List<Access> stores = new ArrayList<>();
+      for (Access access : all) {
+        if (access.loops.contains(loop) && access.instruction.opcode() != Opcode.ATOMIC) {
+          if (access.isStore()) {
+            stores.add(access);
+          } else {
+            loads.put(nest.place(access), access);
+          }
+          if (isRegular(access) && certain.size() < COMPARED) {
+            certain.putIfAbsent(nest.place(access), access);
+          }
+        }
+      }
+      for (Access store : stores) {
+        examineAlone(store, loads.containsKey(nest.place(store)));
+        for (Access other : isRegular(store) ? certain.values() : List.<Access>of()) {
+          if (meet(store, other) && !(other.isStore() && storeAlike(store, other))) {
+            throw dependence(store, other.isLoad());
+          }
+        }
+      }
+    }
+  }
+
+  /** Whether the access runs in every iteration, and in the same inner ones. */
+  private boolean isRegular(Access access) {
+    for (Instruction inner :
+        access.loops.subList(access.loops.indexOf(loop) + 1, access.loops.size())) {
+      if (!Collections.disjoint(variation.varying(), Flow.controls(inner))) {
+        return false;
+      }
+    }
+    return access.isCertain();
+  }
+
+  private boolean storeAlike(Access a, Access b) {
+    Value value = a.instruction.operand(2);
+    return value.equals(b.instruction.operand(2)) && !variation.varying().contains(value);
+  }
+
+  private static TranslationException dependence(Access store, boolean read) {
+    return new TranslationException(
+        Diagnostic.DEPENDENCE, store.instruction.position(), read ? "reads" : "writes too");
+  }
+
+  /** Examines a store against itself in other iterations. */
+  private void examineAlone(Access store, boolean updates) {
+    List<Polynomial> place = nest.place(store);
+    boolean vouched = false;
+    for (Instruction around : store.loops) {
+      vouched |= around.attribute() == LoopMark.DISJOINT;
+    }
+    boolean racy = updates && !vouched && !isPinned(store);
+    if (racy && Nest.mentions(place, variation.loaded()) && !isPrivate(place)) {
+      throw new TranslationException(Diagnostic.INDIRECT_UPDATE, store.instruction.position());
+    }
+    boolean matters = updates || variation.varying().contains(store.instruction.operand(2));
+    boolean shared = !Nest.mentions(place, variation.varying());
+    if (shared
+        ? racy || (matters && isRegular(store))
+        : matters && isRegular(store) && repeats(store)) {
+      throw dependence(store, updates);
+    }
+  }
+
+  /** Whether a guard such as {@code i == 0} lets at most one iteration through. */
+  private boolean isPinned(Access access) {
+    for (Updates.Guard guard : access.guards) {
+      Instruction test = guard.condition().definedBy(guard.holds() ? Opcode.EQ : Opcode.NE);
+      if (test != null
+          && !variation.loaded().contains(guard.condition())
+          && number.type() == Type.I64) {
+        return true;
+      }
+      if (test != null
+          && isOwn(nest.expander.of(test.operand(0)).minus(nest.expander.of(test.operand(1))))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether an index is linear in the iteration's number, and varies with nothing else. */
+  private boolean isOwn(Polynomial index) {
+    return !index.coefficient(number).is(0) && isLinear(index);
+  }
+
+  private boolean isLinear(Polynomial index) {
+    return !index.coefficient(number).mentions(variation.varying())
+        && !index.without(number).mentions(variation.varying());
+  }
+
+  /** Whether each iteration has a row, or a block that a mask keeps it within, to itself. */
+  private boolean isPrivate(List<Polynomial> place) {
+    for (Polynomial index : place) {
+      Polynomial rest = index;
+      long spread = 0;
+      for (Value atom : index.atoms()) {
+        Narrowing range = variation.varying().contains(atom) ? Narrowing.giving(atom) : null;
+        if (range != null && index.coefficient(atom).is(1)) {
+          spread += range.greatest() - range.least();
+          rest = rest.without(atom);
+        }
+      }
+      Polynomial stride = rest.coefficient(number);
+      if (isOwn(rest) && (spread == 0 || (stride.isConstant() && stride.constant() > spread))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether an index such as {@code i / 2} is the same in two of the first iterations. */
+  private boolean repeats(Access store) {
+    Set<List<Value>> seen = new HashSet<>();
+    for (long k = 0; k < Math.min(iterations, NEAR + 1); k++) {
+      List<Value> place = new ArrayList<>();
+      for (Value index : store.indices) {
+        Value sample = sample(index, k, 0);
+        if (sample == null) {
+          return false;
+        }
+        place.add(sample);
+      }
+      if (!seen.add(place)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The value in one iteration, if it is an invariant or follows from the number alone. */
+  private @Nullable Value sample(Value value, long k, int depth) {
+    Instruction step = value.definition();
+    if (value.equals(number) || !variation.varying().contains(value)) {
+      return value.equals(number) ? Value.constant(value.type(), k) : value;
+    } else if (step == null
+        || !step.opcode().isArithmetic()
+        || step.operands().size() > 2
+        || depth > NEAR) {
+      return null;
+    }
+    Value a = sample(step.operand(0), k, depth + 1);
+    Value b = step.operands().size() == 1 ? a : sample(step.operand(1), k, depth + 1);
+    if (a == null || b == null || !a.isConstant() || !b.isConstant()) {
+      return null;
+    }
+    return Value.constant(
+        value.type(),
+        Arithmetic.evaluate(
+            step.opcode(), step.attribute(), a.type(), value.type(), a.bits(), b.bits(), b.bits()));
+  }
+
+  /** Whether two different iterations, one the first or the last, have the same place. */
+  private boolean meet(Access store, Access other) {
+    List<Polynomial> first = nest.place(store);
+    List<Polynomial> second = nest.place(other);
+    if (first.equals(second) || first.size() != second.size()) {
+      return false;
+    }
+    for (int i = 0; i < first.size(); i++) {
+      if (!isLinear(first.get(i)) || !isLinear(second.get(i))) {
+        return false;
+      }
+    }
+    Polynomial count = nest.count(loop);
+    List<Polynomial> ends = new ArrayList<>();
+    for (int k = 1; k < Math.min(iterations, NEAR + 1); k++) {
+      ends.add(Polynomial.of(k));
+    }
+    if (count != null) {
+      ends.add(count.plus(-1));
+    }
+    return meetFromStart(first, second, ends) || meetFromStart(second, first, ends);
+  }
+
+  private boolean meetFromStart(
+      List<Polynomial> atZero, List<Polynomial> moving, List<Polynomial> ends) {
+    List<Polynomial> gaps = new ArrayList<>();
+    for (int i = 0; i < atZero.size(); i++) {
+      gaps.add(atZero.get(i).without(number).minus(moving.get(i).without(number)));
+    }
+    for (Polynomial k : ends) {
+      boolean equal = true;
+      for (int i = 0; equal && i < gaps.size(); i++) {
+        equal = gaps.get(i).equals(moving.get(i).coefficient(number).times(k));
+      }
+      if (equal) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

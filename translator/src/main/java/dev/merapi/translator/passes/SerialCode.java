@@ -1,0 +1,228 @@
+package dev.merapi.translator.passes;
+
+import dev.merapi.translator.Feature;
+import dev.merapi.translator.Target;
+import dev.merapi.translator.analysis.Summary;
+import dev.merapi.translator.ir.Allocation;
+import dev.merapi.translator.ir.Function;
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Label;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Region;
+import dev.merapi.translator.ir.Rewriter;
+import dev.merapi.translator.ir.Type;
+import dev.merapi.translator.ir.Value;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Moves serial code that loops over arrays, or stores to them, into a DISPATCH of one invocation,
+ * so that their elements stay on the device. Scalars that it leaves come back in RESULT arrays.
+ *
+ * <p>Code stays on the host if it only reads a few elements, only fills small new arrays that the
+ * device never writes, or needs the host for something else.
+ */
+final class SerialCode extends Rewriter {
+  private static final int SMALL_ARRAY = 1024;
+
+  private final Summary.Cache summaries = new Summary.Cache();
+  private final Map<Value, Integer> uses = new HashMap<>();
+  private final Set<Value> writtenByDevice = new HashSet<>();
+  private final boolean doubles;
+  private boolean onDevice;
+
+  private SerialCode(Function function, Target target) {
+    doubles = target.has(Feature.FLOAT64);
+    List<Instruction> all = function.body().flatten();
+    count(all, uses);
+    for (Instruction instruction : all) {
+      if (instruction.isParallel()) {
+        writtenByDevice.addAll(summaries.of(instruction).writtenArrays());
+      } else if (instruction.opcode() == Opcode.ATOMIC) {
+        writtenByDevice.add(instruction.operand(0));
+      }
+    }
+  }
+
+  static Function apply(Function function, Target target) {
+    return new SerialCode(function, target).run(function);
+  }
+
+  private static void count(List<Instruction> code, Map<Value, Integer> uses) {
+    for (Instruction instruction : code) {
+      for (Value operand : instruction.operands()) {
+        uses.put(operand, uses.getOrDefault(operand, 0) + 1);
+      }
+    }
+  }
+
+  private static List<Instruction> flatten(List<Instruction> code) {
+    return new Region(List.of(), code).flatten();
+  }
+
+  @Override
+  protected void rewrite(Instruction instruction) {
+    boolean outside = onDevice;
+    onDevice |= instruction.isParallel();
+    copy(instruction);
+    onDevice = outside;
+  }
+
+  @Override
+  public Region rewriteRegion(Region region) {
+    if (onDevice) {
+      return super.rewriteRegion(region);
+    }
+    List<Value> parameters = Value.parametersLike(region.parameters());
+    bind(region.parameters(), parameters);
+    builder.begin(parameters);
+    List<Instruction> run = new ArrayList<>();
+    Set<Value> fromRun = new HashSet<>();
+    for (Instruction instruction : region.instructions()) {
+      if (instruction.opcode().isPure() && Collections.disjoint(fromRun, instruction.operands())) {
+        visit(List.of(instruction));
+      } else if (isMovable(instruction) && (!run.isEmpty() || touchesDevice(instruction))) {
+        run.add(instruction);
+        fromRun.addAll(instruction.results());
+      } else {
+        flush(run);
+        run.clear();
+        fromRun.clear();
+        visit(List.of(instruction));
+      }
+    }
+    return builder.end();
+  }
+
+  private boolean isMovable(Instruction instruction) {
+    Summary summary = summaries.of(instruction);
+    if (instruction.opcode().isTerminator() || summary.hasParallelWork() || summary.escapes()) {
+      return false;
+    }
+    for (Instruction part : flatten(List.of(instruction))) {
+      boolean local =
+          part != instruction && !part.operands().isEmpty() && part.operand(0).isConstant();
+      if (CheckDependences.needsHost(part)
+          || (part.opcode() == Opcode.NEW_ARRAY
+              && !(local && part.operand(0).bits() <= SMALL_ARRAY))
+          || (!doubles && usesDoubles(part))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static boolean usesDoubles(Instruction instruction) {
+    return instruction.opcode() == Opcode.CALL
+        || Value.types(instruction.operands()).contains(Type.F64)
+        || Value.types(instruction.results()).contains(Type.F64);
+  }
+
+  /** Whether it accesses an array that the device holds, or will. */
+  private boolean touchesDevice(Instruction instruction) {
+    for (Instruction part : flatten(List.of(instruction))) {
+      for (Value operand : part.opcode().isPure() ? List.<Value>of() : part.operands()) {
+        if (operand.type().isArray() && !isHostTable(operand)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private boolean isHostTable(Value array) {
+    Instruction allocation = array.definedBy(Opcode.NEW_ARRAY);
+    return allocation != null
+        && allocation.operand(0).isConstant()
+        && allocation.operand(0).bits() <= SMALL_ARRAY
+        && !writtenByDevice.contains(array);
+  }
+
+  private boolean wantsDevice(Instruction instruction) {
+    Summary summary = summaries.of(instruction);
+    return (summary.writes() || summary.hasLoop()) && touchesDevice(instruction);
+  }
+
+  /** Copies a run of movable instructions, on the device as far as the last that wants it. */
+  private void flush(List<Instruction> run) {
+    int end = run.size();
+    while (end > 0 && !wantsDevice(run.get(end - 1))) {
+      end--;
+    }
+    if (end > 0 && !dispatch(run.subList(0, end))) {
+      for (Instruction instruction : run.subList(0, end)) {
+        if (!wantsDevice(instruction) || !dispatch(List.of(instruction))) {
+          visit(List.of(instruction));
+        }
+      }
+    }
+    visit(run.subList(end, run.size()));
+  }
+
+  /** Builds a dispatch for the code, unless later code needs an array that it chooses. */
+  private boolean dispatch(List<Instruction> code) {
+    Map<Value, Integer> ownUses = new HashMap<>();
+    count(flatten(code), ownUses);
+    Map<Type, List<Value>> results = new LinkedHashMap<>();
+    for (Instruction instruction : code) {
+      for (Value result : instruction.results()) {
+        if (uses.getOrDefault(result, 0) > ownUses.getOrDefault(result, 0)) {
+          if (result.type().isReference()) {
+            return false;
+          }
+          Type stored = result.type() == Type.BOOL ? Type.I32 : result.type();
+          results.computeIfAbsent(stored, key -> new ArrayList<>()).add(result);
+        }
+      }
+    }
+    if (!builder.isTerminated()) {
+      dispatch(code, results);
+    }
+    return true;
+  }
+
+  private void dispatch(List<Instruction> code, Map<Type, List<Value>> results) {
+    builder.at(code.get(code.size() - 1).position());
+    Map<Value, List<Value>> cells = new LinkedHashMap<>();
+    for (Map.Entry<Type, List<Value>> each : results.entrySet()) {
+      Value length = Value.of(each.getValue().size());
+      cells.put(
+          builder.emit(Opcode.NEW_ARRAY, Allocation.RESULT, each.getKey().array(), length),
+          each.getValue());
+    }
+    onDevice = true;
+    Region body =
+        builder.yielding(
+            List.of(),
+            () -> {
+              visit(code);
+              cells.forEach(this::store);
+              return List.of();
+            });
+    onDevice = false;
+    List<Value> single = Collections.nCopies(6, Value.of(1));
+    builder.construct(Opcode.DISPATCH, null, new Label(), single, List.of(), List.of(body));
+    cells.forEach(this::load);
+  }
+
+  private void store(Value array, List<Value> values) {
+    for (int i = 0; i < values.size() && !builder.isTerminated(); i++) {
+      builder.store(array, Value.of(i), builder.convert(map(values.get(i)), array.type().loaded()));
+    }
+  }
+
+  private void load(Value array, List<Value> values) {
+    for (int i = 0; i < values.size(); i++) {
+      Value loaded = builder.load(array, Value.of(i));
+      bind(
+          values.get(i),
+          values.get(i).type() == Type.BOOL ? builder.eq(loaded, Value.of(1)) : loaded);
+    }
+  }
+}

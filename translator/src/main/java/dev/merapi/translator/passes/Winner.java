@@ -1,0 +1,159 @@
+package dev.merapi.translator.passes;
+
+import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Fault;
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Region;
+import dev.merapi.translator.ir.Value;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Variables that are assigned together whenever a {@link Contest} is won, such as a maximum and its
+ * index.
+ *
+ * <p>Each iteration starts from the variables' initial values, and so proposes a candidate of its
+ * own. Candidates carry a rank, made from the iteration's number, that breaks ties as running in
+ * order would: the higher unsigned rank wins, and rank zero means that nothing was assigned.
+ */
+final class Winner {
+  private final Contest contest;
+  private final Set<Value> versions;
+  private final Set<Value> inside;
+
+  /** The variables' places among the carried values, the contest's own first. */
+  private final List<Integer> slots = new ArrayList<>();
+
+  private Winner(Contest contest, Set<Value> versions, Set<Value> inside) {
+    this.contest = contest;
+    this.versions = versions;
+    this.inside = inside;
+  }
+
+  /**
+   * The winner that one variable decides, with those that follow it.
+   *
+   * @param updates those of each carried value; null where they are of no known form
+   */
+  static @Nullable Winner of(
+      Region body, Partials partials, List<@Nullable Updates> updates, int slot) {
+    Updates own = updates.get(slot);
+    Contest contest = own == null ? null : onlyContest(own, partials);
+    if (own == null || contest == null) {
+      return null;
+    }
+    Winner winner = new Winner(contest, own.versions(), body.definedValues());
+    winner.slots.add(slot);
+    List<Value> next = body.terminator().operands();
+    for (int other = 0; other < updates.size(); other++) {
+      Updates following = updates.get(other);
+      if (other != slot
+          && following != null
+          && winner.inStep(next.get(slot), next.get(other), following, partials, new HashMap<>())) {
+        winner.slots.add(other);
+      }
+    }
+    return contest.isInvariant(winner.inside) ? winner : null;
+  }
+
+  private static @Nullable Contest onlyContest(Updates updates, Partials partials) {
+    Contest first = null;
+    for (Updates.Assignment assignment : updates.assignments()) {
+      Contest contest = Contest.deciding(assignment, partials::isPartial);
+      first = first == null ? contest : first;
+      if (contest == null
+          || first == null
+          || !first.agreesWith(contest)
+          || first.strict() != contest.strict()
+          || first.takesNaN() != contest.takesNaN()) {
+        return null;
+      }
+    }
+    return updates.operators().isEmpty() ? first : null;
+  }
+
+  /** Whether another variable is assigned exactly when the contest's own is. */
+  private boolean inStep(
+      Value marked, Value markedOther, Updates other, Partials partials, Map<Value, Value> paired) {
+    Value own = Partials.unmarked(marked);
+    Value follower = Partials.unmarked(markedOther);
+    if (!versions.contains(own) || !other.versions().contains(follower)) {
+      return versions.contains(own) == other.versions().contains(follower);
+    }
+    Value earlier = paired.putIfAbsent(own, follower);
+    if (earlier != null) {
+      return earlier.equals(follower);
+    }
+    Partials.Choice first = Partials.choice(own);
+    Partials.Choice second = Partials.choice(follower);
+    if (first != null && second != null) {
+      return first.condition().equals(second.condition())
+          && inStep(first.yes(), second.yes(), other, partials, paired)
+          && inStep(first.no(), second.no(), other, partials, paired);
+    }
+    Flow flow = partials.flow();
+    List<Value> sources = flow.sources(own);
+    List<Value> otherSources = flow.sources(follower);
+    boolean same = flow.owner(own) == flow.owner(follower) && sources.size() == otherSources.size();
+    for (int i = 0; same && i < sources.size(); i++) {
+      same = inStep(sources.get(i), otherSources.get(i), other, partials, paired);
+    }
+    return same;
+  }
+
+  List<Integer> slots() {
+    return slots;
+  }
+
+  /** The values that the contest's own variable has within the body. */
+  Set<Value> versions() {
+    return versions;
+  }
+
+  /** Whether this is a minimum or maximum alone, whose ties do not matter. */
+  boolean isPlain() {
+    return slots.size() == 1 && contest.isPlain();
+  }
+
+  /** Whether a partial value is only ever used to find the key of one that has won before. */
+  boolean excuses(Instruction check, Partials partials, Value parameter) {
+    for (Value operand : check.operands()) {
+      if (partials.isPartial(operand)
+          && (partials.dependsOnSeveral(operand) || !partials.dependsOn(operand, parameter))) {
+        return false;
+      }
+    }
+    return !contest.isPlain()
+        && (check.opcode() == Opcode.CHECK_INDEX || Fault.NULL.equals(check.attribute()));
+  }
+
+  /** Builds an iteration's rank, given an int that is not zero if it assigned the variables. */
+  Value rank(Builder builder, Value number, Value assigned) {
+    Value rank = contest.strict() ? builder.emit(Opcode.NOT, number) : builder.add(number, 1);
+    return builder.select(builder.eq(assigned, Value.of(0)), Value.zero(number.type()), rank);
+  }
+
+  /** Builds whether the second of two candidates, each a value and a rank, wins. */
+  Value secondWins(Builder builder, Value a, Value rankA, Value b, Value rankB) {
+    Value byRank = builder.emit(Opcode.UNSIGNED_LT, rankA, rankB);
+    Value none = Value.zero(rankA.type());
+    Value unopposed = builder.or(builder.eq(rankA, none), builder.eq(rankB, none));
+    Supplier<List<Value>> byKey =
+        () -> {
+          Value keyA = contest.keyOf(builder, a, inside);
+          Value keyB = contest.keyOf(builder, b, inside);
+          Value holdsOut = builder.not(contest.beats(builder, keyA, keyB));
+          return List.of(
+              builder.or(contest.beats(builder, keyB, keyA), builder.and(holdsOut, byRank)));
+        };
+    return contest.isPlain()
+        ? builder.select(unopposed, byRank, byKey.get().get(0))
+        : builder.ifElse(unopposed, () -> List.of(byRank), byKey).get(0);
+  }
+}

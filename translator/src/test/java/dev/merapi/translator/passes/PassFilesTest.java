@@ -1,0 +1,31 @@
+package dev.merapi.translator.passes;
+
+import dev.merapi.translator.FileTests;
+import dev.merapi.translator.Target;
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+
+class PassFilesTest {
+  @TestFactory
+  List<DynamicTest> files() throws IOException, URISyntaxException {
+    return FileTests.in(
+        "passes",
+        Map.ofEntries(
+            Map.entry("dead-code", DeadCode::remove),
+            Map.entry("structure-exits", function -> new StructureExits().run(function)),
+            Map.entry("simplify", Simplify::apply),
+            Map.entry("hoist-invariants", HoistInvariants::apply),
+            Map.entry("counted-loops", function -> new CountedLoops().run(function)),
+            Map.entry("unroll", UnrollSmallLoops::apply),
+            Map.entry("scalar-arrays", ScalarArrays::apply),
+            Map.entry("parallel-loops", ParallelLoops::apply),
+            Map.entry("array-reductions", ArrayReductions::apply),
+            Map.entry("check-dependences", CheckDependences::apply),
+            Map.entry("serial-code", function -> SerialCode.apply(function, Target.BASELINE)),
+            Map.entry("all", function -> Passes.run(function, Target.BASELINE))));
+  }
+}
