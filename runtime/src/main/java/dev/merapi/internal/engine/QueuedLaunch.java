@@ -31,7 +31,10 @@ final class QueuedLaunch extends CompletableFuture<@Nullable Object> {
   private @Nullable QueuedCall call;
   private @Nullable Launch launch;
   private boolean isCommitted;
-  private volatile boolean isCancelRequested;
+
+  /** How many calls had been submitted when this one was cancelled, or 0. */
+  private volatile long cancelledAt;
+
   private volatile boolean isSettled;
   private volatile @Nullable Failure failure;
   private volatile @Nullable CountDownLatch sleepers;
@@ -81,7 +84,7 @@ final class QueuedLaunch extends CompletableFuture<@Nullable Object> {
   /** Lets {@link #cancel} stop a launch, until it is about to end. */
   synchronized void attach(Launch running) {
     launch = running;
-    if (isCancelRequested) {
+    if (cancelledAt > 0) {
       throw new CancellationException();
     }
   }
@@ -98,7 +101,7 @@ final class QueuedLaunch extends CompletableFuture<@Nullable Object> {
     }
     launch().awaitDevice();
     commit();
-    if (isCancelRequested) {
+    if (cancelledAt > 0) {
       throw new CancellationException();
     }
     launch().collect();
@@ -128,7 +131,7 @@ final class QueuedLaunch extends CompletableFuture<@Nullable Object> {
       if (isCommitted) {
         return isCancelled();
       }
-      isCancelRequested = true;
+      cancelledAt = queue.submitted();
       if (launch != null) {
         launch.status().stop("The launch was cancelled");
       }
@@ -142,7 +145,9 @@ final class QueuedLaunch extends CompletableFuture<@Nullable Object> {
     launch = null;
     arrays = NO_ARRAYS;
     failure = failed;
-    if (isCancelRequested || getNumberOfDependents() > 0) {
+    if (failed != null && cancelledAt > 0) {
+      failed.acknowledge(cancelledAt);
+    } else if (failed != null && getNumberOfDependents() > 0) {
       acknowledge();
     }
     isSettled = true;
@@ -153,7 +158,7 @@ final class QueuedLaunch extends CompletableFuture<@Nullable Object> {
     if (failed == null) {
       complete(value);
     } else {
-      completeExceptionally(isCancelRequested ? new CancellationException() : failed.cause);
+      completeExceptionally(cancelledAt > 0 ? new CancellationException() : failed.cause);
     }
   }
 

@@ -1,0 +1,102 @@
+package dev.merapi.internal.engine;
+
+import dev.merapi.GpuException;
+import dev.merapi.internal.vulkan.MemoryPools;
+import dev.merapi.translator.interpreter.Frame;
+import dev.merapi.translator.interpreter.Interpreter;
+import dev.merapi.translator.ir.Parser;
+import dev.merapi.translator.program.Shader;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/** Engines for tests, and short ways to launch on them. */
+final class Rig {
+  private Rig() {}
+
+  static Engine engine() {
+    return Collections.max(Engine.all(), Comparator.comparingInt(Engine::rank));
+  }
+
+  /** An engine of its own on the same device, with at most this much memory. */
+  static Engine separateEngine(String memory) {
+    Engine engine = new Engine(engine().context().device.adapter());
+    System.setProperty("merapi.memory", memory);
+    try {
+      engine.context();
+    } finally {
+      System.clearProperty("merapi.memory");
+    }
+    return engine;
+  }
+
+  static void close(Engine engine) {
+    engine.context().device.close(new GpuException("The test is over"));
+  }
+
+  static long usedBytes(Engine engine) {
+    MemoryPools pools = engine.context().device.memory();
+    return pools.local().used() + pools.shared().used() + pools.host().used();
+  }
+
+  static void launch(Consumer<Launch> plan) {
+    launch(engine(), plan);
+  }
+
+  static void launch(Engine engine, Consumer<Launch> plan) {
+    Launch launch = engine.begin();
+    try {
+      plan.accept(launch);
+      launch.finish();
+    } finally {
+      launch.abort();
+    }
+  }
+
+  static CompletableFuture<Object> submit(Engine engine, Shader shader, Object x, Object y, int k) {
+    return submit(engine, x, y, launch -> Shaders.dispatch(launch, shader, x, y, k));
+  }
+
+  static CompletableFuture<Object> submit(
+      Engine engine, Object x, Object y, Consumer<Launch> plan) {
+    return engine.submit(
+        new QueuedCall() {
+          @Override
+          public Object[] reads() {
+            return new Object[] {x, y};
+          }
+
+          @Override
+          public Object[] writes() {
+            return new Object[] {y};
+          }
+
+          @Override
+          public void run(Launch launch) {
+            plan.accept(launch);
+          }
+
+          @Override
+          public Object result() {
+            return "done";
+          }
+
+          @Override
+          public Throwable explain(KernelFault fault) {
+            return new ArrayIndexOutOfBoundsException(fault.fault().format(fault.operands()));
+          }
+        });
+  }
+
+  /** The frame of a plan that holds no array. */
+  static Frame emptyFrame() {
+    return new Interpreter(Parser.parse("func @f \"f\" -> () { return() }")).newFrame();
+  }
+
+  /** The array whose element i is {@code factor * i + start}. */
+  static int[] ramp(int length, int factor, int start) {
+    return IntStream.range(0, length).map(i -> factor * i + start).toArray();
+  }
+}
