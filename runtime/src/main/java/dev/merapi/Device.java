@@ -1,7 +1,18 @@
 package dev.merapi;
 
+import dev.merapi.internal.engine.DeviceArrays;
+import dev.merapi.internal.engine.Engine;
 import dev.merapi.internal.launch.Backend;
+import dev.merapi.internal.launch.VulkanBackend;
+import dev.merapi.kernel.ByteArray;
+import dev.merapi.kernel.DoubleArray;
+import dev.merapi.kernel.FloatArray;
+import dev.merapi.kernel.HalfArray;
+import dev.merapi.kernel.IntArray;
+import dev.merapi.kernel.LongArray;
+import dev.merapi.kernel.ShortArray;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Something that runs kernels: a GPU, a software Vulkan driver, or the JVM. Get one from {@link
@@ -72,6 +83,81 @@ public final class Device {
   @SuppressWarnings("unchecked") // R is the kernel's own result type, or Void.
   public <R> CompletableFuture<R> submit(Call<R> call) {
     return (CompletableFuture<R>) backend.submit(call.invocation());
+  }
+
+  /** Returns a new array of floats on this device, all zero. */
+  public FloatArray floats(int length) {
+    return DeviceArrays.floats(engine(), length);
+  }
+
+  /** Returns a copy of an array on this device. */
+  public FloatArray floats(float[] values) {
+    return DeviceArrays.floats(engine(), values);
+  }
+
+  /** Returns a new array of doubles on this device, all zero. */
+  public DoubleArray doubles(int length) {
+    return DeviceArrays.doubles(engine(), length);
+  }
+
+  /** Returns a copy of an array on this device. */
+  public DoubleArray doubles(double[] values) {
+    return DeviceArrays.doubles(engine(), values);
+  }
+
+  /** Returns a new array of ints on this device, all zero. */
+  public IntArray ints(int length) {
+    return DeviceArrays.ints(engine(), length);
+  }
+
+  /** Returns a copy of an array on this device. */
+  public IntArray ints(int[] values) {
+    return DeviceArrays.ints(engine(), values);
+  }
+
+  /** Returns a new array of longs on this device, all zero. */
+  public LongArray longs(int length) {
+    return DeviceArrays.longs(engine(), length);
+  }
+
+  /** Returns a copy of an array on this device. */
+  public LongArray longs(long[] values) {
+    return DeviceArrays.longs(engine(), values);
+  }
+
+  /** Returns a new array of shorts on this device, all zero. */
+  public ShortArray shorts(int length) {
+    return DeviceArrays.shorts(engine(), length);
+  }
+
+  /** Returns a copy of an array on this device. */
+  public ShortArray shorts(short[] values) {
+    return DeviceArrays.shorts(engine(), values);
+  }
+
+  /** Returns a new array of bytes on this device, all zero. */
+  public ByteArray bytes(int length) {
+    return DeviceArrays.bytes(engine(), length);
+  }
+
+  /** Returns a copy of an array on this device. */
+  public ByteArray bytes(byte[] values) {
+    return DeviceArrays.bytes(engine(), values);
+  }
+
+  /** Returns a new array of half-precision floats on this device, all zero. */
+  public HalfArray halves(int length) {
+    return DeviceArrays.halves(engine(), length);
+  }
+
+  /** Returns a copy of an array on this device, rounded to half precision. */
+  public HalfArray halves(float[] values) {
+    return DeviceArrays.halves(engine(), values);
+  }
+
+  /** Returns the engine of a Vulkan device, and null for the JVM. */
+  @Nullable Engine engine() {
+    return backend instanceof VulkanBackend vulkan ? vulkan.engine() : null;
   }
 
   /** Returns this device's {@link #name()}. */

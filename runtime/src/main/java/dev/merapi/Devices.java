@@ -1,7 +1,11 @@
 package dev.merapi;
 
+import dev.merapi.internal.engine.Engine;
 import dev.merapi.internal.jvm.JvmBackend;
+import dev.merapi.internal.launch.Invocation;
+import dev.merapi.internal.launch.VulkanBackend;
 import java.lang.System.Logger.Level;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -14,10 +18,42 @@ final class Devices {
 
   private static volatile @Nullable Device preferred;
 
+  /** Holds the list, so that no driver is loaded before it is asked for. */
+  private static final class Vulkan {
+    static final List<Device> BEST_FIRST = find();
+
+    private static List<Device> find() {
+      List<Engine> engines = new ArrayList<>(Engine.all());
+      engines.sort((a, b) -> Integer.compare(b.rank(), a.rank()));
+      List<Device> devices = new ArrayList<>();
+      for (Engine engine : engines) {
+        devices.add(new Device(new VulkanBackend(engine)));
+      }
+      return List.copyOf(devices);
+    }
+  }
+
+  /** Makes the choice in the background. */
+  private static final class Chooser extends Thread {
+    Chooser() {
+      super("merapi-choose-device");
+      setDaemon(true);
+    }
+
+    @Override
+    public void run() {
+      try {
+        preferred();
+      } catch (GpuException e) {
+        // The launching thread chooses again, and gets this for itself.
+      }
+    }
+  }
+
   private Devices() {}
 
   static List<Device> vulkan() {
-    return List.of();
+    return Vulkan.BEST_FIRST;
   }
 
   static Device jvm() {
@@ -29,10 +65,25 @@ final class Devices {
     return device != null ? device : chooseOnce();
   }
 
+  /**
+   * Returns the default device. The first time, the kernel is translated while the driver loads.
+   */
+  static Device preferredFor(Invocation invocation) {
+    if (preferred == null && !preferences().strip().regionMatches(true, 0, "jvm", 0, 3)) {
+      new Chooser().start();
+      VulkanBackend.prepare(invocation);
+    }
+    return preferred();
+  }
+
   private static synchronized Device chooseOnce() {
     Device device = preferred;
     if (device == null) {
       device = choose(preferences());
+      Engine engine = device.engine();
+      if (engine != null) {
+        engine.open();
+      }
       if (device.kind() == Device.Kind.SOFTWARE) {
         System.getLogger("dev.merapi")
             .log(
@@ -63,6 +114,9 @@ final class Devices {
           return devices.get(index);
         }
       }
+    }
+    if (vulkan().isEmpty()) {
+      throw new GpuException(Engine.whyNone());
     }
     throw new GpuException(
         "No device matches \""

@@ -2,6 +2,13 @@ package dev.merapi;
 
 import dev.merapi.internal.jvm.JvmBackend;
 import dev.merapi.internal.launch.Backend;
+import dev.merapi.kernel.ByteArray;
+import dev.merapi.kernel.DoubleArray;
+import dev.merapi.kernel.FloatArray;
+import dev.merapi.kernel.HalfArray;
+import dev.merapi.kernel.IntArray;
+import dev.merapi.kernel.LongArray;
+import dev.merapi.kernel.ShortArray;
 import java.util.List;
 
 /**
@@ -60,6 +67,76 @@ public final class Gpu {
    */
   public static Device jvm(int subgroupSize) {
     return new Device(new JvmBackend(subgroupSize));
+  }
+
+  /** Returns a new array of floats on the default device, all zero. */
+  public static FloatArray floats(int length) {
+    return device().floats(length);
+  }
+
+  /** Returns a copy of an array on the default device. */
+  public static FloatArray floats(float[] values) {
+    return device().floats(values);
+  }
+
+  /** Returns a new array of doubles on the default device, all zero. */
+  public static DoubleArray doubles(int length) {
+    return device().doubles(length);
+  }
+
+  /** Returns a copy of an array on the default device. */
+  public static DoubleArray doubles(double[] values) {
+    return device().doubles(values);
+  }
+
+  /** Returns a new array of ints on the default device, all zero. */
+  public static IntArray ints(int length) {
+    return device().ints(length);
+  }
+
+  /** Returns a copy of an array on the default device. */
+  public static IntArray ints(int[] values) {
+    return device().ints(values);
+  }
+
+  /** Returns a new array of longs on the default device, all zero. */
+  public static LongArray longs(int length) {
+    return device().longs(length);
+  }
+
+  /** Returns a copy of an array on the default device. */
+  public static LongArray longs(long[] values) {
+    return device().longs(values);
+  }
+
+  /** Returns a new array of shorts on the default device, all zero. */
+  public static ShortArray shorts(int length) {
+    return device().shorts(length);
+  }
+
+  /** Returns a copy of an array on the default device. */
+  public static ShortArray shorts(short[] values) {
+    return device().shorts(values);
+  }
+
+  /** Returns a new array of bytes on the default device, all zero. */
+  public static ByteArray bytes(int length) {
+    return device().bytes(length);
+  }
+
+  /** Returns a copy of an array on the default device. */
+  public static ByteArray bytes(byte[] values) {
+    return device().bytes(values);
+  }
+
+  /** Returns a new array of half-precision floats on the default device, all zero. */
+  public static HalfArray halves(int length) {
+    return device().halves(length);
+  }
+
+  /** Returns a copy of an array on the default device, rounded to half precision. */
+  public static HalfArray halves(float[] values) {
+    return device().halves(values);
   }
 
   /**
@@ -350,6 +427,7 @@ public final class Gpu {
   private static <R> R run(Call<R> call) {
     // A launch from inside a kernel on the JVM device stays there.
     Backend enclosing = JvmBackend.running();
-    return (enclosing == null ? device() : new Device(enclosing)).run(call);
+    return (enclosing == null ? Devices.preferredFor(call.invocation()) : new Device(enclosing))
+        .run(call);
   }
 }

@@ -1,6 +1,7 @@
 package dev.merapi.internal.launch;
 
-import dev.merapi.KernelCompileException;
+import dev.merapi.GpuException;
+import dev.merapi.internal.engine.KernelFault;
 import dev.merapi.translator.ir.Fault;
 import dev.merapi.translator.ir.Position;
 import java.lang.reflect.Constructor;
@@ -30,25 +31,33 @@ final class Faults {
     return exception;
   }
 
+  static Throwable exception(KernelFault fault, ClassSpace space) {
+    return exception(fault.fault(), fault.position(), fault.operands(), space);
+  }
+
   private static boolean isInternal(String className) {
     return className.startsWith("dev.merapi.internal.")
         || className.startsWith("dev.merapi.translator.");
   }
 
+  /**
+   * The translator has already followed the exception's constructors to the final message, so only
+   * Throwable's may run. The factory is named reflectively because javac always warns about it.
+   */
   private static Throwable construct(Class<?> type, @Nullable String message) {
     try {
-      if (type == AssertionError.class) {
-        return message == null ? new AssertionError() : new AssertionError(message);
-      }
+      Class<?> factory = Class.forName("sun.reflect.ReflectionFactory");
       Constructor<?> constructor =
-          message == null
-              ? type.getDeclaredConstructor()
-              : type.getDeclaredConstructor(String.class);
-      Object[] arguments = message == null ? new Object[0] : new Object[] {message};
-      return (Throwable) Members.open(constructor).newInstance(arguments);
+          (Constructor<?>)
+              factory
+                  .getMethod("newConstructorForSerialization", Class.class, Constructor.class)
+                  .invoke(
+                      factory.getMethod("getReflectionFactory").invoke(null),
+                      type,
+                      Throwable.class.getConstructor(String.class));
+      return (Throwable) constructor.newInstance(message);
     } catch (ReflectiveOperationException e) {
-      return new KernelCompileException(
-          "The kernel threw " + type.getName() + ", which cannot be made from a message", e);
+      return new GpuException("The kernel threw " + type.getName() + ": " + message, e);
     }
   }
 

@@ -4,10 +4,21 @@ import dev.merapi.LoopBody;
 import dev.merapi.kernel.Kernel;
 import dev.merapi.kernel.Parallel;
 import dev.merapi.kernel.Reduce;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The kernels behind {@code Gpu.forEach} and its reducing forms: loops that call a lambda. */
 public final class ForEach {
   private ForEach() {}
+
+  /** Returns the user's loop body if a method is one of these kernels, and else null. */
+  static @Nullable Object body(KernelMethod method, @Nullable Object[] operands) {
+    if (method.owner() != ForEach.class) {
+      return null;
+    }
+    boolean reduces = method.type().returnType() != void.class;
+    return Objects.requireNonNull(operands[operands.length - (reduces ? 2 : 1)], "body");
+  }
 
   /** Runs {@code body} for each index. */
   @Kernel

@@ -36,16 +36,25 @@ public final class KernelMethod {
   private final Class<?> owner;
   private final String name;
   private final MethodType type;
+  private final String signature;
+  private final boolean returnsValue;
 
   /** Where a lambda keeps what it captured; null if the function is an ordinary object. */
   private final Field @Nullable [] captures;
 
   private KernelMethod(
-      int kind, Class<?> owner, String name, MethodType type, Field @Nullable [] captures) {
+      int kind,
+      Class<?> owner,
+      String name,
+      MethodType type,
+      boolean returnsValue,
+      Field @Nullable [] captures) {
+    this.returnsValue = returnsValue;
     this.kind = kind;
     this.owner = owner;
     this.name = name;
     this.type = type;
+    this.signature = name.concat(type.descriptorString());
     this.captures = captures;
   }
 
@@ -76,6 +85,7 @@ public final class KernelMethod {
           Class.forName(lambda.getImplClass().replace('/', '.'), false, loader),
           lambda.getImplMethodName(),
           MethodType.fromMethodDescriptorString(lambda.getImplMethodSignature(), loader),
+          !lambda.getFunctionalInterfaceMethodSignature().endsWith(")V"),
           captures(lambdaClass).toArray(new Field[0]));
     } catch (ReflectiveOperationException e) {
       throw new KernelCompileException(
@@ -90,6 +100,7 @@ public final class KernelMethod {
         method.getDeclaringClass(),
         method.getName(),
         MethodType.methodType(method.getReturnType(), method.getParameterTypes()),
+        method.getReturnType() != void.class,
         null);
   }
 
@@ -120,9 +131,14 @@ public final class KernelMethod {
     }
   }
 
-  /** Returns the method as the reference names it. */
-  MethodName named() {
-    return new MethodName(Members.internalName(owner), name, type.descriptorString());
+  /** Returns the name of the method, or of one that overrides it, in a class. */
+  MethodName in(Class<?> declaringClass) {
+    return new MethodName(Members.internalName(declaringClass), name, type.descriptorString());
+  }
+
+  /** Returns the name and descriptor, which tell the method from the others of its class. */
+  String signature() {
+    return signature;
   }
 
   /**
@@ -187,6 +203,11 @@ public final class KernelMethod {
   /** Returns the method's parameter and result types, without the receiver. */
   public MethodType type() {
     return type;
+  }
+
+  /** Returns whether the function passes the method's value on. One of a void type drops it. */
+  boolean returnsValue() {
+    return returnsValue;
   }
 
   /** Returns whether the method's first operand is its receiver. */

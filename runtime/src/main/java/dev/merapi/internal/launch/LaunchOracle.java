@@ -84,7 +84,7 @@ final class LaunchOracle implements ClassOracle {
             Members.internalName(type.getInterfaces()[0]),
             captured,
             method == null ? 0 : method.kind(),
-            method == null ? null : method.named()));
+            method == null ? null : method.in(method.owner())));
   }
 
   private static boolean isAmong(ActualClass actual, List<ActualClass> assumed) {

@@ -2,8 +2,12 @@ package dev.merapi.internal.launch;
 
 import dev.merapi.KernelCompileException;
 import java.lang.reflect.AccessibleObject;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
+import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Member;
+import java.lang.reflect.Method;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -91,6 +95,35 @@ public final class Members {
       field.set(object, value);
     } catch (IllegalAccessException e) {
       throw inaccessible(field, e);
+    }
+  }
+
+  static Constructor<?> constructor(Class<?> type, Class<?>[] parameterTypes) {
+    try {
+      return open(type.getDeclaredConstructor(parameterTypes));
+    } catch (NoSuchMethodException e) {
+      throw new LinkageError(type + " differs from its class file", e);
+    }
+  }
+
+  static Method method(Class<?> type, String name, Class<?>[] parameterTypes) {
+    try {
+      return open(type.getDeclaredMethod(name, parameterTypes));
+    } catch (NoSuchMethodException e) {
+      throw new LinkageError(type + " differs from its class file", e);
+    }
+  }
+
+  /** Calls an opened constructor or static method, and throws what it throws. */
+  static Object call(Executable code, @Nullable Object[] arguments) {
+    try {
+      return code instanceof Method method
+          ? method.invoke(null, arguments)
+          : ((Constructor<?>) code).newInstance(arguments);
+    } catch (InvocationTargetException e) {
+      throw Faults.rethrow(e.getTargetException());
+    } catch (ReflectiveOperationException e) {
+      throw inaccessible(code, e);
     }
   }
 

@@ -1,0 +1,180 @@
+package dev.merapi.internal.launch;
+
+import dev.merapi.translator.input.AccessPath.Step;
+import dev.merapi.translator.interpreter.HeapArrays;
+import dev.merapi.translator.ir.Column;
+import dev.merapi.translator.ir.Kind;
+import dev.merapi.translator.ir.Type;
+import java.lang.reflect.Field;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Shows arrays of objects to a device as arrays of primitives, one for each field that a kernel
+ * uses. Within a launch an array and a {@link Column} always give the same result, so arrays that
+ * alias still do.
+ */
+final class Columns {
+  /** One fact about each element of one array. */
+  static final class Gathered {
+    final @Nullable Object[] elements;
+
+    /** The steps after the one to the element. */
+    final List<Step> steps;
+
+    final Column column;
+    final Object values;
+    boolean written;
+
+    private Gathered(@Nullable Object[] elements, List<Step> steps, Column column, Object values) {
+      this.elements = elements;
+      this.steps = steps;
+      this.column = column;
+      this.values = values;
+    }
+  }
+
+  private final HostObjects objects;
+  private final ClassSpace space;
+  private @Nullable IdentityHashMap<Object, List<Gathered>> byArray;
+  private @Nullable IdentityHashMap<Object, Integer> identities;
+
+  Columns(HostObjects objects, ClassSpace space) {
+    this.objects = objects;
+    this.space = space;
+  }
+
+  /** Returns what was gathered from each array. */
+  Iterable<List<Gathered>> byArray() {
+    return byArray == null ? List.of() : byArray.values();
+  }
+
+  /** Returns a column that has no dimension and holds a primitive. */
+  long gatherBits(@Nullable Object root, Column column, Kind kind) {
+    return bits(column.steps().isEmpty() ? root : path(column.steps()).end(root), column, kind);
+  }
+
+  /** Returns a column that is an array or an object. */
+  @Nullable Object gather(@Nullable Object root, Column column, Type type) {
+    return gather(root, column.steps(), column, type);
+  }
+
+  private @Nullable Object gather(
+      @Nullable Object start, List<Step> steps, Column column, Type type) {
+    int fields = leadingFields(steps);
+    Object reached = fields == 0 ? start : path(steps.subList(0, fields)).end(start);
+    if (fields == steps.size() || !(reached instanceof Object[] elements)) {
+      return reached;
+    }
+    List<Step> rest = steps.subList(fields + 1, steps.size());
+    Gathered gathered = known(elements, rest, column);
+    if (gathered == null) {
+      gathered = new Gathered(elements, rest, column, collect(elements, rest, column, type));
+      gatheredFrom(elements).add(gathered);
+    } else if (column.written() && !gathered.written && gathered.values instanceof Object[]) {
+      // The rows are all known too, and must learn that they are written.
+      collect(elements, rest, column, type);
+    }
+    gathered.written |= column.written();
+    return gathered.values;
+  }
+
+  private Object collect(@Nullable Object[] elements, List<Step> steps, Column column, Type type) {
+    if (type.loaded().isReference()) {
+      @Nullable Object[] rows = new Object[elements.length];
+      for (int index = 0; index < rows.length; index++) {
+        rows[index] = gather(elements[index], steps, column, type.loaded());
+      }
+      return rows;
+    }
+    Object values = HeapArrays.allocate(type.kind(), elements.length);
+    FieldPath path = path(steps);
+    for (int index = 0; index < elements.length; index++) {
+      Object holder = path.holder(elements[index]);
+      Field field = path.lastField(holder);
+      long bits =
+          field != null && field.getType().isPrimitive()
+              ? objects.getBits(holder, field)
+              : bits(path.end(elements[index]), column, type.kind());
+      HeapArrays.store(values, index, bits);
+    }
+    return values;
+  }
+
+  private long bits(@Nullable Object value, Column column, Kind kind) {
+    return switch (column.part()) {
+      case VALUE -> isBox(value) ? Scalars.unbox(value, Scalars.javaType(kind)) : 0;
+      case STATE -> value == null ? 0 : 1;
+      case ORDINAL -> value instanceof Enum<?> constant ? constant.ordinal() : -1;
+      case IDENTITY -> value == null ? 0 : identity(value);
+      case CLASS -> value == null ? -1 : classIndex(value, column.classes());
+    };
+  }
+
+  private static boolean isBox(@Nullable Object value) {
+    return value instanceof Number || value instanceof Boolean || value instanceof Character;
+  }
+
+  private int identity(Object object) {
+    if (identities == null) {
+      identities = new IdentityHashMap<>();
+    }
+    Integer next = identities.size() + 1;
+    Integer known = identities.putIfAbsent(object, next);
+    return known == null ? next : known;
+  }
+
+  private int classIndex(Object object, List<String> names) {
+    for (int index = 0; index < names.size(); index++) {
+      if (space.find(names.get(index)) == object.getClass()) {
+        return index;
+      }
+    }
+    return -1;
+  }
+
+  private @Nullable Gathered known(Object elements, List<Step> steps, Column column) {
+    for (Gathered gathered : gatheredFrom(elements)) {
+      if (gathered.column.part() == column.part()
+          && gathered.column.classes().equals(column.classes())
+          && gathered.steps.size() == steps.size()
+          && startsWith(gathered.steps, steps)) {
+        return gathered;
+      }
+    }
+    return null;
+  }
+
+  private List<Gathered> gatheredFrom(Object elements) {
+    if (byArray == null) {
+      byArray = new IdentityHashMap<>();
+    }
+    return byArray.computeIfAbsent(elements, unused -> new ArrayList<>());
+  }
+
+  FieldPath path(List<Step> fields) {
+    return new FieldPath(fields, objects);
+  }
+
+  static boolean startsWith(List<Step> steps, List<Step> prefix) {
+    for (int index = 0; index < prefix.size(); index++) {
+      if (index == steps.size()
+          || !steps.get(index).name().equals(prefix.get(index).name())
+          || !steps.get(index).owner().equals(prefix.get(index).owner())) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Returns how many steps come before the first that goes to an array's elements. */
+  static int leadingFields(List<Step> steps) {
+    int count = 0;
+    while (count < steps.size() && !steps.get(count).isElement()) {
+      count++;
+    }
+    return count;
+  }
+}

@@ -1,0 +1,171 @@
+package dev.merapi.internal.launch;
+
+import dev.merapi.internal.engine.Launch;
+import dev.merapi.translator.interpreter.Frame;
+import dev.merapi.translator.interpreter.Host;
+import dev.merapi.translator.ir.Column;
+import dev.merapi.translator.ir.Fault;
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Member;
+import dev.merapi.translator.ir.Position;
+import dev.merapi.translator.ir.Type;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Field;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of a variant's plan. It carries out the instructions on objects itself, and hands those
+ * on arrays to the engine. Nothing shows in the caller's fields before {@link #commit}.
+ */
+final class Execution implements Host {
+  private final Variant variant;
+  private final HostObjects objects;
+  private final Columns columns;
+  private final HostArrays arrays;
+  private final Launch launch;
+  private final Variant.Workspace workspace;
+  private @Nullable Object result;
+
+  Execution(Variant variant, HostObjects objects, Launch launch) {
+    this.variant = variant;
+    this.objects = objects;
+    this.columns = new Columns(objects, variant.space());
+    this.launch = launch;
+    this.workspace = variant.borrow();
+    this.arrays = new HostArrays(launch, variant.program(), workspace);
+  }
+
+  /** Runs the plan, once. The engine may still have work to do when this returns. */
+  void run(KernelMethod method, @Nullable Object[] operands) {
+    Frame frame = workspace.frame();
+    try {
+      bind(method, operands, frame);
+      variant.interpreter().run(frame, this);
+      if (method.returnsValue()) {
+        result = returned(method.type().returnType(), frame);
+      }
+      if (variant.effects().scatters()) {
+        scatter().requireSingleCopies();
+      }
+    } finally {
+      variant.giveBack(workspace);
+    }
+  }
+
+  /** Stores what the kernel wrote to objects, and returns its value. The engine must be done. */
+  @Nullable Object commit() {
+    objects.commit();
+    if (variant.effects().scatters()) {
+      scatter().run();
+    }
+    return result;
+  }
+
+  private Scatter scatter() {
+    return new Scatter(columns, objects, variant.space());
+  }
+
+  private void bind(KernelMethod method, @Nullable Object[] operands, Frame frame) {
+    MethodType type = method.type();
+    int first = operands.length - type.parameterCount();
+    for (int index = 0; index < operands.length; index++) {
+      if (index >= first && type.parameterType(index - first).isPrimitive()) {
+        frame.setParameter(
+            index, Scalars.unbox(operands[index], type.parameterType(index - first)));
+      } else {
+        frame.setParameter(index, operands[index]);
+      }
+    }
+  }
+
+  private @Nullable Object returned(Class<?> type, Frame frame) {
+    return type.isPrimitive()
+        ? Scalars.box(frame.returnedBits(0), type)
+        : launch.export(frame.returnedObject(0));
+  }
+
+  @Override
+  public void execute(Instruction instruction, Frame frame) {
+    switch (instruction.opcode()) {
+      case GET_FIELD -> get(frame.object(0), instruction, frame);
+      case GET_STATIC -> get(null, field(null, instruction), frame);
+      case PUT_FIELD -> {
+        Object object = frame.nonNull(0);
+        put(object, field(object, instruction), frame, 1);
+      }
+      case PUT_STATIC -> put(null, field(null, instruction), frame, 0);
+      case GATHER ->
+          gather(instruction.attribute(Column.class), instruction.result().type(), frame);
+      case NEW_OBJECT -> construct(instruction, frame);
+      default -> arrays.execute(instruction, frame);
+    }
+  }
+
+  private Field field(@Nullable Object object, Instruction access) {
+    Member member = access.attribute(Member.class);
+    return objects.field(object, member.owner(), member.name());
+  }
+
+  /** A hoisted read may meet a null, or an object of another class, whose value goes unused. */
+  private void get(@Nullable Object object, Instruction instruction, Frame frame) {
+    Member member = instruction.attribute(Member.class);
+    Field field =
+        object == null ? null : Members.field(object.getClass(), member.owner(), member.name());
+    if (field == null) {
+      frame.setResult(0L);
+      frame.setResult((Object) null);
+    } else {
+      get(object, field, frame);
+    }
+  }
+
+  private void get(@Nullable Object object, Field field, Frame frame) {
+    if (variant.effects().scatters()) {
+      objects.freeze(object, field);
+    }
+    if (field.getType().isPrimitive()) {
+      frame.setResult(objects.getBits(object, field));
+    } else {
+      frame.setResult(objects.getReference(object, field));
+    }
+  }
+
+  private void put(@Nullable Object object, Field field, Frame frame, int operand) {
+    objects.put(object, field, javaValue(field.getType(), frame, operand));
+  }
+
+  private void gather(Column column, Type type, Frame frame) {
+    if (type.isReference()) {
+      frame.setResult(columns.gather(frame.object(0), column, type));
+    } else {
+      frame.setResult(columns.gatherBits(frame.object(0), column, type.kind()));
+    }
+  }
+
+  private void construct(Instruction instruction, Frame frame) {
+    Factory factory = Factory.of(instruction.attribute(Member.class), variant.space());
+    @Nullable Object[] arguments = new Object[instruction.operands().size()];
+    for (int index = 0; index < arguments.length; index++) {
+      arguments[index] = javaValue(factory.parameterType(index), frame, index);
+    }
+    frame.setResult(factory.make(arguments));
+  }
+
+  private @Nullable Object javaValue(Class<?> type, Frame frame, int operand) {
+    return type.isPrimitive()
+        ? Scalars.box(frame.bits(operand), type)
+        : launch.export(frame.object(operand));
+  }
+
+  @Override
+  public Throwable fault(Fault fault, Position position, long[] arguments) {
+    // On the JVM, a fault in an earlier loop would have come first.
+    launch.sync();
+    return Faults.exception(fault, position, arguments, variant.space());
+  }
+
+  @Override
+  public void poll() {
+    launch.poll();
+  }
+}

@@ -1,0 +1,93 @@
+package dev.merapi.internal.launch;
+
+import dev.merapi.internal.engine.Launch;
+import dev.merapi.internal.engine.Operands;
+import dev.merapi.translator.interpreter.Frame;
+import dev.merapi.translator.ir.Allocation;
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.program.Program;
+import dev.merapi.translator.program.Shader;
+import org.jspecify.annotations.Nullable;
+
+/** Carries out a plan's instructions on arrays and shaders, through the engine. */
+final class HostArrays {
+  /** How many operands of a LAUNCH come before the shader's arguments. */
+  static final int GROUP_COUNTS = 3;
+
+  private final Launch launch;
+  private final Program program;
+  private final Variant.Workspace workspace;
+
+  HostArrays(Launch launch, Program program, Variant.Workspace workspace) {
+    this.launch = launch;
+    this.program = program;
+    this.workspace = workspace;
+  }
+
+  void execute(Instruction instruction, Frame frame) {
+    switch (instruction.opcode()) {
+      case LENGTH -> frame.setResult(Operands.length(frame.object(0)));
+      case SAME -> frame.setResult(Operands.same(frame.object(0), frame.object(1)));
+      case OVERLAP -> frame.setResult(Operands.overlap(frame.object(0), frame.object(1)));
+      case ALIGNED -> frame.setResult(Operands.isAligned(frame.object(0), frame.integer(1)));
+      case SHORTEST_ROW -> frame.setResult(shortestRow(frame.object(0)));
+      case SLICE ->
+          frame.setResult(Operands.slice(frame.nonNull(0), frame.integer(1), frame.integer(2)));
+      case NEW_ARRAY -> frame.setResult(newArray(instruction, frame));
+      case LOAD -> frame.setResult(launch.load(frame.nonNull(0), frame.integer(1)));
+      case ROW -> frame.setResult(((Object[]) frame.nonNull(0))[frame.integer(1)]);
+      case STORE -> store(instruction, frame);
+      case FOOTPRINT -> footprint(instruction.attribute(Integer.class), frame);
+      case LAUNCH -> dispatch(program.shaders().get(instruction.attribute(Integer.class)), frame);
+      default -> throw new IllegalStateException("The host cannot run " + instruction.opcode());
+    }
+  }
+
+  private static int shortestRow(@Nullable Object table) {
+    int shortest = Integer.MAX_VALUE;
+    if (table instanceof Object[] rows) {
+      for (Object row : rows) {
+        shortest = Math.min(shortest, Operands.length(row));
+      }
+    }
+    return shortest;
+  }
+
+  private Object newArray(Instruction instruction, Frame frame) {
+    return launch.newArray(
+        instruction.result().type().kind(),
+        frame.integer(0),
+        instruction.attribute(Allocation.class),
+        workspace.frame());
+  }
+
+  private void store(Instruction instruction, Frame frame) {
+    if (instruction.operand(2).type().isReference()) {
+      launch.storeRow((Object[]) frame.nonNull(0), frame.integer(1), frame.object(2));
+    } else {
+      launch.store(frame.nonNull(0), frame.integer(1), frame.bits(2));
+    }
+  }
+
+  private void footprint(int axis, Frame frame) {
+    launch.footprint(
+        frame.object(0),
+        frame.bits(1) != 0,
+        frame.bits(2),
+        frame.bits(3),
+        axis,
+        frame.bits(4),
+        frame.bits(5),
+        frame.bits(6));
+  }
+
+  private void dispatch(Shader shader, Frame frame) {
+    long[] bits = workspace.argumentBits();
+    @Nullable Object[] arrays = workspace.argumentArrays();
+    for (int index = shader.arguments().size() - 1; index >= 0; index--) {
+      bits[index] = frame.bits(GROUP_COUNTS + index);
+      arrays[index] = frame.object(GROUP_COUNTS + index);
+    }
+    launch.dispatch(shader, frame.integer(0), frame.integer(1), frame.integer(2), bits, arrays);
+  }
+}

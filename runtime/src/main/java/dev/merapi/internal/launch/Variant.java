@@ -1,0 +1,98 @@
+package dev.merapi.internal.launch;
+
+import dev.merapi.translator.Target;
+import dev.merapi.translator.interpreter.Frame;
+import dev.merapi.translator.interpreter.Interpreter;
+import dev.merapi.translator.program.Program;
+import dev.merapi.translator.program.Shader;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
+
+/** One translation of a kernel, ready to run, and the conditions under which it serves a launch. */
+final class Variant {
+  /** The memory that one run of the plan works in. */
+  record Workspace(Frame frame, long[] argumentBits, @Nullable Object[] argumentArrays) {}
+
+  private final Program program;
+  private final Interpreter interpreter;
+  private final PlanEffects effects;
+  private final ClassSpace space;
+  private final Guard[] guards;
+  private final boolean fastMath;
+  private final boolean unchecked;
+  private final Queue<Workspace> idle = new ConcurrentLinkedQueue<>();
+  private final Target target;
+
+  /** The last device that was found to run a program made for the baseline. */
+  private volatile @Nullable Target adopter;
+
+  Variant(
+      Program program, Target target, Invocation invocation, List<Guard> guards, ClassSpace space) {
+    this.program = program;
+    this.interpreter = new Interpreter(program.plan());
+    this.effects = new PlanEffects(program);
+    this.target = target;
+    this.fastMath = invocation.fastMath();
+    this.unchecked = invocation.unchecked();
+    this.guards = guards.toArray(new Guard[0]);
+    this.space = space;
+  }
+
+  /** Returns whether this variant is right for a launch on a device. */
+  boolean serves(Invocation invocation, @Nullable Object[] operands, Target device) {
+    if (invocation.fastMath() != fastMath || invocation.unchecked() != unchecked) {
+      return false;
+    }
+    for (Guard guard : guards) {
+      if (!guard.holds(operands)) {
+        return false;
+      }
+    }
+    if (device == target || device == adopter) {
+      return true;
+    }
+    if (target != Target.BASELINE || !program.runsOn(device)) {
+      return false;
+    }
+    adopter = device;
+    return true;
+  }
+
+  Program program() {
+    return program;
+  }
+
+  Interpreter interpreter() {
+    return interpreter;
+  }
+
+  ClassSpace space() {
+    return space;
+  }
+
+  PlanEffects effects() {
+    return effects;
+  }
+
+  Workspace borrow() {
+    Workspace workspace = idle.poll();
+    if (workspace != null) {
+      return workspace;
+    }
+    int arguments = 0;
+    for (Shader shader : program.shaders()) {
+      arguments = Math.max(arguments, shader.arguments().size());
+    }
+    return new Workspace(interpreter.newFrame(), new long[arguments], new Object[arguments]);
+  }
+
+  /** Keeps a workspace for the next run, emptied so that it holds no argument alive. */
+  void giveBack(Workspace workspace) {
+    workspace.frame().clear();
+    Arrays.fill(workspace.argumentArrays(), null);
+    idle.add(workspace);
+  }
+}

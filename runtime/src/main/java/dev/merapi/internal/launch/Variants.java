@@ -1,0 +1,66 @@
+package dev.merapi.internal.launch;
+
+import dev.merapi.translator.Target;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The translations of one kernel, for different devices, options and classes of arguments. They are
+ * kept with the kernel's class, and so go when its loader goes.
+ */
+final class Variants {
+  /** Beyond this many the oldest is dropped, which bounds both the memory and the search. */
+  static final int LIMIT = 32;
+
+  private static final ClassValue<Map<String, Variants>> BY_CLASS =
+      new ClassValue<>() {
+        @Override
+        protected Map<String, Variants> computeValue(Class<?> type) {
+          return new ConcurrentHashMap<>();
+        }
+      };
+
+  private volatile Variant[] newestFirst = {};
+
+  private Variants() {}
+
+  /** Returns a variant that serves a launch, loading or translating one if none does. */
+  static Variant find(Invocation invocation, @Nullable Object[] operands, Target target) {
+    KernelMethod method = invocation.method();
+    Object body = ForEach.body(method, operands);
+    Map<String, Variants> kernels = BY_CLASS.get(body == null ? method.owner() : body.getClass());
+    Variants variants = kernels.get(method.signature());
+    if (variants == null) {
+      Variants fresh = new Variants();
+      Variants raced = kernels.putIfAbsent(method.signature(), fresh);
+      variants = raced == null ? fresh : raced;
+    }
+    Variant variant = variants.search(invocation, operands, target);
+    return variant != null ? variant : variants.add(invocation, operands, target);
+  }
+
+  private @Nullable Variant search(
+      Invocation invocation, @Nullable Object[] operands, Target target) {
+    for (Variant variant : newestFirst) {
+      if (variant.serves(invocation, operands, target)) {
+        return variant;
+      }
+    }
+    return null;
+  }
+
+  /** Threads that launch a new kernel together wait for one translation. */
+  private synchronized Variant add(
+      Invocation invocation, @Nullable Object[] operands, Target target) {
+    Variant variant = search(invocation, operands, target);
+    if (variant == null) {
+      variant = new VariantMaker(invocation, operands, target).make();
+      Variant[] longer = new Variant[Math.min(newestFirst.length + 1, LIMIT)];
+      longer[0] = variant;
+      System.arraycopy(newestFirst, 0, longer, 1, longer.length - 1);
+      newestFirst = longer;
+    }
+    return variant;
+  }
+}

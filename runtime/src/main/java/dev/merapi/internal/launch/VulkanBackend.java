@@ -1,0 +1,88 @@
+package dev.merapi.internal.launch;
+
+import dev.merapi.Device;
+import dev.merapi.KernelCompileException;
+import dev.merapi.internal.engine.Engine;
+import dev.merapi.internal.engine.KernelFault;
+import dev.merapi.internal.engine.Launch;
+import dev.merapi.translator.Target;
+import dev.merapi.translator.ir.Quirk;
+import dev.merapi.translator.program.Shader;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Runs kernels on a Vulkan device. */
+public final class VulkanBackend implements Backend {
+  private final Engine engine;
+
+  /** Makes the backend of a device, which need not be open yet. */
+  public VulkanBackend(Engine engine) {
+    this.engine = engine;
+  }
+
+  /**
+   * Does what a launch needs that no device is needed for, to fill the time that a driver takes to
+   * load. The program is made for the baseline, and nearly every device adopts it.
+   */
+  public static void prepare(Invocation invocation) {
+    try {
+      Variant variant = Variants.find(invocation, invocation.operands(), Target.BASELINE);
+      for (Shader shader : variant.program().shaders()) {
+        shader.code();
+      }
+    } catch (KernelCompileException e) {
+      // The launch itself reports this, unless it turns out to run on the JVM.
+    }
+  }
+
+  /** Returns the device's engine. */
+  public Engine engine() {
+    return engine;
+  }
+
+  @Override
+  public String name() {
+    return engine.name();
+  }
+
+  @Override
+  public Device.Kind kind() {
+    return engine.isSoftware() ? Device.Kind.SOFTWARE : Device.Kind.GPU;
+  }
+
+  @Override
+  public boolean keepsSubnormals() {
+    return !engine.quirks(Set.of(Quirk.KEEPS_SUBNORMALS)).isEmpty();
+  }
+
+  @Override
+  public @Nullable Object run(Invocation invocation) {
+    engine.open();
+    @Nullable Object[] operands = invocation.operands();
+    Variant variant = Variants.find(invocation, operands, engine.target());
+    Launch launch = engine.begin();
+    try {
+      Execution execution = new Execution(variant, new HostObjects(variant.space()), launch);
+      execution.run(invocation.method(), operands);
+      launch.finish();
+      return execution.commit();
+    } catch (KernelFault fault) {
+      throw Faults.rethrow(Faults.exception(fault, variant.space()));
+    } finally {
+      launch.abort();
+    }
+  }
+
+  @Override
+  public CompletableFuture<?> submit(Invocation invocation) {
+    try {
+      engine.open();
+      @Nullable Object[] operands = invocation.operands();
+      Variant variant = Variants.find(invocation, operands, engine.target());
+      return engine.submit(new Submission(variant, invocation.method(), operands));
+    } catch (RuntimeException e) {
+      return CompletableFuture.failedFuture(e);
+    }
+  }
+}
