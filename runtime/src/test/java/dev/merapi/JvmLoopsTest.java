@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.merapi.internal.engine.DeviceArrays;
+import dev.merapi.kernel.IntArray;
 import dev.merapi.kernel.Kernel;
 import dev.merapi.kernel.Parallel;
 import dev.merapi.kernel.Reduce;
@@ -161,5 +163,24 @@ class JvmLoopsTest {
     assertThatThrownBy(() -> Gpu.jvm().run(Call.of(JvmLoopsTest::endless, new int[8])))
         .isInstanceOf(GpuException.class);
     assertThat(Thread.interrupted()).isTrue();
+  }
+
+  @Test
+  void asArrayAndTheDeviceArrayShowTheSameElements() {
+    try (IntArray whole = DeviceArrays.ints(null, new int[] {1, 2, 3, 4, 5})) {
+      int seen =
+          Gpu.jvm()
+              .run(
+                  Call.of(
+                      () -> {
+                        int[] middle = whole.slice(1, 4).asArray();
+                        whole.set(2, 30);
+                        shift(new int[] {0, middle[1], 7, 8}, middle);
+                        return whole.get(1) + whole.toArray()[3];
+                      }));
+      assertThat(seen).isEqualTo(38);
+      assertThat(whole.toArray()).containsExactly(1, 30, 7, 8, 5);
+      assertThatThrownBy(whole::asArray).isInstanceOf(IllegalStateException.class);
+    }
   }
 }

@@ -50,9 +50,7 @@ public final class Ballot {
 
   /** {@return the bits of the 32 lanes from {@code 32 * index} on, the first in the lowest bit} */
   public int word(int index) {
-    return index == 0
-        ? words.x()
-        : index == 1 ? words.y() : index == 2 ? words.z() : index == 3 ? words.w() : 0;
+    return words.component(index);
   }
 
   /** {@return the lanes that are in both sets} */

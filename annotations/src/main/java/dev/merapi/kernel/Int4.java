@@ -98,4 +98,9 @@ public record Int4(int x, int y, int z, int w) {
   public int dot(Int4 other) {
     return times(other).sum();
   }
+
+  /** Returns a component by its number, or 0 if there is none such. */
+  int component(int index) {
+    return index == 0 ? x : index == 1 ? y : index == 2 ? z : index == 3 ? w : 0;
+  }
 }

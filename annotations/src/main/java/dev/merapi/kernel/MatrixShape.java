@@ -37,7 +37,8 @@ public record MatrixShape(Input input, int m, int n, int k) {
     return input == Input.BYTE || input == Input.UNSIGNED_BYTE;
   }
 
-  private static boolean isSide(int length) {
+  /** {@return whether a matrix can have this many rows or columns} */
+  public static boolean isSide(int length) {
     return length == 8 || length == 16 || length == 32 || length == 64;
   }
 }

@@ -10,13 +10,14 @@ import java.util.Set;
  * @param sharedBytes the most shared memory for a group
  * @param pushBytes the size of the push constants
  */
-public record Target(Set<Feature> features, int groupSize, int sharedBytes, int pushBytes) {
+public record Target(
+    Set<Feature> features, int groupSize, int sharedBytes, int pushBytes, Subgroups subgroups) {
   /** Vulkan's minimum limits, and no optional feature. */
-  public static final Target MINIMAL = new Target(Set.of(), 128, 16 << 10, 128);
+  public static final Target MINIMAL = new Target(Set.of(), 128, 16 << 10, 128, Subgroups.of(1));
 
   /** What kernels are precompiled for. A program asks of a device only the part that it uses. */
   public static final Target BASELINE =
-      new Target(EnumSet.allOf(Feature.class), 1024, 32 << 10, 256);
+      new Target(EnumSet.allOf(Feature.class), 1024, 32 << 10, 256, Subgroups.of(32));
 
   public boolean has(Feature feature) {
     return features.contains(feature);

@@ -5,7 +5,9 @@ import dev.merapi.internal.vulkan.Memory;
 import dev.merapi.translator.interpreter.HeapArrays;
 import dev.merapi.translator.ir.Kind;
 import java.lang.ref.WeakReference;
+import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +23,7 @@ final class Storage {
   final Kind kind;
   final int length;
   final Pages pages;
+  final List<Loan<?>> loans = new CopyOnWriteArrayList<>();
 
   private final WeakReference<Storage> weakSelf = new WeakReference<>(this);
   private @Nullable Context context;
@@ -70,6 +73,30 @@ final class Storage {
     }
   }
 
+  /** The loan that holds an element, if there is one. */
+  @Nullable Loan<?> loanAt(int index) {
+    for (Loan<?> loan : loans) {
+      if (loan.covers(index)) {
+        return loan;
+      }
+    }
+    return null;
+  }
+
+  /** Lets a bulk copy see the elements that are on loan. */
+  void flushLoans() {
+    for (Loan<?> loan : loans) {
+      loan.flush();
+    }
+  }
+
+  /** Lets the loans see what a bulk copy wrote. */
+  void reloadLoans() {
+    for (Loan<?> loan : loans) {
+      loan.reload();
+    }
+  }
+
   void checkOpen() {
     if (isClosed) {
       throw new IllegalStateException("The device array is closed");
@@ -91,7 +118,7 @@ final class Storage {
         }
       }
       Page page = pages.findOrZero(index);
-      if (lastQueued == null || lastQueued.isSettled()) {
+      if (loans.isEmpty() && (lastQueued == null || lastQueued.isSettled())) {
         pages.show();
       }
       return page;

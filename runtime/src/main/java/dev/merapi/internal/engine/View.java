@@ -66,7 +66,8 @@ abstract class View<A> implements DeviceArray<A> {
     if (index >= length() || index < 0) {
       throw new ArrayIndexOutOfBoundsException(Fault.INDEX.format(index, length));
     }
-    return storage.page(offset + index);
+    Loan<?> loan = storage.loanAt(offset + index);
+    return loan != null ? loan.show(offset + index) : storage.page(offset + index);
   }
 
   /** Where an element is in its page. */
@@ -79,14 +80,18 @@ abstract class View<A> implements DeviceArray<A> {
     if (page.mark(slot(index))) {
       return true;
     }
+    Loan<?> loan = storage.loanAt(offset + index);
+    if (loan != null) {
+      loan.take(page, offset + index);
+      return true;
+    }
     storage.awaitRetirement(page);
     return false;
   }
 
   @Override
   public final A asArray() {
-    throw new IllegalStateException(
-        "asArray() works only inside a launch; toArray() makes a copy for the host");
+    return Loans.borrow(this);
   }
 
   /** A plain array of this one's length. */
@@ -125,7 +130,9 @@ abstract class View<A> implements DeviceArray<A> {
           "The array has " + Array.getLength(array) + " elements, and the device array " + length);
     }
     storage.awaitQueued();
+    storage.flushLoans();
     copyElements(upward, array);
+    storage.reloadLoans();
   }
 
   /** Copies all elements from or to an array of the right length. */
@@ -139,11 +146,13 @@ abstract class View<A> implements DeviceArray<A> {
       throw new ReadOnlyBufferException();
     }
     storage.awaitQueued();
+    storage.flushLoans();
     if (Buffers.isNative(typed) && storage.hasDevice()) {
       storage.copy(upward, typed, length, offset);
     } else {
       copyThroughHeap(upward, typed);
     }
+    storage.reloadLoans();
     Buffers.skip(buffer, storage.kind, length);
   }
 

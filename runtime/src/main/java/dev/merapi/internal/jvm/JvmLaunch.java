@@ -2,6 +2,7 @@ package dev.merapi.internal.jvm;
 
 import dev.merapi.GpuException;
 import dev.merapi.internal.Settings;
+import dev.merapi.internal.engine.Loans;
 import dev.merapi.internal.launch.Backend;
 import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
@@ -24,6 +25,7 @@ public final class JvmLaunch {
   private static final ExecutorService THREADS = Executors.newCachedThreadPool(Worker::new);
 
   private final Backend backend;
+  private final Loans loans = new Loans();
   private volatile @Nullable Throwable failure;
   private volatile boolean serial;
 
@@ -91,6 +93,7 @@ public final class JvmLaunch {
       stop("The kernel was stopped by an interrupt", done);
       Thread.currentThread().interrupt();
     }
+    attempt(loans::giveBack);
     Throwable thrown = failure;
     if (thrown != null) {
       throw Twins.unchecked(Twins.hideTwins(thrown));
@@ -125,8 +128,10 @@ public final class JvmLaunch {
         () -> {
           Worker worker = (Worker) Thread.currentThread();
           worker.launch = this;
+          Loans.allow(loans);
           attempt(task);
           worker.launch = null;
+          Loans.allow(null);
           done.countDown();
         });
   }

@@ -2,6 +2,7 @@ package dev.merapi.internal.vulkan;
 
 import dev.merapi.internal.Settings;
 import dev.merapi.translator.Feature;
+import dev.merapi.translator.Subgroups;
 import dev.merapi.translator.Target;
 import java.nio.IntBuffer;
 import java.util.EnumSet;
@@ -125,24 +126,29 @@ public final class Adapter {
     }
     Set<Feature> features = EnumSet.noneOf(Feature.class);
     for (Feature feature : Feature.values()) {
-      if (offered.has(feature, version12)) {
+      if (offered.has(feature, version11, version12)) {
         features.add(feature);
       }
     }
-    readLimits(features, all.properties().limits());
+    readLimits(
+        features,
+        SubgroupQuery.read(handle, features, version11, version13),
+        all.properties().limits());
     largestAllocation = signed(version11.maxMemoryAllocationSize());
     if (version == VK13.VK_API_VERSION_1_3) {
       largestAllocation = Math.min(largestAllocation, signed(version13.maxBufferSize()));
     }
   }
 
-  private void readLimits(Set<Feature> features, VkPhysicalDeviceLimits limits) {
+  private void readLimits(
+      Set<Feature> features, Subgroups subgroups, VkPhysicalDeviceLimits limits) {
     target =
         new Target(
             features,
             limits.maxComputeWorkGroupInvocations(),
             limits.maxComputeSharedMemorySize(),
-            Math.min(limits.maxPushConstantsSize(), Pipelines.LARGEST_PUSH_BYTES));
+            Math.min(limits.maxPushConstantsSize(), Pipelines.LARGEST_PUSH_BYTES),
+            subgroups);
     for (int axis = 0; axis < groupCounts.length; axis++) {
       groupCounts[axis] =
           (int) Math.min(signed(limits.maxComputeWorkGroupCount(axis)), Integer.MAX_VALUE);

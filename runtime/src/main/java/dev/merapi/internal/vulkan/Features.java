@@ -1,7 +1,10 @@
 package dev.merapi.internal.vulkan;
 
 import static org.lwjgl.vulkan.EXTShaderAtomicFloat.VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME;
+import static org.lwjgl.vulkan.KHRCooperativeMatrix.VK_KHR_COOPERATIVE_MATRIX_EXTENSION_NAME;
 import static org.lwjgl.vulkan.KHRPortabilitySubset.VK_KHR_PORTABILITY_SUBSET_EXTENSION_NAME;
+import static org.lwjgl.vulkan.KHRShaderBfloat16.VK_KHR_SHADER_BFLOAT16_EXTENSION_NAME;
+import static org.lwjgl.vulkan.KHRShaderMaximalReconvergence.VK_KHR_SHADER_MAXIMAL_RECONVERGENCE_EXTENSION_NAME;
 
 import dev.merapi.translator.Feature;
 import java.util.ArrayList;
@@ -15,10 +18,14 @@ import org.lwjgl.vulkan.VK11;
 import org.lwjgl.vulkan.VK13;
 import org.lwjgl.vulkan.VkDeviceCreateInfo;
 import org.lwjgl.vulkan.VkPhysicalDevice;
+import org.lwjgl.vulkan.VkPhysicalDeviceCooperativeMatrixFeaturesKHR;
 import org.lwjgl.vulkan.VkPhysicalDeviceFeatures;
 import org.lwjgl.vulkan.VkPhysicalDeviceFeatures2;
 import org.lwjgl.vulkan.VkPhysicalDeviceShaderAtomicFloatFeaturesEXT;
+import org.lwjgl.vulkan.VkPhysicalDeviceShaderBfloat16FeaturesKHR;
+import org.lwjgl.vulkan.VkPhysicalDeviceShaderMaximalReconvergenceFeaturesKHR;
 import org.lwjgl.vulkan.VkPhysicalDeviceVulkan11Features;
+import org.lwjgl.vulkan.VkPhysicalDeviceVulkan11Properties;
 import org.lwjgl.vulkan.VkPhysicalDeviceVulkan12Features;
 import org.lwjgl.vulkan.VkPhysicalDeviceVulkan12Properties;
 import org.lwjgl.vulkan.VkPhysicalDeviceVulkan13Features;
@@ -36,6 +43,9 @@ final class Features {
   private final VkPhysicalDeviceVulkan12Features version12;
   private final VkPhysicalDeviceVulkan13Features version13;
   private final VkPhysicalDeviceShaderAtomicFloatFeaturesEXT floatAtomics;
+  private final VkPhysicalDeviceShaderBfloat16FeaturesKHR bfloat16;
+  private final VkPhysicalDeviceCooperativeMatrixFeaturesKHR matrices;
+  private final VkPhysicalDeviceShaderMaximalReconvergenceFeaturesKHR reconvergence;
 
   /** A chain of the structures that such a device knows, with every flag clear. */
   Features(int version, Set<String> offered, MemoryStack stack) {
@@ -44,6 +54,10 @@ final class Features {
     version12 = VkPhysicalDeviceVulkan12Features.calloc(stack).sType$Default();
     version13 = VkPhysicalDeviceVulkan13Features.calloc(stack).sType$Default();
     floatAtomics = VkPhysicalDeviceShaderAtomicFloatFeaturesEXT.calloc(stack).sType$Default();
+    reconvergence =
+        VkPhysicalDeviceShaderMaximalReconvergenceFeaturesKHR.calloc(stack).sType$Default();
+    matrices = VkPhysicalDeviceCooperativeMatrixFeaturesKHR.calloc(stack).sType$Default();
+    bfloat16 = VkPhysicalDeviceShaderBfloat16FeaturesKHR.calloc(stack).sType$Default();
     chain = VkPhysicalDeviceFeatures2.calloc(stack).sType$Default();
     chain.pNext(version11).pNext(version12);
     if (version >= VK13.VK_API_VERSION_1_3) {
@@ -51,6 +65,15 @@ final class Features {
     }
     if (use(VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME, offered)) {
       chain.pNext(floatAtomics);
+    }
+    if (use(VK_KHR_SHADER_MAXIMAL_RECONVERGENCE_EXTENSION_NAME, offered)) {
+      chain.pNext(reconvergence);
+    }
+    if (use(VK_KHR_COOPERATIVE_MATRIX_EXTENSION_NAME, offered)) {
+      chain.pNext(matrices);
+    }
+    if (use(VK_KHR_SHADER_BFLOAT16_EXTENSION_NAME, offered)) {
+      chain.pNext(bfloat16);
     }
     use(VK_KHR_PORTABILITY_SUBSET_EXTENSION_NAME, offered);
   }
@@ -72,8 +95,13 @@ final class Features {
   }
 
   /** Whether a device with these flags and properties has a feature. */
-  boolean has(Feature feature, VkPhysicalDeviceVulkan12Properties properties) {
+  boolean has(
+      Feature feature,
+      VkPhysicalDeviceVulkan11Properties subgroups,
+      VkPhysicalDeviceVulkan12Properties properties) {
     return switch (feature) {
+      case SUBGROUP_CLUSTERS ->
+          (subgroups.subgroupSupportedOperations() & VK11.VK_SUBGROUP_FEATURE_CLUSTERED_BIT) != 0;
       case ROUND_TO_EVEN_32 -> properties.shaderRoundingModeRTEFloat32();
       case ROUND_TO_EVEN_64 -> properties.shaderRoundingModeRTEFloat64();
       case PRESERVE_SPECIALS_32 -> properties.shaderSignedZeroInfNanPreserveFloat32();
@@ -116,6 +144,29 @@ final class Features {
       case SHARED_FLOAT32_ATOMIC_ADD ->
           floatAtomics.address()
               + VkPhysicalDeviceShaderAtomicFloatFeaturesEXT.SHADERSHAREDFLOAT32ATOMICADD;
+      case SUBGROUP_INT64 ->
+          version12.address() + VkPhysicalDeviceVulkan12Features.SHADERSUBGROUPEXTENDEDTYPES;
+      case SUBGROUP_SIZE_CONTROL ->
+          version13.address() + VkPhysicalDeviceVulkan13Features.SUBGROUPSIZECONTROL;
+      case FULL_SUBGROUPS ->
+          version13.address() + VkPhysicalDeviceVulkan13Features.COMPUTEFULLSUBGROUPS;
+      case MAXIMAL_RECONVERGENCE ->
+          reconvergence.address()
+              + VkPhysicalDeviceShaderMaximalReconvergenceFeaturesKHR.SHADERMAXIMALRECONVERGENCE;
+      case MEMORY_MODEL -> version12.address() + VkPhysicalDeviceVulkan12Features.VULKANMEMORYMODEL;
+      case MEMORY_MODEL_DEVICE_SCOPE ->
+          version12.address() + VkPhysicalDeviceVulkan12Features.VULKANMEMORYMODELDEVICESCOPE;
+      case INTEGER_DOT_PRODUCT ->
+          version13.address() + VkPhysicalDeviceVulkan13Features.SHADERINTEGERDOTPRODUCT;
+      case FLOAT16 -> version12.address() + VkPhysicalDeviceVulkan12Features.SHADERFLOAT16;
+      case INT8 -> version12.address() + VkPhysicalDeviceVulkan12Features.SHADERINT8;
+      case COOPERATIVE_MATRIX ->
+          matrices.address() + VkPhysicalDeviceCooperativeMatrixFeaturesKHR.COOPERATIVEMATRIX;
+      case BFLOAT16 ->
+          bfloat16.address() + VkPhysicalDeviceShaderBfloat16FeaturesKHR.SHADERBFLOAT16TYPE;
+      case BFLOAT16_MATRIX ->
+          bfloat16.address()
+              + VkPhysicalDeviceShaderBfloat16FeaturesKHR.SHADERBFLOAT16COOPERATIVEMATRIX;
       default -> 0;
     };
   }
