@@ -144,7 +144,7 @@
       <!-- Spotless, Error Prone and javac's warnings on all code; NullAway on the source. -->
       <id>lint</id>
       <properties>
-        <error-prone>-Xplugin:ErrorProne -XepOpt:NullAway:AnnotatedPackages=dev.merapi -Xep:ReferenceEquality:OFF -Xep:EnumOrdinal:OFF -Xep:ArrayRecordComponent:OFF -Xep:ImmutableEnumChecker:OFF -Xep:AvoidCommonTypeNames:OFF -Xep:OperatorPrecedence:OFF</error-prone>
+        <error-prone>-Xplugin:ErrorProne -XepOpt:NullAway:AnnotatedPackages=dev.merapi -Xep:ReferenceEquality:OFF -Xep:EnumOrdinal:OFF -Xep:ArrayRecordComponent:OFF -Xep:ImmutableEnumChecker:OFF -Xep:OperatorPrecedence:OFF</error-prone>
       </properties>
       <build>
         <plugins>

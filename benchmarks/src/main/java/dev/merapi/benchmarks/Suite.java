@@ -1,0 +1,27 @@
+package dev.merapi.benchmarks;
+
+import java.util.List;
+import java.util.Locale;
+
+/** The groups of workloads. */
+enum Suite {
+  LAUNCHES(Launches.WORKLOADS),
+  LOOPS(PlainLoops.WORKLOADS),
+  SAMPLES(SampleKernels.WORKLOADS),
+  MATRICES(MatrixNests.WORKLOADS),
+  STENCILS(StencilNests.WORKLOADS);
+
+  private final List<Workload> workloads;
+
+  Suite(List<Workload> workloads) {
+    this.workloads = workloads;
+  }
+
+  List<Workload> workloads() {
+    return workloads;
+  }
+
+  String label() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

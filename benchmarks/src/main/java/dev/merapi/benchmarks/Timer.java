@@ -1,0 +1,34 @@
+package dev.merapi.benchmarks;
+
+import java.util.Arrays;
+
+/**
+ * Finds the median host time of some work.
+ *
+ * @param seconds how long to warm up, and then how long to measure
+ */
+record Timer(double seconds) {
+  private static final int FEWEST_RUNS = 3;
+  private static final int MOST_RUNS = 50_000;
+
+  double medianMicros(Runnable work) {
+    measure(work, 1);
+    return median(measure(work, FEWEST_RUNS));
+  }
+
+  static double median(double[] values) {
+    return Arrays.stream(values).sorted().toArray()[values.length / 2];
+  }
+
+  private double[] measure(Runnable work, int fewestRuns) {
+    double[] micros = new double[MOST_RUNS];
+    long end = System.nanoTime() + (long) (seconds * 1e9);
+    int runs = 0;
+    while (runs < fewestRuns || runs < MOST_RUNS && System.nanoTime() - end < 0) {
+      long start = System.nanoTime();
+      work.run();
+      micros[runs++] = (System.nanoTime() - start) / 1e3;
+    }
+    return Arrays.copyOf(micros, runs);
+  }
+}

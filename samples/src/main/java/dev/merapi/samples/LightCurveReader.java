@@ -1,0 +1,143 @@
+package dev.merapi.samples;
+
+import dev.merapi.samples.NumberTable.Row;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Takes a light curve from two columns of a table, as these options say. */
+final class LightCurveReader {
+  private static final int FEWEST_POINTS = 4;
+  private static final Pattern TIME_NAME = columnName("time|t|[bhm]?jd|days?");
+  private static final Pattern VALUE_NAME = columnName("\\w*flux|mag|magnitude|brightness|value");
+  private static final Set<String> MISSING =
+      Set.of("", "-", "--", "?", "na", "n/a", "#n/a", "nan", "null", "none");
+
+  @Option(
+      names = "--time",
+      paramLabel = "COLUMN",
+      description = "A name, or a number from 1. Default: the column named like time or JD, or 1")
+  private @Nullable String timeColumn;
+
+  @Option(
+      names = "--value",
+      paramLabel = "COLUMN",
+      description =
+          "Likewise. Default: the column named like mag or flux, or the one after the time")
+  private @Nullable String valueColumn;
+
+  @Option(
+      names = "--decimal",
+      paramLabel = "MARK",
+      description = "point or comma. Needed only where the numbers, like 1,234, could be either.")
+  private @Nullable DecimalMark decimalMark;
+
+  /** Matches a name with a unit or a time scale after it, as in "Time (d)" or "BJD_TDB". */
+  private static Pattern columnName(String names) {
+    return Pattern.compile("(?i)(?!.*(err|sig|unc))#?\\s*(" + names + ")([^a-z].*)?");
+  }
+
+  /** Reads a file, and tells {@code report} what it took and what it left out. */
+  LightCurve read(Path file, BiConsumer<String, Object> report) throws IOException {
+    String text = TextFiles.read(file);
+    try {
+      return read(NumberTable.parse(text), report);
+    } catch (IOException e) {
+      throw new IOException(file + ": " + e.getMessage(), e);
+    }
+  }
+
+  private LightCurve read(NumberTable table, BiConsumer<String, Object> report) throws IOException {
+    int time = column(table.header(), timeColumn, TIME_NAME, 0);
+    int value = column(table.header(), valueColumn, VALUE_NAME, time + 1);
+    if (time == value) {
+      throw new IOException("times and values are one column: choose with --time and --value");
+    }
+    report.accept("Columns", describe(table, time) + " and " + describe(table, value));
+    List<Row> rows =
+        table.rows().stream()
+            .filter(row -> !isMissing(row.cell(time)) && !isMissing(row.cell(value)))
+            .toList();
+    if (rows.size() < table.rows().size()) {
+      report.accept("Incomplete rows", table.rows().size() - rows.size() + ", left out");
+    }
+    if (rows.size() < FEWEST_POINTS) {
+      throw new IOException("a search needs " + FEWEST_POINTS + " rows with a time and a value");
+    }
+    DecimalMark mark = decimalMark != null ? decimalMark : findMark(rows, time, value);
+    return new LightCurve(numbers(rows, time, mark), numbers(rows, value, mark));
+  }
+
+  private static int column(
+      List<String> header, @Nullable String choice, Pattern usual, int otherwise)
+      throws IOException {
+    IntStream columns = IntStream.range(0, header.size());
+    if (choice == null) {
+      return columns
+          .filter(i -> usual.matcher(header.get(i)).matches())
+          .findFirst()
+          .orElse(otherwise);
+    }
+    if (choice.matches("[1-9][0-9]{0,5}")) {
+      return Integer.parseInt(choice) - 1;
+    }
+    return columns
+        .filter(i -> header.get(i).equalsIgnoreCase(choice))
+        .findFirst()
+        .orElseThrow(() -> new IOException("no column is named " + choice + " in " + header));
+  }
+
+  private static String describe(NumberTable table, int column) {
+    return column < table.header().size() ? table.header().get(column) : "number " + (column + 1);
+  }
+
+  private static boolean isMissing(String cell) {
+    return MISSING.contains(cell.toLowerCase(Locale.ROOT));
+  }
+
+  /** Decides by the first number that only one mark can read. */
+  private static DecimalMark findMark(List<Row> rows, int time, int value) throws IOException {
+    List<String> cells =
+        rows.stream().flatMap(row -> Stream.of(row.cell(time), row.cell(value))).toList();
+    for (String cell : cells) {
+      if (DecimalMark.POINT.reads(cell) != DecimalMark.COMMA.reads(cell)) {
+        return DecimalMark.POINT.reads(cell) ? DecimalMark.POINT : DecimalMark.COMMA;
+      }
+    }
+    for (String cell : cells) {
+      if (cell.contains(",") && DecimalMark.isNumber(cell)) {
+        throw new IOException(
+            cell + " can be read two ways: add --decimal comma or --decimal point");
+      }
+    }
+    return DecimalMark.POINT;
+  }
+
+  private static double[] numbers(List<Row> rows, int column, DecimalMark mark) throws IOException {
+    for (Row row : rows) {
+      if (!mark.reads(row.cell(column))) {
+        throw new IOException(
+            "line %d, column %d: \"%s\" is not a number with a decimal %s"
+                .formatted(
+                    row.line(),
+                    column + 1,
+                    row.cell(column),
+                    mark.name().toLowerCase(Locale.ROOT)));
+      }
+    }
+    double[] numbers = rows.stream().mapToDouble(row -> mark.parse(row.cell(column))).toArray();
+    if (Arrays.stream(numbers).allMatch(number -> number == numbers[0])) {
+      throw new IOException("column " + (column + 1) + " never changes, so there is no period");
+    }
+    return numbers;
+  }
+}
