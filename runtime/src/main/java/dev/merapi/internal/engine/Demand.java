@@ -13,6 +13,7 @@ final class Demand {
   private int dispatches;
   private long traffic;
   private boolean isWritten;
+  private boolean hasWindows;
   private boolean isSplittable;
   private boolean isTouchedOnce;
 
@@ -28,6 +29,7 @@ final class Demand {
     if (dispatches++ == 0) {
       traffic = 0;
       isWritten = false;
+      hasWindows = false;
       isSplittable = true;
       isTouchedOnce = true;
     }
@@ -36,6 +38,7 @@ final class Demand {
     traffic += access.bytes();
     isWritten |= access.writes;
     if (footprint.hasWindows()) {
+      hasWindows = true;
       isSplittable &=
           footprint.extent <= LARGEST_WINDOW_BYTES / access.resident().kind.bytes()
               && (!access.writes || footprint.extent <= footprint.stride);
@@ -50,6 +53,11 @@ final class Demand {
 
   boolean isWritten() {
     return isWritten;
+  }
+
+  /** Whether some dispatch needs only part of the array for part of its groups. */
+  boolean hasWindows() {
+    return hasWindows;
   }
 
   /** Whether each dispatch can run in parts, with only part of the array at hand for each. */

@@ -1,9 +1,11 @@
 package dev.merapi.internal.engine;
 
 import dev.merapi.GpuException;
+import dev.merapi.internal.cache.DiskCache;
 import dev.merapi.internal.vulkan.Adapter;
 import dev.merapi.internal.vulkan.Driver;
 import dev.merapi.internal.vulkan.VulkanDevice;
+import dev.merapi.internal.vulkan.WarmUp;
 import dev.merapi.translator.Target;
 import dev.merapi.translator.ir.Quirk;
 import java.util.ArrayList;
@@ -11,6 +13,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** One Vulkan device, which is opened when first needed, and again if it is lost. */
@@ -20,6 +23,8 @@ public final class Engine {
           + " your GPU's current driver, and on Linux the Vulkan loader too (libvulkan1 on Debian"
           + " and Ubuntu, vulkan-loader on Fedora). Without a GPU, install Mesa's software driver"
           + " (mesa-vulkan-drivers), or ask for the JVM with -Dmerapi.device=gpu,jvm.";
+
+  private static final AtomicBoolean IS_STARTED = new AtomicBoolean();
 
   /** The result of looking for devices, which happens once. */
   private static final class Found {
@@ -59,6 +64,36 @@ public final class Engine {
   /** Starts loading Vulkan in the background, and returns at once. */
   public static void start() {
     Driver.get();
+    if (!IS_STARTED.getAndSet(true)) {
+      WarmUp.inBackground(Engine::loadClasses);
+    }
+  }
+
+  private static void loadClasses() {
+    WarmUp.initialize(
+        Context.class,
+        Allocator.class,
+        PipelineTable.class,
+        Launch.class,
+        Workspace.class,
+        Status.class,
+        Conveyor.class,
+        Transfers.class,
+        Residents.class,
+        Recorder.class,
+        Placement.class,
+        Encoder.class,
+        Sequencer.class,
+        Streamer.class,
+        HostAccess.class,
+        Operands.class,
+        Dispatch.class,
+        PlainResident.class,
+        Demand.class,
+        HostCopy.class,
+        Storage.class,
+        View.class,
+        DiskCache.class);
   }
 
   /** The usable devices, in Vulkan's order. Waits until Vulkan is loaded. */

@@ -98,7 +98,8 @@ final class Placement {
       array.place(inHost ? allocator.host(bytes) : allocator.device(bytes));
     } else if (!array.hasArray() || !demand.isSplittable()) {
       array.place(allocator.device(bytes));
-    } else if (fits && !(STREAM && isFleeting && !(mayThrow && demand.isWritten()))) {
+    } else if (!(STREAM && isFleeting && !(mayThrow && demand.isWritten()))
+        && (fits || !demand.hasWindows())) {
       Memory memory = allocator.tryDevice(bytes);
       if (memory != null) {
         array.place(memory);

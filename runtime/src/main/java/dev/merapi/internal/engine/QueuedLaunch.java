@@ -52,6 +52,7 @@ final class QueuedLaunch extends CompletableFuture<@Nullable Object> {
   private static void addRoots(@Nullable Object[] references, List<Object> roots) {
     for (Object reference : references) {
       if (reference instanceof Object[] rows) {
+        roots.add(rows);
         addRoots(rows, roots);
       } else if (reference instanceof View
           || (reference != null && reference.getClass().isArray())) {

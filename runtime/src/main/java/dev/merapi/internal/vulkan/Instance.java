@@ -8,7 +8,6 @@ import java.nio.IntBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import org.lwjgl.PointerBuffer;
-import org.lwjgl.system.Configuration;
 import org.lwjgl.system.MemoryStack;
 import org.lwjgl.system.Platform;
 import org.lwjgl.vulkan.VK10;
@@ -20,12 +19,11 @@ import org.lwjgl.vulkan.VkPhysicalDevice;
 
 /** The Vulkan instance. Only the {@link Driver}'s thread makes and destroys it. */
 final class Instance {
-  private static final int FIRST_JAVA_THAT_WARNS_OF_UNSAFE = 25;
-
   private final VkInstance handle;
 
   Instance() {
-    configureLwjgl();
+    Lwjgl.configure();
+    WarmUp.start();
     try (MemoryStack stack = MemoryStack.stackPush()) {
       VkApplicationInfo application =
           VkApplicationInfo.calloc(stack)
@@ -36,17 +34,9 @@ final class Instance {
           VkInstanceCreateInfo.calloc(stack).sType$Default().pApplicationInfo(application);
       PointerBuffer created = stack.mallocPointer(1);
       if (Platform.get() != Platform.MACOSX || !createPortable(info, created, stack)) {
-        check(VK10.vkCreateInstance(info, null, created), "vkCreateInstance");
+        check(Lwjgl.createInstance(info, created), "vkCreateInstance");
       }
       handle = new VkInstance(created.get(0), info);
-    }
-  }
-
-  /** Leaves alone whatever an application that uses LWJGL itself has chosen. */
-  private static void configureLwjgl() {
-    if (Runtime.version().feature() >= FIRST_JAVA_THAT_WARNS_OF_UNSAFE
-        && Configuration.MEMORY_BACKEND.get() == null) {
-      Configuration.MEMORY_BACKEND.set("ffm");
     }
   }
 

@@ -1,0 +1,66 @@
+package dev.merapi.internal.vulkan;
+
+import static org.lwjgl.system.libffi.LibFFI.ffi_type_pointer;
+import static org.lwjgl.system.libffi.LibFFI.ffi_type_sint32;
+
+import java.nio.ByteBuffer;
+import org.lwjgl.PointerBuffer;
+import org.lwjgl.system.Configuration;
+import org.lwjgl.system.Library;
+import org.lwjgl.system.MemoryStack;
+import org.lwjgl.system.MemoryUtil;
+import org.lwjgl.system.Platform;
+import org.lwjgl.system.SharedLibrary;
+import org.lwjgl.system.libffi.FFICIF;
+import org.lwjgl.system.libffi.LibFFI;
+import org.lwjgl.vulkan.VK;
+import org.lwjgl.vulkan.VK10;
+import org.lwjgl.vulkan.VkInstanceCreateInfo;
+
+/** Starts LWJGL silently and quickly, leaving alone whatever the application has set itself. */
+final class Lwjgl {
+  /** From Java 25, LWJGL calls C through the foreign function API, and Unsafe prints warnings. */
+  static final boolean USES_FOREIGN_API = Runtime.version().feature() >= 25;
+
+  private Lwjgl() {}
+
+  static void configure() {
+    if (USES_FOREIGN_API && Configuration.MEMORY_BACKEND.get() == null) {
+      Configuration.MEMORY_BACKEND.set("ffm");
+    }
+    // The check only prints a warning if jars of two versions are mixed, and takes 30 ms.
+    if (Configuration.DISABLE_HASH_CHECKS.get() == null) {
+      Configuration.DISABLE_HASH_CHECKS.set(true);
+    }
+  }
+
+  /**
+   * Calls {@code vkCreateInstance}. LWJGL takes about as long to set up the foreign function API as
+   * a GPU's driver takes here, so this one call goes through libffi while {@link WarmUp} does that.
+   */
+  static int createInstance(VkInstanceCreateInfo info, PointerBuffer instance) {
+    if (!USES_FOREIGN_API || Platform.get() == Platform.MACOSX) {
+      return VK10.vkCreateInstance(info, null, instance);
+    }
+    String name = Platform.get() == Platform.WINDOWS ? "vulkan-1" : "libvulkan.so.1";
+    SharedLibrary loader =
+        Library.loadNative(VK.class, "org.lwjgl.vulkan", Configuration.VULKAN_LIBRARY_NAME, name);
+    long function = loader.getFunctionAddress("vkCreateInstance");
+    if (function == MemoryUtil.NULL) {
+      return VK10.vkCreateInstance(info, null, instance);
+    }
+    try (MemoryStack stack = MemoryStack.stackPush()) {
+      FFICIF shape = FFICIF.calloc(stack);
+      PointerBuffer types = stack.pointers(ffi_type_pointer, ffi_type_pointer, ffi_type_pointer);
+      LibFFI.ffi_prep_cif(shape, LibFFI.FFI_DEFAULT_ABI, ffi_type_sint32, types);
+      PointerBuffer values = stack.pointers(info.address(), MemoryUtil.NULL, instance.address());
+      ByteBuffer result = stack.malloc(Long.BYTES, Long.BYTES);
+      LibFFI.ffi_call(
+          shape,
+          function,
+          result,
+          stack.pointers(values.address(0), values.address(1), values.address(2)));
+      return (int) result.getLong(0);
+    }
+  }
+}
