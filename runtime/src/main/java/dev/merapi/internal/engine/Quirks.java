@@ -19,6 +19,7 @@ final class Quirks {
     // Working around these is harmless where they are absent, and speed matters little here.
     if (adapter.isSoftware()) {
       found.add(Quirk.CAPS_LOOPS);
+      found.add(Quirk.FOLDS_ZERO);
     }
     found.retainAll(wanted);
     return found;

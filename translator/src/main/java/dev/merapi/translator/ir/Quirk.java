@@ -21,5 +21,7 @@ public enum Quirk {
   /** No instruction flushes a subnormal to zero. */
   KEEPS_SUBNORMALS,
   /** Loops silently end after 65,535 iterations in all. */
-  CAPS_LOOPS
+  CAPS_LOOPS,
+  /** Arithmetic with the constant 0.0 is folded as if there were no NaN, infinity or -0. */
+  FOLDS_ZERO
 }

@@ -1,20 +1,27 @@
 package dev.merapi.translator.spirv;
 
 import static org.lwjgl.util.spvc.Spv.SpvFunctionControlMaskNone;
+import static org.lwjgl.util.spvc.Spv.SpvLoopControlMaskNone;
 import static org.lwjgl.util.spvc.Spv.SpvOpBranch;
 import static org.lwjgl.util.spvc.Spv.SpvOpBranchConditional;
 import static org.lwjgl.util.spvc.Spv.SpvOpExtInst;
 import static org.lwjgl.util.spvc.Spv.SpvOpFunction;
 import static org.lwjgl.util.spvc.Spv.SpvOpFunctionEnd;
 import static org.lwjgl.util.spvc.Spv.SpvOpFunctionParameter;
+import static org.lwjgl.util.spvc.Spv.SpvOpINotEqual;
 import static org.lwjgl.util.spvc.Spv.SpvOpLabel;
+import static org.lwjgl.util.spvc.Spv.SpvOpLoopMerge;
 import static org.lwjgl.util.spvc.Spv.SpvOpPhi;
 import static org.lwjgl.util.spvc.Spv.SpvOpSelect;
 import static org.lwjgl.util.spvc.Spv.SpvOpSelectionMerge;
 import static org.lwjgl.util.spvc.Spv.SpvOpTypeFunction;
+import static org.lwjgl.util.spvc.Spv.SpvOpUnreachable;
 import static org.lwjgl.util.spvc.Spv.SpvOpVariable;
 import static org.lwjgl.util.spvc.Spv.SpvSelectionControlMaskNone;
 import static org.lwjgl.util.spvc.Spv.SpvStorageClassFunction;
+
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
 
 /** Writes one SPIR-V function, a block at a time. Methods take and return ids. */
 final class FunctionBuilder {
@@ -42,8 +49,8 @@ final class FunctionBuilder {
     head.add(SpvOpLabel, block);
   }
 
-  int parameter(int index) {
-    return parameters[index];
+  int[] parameters() {
+    return parameters;
   }
 
   int variable(int type) {
@@ -80,6 +87,15 @@ final class FunctionBuilder {
     return value(opcode, module.intType(), operands);
   }
 
+  /** Adds an instruction on a 32-bit integer and a constant. */
+  int withConstant(int opcode, int operand, int constant) {
+    return integer(opcode, operand, module.intConstant(constant));
+  }
+
+  int isNotZero(int integer) {
+    return test(SpvOpINotEqual, integer, module.intConstant(0));
+  }
+
   int select(int type, int condition, int ifTrue, int ifFalse) {
     return value(SpvOpSelect, type, condition, ifTrue, ifFalse);
   }
@@ -107,17 +123,12 @@ final class FunctionBuilder {
     terminate(SpvOpBranch, label);
   }
 
-  /** Ends the block with a structured two-way branch. */
-  void fork(int condition, int ifTrue, int ifFalse, int merge) {
-    effect(SpvOpSelectionMerge, merge, SpvSelectionControlMaskNone);
-    terminate(SpvOpBranchConditional, condition, ifTrue, ifFalse);
-  }
-
   /** Begins code that runs only if {@code condition} holds; give the result to {@link #endIf}. */
   int beginIf(int condition) {
     int then = module.newId();
     int merge = module.newId();
-    fork(condition, then, merge, merge);
+    effect(SpvOpSelectionMerge, merge, SpvSelectionControlMaskNone);
+    terminate(SpvOpBranchConditional, condition, then, merge);
     begin(then);
     return merge;
   }
@@ -127,6 +138,57 @@ final class FunctionBuilder {
       branch(merge);
     }
     begin(merge);
+  }
+
+  /**
+   * Runs one of two pieces of code, and returns the values of the one that ran. A piece that ends
+   * its block gives none; if both do, so does the whole.
+   */
+  int[] ifElse(int condition, int control, int[] types, Supplier<int[]> yes, Supplier<int[]> no) {
+    int[] starts = {module.newId(), module.newId()};
+    int merge = module.newId();
+    effect(SpvOpSelectionMerge, merge, control);
+    terminate(SpvOpBranchConditional, condition, starts[0], starts[1]);
+    int[] ends = new int[2];
+    int[][] values = new int[2][];
+    for (int side = 0; side < 2; side++) {
+      begin(starts[side]);
+      values[side] = (side == 0 ? yes : no).get();
+      ends[side] = block;
+      if (isReachable()) {
+        branch(merge);
+      }
+    }
+    begin(merge);
+    if (ends[0] == NO_BLOCK && ends[1] == NO_BLOCK) {
+      terminate(SpvOpUnreachable);
+    }
+    if (ends[0] == NO_BLOCK || ends[1] == NO_BLOCK) {
+      return values[ends[0] == NO_BLOCK ? 1 : 0];
+    }
+    int[] results = values[0].clone();
+    for (int i = 0; i < types.length; i++) {
+      if (values[0][i] != values[1][i]) {
+        results[i] = value(SpvOpPhi, types[i], values[0][i], ends[0], values[1][i], ends[1]);
+      }
+    }
+    return results;
+  }
+
+  /** Runs straight-line code on one carried value at least once, and returns the last value. */
+  int doWhile(int type, int initial, IntFunction<Repetition> step) {
+    int entry = block;
+    int header = module.newId();
+    int merge = module.newId();
+    branch(header);
+    begin(header);
+    LoopPhi carried = loopPhi(type, initial, entry, header);
+    Repetition repetition = step.apply(carried.id());
+    setBackEdge(carried, repetition.next());
+    effect(SpvOpLoopMerge, merge, header, SpvLoopControlMaskNone);
+    terminate(SpvOpBranchConditional, repetition.again(), header, merge);
+    begin(merge);
+    return repetition.next();
   }
 
   /** Adds a loop header's phi, whose value on the back edge is given later. */
@@ -147,4 +209,7 @@ final class FunctionBuilder {
   }
 
   record LoopPhi(int id, int backEdgeWord) {}
+
+  /** What a step of {@link #doWhile} gives: the carried value, and whether to go on. */
+  record Repetition(int next, int again) {}
 }

@@ -17,19 +17,21 @@ import static org.lwjgl.util.spvc.Spv.SpvOpExtension;
 import static org.lwjgl.util.spvc.Spv.SpvOpMemberDecorate;
 import static org.lwjgl.util.spvc.Spv.SpvOpMemoryModel;
 import static org.lwjgl.util.spvc.Spv.SpvOpName;
+import static org.lwjgl.util.spvc.Spv.SpvOpSpecConstant;
 import static org.lwjgl.util.spvc.Spv.SpvOpSpecConstantFalse;
 import static org.lwjgl.util.spvc.Spv.SpvOpString;
-import static org.lwjgl.util.spvc.Spv.SpvOpTypeArray;
 import static org.lwjgl.util.spvc.Spv.SpvOpTypeBool;
 import static org.lwjgl.util.spvc.Spv.SpvOpTypeFloat;
 import static org.lwjgl.util.spvc.Spv.SpvOpTypeInt;
 import static org.lwjgl.util.spvc.Spv.SpvOpTypePointer;
 import static org.lwjgl.util.spvc.Spv.SpvOpTypeVector;
 import static org.lwjgl.util.spvc.Spv.SpvOpTypeVoid;
+import static org.lwjgl.util.spvc.Spv.SpvOpUndef;
 import static org.lwjgl.util.spvc.Spv.SpvOpVariable;
 import static org.lwjgl.util.spvc.Spv.SpvStorageClassInput;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -55,6 +57,8 @@ final class ModuleBuilder {
   private final Words functions = new Words();
   private final Words interfaceVariables = new Words();
   private final Map<Key, Integer> declared = new HashMap<>();
+
+  private final BitSet constants = new BitSet();
 
   private int nextId = 1;
   private final int entryPoint = newId();
@@ -144,10 +148,6 @@ final class ModuleBuilder {
     return count == 1 ? component : type(SpvOpTypeVector, component, count);
   }
 
-  int arrayType(int element, int length) {
-    return type(SpvOpTypeArray, element, intConstant(length));
-  }
-
   int pointerType(int storageClass, int pointee) {
     return type(SpvOpTypePointer, storageClass, pointee);
   }
@@ -180,6 +180,10 @@ final class ModuleBuilder {
     return constant(SpvOpConstant, type, (int) bits, (int) (bits >>> Integer.SIZE));
   }
 
+  int undefined(int type) {
+    return constant(SpvOpUndef, type);
+  }
+
   int zero(int type) {
     return constant(SpvOpConstantNull, type);
   }
@@ -196,8 +200,22 @@ final class ModuleBuilder {
     return id;
   }
 
-  private int distinctConstant(int opcode, int type, int... operands) {
+  /** Returns a 32-bit integer that the pipeline sets by its number. */
+  int specialisedSize(int number) {
+    int id = distinctConstant(SpvOpSpecConstant, intType(), 1);
+    decorate(id, SpvDecorationSpecId, number);
+    return id;
+  }
+
+  /** Whether {@code id} is declared outside all functions, and so can be used in any block. */
+  boolean isGlobal(int id) {
+    return constants.get(id);
+  }
+
+  /** Declares a constant that is distinct from all others, so that it can be decorated. */
+  int distinctConstant(int opcode, int type, int... operands) {
     int id = newId();
+    constants.set(id);
     globals.add(opcode, Words.join(new int[] {type, id}, operands));
     return id;
   }

@@ -22,6 +22,14 @@ public final class SpirvTools {
 
   private SpirvTools() {}
 
+  /** The service through which every module that any test emits is validated. */
+  public static final class Validator implements ModuleValidator {
+    @Override
+    public void validate(int[] module) {
+      SpirvTools.validate(module);
+    }
+  }
+
   /** Fails, with the module's text, unless it is valid for Vulkan 1.2. */
   public static synchronized void validate(int[] module) {
     PointerBuffer diagnostic = BufferUtils.createPointerBuffer(1);

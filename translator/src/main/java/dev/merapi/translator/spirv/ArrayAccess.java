@@ -1,0 +1,221 @@
+package dev.merapi.translator.spirv;
+
+import static org.lwjgl.util.spvc.Spv.SpvCapabilityStorageBuffer16BitAccess;
+import static org.lwjgl.util.spvc.Spv.SpvCapabilityStorageBuffer8BitAccess;
+import static org.lwjgl.util.spvc.Spv.SpvOpAtomicAnd;
+import static org.lwjgl.util.spvc.Spv.SpvOpAtomicLoad;
+import static org.lwjgl.util.spvc.Spv.SpvOpAtomicOr;
+import static org.lwjgl.util.spvc.Spv.SpvOpCompositeConstruct;
+import static org.lwjgl.util.spvc.Spv.SpvOpCompositeExtract;
+import static org.lwjgl.util.spvc.Spv.SpvOpIAdd;
+import static org.lwjgl.util.spvc.Spv.SpvOpSConvert;
+import static org.lwjgl.util.spvc.Spv.SpvOpUConvert;
+
+import dev.merapi.translator.Feature;
+import dev.merapi.translator.ir.Kind;
+import dev.merapi.translator.ir.Value;
+import org.jspecify.annotations.Nullable;
+
+/** Loads and stores for an array, in one of the places where it may be. */
+final class ArrayAccess {
+  final Kind kind;
+
+  private final ShaderEmitter shader;
+  private final ModuleBuilder module;
+  private final FunctionBuilder code;
+  private final Elements elements;
+  private final ArrayIds array;
+  private final @Nullable ArrayVariable variable;
+  private final GlobalMemory.Sharing sharing;
+
+  /** A null {@code variable} stands for global memory. */
+  ArrayAccess(FunctionEmitter function, Value array, @Nullable ArrayVariable variable) {
+    this.array = function.values.array(array);
+    this.variable = variable;
+    kind = array.type().kind();
+    shader = function.shader;
+    module = function.module;
+    code = function.code;
+    elements = new Elements(shader, code);
+    sharing = shader.globalMemory.sharing(array);
+  }
+
+  boolean isLocal() {
+    return variable != null && !variable.isShared();
+  }
+
+  int load(int index) {
+    Cell cell = cell(index);
+    if (isLocal()) {
+      return cell.load(code);
+    } else if (cell.isPacked()) {
+      // Another invocation may be writing a neighbour, and that must not be a race.
+      boolean steady = variable == null && sharing == GlobalMemory.Sharing.UNCHANGING;
+      int word = steady ? cell.load(code) : cell.atomic(module, code, SpvOpAtomicLoad);
+      return elements.decode(kind, word, cell.type(), cell.shift());
+    } else if (Elements.isNarrow(kind)) {
+      boolean signed = kind == Kind.BYTE || kind == Kind.SHORT;
+      int bits = code.integer(signed ? SpvOpSConvert : SpvOpUConvert, cell.load(code));
+      return kind == Kind.HALF
+          ? elements.decode(kind, bits, module.intType(), module.intConstant(0))
+          : bits;
+    }
+    return elements.decode(kind, cell.load(code), cell.type(), 0);
+  }
+
+  void store(int index, int value) {
+    Cell cell = cell(index);
+    if (isLocal()) {
+      cell.store(code, elements.normalise(kind, value));
+    } else if (cell.isPacked()) {
+      // Rewriting the word would undo a neighbour's store. Between these two the element is still
+      // a mixture of the old and new values, which only a race on that element could see.
+      cell.atomic(
+          module,
+          code,
+          SpvOpAtomicAnd,
+          elements.insert(kind, module.intConstant(-1), value, cell.shift()));
+      cell.atomic(
+          module,
+          code,
+          SpvOpAtomicOr,
+          elements.insert(kind, module.intConstant(0), value, cell.shift()));
+    } else {
+      int bits = elements.encode(kind, value, cell.type());
+      cell.store(
+          code, Elements.isNarrow(kind) ? code.value(SpvOpUConvert, cell.type(), bits) : bits);
+    }
+  }
+
+  /** Loads adjacent elements that are aligned to their total size. */
+  int[] loadWide(int index, int count) {
+    int[] loaded = new int[count];
+    int cells = wideCells(count);
+    if (cells == 0) {
+      for (int i = 0; i < count; i++) {
+        loaded[i] = load(plus(index, i));
+      }
+      return loaded;
+    }
+    int vector = wide(index, cells).load(code);
+    int perCell = count / cells;
+    for (int lane = 0; lane < cells; lane++) {
+      int content =
+          cells == 1 ? vector : code.value(SpvOpCompositeExtract, laneType(), vector, lane);
+      for (int i = 0; i < perCell; i++) {
+        loaded[lane * perCell + i] = elements.decode(kind, content, laneType(), shiftOf(i));
+      }
+    }
+    return loaded;
+  }
+
+  void storeWide(int index, int[] values) {
+    int cells = wideCells(values.length);
+    if (cells == 0) {
+      for (int i = 0; i < values.length; i++) {
+        store(plus(index, i), values[i]);
+      }
+      return;
+    }
+    int perCell = values.length / cells;
+    int[] lanes = new int[cells];
+    for (int lane = 0; lane < cells; lane++) {
+      lanes[lane] = elements.encode(kind, values[lane * perCell], laneType());
+      for (int i = 1; i < perCell; i++) {
+        lanes[lane] = elements.insert(kind, lanes[lane], values[lane * perCell + i], shiftOf(i));
+      }
+    }
+    Cell cell = wide(index, cells);
+    cell.store(
+        code, cells == 1 ? lanes[0] : code.value(SpvOpCompositeConstruct, cell.type(), lanes));
+  }
+
+  /**
+   * The cell of an element of a global or shared array: of integers, unless it is shared floats.
+   */
+  Cell atomicCell(int index) {
+    if (variable != null) {
+      return cell(index);
+    }
+    return Elements.isNarrow(kind)
+        ? wordAround(index)
+        : global(index, module.intType(kind.bytes() * Byte.SIZE));
+  }
+
+  /** The cell through which the device adds to a float by itself, if it can. */
+  @Nullable Cell floatAdditionCell(int index) {
+    boolean able =
+        variable == null
+            ? shader.has(Feature.BUFFER_FLOAT32_ATOMIC_ADD)
+            : variable.cellType != module.intType();
+    return kind == Kind.F32 && able ? cell(index) : null;
+  }
+
+  private Cell cell(int index) {
+    if (variable != null) {
+      return variable.element(code, inVariable(index));
+    } else if (!Elements.isNarrow(kind)) {
+      return global(index, elements.valueType(kind));
+    }
+    boolean bytes = kind.bytes() == Byte.BYTES;
+    Feature storage = bytes ? Feature.STORAGE_8_BIT : Feature.STORAGE_16_BIT;
+    if (!shader.has(storage)) {
+      return wordAround(index);
+    }
+    shader.require(
+        storage,
+        bytes ? SpvCapabilityStorageBuffer8BitAccess : SpvCapabilityStorageBuffer16BitAccess);
+    return global(index, module.intType(kind.bytes() * Byte.SIZE));
+  }
+
+  private Cell global(int index, int type) {
+    return shader.globalMemory.element(code, array.address(), index, type, kind.bytes(), sharing);
+  }
+
+  private Cell wordAround(int index) {
+    return shader.globalMemory.wordAround(code, address(index), sharing);
+  }
+
+  private int address(int index) {
+    return shader.globalMemory.address(code, array.address(), index, kind.bytes());
+  }
+
+  /** How many lanes the vector has that moves this many elements, or zero if none does. */
+  private int wideCells(int count) {
+    int cells = count * kind.bytes() / laneBytes();
+    return variable == null || (variable.isShared() && variable.lanes == cells) ? cells : 0;
+  }
+
+  private Cell wide(int index, int cells) {
+    if (variable != null) {
+      return variable.vector(code, inVariable(index));
+    }
+    return shader.globalMemory.at(
+        code, address(index), module.vectorType(laneType(), cells), cells * laneBytes(), sharing);
+  }
+
+  private int laneBytes() {
+    return Math.max(kind.bytes(), Integer.BYTES);
+  }
+
+  private int laneType() {
+    if (variable != null) {
+      return variable.cellType;
+    }
+    return Elements.isNarrow(kind) ? module.intType() : elements.valueType(kind);
+  }
+
+  private int shiftOf(int element) {
+    return module.intConstant(element * kind.bytes() * Byte.SIZE);
+  }
+
+  private int inVariable(int index) {
+    return array.offset() == module.intConstant(0)
+        ? index
+        : code.integer(SpvOpIAdd, array.offset(), index);
+  }
+
+  private int plus(int index, int constant) {
+    return constant == 0 ? index : code.withConstant(SpvOpIAdd, index, constant);
+  }
+}

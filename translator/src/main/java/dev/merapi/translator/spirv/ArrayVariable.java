@@ -1,0 +1,165 @@
+package dev.merapi.translator.spirv;
+
+import static org.lwjgl.util.spvc.Spv.SpvOpAccessChain;
+import static org.lwjgl.util.spvc.Spv.SpvOpBitwiseAnd;
+import static org.lwjgl.util.spvc.Spv.SpvOpIAdd;
+import static org.lwjgl.util.spvc.Spv.SpvOpIMul;
+import static org.lwjgl.util.spvc.Spv.SpvOpShiftRightLogical;
+import static org.lwjgl.util.spvc.Spv.SpvOpSpecConstantOp;
+import static org.lwjgl.util.spvc.Spv.SpvOpTypeArray;
+import static org.lwjgl.util.spvc.Spv.SpvOpUDiv;
+import static org.lwjgl.util.spvc.Spv.SpvStorageClassFunction;
+import static org.lwjgl.util.spvc.Spv.SpvStorageClassPrivate;
+import static org.lwjgl.util.spvc.Spv.SpvStorageClassWorkgroup;
+
+import dev.merapi.translator.Feature;
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Kind;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.program.Size;
+import java.util.Objects;
+
+/**
+ * The SPIR-V variable of a local or shared array.
+ *
+ * <p>A local array has a cell for each element, however narrow, so that it can live in registers. A
+ * shared one packs narrow elements into words, and is an array of vectors if it has wide accesses.
+ */
+final class ArrayVariable {
+  /** What {@link ArrayIds#variable} holds for it. */
+  final int number;
+
+  final int id;
+  final int cellType;
+
+  /** How many cells make a vector. */
+  final int lanes;
+
+  private final ModuleBuilder module;
+  private final int storageClass;
+  private final int elementsPerCell;
+
+  /** Declares the variable, in {@code code} if no other function can use it. */
+  ArrayVariable(ShaderEmitter shader, Value root, int number, FunctionBuilder code) {
+    this.number = number;
+    module = shader.module;
+    Instruction allocation = Objects.requireNonNull(root.definition());
+    if (allocation.opcode() == Opcode.NEW_ARRAY) {
+      if (!allocation.operand(0).isConstant()) {
+        throw new IllegalArgumentException("a local array's length must be constant");
+      }
+      lanes = 1;
+      elementsPerCell = 1;
+      cellType = shader.type(root.type().loaded());
+      int type =
+          module.type(
+              SpvOpTypeArray,
+              cellType,
+              module.intConstant((int) Math.max(1, allocation.operand(0).bits())));
+      boolean passed = shader.provenance.has(root, Provenance.Use.PASSED);
+      storageClass = passed ? SpvStorageClassPrivate : SpvStorageClassFunction;
+      id = passed ? module.variable(storageClass, type) : code.variable(type);
+    } else {
+      int bytes = root.type().kind().bytes();
+      elementsPerCell = Math.max(1, Integer.BYTES / bytes);
+      lanes = Math.max(1, allocation.attribute(Integer.class) / elementsPerCell);
+      cellType =
+          holdsBits(shader, root)
+              ? module.intType(Math.max(bytes, Integer.BYTES) * Byte.SIZE)
+              : shader.type(root.type().loaded());
+      storageClass = SpvStorageClassWorkgroup;
+      int vectors = reserve(shader, allocation.operand(1), bytes);
+      id =
+          module.variable(
+              storageClass,
+              module.type(SpvOpTypeArray, module.vectorType(cellType, lanes), vectors));
+    }
+  }
+
+  /** Whether a root is a local or shared array, and not an argument. */
+  static boolean isVariable(Value root) {
+    return root.definition() != null;
+  }
+
+  /** A pointer to shared memory cannot be cast, and compare-and-swap takes only integers. */
+  private static boolean holdsBits(ShaderEmitter shader, Value root) {
+    Kind kind = root.type().kind();
+    boolean addsNatively = kind == Kind.F32 && shader.has(Feature.SHARED_FLOAT32_ATOMIC_ADD);
+    return kind.bytes() < Integer.BYTES
+        || shader.provenance.has(root, Provenance.Use.UPDATED_ATOMICALLY)
+        || (shader.provenance.has(root, Provenance.Use.ADDED_ATOMICALLY) && !addsNatively);
+  }
+
+  /** Accounts for the memory, and returns the constant that is the number of vectors. */
+  private int reserve(ShaderEmitter shader, Value capacity, int bytes) {
+    int perVector = lanes * elementsPerCell;
+    if (capacity.isConstant()) {
+      long vectors = (capacity.bits() + perVector - 1) / perVector;
+      shader.reserveShared(Size.of(vectors * perVector * bytes));
+      return module.intConstant((int) vectors);
+    }
+    Size size = new Size(bytes, shader.body.parameters().indexOf(capacity));
+    shader.reserveShared(size);
+    int elements = shader.parameters.constant(size);
+    if (perVector == 1) {
+      return elements;
+    }
+    int padded =
+        module.constant(
+            SpvOpSpecConstantOp,
+            module.intType(),
+            SpvOpIAdd,
+            elements,
+            module.intConstant(perVector - 1));
+    return module.constant(
+        SpvOpSpecConstantOp, module.intType(), SpvOpUDiv, padded, module.intConstant(perVector));
+  }
+
+  boolean isShared() {
+    return storageClass == SpvStorageClassWorkgroup;
+  }
+
+  /** The cell that holds an element. */
+  Cell element(FunctionBuilder code, int index) {
+    int shift = 0;
+    if (elementsPerCell > 1) {
+      shift =
+          code.withConstant(
+              SpvOpIMul,
+              code.withConstant(SpvOpBitwiseAnd, index, elementsPerCell - 1),
+              Integer.SIZE / elementsPerCell);
+    }
+    int cell = divide(code, index, elementsPerCell);
+    int pointerType = module.pointerType(storageClass, cellType);
+    int pointer =
+        lanes == 1
+            ? code.value(SpvOpAccessChain, pointerType, id, cell)
+            : code.value(
+                SpvOpAccessChain,
+                pointerType,
+                id,
+                divide(code, cell, lanes),
+                code.withConstant(SpvOpBitwiseAnd, cell, lanes - 1));
+    return new Cell(pointer, cellType, storageClass, 0, shift);
+  }
+
+  /** The whole vector that begins with an element. */
+  Cell vector(FunctionBuilder code, int index) {
+    int type = module.vectorType(cellType, lanes);
+    int pointer =
+        code.value(
+            SpvOpAccessChain,
+            module.pointerType(storageClass, type),
+            id,
+            divide(code, index, lanes * elementsPerCell));
+    return new Cell(pointer, type, storageClass, 0, 0);
+  }
+
+  private static int divide(FunctionBuilder code, int index, int powerOfTwo) {
+    return powerOfTwo == 1
+        ? index
+        : code.withConstant(
+            SpvOpShiftRightLogical, index, Integer.numberOfTrailingZeros(powerOfTwo));
+  }
+}

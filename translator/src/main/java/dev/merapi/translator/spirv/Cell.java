@@ -1,0 +1,45 @@
+package dev.merapi.translator.spirv;
+
+import static org.lwjgl.util.spvc.Spv.SpvMemoryAccessAlignedMask;
+import static org.lwjgl.util.spvc.Spv.SpvMemorySemanticsMaskNone;
+import static org.lwjgl.util.spvc.Spv.SpvOpLoad;
+import static org.lwjgl.util.spvc.Spv.SpvOpStore;
+import static org.lwjgl.util.spvc.Spv.SpvScopeDevice;
+import static org.lwjgl.util.spvc.Spv.SpvScopeWorkgroup;
+import static org.lwjgl.util.spvc.Spv.SpvStorageClassWorkgroup;
+
+/**
+ * The unit of memory that holds an array's element.
+ *
+ * @param type the type that {@code pointer} points to
+ * @param alignment of the pointer in bytes, or zero outside global memory
+ * @param shift the id of the element's first bit in a word that it shares with others, or zero
+ */
+record Cell(int pointer, int type, int storageClass, int alignment, int shift) {
+  boolean isPacked() {
+    return shift != 0;
+  }
+
+  boolean isShared() {
+    return storageClass == SpvStorageClassWorkgroup;
+  }
+
+  int load(FunctionBuilder code) {
+    return code.value(SpvOpLoad, type, withAlignment(pointer));
+  }
+
+  void store(FunctionBuilder code, int value) {
+    code.effect(SpvOpStore, withAlignment(pointer, value));
+  }
+
+  /** Adds a relaxed atomic instruction; {@code operands} are those after the semantics. */
+  int atomic(ModuleBuilder module, FunctionBuilder code, int opcode, int... operands) {
+    int scope = module.intConstant(isShared() ? SpvScopeWorkgroup : SpvScopeDevice);
+    int[] head = {pointer, scope, module.intConstant(SpvMemorySemanticsMaskNone)};
+    return code.value(opcode, type, Words.join(head, operands));
+  }
+
+  private int[] withAlignment(int... operands) {
+    return alignment == 0 ? operands : Words.join(operands, SpvMemoryAccessAlignedMask, alignment);
+  }
+}

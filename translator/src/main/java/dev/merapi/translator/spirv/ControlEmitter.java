@@ -1,0 +1,216 @@
+package dev.merapi.translator.spirv;
+
+import static org.lwjgl.util.spvc.Spv.SpvOpUnreachable;
+import static org.lwjgl.util.spvc.Spv.SpvSelectionControlDontFlattenMask;
+import static org.lwjgl.util.spvc.Spv.SpvSelectionControlMaskNone;
+
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Label;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Region;
+import dev.merapi.translator.ir.Value;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Emits regions, branches and exits.
+ *
+ * <p>An invocation that gives up must not leave its group waiting at a barrier. So while a barrier
+ * is still to come, the code between barriers is a block at whose end the whole group gathers,
+ * those that gave up included, and votes on whether to go on. The vote is the barrier itself where
+ * one comes next. Code that cannot give up needs none.
+ */
+final class ControlEmitter {
+  private static final int[] NOTHING = {};
+
+  private final FunctionEmitter function;
+  private final Costs costs;
+  private final FunctionBuilder code;
+  private final Values values;
+  private final Exits exits;
+  private final LoopEmitter loops;
+  private final Map<Label, Exits.Exit> ends = new HashMap<>();
+  private final Map<Label, Exits.Exit> nextTrips = new HashMap<>();
+
+  /** Whether a barrier may be reached after the instruction being emitted. */
+  private boolean barrierFollows;
+
+  ControlEmitter(FunctionEmitter function) {
+    this.function = function;
+    costs = function.shader.costs;
+    code = function.code;
+    values = function.values;
+    exits = function.exits;
+    loops = new LoopEmitter(function, this);
+  }
+
+  void emit(Instruction instruction) {
+    switch (instruction.opcode()) {
+      case IF -> choice(instruction);
+      case BLOCK -> block(instruction);
+      case LOOP, FOR -> {
+        boolean outside = barrierFollows;
+        barrierFollows |= costs.of(instruction.body()).waits();
+        define(instruction.results(), loops.emit(instruction));
+        barrierFollows = outside;
+      }
+      case BREAK -> jump(ends.get(instruction.label()), instruction);
+      case CONTINUE -> jump(nextTrips.get(instruction.label()), instruction);
+      case RETURN -> jump(exits.functionEnd(), instruction);
+      default -> code.terminate(SpvOpUnreachable);
+    }
+  }
+
+  /** Says where a loop's BREAK and CONTINUE go. */
+  void label(Instruction loop, Exits.Exit end, Exits.Exit nextTrip) {
+    ends.put(loop.label(), end);
+    nextTrips.put(loop.label(), nextTrip);
+  }
+
+  private void jump(Exits.@Nullable Exit exit, Instruction instruction) {
+    exits.jump(Objects.requireNonNull(exit), values.ids(instruction.operands()));
+  }
+
+  private void define(List<Value> results, int[] ids) {
+    if (code.isReachable()) {
+      values.define(results, ids);
+    }
+  }
+
+  private void choice(Instruction choice) {
+    Region yes = choice.regions().get(0);
+    Region no = choice.regions().get(1);
+    int condition = values.id(choice.operand(0));
+    int control =
+        calls(yes) || calls(no) ? SpvSelectionControlDontFlattenMask : SpvSelectionControlMaskNone;
+    int[] types = function.shader.typesOf(choice.results());
+    define(
+        choice.results(),
+        code.ifElse(condition, control, types, () -> region(yes), () -> region(no)));
+  }
+
+  /** A call is mostly a rare, slow path, which a driver should not run just in case. */
+  private static boolean calls(Region region) {
+    for (Instruction instruction : region.instructions()) {
+      if (instruction.opcode() == Opcode.CALL) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private void block(Instruction block) {
+    Exits.Exit end = exits.openBlock(function.shader.typesOf(block.results()), false);
+    ends.put(block.label(), end);
+    int[] yielded = region(block.body());
+    if (code.isReachable()) {
+      exits.jump(end, yielded);
+    }
+    define(block.results(), exits.close(null));
+  }
+
+  /** Emits a region, and returns what it yields. If it ends otherwise, so does the block. */
+  int[] region(Region region) {
+    if (costs.of(region).waits()) {
+      withBarriers(region);
+    } else {
+      sequence(region.leading());
+    }
+    Instruction terminator = region.terminator();
+    if (code.isReachable() && terminator.opcode() == Opcode.YIELD) {
+      return values.ids(terminator.operands());
+    }
+    sequence(List.of(terminator));
+    return NOTHING;
+  }
+
+  private void sequence(List<Instruction> instructions) {
+    for (int i = 0; i < instructions.size() && code.isReachable(); i++) {
+      function.emit(instructions.get(i));
+    }
+  }
+
+  private void withBarriers(Region region) {
+    List<Instruction> instructions = region.leading();
+    Map<Value, Integer> lastUses = lastUses(region);
+    boolean afterRegion = barrierFollows;
+    int lastWaiting = instructions.size() - 1;
+    while (!costs.of(instructions.get(lastWaiting)).waits()) {
+      lastWaiting--;
+    }
+    int start = 0;
+    for (int end = 0; end <= instructions.size() && code.isReachable(); end++) {
+      Instruction next = end < instructions.size() ? instructions.get(end) : null;
+      if (next != null && !costs.of(next).waits()) {
+        continue;
+      }
+      List<Instruction> stretch = instructions.subList(start, end);
+      start = end + 1;
+      boolean gathers = (next != null || afterRegion) && costs.of(stretch).givesUp();
+      Instruction barrier =
+          gathers && next != null && next.opcode() == Opcode.BARRIER ? next : null;
+      if (gathers) {
+        gather(stretch, lastUses, end, barrier != null && barrier.attribute(Boolean.class));
+      } else {
+        sequence(stretch);
+      }
+      if (next != null && barrier == null) {
+        barrierFollows = afterRegion || end < lastWaiting;
+        sequence(List.of(next));
+      }
+    }
+    barrierFollows = afterRegion;
+  }
+
+  /** For each value, the index of the region's last instruction that uses it at any depth. */
+  private static Map<Value, Integer> lastUses(Region region) {
+    Map<Value, Integer> lastUses = new HashMap<>();
+    for (int i = 0; i < region.instructions().size(); i++) {
+      for (Instruction user :
+          new Region(List.of(), region.instructions().subList(i, i + 1)).flatten()) {
+        for (Value operand : user.operands()) {
+          lastUses.put(operand, i);
+        }
+      }
+    }
+    return lastUses;
+  }
+
+  /** Emits the instructions before index {@code end} of a region, and then a vote. */
+  private void gather(
+      List<Instruction> stretch,
+      Map<Value, Integer> lastUses,
+      int end,
+      boolean ordersGlobalMemory) {
+    List<Instruction> guarded = new ArrayList<>();
+    Set<Value> inside = new HashSet<>();
+    List<Value> outliving = new ArrayList<>();
+    for (Instruction instruction : stretch) {
+      if (instruction.opcode().isPure() && Collections.disjoint(inside, instruction.operands())) {
+        // Ahead of the block it needs no phi, so the driver still sees what it is.
+        function.emit(instruction);
+        continue;
+      }
+      guarded.add(instruction);
+      for (Value result : instruction.results()) {
+        inside.add(result);
+        if (lastUses.getOrDefault(result, 0) >= end) {
+          outliving.add(result);
+        }
+      }
+    }
+    Exits.Exit gathering = exits.openBlock(function.shader.typesOf(outliving), true);
+    sequence(guarded);
+    if (code.isReachable()) {
+      exits.jump(gathering, values.ids(outliving));
+    }
+    define(outliving, exits.close(() -> function.faults.leaveTogether(ordersGlobalMemory)));
+  }
+}

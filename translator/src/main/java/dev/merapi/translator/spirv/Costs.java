@@ -1,0 +1,148 @@
+package dev.merapi.translator.spirv;
+
+import dev.merapi.translator.ir.Counting;
+import dev.merapi.translator.ir.Function;
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Region;
+import dev.merapi.translator.ir.Value;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Estimates how long code runs, and tells whether it can give up or waits at a barrier. */
+final class Costs {
+  /**
+   * About how many instructions an invocation runs between two looks at the stop word: some
+   * milliseconds, on a full device.
+   */
+  static final int POLL_INTERVAL = 1 << 17;
+
+  static final long UNKNOWN_TRIPS = -1;
+
+  private static final int MAX_WEIGHT = 1 << 30;
+  private static final int MEMORY_WEIGHT = 4;
+
+  /** All invocations may be queueing for one address. */
+  private static final int ATOMIC_WEIGHT = 256;
+
+  private static final int BARRIER_WEIGHT = 32;
+  private static final int BRIEF_TRIPS = 32;
+
+  /** The loops of the numeric library all end soon. */
+  private static final String LIBRARY = "dev.merapi.translator.library.";
+
+  /**
+   * What is known about a piece of code.
+   *
+   * @param weight about how many instructions it runs, not counting loops that poll for themselves
+   * @param givesUp whether it holds a check or a poll
+   * @param waits whether it holds a barrier
+   * @param uncounted whether it holds a loop whose trips are not known
+   */
+  record Summary(int weight, boolean givesUp, boolean waits, boolean uncounted) {
+    private static Summary of(int weight) {
+      return new Summary(weight, false, false, false);
+    }
+
+    private Summary then(Summary next) {
+      return new Summary(
+          (int) Math.min((long) weight + next.weight, MAX_WEIGHT),
+          givesUp || next.givesUp,
+          waits || next.waits,
+          uncounted || next.uncounted);
+    }
+  }
+
+  private final Map<Region, Summary> regions = new HashMap<>();
+
+  Summary of(Region region) {
+    Summary summary = regions.get(region);
+    if (summary == null) {
+      summary = of(region.instructions());
+      regions.put(region, summary);
+    }
+    return summary;
+  }
+
+  Summary of(List<Instruction> instructions) {
+    Summary summary = Summary.of(0);
+    for (Instruction instruction : instructions) {
+      summary = summary.then(of(instruction));
+    }
+    return summary;
+  }
+
+  Summary of(Instruction instruction) {
+    return switch (instruction.opcode()) {
+      case LOAD, STORE, LOAD_WIDE, STORE_WIDE, ROW -> Summary.of(MEMORY_WEIGHT);
+      case ATOMIC -> Summary.of(ATOMIC_WEIGHT);
+      case NEW_ARRAY -> Summary.of((int) Math.max(1, instruction.operand(0).bits()));
+      case CHECK, CHECK_INDEX -> new Summary(2, true, false, false);
+      case BARRIER -> new Summary(BARRIER_WEIGHT, false, true, false);
+      case CALL -> of(instruction.attribute(Function.class).body());
+      case IF -> of(instruction.regions().get(0)).then(of(instruction.regions().get(1)));
+      case BLOCK -> of(instruction.body());
+      case LOOP, FOR -> ofLoop(instruction);
+      default -> Summary.of(1);
+    };
+  }
+
+  private Summary ofLoop(Instruction loop) {
+    Summary body = of(loop.body());
+    long trips = trips(loop);
+    boolean polls = polls(loop);
+    long counted = polls ? 1 : trips == UNKNOWN_TRIPS ? BRIEF_TRIPS : Math.min(trips, MAX_WEIGHT);
+    return new Summary(
+        (int) Math.min(counted * body.weight() + 1, MAX_WEIGHT),
+        body.givesUp() || polls,
+        body.waits(),
+        body.uncounted() || polls || trips == UNKNOWN_TRIPS);
+  }
+
+  /** Whether a loop may run so long that it must look at the stop word. */
+  boolean polls(Instruction loop) {
+    if ((loop.attribute() instanceof Counting counting && counting.brief())
+        || loop.position().className().startsWith(LIBRARY)) {
+      return false;
+    }
+    long trips = trips(loop);
+    return trips == UNKNOWN_TRIPS || trips > POLL_INTERVAL / of(loop.body()).weight();
+  }
+
+  /** How often a loop goes round at most, or {@link #UNKNOWN_TRIPS}. */
+  static long trips(Instruction loop) {
+    if (loop.opcode() != Opcode.FOR || !isSmallConstant(loop.operand(2))) {
+      return UNKNOWN_TRIPS;
+    }
+    Counting.Test test = loop.attribute(Counting.class).test();
+    int sign = test.isUpward() ? 1 : -1;
+    long stride = sign * loop.operand(2).bits();
+    Value start = loop.operand(0);
+    Value end = loop.operand(1);
+    Instruction sum = end.definedBy(Opcode.ADD);
+    long distance;
+    if (isSmallConstant(start) && isSmallConstant(end)) {
+      distance = sign * (end.bits() - start.bits());
+    } else if (sum != null
+        && sum.operand(0) == start
+        && isSmallConstant(sum.operand(1))
+        && sign * sum.operand(1).bits() > 0
+        && stride == 1
+        && !test.isInclusive()) {
+      // If the sum overflows, the loop does not begin.
+      distance = sign * sum.operand(1).bits();
+    } else {
+      return UNKNOWN_TRIPS;
+    }
+    long last = test.isInclusive() ? distance : distance - 1;
+    return stride <= 0 ? UNKNOWN_TRIPS : last < 0 ? 0 : last / stride + 1;
+  }
+
+  /** So small that the sum of two cannot overflow. */
+  private static boolean isSmallConstant(Value value) {
+    return value.isConstant()
+        && value.bits() > Integer.MIN_VALUE / 2
+        && value.bits() < Integer.MAX_VALUE / 2;
+  }
+}

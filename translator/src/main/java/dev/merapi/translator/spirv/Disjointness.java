@@ -1,0 +1,97 @@
+package dev.merapi.translator.spirv;
+
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Kind;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Region;
+import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.program.Argument;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Which arrays are known not to overlap, at the place in a plan that a walk has reached. */
+final class Disjointness {
+  private record Branch(Value condition, boolean taken) {}
+
+  private final Map<Region, Branch> branches = new HashMap<>();
+
+  /** OVERLAP instructions that are false here. */
+  private final List<Instruction> disproved = new ArrayList<>();
+
+  /** Notes what each region of an IF may assume once it is entered. */
+  void expectBranches(Instruction choice, Value condition) {
+    branches.put(choice.regions().get(0), new Branch(condition, true));
+    branches.put(choice.regions().get(1), new Branch(condition, false));
+  }
+
+  /** Returns what to give to {@link #leave} at the region's end. */
+  int enter(Region region) {
+    int outside = disproved.size();
+    Branch branch = branches.remove(region);
+    if (branch != null) {
+      assume(branch.condition(), branch.taken());
+    }
+    return outside;
+  }
+
+  void leave(int outside) {
+    disproved.subList(outside, disproved.size()).clear();
+  }
+
+  void assume(Value condition, boolean truth) {
+    Instruction definition = condition.definition();
+    if (definition == null) {
+      return;
+    }
+    Opcode opcode = definition.opcode();
+    if (opcode == Opcode.NOT) {
+      assume(definition.operand(0), !truth);
+    } else if (opcode == (truth ? Opcode.AND : Opcode.OR)) {
+      assume(definition.operand(0), truth);
+      assume(definition.operand(1), truth);
+    } else if (opcode == Opcode.OVERLAP && !truth) {
+      disproved.add(definition);
+    }
+  }
+
+  /** Which of a launch's values are arrays that it cannot write, under their name or another. */
+  BitSet unchanging(List<Value> values, List<Argument> arguments) {
+    BitSet unchanging = new BitSet();
+    unchanging.set(0, values.size());
+    for (int written = 0; written < values.size(); written++) {
+      for (int i = 0; arguments.get(written).writes() && i < values.size(); i++) {
+        if (mayOverlap(values.get(i), values.get(written))) {
+          unchanging.clear(i);
+        }
+      }
+    }
+    return unchanging;
+  }
+
+  private boolean mayOverlap(Value a, Value b) {
+    if (a == b) {
+      return true;
+    }
+    if (!mayShareElements(a.type().kind(), b.type().kind()) || (isNew(a) && isNew(b))) {
+      return false;
+    }
+    for (Instruction overlap : disproved) {
+      if (overlap.operands().contains(a) && overlap.operands().contains(b)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Halves can be seen as shorts, and nothing else as another kind. */
+  private static boolean mayShareElements(Kind a, Kind b) {
+    return a == b || (a.bytes() == Short.BYTES && b.bytes() == Short.BYTES);
+  }
+
+  private static boolean isNew(Value array) {
+    return array.definedBy(Opcode.NEW_ARRAY) != null;
+  }
+}

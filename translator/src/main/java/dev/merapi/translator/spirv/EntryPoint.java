@@ -1,0 +1,115 @@
+package dev.merapi.translator.spirv;
+
+import static org.lwjgl.util.spvc.Spv.SpvOpFunctionCall;
+import static org.lwjgl.util.spvc.Spv.SpvOpIAdd;
+import static org.lwjgl.util.spvc.Spv.SpvOpIEqual;
+import static org.lwjgl.util.spvc.Spv.SpvOpISub;
+import static org.lwjgl.util.spvc.Spv.SpvOpLogicalNot;
+import static org.lwjgl.util.spvc.Spv.SpvOpReturn;
+import static org.lwjgl.util.spvc.Spv.SpvOpStore;
+import static org.lwjgl.util.spvc.Spv.SpvOpULessThan;
+import static org.lwjgl.util.spvc.Spv.SpvSelectionControlMaskNone;
+
+import dev.merapi.translator.ir.Quirk;
+import dev.merapi.translator.program.Abi;
+import dev.merapi.translator.program.FaultSite;
+
+/** Emits the function that decides whether to run a shader's body, and reports how that ended. */
+final class EntryPoint {
+  /** A driver with {@link Quirk#CAPS_LOOPS} runs at least this many iterations faithfully. */
+  private static final int SAFE_ITERATIONS = 60_000;
+
+  private final ShaderEmitter shader;
+  private final ModuleBuilder module;
+  private final Status status;
+  private final FunctionEmitter body;
+  private final FunctionBuilder code;
+
+  EntryPoint(ShaderEmitter shader, FunctionEmitter body) {
+    this.shader = shader;
+    this.body = body;
+    module = shader.module;
+    status = shader.status;
+    code = new FunctionBuilder(module, module.entryPoint(), module.voidType());
+  }
+
+  void emit() {
+    returnAfterEarlierFault();
+    callUnlessStopped();
+    if (shader.hasUncountedLoop()
+        || shader.costs.of(shader.body.body()).weight() > SAFE_ITERATIONS) {
+      detectLoopCap();
+    }
+    if (!body.faults.sites().isEmpty()) {
+      status.report(code);
+    }
+    code.terminate(SpvOpReturn);
+    code.finish();
+  }
+
+  /** A fault of this dispatch itself is ignored, so the whole group decides alike. */
+  private void returnAfterEarlierFault() {
+    int base = shader.parameters.pushed(code, Abi.SITE_BASE);
+    int possible = code.beginIf(code.isNotZero(base));
+    int site = code.withConstant(SpvOpISub, status.word(code, Abi.FAULT, false), 1);
+    int earlier = code.beginIf(code.test(SpvOpULessThan, site, base));
+    code.terminate(SpvOpReturn);
+    code.endIf(earlier);
+    code.endIf(possible);
+  }
+
+  /** Without this, each group of a stopped dispatch would run up to its first poll. */
+  private void callUnlessStopped() {
+    boolean polls = body.faults.polls();
+    if (!polls && !status.votes()) {
+      call();
+      return;
+    }
+    int proceed =
+        status.votes()
+            ? status.openVoting(code, polls)
+            : code.test(SpvOpLogicalNot, status.shouldStop(code, false));
+    code.ifElse(
+        proceed,
+        SpvSelectionControlMaskNone,
+        new int[0],
+        this::call,
+        () -> {
+          if (polls) {
+            blame(FaultSite.Cause.STOPPED);
+          }
+          return new int[0];
+        });
+  }
+
+  private int[] call() {
+    code.value(SpvOpFunctionCall, module.voidType(), body.id);
+    return new int[0];
+  }
+
+  /**
+   * Once the cap is reached, every loop ends after one trip. That outranks any other fault, which
+   * it may have caused.
+   */
+  private void detectLoopCap() {
+    int capped = code.beginIf(shader.quirk(Quirk.CAPS_LOOPS));
+    int three = code.withConstant(SpvOpIAdd, shader.hiddenZero(code), 3);
+    int trips =
+        code.doWhile(
+            module.intType(),
+            module.intConstant(0),
+            done -> {
+              int next = code.withConstant(SpvOpIAdd, done, 1);
+              return new FunctionBuilder.Repetition(next, code.test(SpvOpULessThan, next, three));
+            });
+    int cut = code.beginIf(code.test(SpvOpIEqual, trips, module.intConstant(1)));
+    blame(FaultSite.Cause.LOOP_CAP);
+    code.endIf(cut);
+    code.endIf(capped);
+  }
+
+  private void blame(FaultSite.Cause cause) {
+    int site = body.faults.add(new FaultSite(cause, null, shader.signature.position()));
+    code.effect(SpvOpStore, status.site(), module.intConstant(site));
+  }
+}

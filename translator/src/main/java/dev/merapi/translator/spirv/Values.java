@@ -1,0 +1,113 @@
+package dev.merapi.translator.spirv;
+
+import static org.lwjgl.util.spvc.Spv.SpvOpConstant;
+import static org.lwjgl.util.spvc.Spv.SpvOpConvertUToF;
+
+import dev.merapi.translator.ir.Quirk;
+import dev.merapi.translator.ir.Type;
+import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.program.Abi;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** The SPIR-V ids of one function's values: one for a scalar, and {@link ArrayIds} for an array. */
+final class Values {
+  private final ShaderEmitter shader;
+  private final ModuleBuilder module;
+  private final FunctionBuilder code;
+  private final Map<Value, int[]> ids = new HashMap<>();
+
+  /** The hidden zeros of the current block, by type. */
+  private final Map<Type, Integer> hiddenZeros = new HashMap<>();
+
+  private int hiddenZerosBlock;
+
+  Values(ShaderEmitter shader, FunctionBuilder code) {
+    this.shader = shader;
+    this.code = code;
+    module = shader.module;
+  }
+
+  void define(Value value, int... valueIds) {
+    ids.put(value, valueIds);
+  }
+
+  /** Shares out ids that are listed as {@link #ids(List)} lists them. */
+  void define(List<Value> values, int[] all) {
+    int next = 0;
+    for (Value value : values) {
+      int count = value.type().isArray() ? ArrayIds.COUNT : 1;
+      ids.put(value, Arrays.copyOfRange(all, next, next + count));
+      next += count;
+    }
+  }
+
+  /** A scalar's id. It may add instructions, so it cannot be used among a block's phis. */
+  int id(Value value) {
+    if (!value.isConstant()) {
+      return ids(value)[0];
+    }
+    return value.type().isFloating() && value.is(0) ? hiddenZero(value.type()) : literal(value);
+  }
+
+  /** As {@link #id}, for a comparison: no driver gets that wrong with a constant. */
+  int comparand(Value value) {
+    return value.isConstant() ? literal(value) : id(value);
+  }
+
+  ArrayIds array(Value value) {
+    return ArrayIds.of(ids(value));
+  }
+
+  int[] ids(Value value) {
+    if (!value.isConstant()) {
+      return Objects.requireNonNull(ids.get(value), "a value is used outside its scope");
+    }
+    if (value.type().isArray()) {
+      return ArrayIds.global(module, module.longConstant(0), module.intConstant(Abi.NULL_LENGTH))
+          .toArray();
+    }
+    return new int[] {id(value)};
+  }
+
+  int[] ids(List<Value> values) {
+    Words all = new Words();
+    for (Value value : values) {
+      all.append(ids(value));
+    }
+    return all.toArray();
+  }
+
+  private int literal(Value constant) {
+    Type type = constant.type();
+    if (type == Type.BOOL) {
+      return module.boolConstant(constant.is(1));
+    }
+    return type.kind().bytes() == Long.BYTES
+        ? module.wideConstant(shader.type(type), constant.bits())
+        : module.constant(SpvOpConstant, shader.type(type), (int) constant.bits());
+  }
+
+  /**
+   * A zero that a driver with {@link Quirk#FOLDS_ZERO} cannot see to be one. For any other, this
+   * folds to the constant.
+   */
+  private int hiddenZero(Type type) {
+    if (hiddenZerosBlock != code.block()) {
+      hiddenZerosBlock = code.block();
+      hiddenZeros.clear();
+    }
+    Integer id = hiddenZeros.get(type);
+    if (id == null) {
+      int hidden = code.value(SpvOpConvertUToF, shader.type(type), shader.hiddenZero(code));
+      id =
+          code.select(
+              shader.type(type), shader.quirk(Quirk.FOLDS_ZERO), hidden, literal(Value.zero(type)));
+      hiddenZeros.put(type, id);
+    }
+    return id;
+  }
+}
