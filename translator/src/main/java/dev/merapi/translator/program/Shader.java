@@ -41,6 +41,11 @@ public final class Shader {
     this.emitter = emitter;
   }
 
+  Shader(Signature signature, Code code) {
+    this.signature = signature;
+    this.code = code;
+  }
+
   public Signature signature() {
     return signature;
   }

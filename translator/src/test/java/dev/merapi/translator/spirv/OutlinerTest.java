@@ -98,11 +98,11 @@ class OutlinerTest {
 
   @Test
   void argumentsThatCannotBePushedSpill() {
-    StringBuilder parameters = new StringBuilder("%out: i64[]");
+    StringBuilder parameters = new StringBuilder("%wide: i64[]");
     StringBuilder body = new StringBuilder();
     for (int i = 0; i < 14; i++) {
       parameters.append(", %p" + i + ": i64");
-      body.append("store(%out, " + i + ", %p" + i + ")\n");
+      body.append("store(%wide, " + i + ", %p" + i + ")\n");
     }
     Shader small = Shaders.shader(Target.MINIMAL, parameters.toString(), body.toString());
     assertThat(small.spills()).isTrue();
