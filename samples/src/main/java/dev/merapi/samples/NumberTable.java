@@ -23,7 +23,18 @@ record NumberTable(List<String> header, List<Row> rows) {
     }
 
     private boolean isData() {
-      return cells.stream().filter(DecimalMark::isNumber).count() >= 2;
+      return !isComment() && cells.stream().filter(DecimalMark::isNumber).count() >= 2;
+    }
+
+    /** Astronomers' tools write the header as a comment, which then has a name for each column. */
+    private boolean isHeader(int width) {
+      return (!isComment() || names().size() == width)
+          && names().stream().filter(name -> !name.isEmpty()).count() >= 2
+          && names().stream().noneMatch(DecimalMark::isNumber);
+    }
+
+    private List<String> names() {
+      return cells.subList(cell(0).equals("#") ? 1 : 0, cells.size());
     }
 
     private boolean isComment() {
@@ -75,21 +86,19 @@ record NumberTable(List<String> header, List<Row> rows) {
     return rows;
   }
 
+  /** The header is the last row of names above the numbers. */
   private static NumberTable of(List<Row> rows) {
-    List<Row> above = rows.stream().takeWhile(row -> row.isComment() || !row.isData()).toList();
-    List<Row> body = rows.stream().skip(above.size()).filter(row -> !row.isComment()).toList();
-    int width = body.isEmpty() ? 0 : body.get(0).cells().size();
-    List<String> header = List.of();
-    for (Row row : above) {
-      // Astronomers' tools write the header as a comment.
-      List<String> names = row.cells().subList(row.cell(0).equals("#") ? 1 : 0, row.cells().size());
-      boolean fits = !row.isComment() || names.size() == width;
-      if (fits
-          && names.stream().filter(name -> !name.isEmpty()).count() >= 2
-          && names.stream().noneMatch(DecimalMark::isNumber)) {
-        header = names;
+    int first = (int) rows.stream().takeWhile(row -> !row.isData()).count();
+    int width = rows.get(first).cells().size();
+    for (int above = first - 1; above >= 0; above--) {
+      if (rows.get(above).isHeader(width)) {
+        return new NumberTable(rows.get(above).names(), withoutComments(rows, above + 1));
       }
     }
-    return new NumberTable(header, body);
+    return new NumberTable(List.of(), withoutComments(rows, first));
+  }
+
+  private static List<Row> withoutComments(List<Row> rows, int from) {
+    return rows.stream().skip(from).filter(row -> !row.isComment()).toList();
   }
 }

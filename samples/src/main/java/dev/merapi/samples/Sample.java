@@ -50,9 +50,12 @@ abstract class Sample implements Callable<Integer> {
     command.commandLine().getOut().printf("%-17s%s%n", label, value);
   }
 
-  /** Keeps a percentage up to date on the error stream, and clears it at the end. */
+  /** Keeps a percentage up to date on the terminal, and clears it at the end. */
+  @SuppressWarnings("SystemConsoleNull") // Where a console always exists, a log gets them too.
   final void showProgress(int done, int total) {
-    command.commandLine().getErr().printf("%4s\r", done < total ? 100L * done / total + "%" : "");
+    if (System.console() != null) {
+      command.commandLine().getErr().printf("%4s\r", done < total ? 100L * done / total + "%" : "");
+    }
   }
 
   /** Refuses the command line unless the condition holds. */

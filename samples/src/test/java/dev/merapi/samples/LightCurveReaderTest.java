@@ -56,6 +56,7 @@ class LightCurveReaderTest {
       delimiter = '=',
       value = {
         "'' = no row holds two numbers",
+        "t,mag|1,dim|2,2|3,3|4,4 = line 2, column 2",
         "1,2|3,4 = needs 4 rows",
         "1,1|2,1|3,1|4,1 = column 2 never changes",
         "t,mag|1,1||2,<15|3,3|4,4 = line 4, column 2: \"<15\" is not a number"
