@@ -30,6 +30,7 @@ final class HostArrays {
       case SAME -> frame.setResult(Operands.same(frame.object(0), frame.object(1)));
       case OVERLAP -> frame.setResult(Operands.overlap(frame.object(0), frame.object(1)));
       case ALIGNED -> frame.setResult(Operands.isAligned(frame.object(0), frame.integer(1)));
+      case OFFSET -> frame.setResult(Operands.offset(frame.nonNull(0)));
       case SHORTEST_ROW -> frame.setResult(shortestRow(frame.object(0)));
       case SLICE ->
           frame.setResult(Operands.slice(frame.nonNull(0), frame.integer(1), frame.integer(2)));

@@ -1,6 +1,7 @@
 package dev.merapi.internal.launch;
 
 import dev.merapi.KernelCompileException;
+import dev.merapi.internal.profile.Profiler;
 import dev.merapi.translator.Target;
 import dev.merapi.translator.TranslationException;
 import dev.merapi.translator.Translator;
@@ -35,7 +36,11 @@ final class VariantMaker {
   }
 
   Variant make() {
+    long start = System.nanoTime();
     Variant variant = guarded(translate());
+    if (Profiler.ON) {
+      Profiler.prepared(method.title(invocation.operands()), false, start);
+    }
     if (variant == null) {
       throw new ConcurrentModificationException(
           "Another thread replaced a kernel's arguments while it was being launched");

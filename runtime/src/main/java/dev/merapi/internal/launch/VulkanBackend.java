@@ -5,6 +5,7 @@ import dev.merapi.KernelCompileException;
 import dev.merapi.internal.engine.Engine;
 import dev.merapi.internal.engine.KernelFault;
 import dev.merapi.internal.engine.Launch;
+import dev.merapi.internal.profile.Profiler;
 import dev.merapi.translator.Target;
 import dev.merapi.translator.ir.Quirk;
 import dev.merapi.translator.program.Shader;
@@ -61,6 +62,7 @@ public final class VulkanBackend implements Backend {
     engine.open();
     @Nullable Object[] operands = invocation.operands();
     Variant variant = Variants.find(invocation, operands, engine.target());
+    long start = Profiler.ON ? System.nanoTime() : 0;
     Launch launch = engine.begin();
     try {
       Execution execution = new Execution(variant, new HostObjects(variant.space()), launch);
@@ -71,6 +73,9 @@ public final class VulkanBackend implements Backend {
       throw Faults.rethrow(Faults.exception(fault, variant.space()));
     } finally {
       launch.abort();
+      if (Profiler.ON) {
+        Profiler.launched(invocation.method().title(operands), start);
+      }
     }
   }
 
