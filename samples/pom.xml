@@ -17,6 +17,13 @@
       <artifactId>merapi-runtime</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- Named here too, so that Maven builds it first. -->
+    <dependency>
+      <groupId>dev.merapi</groupId>
+      <artifactId>merapi-processor</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
@@ -60,6 +67,18 @@
   <build>
     <finalName>${project.artifactId}</finalName>
     <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <annotationProcessorPaths combine.children="append">
+            <path>
+              <groupId>dev.merapi</groupId>
+              <artifactId>merapi-processor</artifactId>
+              <version>${project.version}</version>
+            </path>
+          </annotationProcessorPaths>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>

@@ -62,7 +62,8 @@ final class PathTracer extends Sample {
           return light;
         },
         Arrays::equals);
-    new Picture(camera.width(), camera.height(), develop(render(tracer, length))).write(output);
+    float[] light = time("All the rays", () -> render(tracer, length));
+    new Picture(camera.width(), camera.height(), develop(light)).write(output);
     print("Wrote", output);
   }
 

@@ -39,7 +39,8 @@ abstract class Sample implements Callable<Integer> {
     return result;
   }
 
-  private <T> T time(String label, Supplier<T> work) {
+  /** Does some work, and prints how long it took. */
+  final <T> T time(String label, Supplier<T> work) {
     long start = System.nanoTime();
     T result = work.get();
     print(label, "%.1f ms".formatted((System.nanoTime() - start) / 1e6));

@@ -118,7 +118,9 @@ public final class Value {
 
   @Override
   public int hashCode() {
-    return constant ? Long.hashCode(bits) * 31 + type.kind().ordinal() : System.identityHashCode(this);
+    return constant
+        ? Long.hashCode(bits) * 31 + type.kind().ordinal()
+        : System.identityHashCode(this);
   }
 
   /** A constant as a literal of the text form. */
