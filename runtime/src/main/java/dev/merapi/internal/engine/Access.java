@@ -39,4 +39,9 @@ final class Access {
   boolean isStreamed() {
     return resident().memory == null;
   }
+
+  /** Whether it is streamed, and is the one of its twins whose windows are copied. */
+  boolean hasOwnWindows() {
+    return isStreamed() && twin == this;
+  }
 }

@@ -23,6 +23,8 @@ final class Encoder {
   /** Groups differ in cost, so the time of a few says little about many more. */
   private static final int MOST_GROWTH = 16;
 
+  final DispatchLog log;
+
   private final long[] spillPush = new long[Abi.SPILL_PUSH_BYTES / Long.BYTES];
   private final List<Memory> spilledBlocks = new ArrayList<>();
   private final int[] from = new int[Dispatch.AXES];
@@ -32,6 +34,7 @@ final class Encoder {
 
   Encoder(Workspace workspace) {
     this.workspace = workspace;
+    log = new DispatchLog(workspace.context.device);
     adapter = workspace.context.device.adapter();
   }
 
@@ -134,6 +137,16 @@ final class Encoder {
     if (dispatch.spills) {
       spill(dispatch);
     }
+    if (log.isOn()) {
+      log.begin(commands);
+      emitWithinLimits(dispatch, commands);
+      log.end(dispatch.pipeline().name, commands);
+    } else {
+      emitWithinLimits(dispatch, commands);
+    }
+  }
+
+  private void emitWithinLimits(Dispatch dispatch, Commands commands) {
     for (int z = from[2], depth; z < to[2]; z += depth) {
       depth = Math.min(to[2] - z, adapter.groupCountLimit(2));
       for (int y = from[1], height; y < to[1]; y += height) {
@@ -172,5 +185,6 @@ final class Encoder {
       spilledBlocks.get(i).free();
     }
     spilledBlocks.clear();
+    log.clear();
   }
 }

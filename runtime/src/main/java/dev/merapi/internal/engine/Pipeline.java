@@ -2,6 +2,7 @@ package dev.merapi.internal.engine;
 
 import dev.merapi.translator.program.Code;
 import dev.merapi.translator.program.FaultSite;
+import dev.merapi.translator.program.Shader;
 import java.util.List;
 
 /** A shader compiled for a device, and what is known of how long it runs there. */
@@ -11,6 +12,7 @@ final class Pipeline {
    */
   private static final long GROUPS_WITHOUT_LONG_LOOPS = 1 << 22;
 
+  final String name;
   final long handle;
   final boolean mayThrow;
   final boolean mayRunLong;
@@ -22,7 +24,9 @@ final class Pipeline {
   private final boolean isForHugeArrays;
   private volatile long quickGroups;
 
-  Pipeline(long handle, Code code, boolean capsLoops, long[] sizes, boolean isForHugeArrays) {
+  Pipeline(long handle, Shader shader, boolean capsLoops, long[] sizes, boolean isForHugeArrays) {
+    Code code = shader.code();
+    name = shader.name();
     this.handle = handle;
     this.sizes = sizes;
     this.isForHugeArrays = isForHugeArrays;

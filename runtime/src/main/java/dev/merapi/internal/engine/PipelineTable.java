@@ -65,7 +65,8 @@ final class PipelineTable {
         long[] sizes = Arrays.copyOf(arguments, shader.sizeArguments());
         int[] spirv = hugeArrays ? code.spirvForHugeArrays() : code.spirv();
         long handle = device.pipelines().create(spirv, constants(quirks, sizes), 0, false);
-        pipeline = new Pipeline(handle, code, quirks.contains(Quirk.CAPS_LOOPS), sizes, hugeArrays);
+        pipeline =
+            new Pipeline(handle, shader, quirks.contains(Quirk.CAPS_LOOPS), sizes, hugeArrays);
         add(shader, pipeline);
       }
       return pipeline;

@@ -133,6 +133,7 @@ final class PlainResident extends Resident {
 
   private void upload(int from, int to, Transfers transfers) {
     if (from < to) {
+      transfers.log.add(array(), true, (long) (to - from) * kind.bytes());
       transfers.upload(array(), from, to - from, kind, memory(), offsetOf(from));
       skipPadding(to, transfers);
     }
@@ -189,11 +190,15 @@ final class PlainResident extends Resident {
 
   /** Starts bringing the Java array up to date, after every command has ended. */
   void download(Transfers transfers) {
+    int count = dirtyTo - dirtyFrom;
+    if (!isVisible || count == 0) {
+      return;
+    }
+    transfers.log.add(array(), false, (long) count * kind.bytes());
     if (readback != null) {
-      HostCopy.fromNative(array(), dirtyFrom, dirtyTo - dirtyFrom, kind, readback.hostAddress());
-    } else if (isVisible && dirtyFrom < dirtyTo) {
-      transfers.download(
-          array(), dirtyFrom, dirtyTo - dirtyFrom, kind, memory(), offsetOf(dirtyFrom));
+      HostCopy.fromNative(array(), dirtyFrom, count, kind, readback.hostAddress());
+    } else {
+      transfers.download(array(), dirtyFrom, count, kind, memory(), offsetOf(dirtyFrom));
       skipPadding(dirtyTo, transfers);
     }
   }

@@ -139,6 +139,7 @@ final class Sequencer {
     recorder.await(batch, workspace.status);
     recorder.checkSubmittedSince(firstBatch);
     workspace.status.check();
+    workspace.encoder.log.report();
   }
 
   /** Lets go of what the epoch's commands needed. All of them must have ended. */

@@ -33,6 +33,7 @@ final class Streamer {
     int groups = dispatch.groups[axis];
     long bytesPerStep = bytesPerStep(dispatch);
     workspace.encoder.resolve(dispatch);
+    logCopies(dispatch);
     for (int first = 0, end; first < groups; first = end) {
       workspace.status.poll();
       long steps = bytesPerStep == 0 ? groups : Math.max(conveyor.loadBytes() / bytesPerStep, 1);
@@ -42,14 +43,25 @@ final class Streamer {
       workspace.encoder.emit(dispatch, axis, first, end, slot.commands);
       conveyor.send(workspace.status);
     }
-    conveyor.finish();
+    workspace.transfers.finish();
+  }
+
+  private void logCopies(Dispatch dispatch) {
+    for (int i = 0; i < dispatch.accessCount(); i++) {
+      Access access = dispatch.access(i);
+      if (access.hasOwnWindows()) {
+        Object array = ((PlainResident) access.resident()).array();
+        workspace.transfers.log.add(array, true, access.footprint.overwritten ? 0 : access.bytes());
+        workspace.transfers.log.add(array, false, access.writes ? access.bytes() : 0);
+      }
+    }
   }
 
   private static long bytesPerStep(Dispatch dispatch) {
     long bytes = 0;
     for (int i = 0; i < dispatch.accessCount(); i++) {
       Access access = dispatch.access(i);
-      if (access.isStreamed() && access.twin == access) {
+      if (access.hasOwnWindows()) {
         bytes += access.footprint.stride * access.resident().kind.bytes();
       }
     }
@@ -61,7 +73,7 @@ final class Streamer {
     long size = 0;
     for (int i = 0; i < dispatch.accessCount(); i++) {
       Access access = dispatch.access(i);
-      if (access.isStreamed() && access.twin == access) {
+      if (access.hasOwnWindows()) {
         int elementBytes = access.resident().kind.bytes();
         long from = access.footprint.windowFrom(first);
         int count = (int) Math.max(access.footprint.windowTo(end) - from, 0);

@@ -16,6 +16,9 @@ final class Transfers {
   /** Each word read from uncached memory is a round trip over the bus. */
   private static final int MOST_UNCACHED_READ_BYTES = 64;
 
+  /** Reported at each {@link #finish}. */
+  final CopyLog log = new CopyLog();
+
   private final Conveyor conveyor;
   private @Nullable Slot slot;
   private long slotBytes;
@@ -150,6 +153,7 @@ final class Transfers {
   void finish() {
     send();
     conveyor.finish();
+    log.report();
   }
 
   /** Gives up the copies that are not finished, after a failure. */
@@ -157,5 +161,6 @@ final class Transfers {
     forgetSlot();
     endRun();
     conveyor.abandon();
+    log.clear();
   }
 }

@@ -41,6 +41,7 @@ public final class Adapter {
   private final String identity;
   private final int type;
   private final int version;
+  private final double nanosPerTick;
   private Target target = Target.MINIMAL;
   private long largestAllocation = MINIMAL_ALLOCATION;
   private int computeFamily = -1;
@@ -56,6 +57,8 @@ public final class Adapter {
       type = properties.deviceType();
       version = Math.min(properties.apiVersion(), VK13.VK_API_VERSION_1_3);
       identity = identity(properties);
+      VkPhysicalDeviceLimits limits = properties.limits();
+      nanosPerTick = limits.timestampComputeAndGraphics() ? limits.timestampPeriod() : 0;
       if (version >= VK12.VK_API_VERSION_1_2) {
         readExtensions(stack);
         readQueueFamilies(stack);
@@ -194,6 +197,11 @@ public final class Adapter {
   /** What the translator may use. */
   public Target target() {
     return target;
+  }
+
+  /** The period of the device's clock, or 0 if it has none. */
+  public double nanosPerTick() {
+    return nanosPerTick;
   }
 
   /** The most groups along an axis in one dispatch. */

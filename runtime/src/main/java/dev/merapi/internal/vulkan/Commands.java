@@ -20,7 +20,8 @@ public final class Commands {
   private static final int DISPATCH = 0;
   private static final int COPY = 1;
   private static final int FILL = 2;
-  private static final int BARRIER = 3;
+  private static final int TIMESTAMP = 3;
+  private static final int BARRIER = 4;
 
   private long[] words = new long[64];
   private int size;
@@ -57,6 +58,11 @@ public final class Commands {
   /** Repeats a 32-bit word. The offset and the size are multiples of four. */
   public void fill(Memory destination, long to, long bytes, int word) {
     add(FILL, destination.block.buffer(), destination.offset + to, bytes, word, 0);
+  }
+
+  /** Writes the time at which all earlier commands have ended. */
+  public void timestamp(Timestamps stamps, int index) {
+    add(TIMESTAMP, stamps.pool, index, 0, 0, 0);
   }
 
   /** Makes later commands wait for the earlier ones, and see what they wrote. */
@@ -126,6 +132,10 @@ public final class Commands {
           VK10.nvkCmdCopyBuffer(buffer, a, c, 1, scratch);
         }
         case FILL -> VK10.vkCmdFillBuffer(buffer, a, b, c, (int) d);
+        case TIMESTAMP -> {
+          VK10.vkCmdResetQueryPool(buffer, a, (int) b, 1);
+          VK10.vkCmdWriteTimestamp(buffer, VK10.VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, a, (int) b);
+        }
         default -> recordBarrier(buffer, hasShaders, false, scratch);
       }
     }

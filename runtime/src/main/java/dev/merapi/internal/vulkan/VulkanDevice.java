@@ -29,6 +29,7 @@ public final class VulkanDevice {
   private final AtomicInteger users = new AtomicInteger();
   private final AtomicInteger generation = new AtomicInteger();
   private final List<Batch> batches = new ArrayList<>();
+  private final List<Timestamps> timestamps = new ArrayList<>();
   private final Adapter adapter;
   private final VkDevice handle;
   private final Queue computeQueue;
@@ -102,6 +103,13 @@ public final class VulkanDevice {
   private synchronized Batch own(Batch batch) {
     batches.add(batch);
     return batch;
+  }
+
+  /** Places for timestamps, on a device that has a {@link Adapter#nanosPerTick clock}. */
+  public synchronized Timestamps newTimestamps() {
+    Timestamps stamps = new Timestamps(this);
+    timestamps.add(stamps);
+    return stamps;
   }
 
   /** Keeps the device from being destroyed until {@link #leave}, unless it is closed. */
@@ -206,6 +214,9 @@ public final class VulkanDevice {
     VK10.vkDeviceWaitIdle(handle);
     for (Batch batch : batches) {
       batch.destroy();
+    }
+    for (Timestamps stamps : timestamps) {
+      stamps.destroy();
     }
     pipelines.destroyAll();
     memory.destroy();
