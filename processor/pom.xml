@@ -23,6 +23,12 @@
       <version>${auto-service.version}</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.merapi</groupId>
+      <artifactId>merapi-runtime</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -7,17 +7,21 @@ import dev.merapi.translator.TranslationException;
 import dev.merapi.translator.Translator;
 import dev.merapi.translator.input.AccessPath;
 import dev.merapi.translator.input.Assumption;
+import dev.merapi.translator.input.ClassSource;
 import dev.merapi.translator.input.KernelSource;
 import dev.merapi.translator.input.MethodName;
+import dev.merapi.translator.program.Precompiled;
 import dev.merapi.translator.program.Program;
 import java.util.ArrayList;
 import java.util.ConcurrentModificationException;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Gets the program for one launch: the precompiled one if it is right, and else a translation. */
 final class VariantMaker {
   private final Invocation invocation;
+  private final @Nullable Object[] operands;
   private final Target target;
   private final KernelMethod method;
   private final Class<?> entryClass;
@@ -27,6 +31,7 @@ final class VariantMaker {
 
   VariantMaker(Invocation invocation, @Nullable Object[] operands, Target target) {
     this.invocation = invocation;
+    this.operands = operands;
     this.target = target;
     this.method = invocation.method();
     this.entryClass = method.declaringClass(operands);
@@ -37,15 +42,43 @@ final class VariantMaker {
 
   Variant make() {
     long start = System.nanoTime();
-    Variant variant = guarded(translate());
+    Variant variant = invocation.fastMath() || invocation.unchecked() ? null : precompiled();
+    boolean precompiled = variant != null;
+    if (!precompiled) {
+      variant = guarded(translate());
+    }
     if (Profiler.ON) {
-      Profiler.prepared(method.title(invocation.operands()), false, start);
+      Profiler.prepared(method.title(operands), precompiled, start);
     }
     if (variant == null) {
       throw new ConcurrentModificationException(
           "Another thread replaced a kernel's arguments while it was being launched");
     }
     return variant;
+  }
+
+  private @Nullable Variant precompiled() {
+    // A loop of forEach is stored with the lambda that it was made for.
+    Object body = ForEach.body(method, operands);
+    KernelMethod subject = body == null ? method : KernelMethod.of(body);
+    Class<?> home = body == null ? entryClass : subject.owner();
+    byte[] file = ClassSpace.resourceBeside(home, Precompiled.path(subject.in(home), entry));
+    Program program = file == null ? null : Precompiled.read(file);
+    if (program == null || !program.runsOn(target)) {
+      return null;
+    }
+    Variant variant = guarded(program);
+    return variant != null && isFresh(program) ? variant : null;
+  }
+
+  private boolean isFresh(Program program) {
+    for (Map.Entry<String, Long> hashed : program.classHashes().entrySet()) {
+      byte[] classFile = space.read(hashed.getKey());
+      if (classFile == null || ClassSource.hash(classFile) != hashed.getValue()) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private Program translate() {
