@@ -82,12 +82,12 @@ public final class Code {
   }
 
   /** The local variable that an instruction reads, or -1. */
-  int slotRead(int index) {
+  public int slotRead(int index) {
     return slot(index, Opcodes.ILOAD, Opcodes.ALOAD);
   }
 
   /** The local variable that an instruction writes, or -1. */
-  int slotWritten(int index) {
+  public int slotWritten(int index) {
     return slot(index, Opcodes.ISTORE, Opcodes.ASTORE);
   }
 

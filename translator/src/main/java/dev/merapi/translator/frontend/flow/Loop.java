@@ -1,5 +1,6 @@
 package dev.merapi.translator.frontend.flow;
 
+import dev.merapi.translator.ir.LoopMark;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashSet;
@@ -8,18 +9,11 @@ import java.util.Set;
 
 /** A natural loop: a header, and the blocks from which control can return to it. */
 public final class Loop {
-  /** What {@code @Parallel} says of a loop. */
-  public enum Mark {
-    SERIAL,
-    PARALLEL,
-    PARALLEL_DISJOINT
-  }
-
   final BasicBlock header;
   final Set<BasicBlock> members = new LinkedHashSet<>();
   final List<BasicBlock> latches = new ArrayList<>();
   final BitSet assigned = new BitSet();
-  Mark mark = Mark.SERIAL;
+  LoopMark mark = LoopMark.SERIAL;
 
   /** The instructions that the members span. */
   int start;
@@ -47,7 +41,7 @@ public final class Loop {
     return assigned.get(slot);
   }
 
-  public Mark mark() {
+  public LoopMark mark() {
     return mark;
   }
 }

@@ -1,5 +1,6 @@
 package dev.merapi.translator.frontend.flow;
 
+import dev.merapi.translator.ir.LoopMark;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +34,7 @@ final class ParallelMarks {
     for (Variables.Range range : unmatched) {
       // In `for (@Parallel int i = 0, n = a.length; ...)` the annotation is on n too.
       Loop first = firstLoopIn(range, false);
-      if (first == null || first.mark == Loop.Mark.SERIAL || first.end + 1 < range.end()) {
+      if (first == null || first.mark == LoopMark.SERIAL || first.end + 1 < range.end()) {
         throw new UnstructuredException(
             UnstructuredException.Reason.MISPLACED_MARK, Math.max(0, range.start() - 1));
       }

@@ -2,6 +2,7 @@ package dev.merapi.translator.frontend.flow;
 
 import dev.merapi.kernel.Parallel;
 import dev.merapi.kernel.Reduce;
+import dev.merapi.translator.ir.LoopMark;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +27,7 @@ public final class Variables {
   }
 
   /** A variable annotated with {@code @Parallel}. */
-  record Counter(Range range, Loop.Mark mark) {}
+  record Counter(Range range, LoopMark mark) {}
 
   final List<Counter> counters = new ArrayList<>();
   private final List<Range> reduced = new ArrayList<>();
@@ -59,8 +60,7 @@ public final class Variables {
         reduced.add(range);
       } else if (annotation.desc.equals(PARALLEL) && i == 0) {
         boolean disjoint = annotation.values != null && annotation.values.contains(true);
-        counters.add(
-            new Counter(range, disjoint ? Loop.Mark.PARALLEL_DISJOINT : Loop.Mark.PARALLEL));
+        counters.add(new Counter(range, disjoint ? LoopMark.DISJOINT : LoopMark.PARALLEL));
       }
     }
   }

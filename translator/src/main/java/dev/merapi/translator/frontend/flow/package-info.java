@@ -1,6 +1,6 @@
 /**
  * Turns the jumps of one method into nested statements. This is the only place where a control-flow
- * graph exists. It reads ASM's tree and knows nothing of the IR or of what instructions compute.
+ * graph exists. It reads ASM's tree and knows nothing of what instructions compute.
  */
 @NullMarked
 package dev.merapi.translator.frontend.flow;

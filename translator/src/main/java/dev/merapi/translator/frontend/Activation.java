@@ -1,0 +1,41 @@
+package dev.merapi.translator.frontend;
+
+import dev.merapi.translator.frontend.JavaValue.Mutable;
+import dev.merapi.translator.ir.Position;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One inlined call.
+ *
+ * @param site where the caller made it
+ * @param held the objects that the callers can still reach, which must therefore stay as they are
+ *     named
+ */
+record Activation(
+    JavaMethod method,
+    Options options,
+    @Nullable Activation caller,
+    @Nullable Position site,
+    Set<Mutable> held) {
+  /** What {@code @Kernel} allows. */
+  record Options(boolean fastMath, boolean checked) {
+    static Options of(@Nullable Map<String, Object> kernel) {
+      return new Options(
+          kernel != null && kernel.get("fastMath") instanceof Boolean fast && fast,
+          kernel == null || !(kernel.get("checked") instanceof Boolean checked) || checked);
+    }
+  }
+
+  /** The position of a line of the method, where 0 is an unknown line. */
+  Position position(int line) {
+    return new Position(
+        method.owner.name.replace('/', '.'),
+        method.name,
+        method.owner.sourceFile(),
+        line > 0 ? line : -1,
+        options.fastMath,
+        site);
+  }
+}

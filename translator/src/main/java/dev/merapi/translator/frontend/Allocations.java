@@ -1,0 +1,118 @@
+package dev.merapi.translator.frontend;
+
+import dev.merapi.translator.Diagnostic;
+import dev.merapi.translator.frontend.JavaValue.Array;
+import dev.merapi.translator.frontend.JavaValue.Frozen;
+import dev.merapi.translator.frontend.JavaValue.Mutable;
+import dev.merapi.translator.ir.Allocation;
+import dev.merapi.translator.ir.Fault;
+import dev.merapi.translator.ir.Member;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Type;
+import dev.merapi.translator.ir.Value;
+import java.util.ArrayList;
+import java.util.List;
+import org.objectweb.asm.Opcodes;
+
+/**
+ * Makes objects and arrays. An object is only its fields. So is a short array in device code, and
+ * an array of what cannot be stored in a column; any other array is memory.
+ */
+final class Allocations {
+  /** The longest array of primitives that device code keeps in variables. */
+  private static final int MAX_IN_VARIABLES = 8;
+
+  /** The longest array of references that is kept in variables. */
+  private static final int MAX_REFERENCES = 256;
+
+  private static final Fault NEGATIVE_SIZE =
+      new Fault("java.lang.NegativeArraySizeException", String.valueOf(Fault.ARGUMENT), "I");
+
+  private final Machine machine;
+
+  Allocations(Machine machine) {
+    this.machine = machine;
+  }
+
+  /** An object whose constructor has yet to run. */
+  JavaValue object(String className) {
+    if (Messages.holdsText(machine.classes, className)) {
+      return machine.messages.allocate(className);
+    }
+    PlatformLibrary.refuseIfExcluded(className, "<init>");
+    List<JavaValue> fields = new ArrayList<>();
+    for (JavaField field : machine.classes.layout(className)) {
+      fields.add(JavaValue.initial(field.descriptor));
+    }
+    return machine.state.allocate(className, fields);
+  }
+
+  /** Notes that a constructor has returned. An object that can no longer change becomes a value. */
+  void finish(JavaValue constructed) {
+    State state = machine.state;
+    // An object that a caller holds is that caller's `this`, and its constructor is still running.
+    if (!(constructed instanceof Mutable object)
+        || object.shared
+        || state.activation.held().contains(object)
+        || Messages.holdsText(machine.classes, object.className())) {
+      return;
+    }
+    for (JavaField field : machine.classes.layout(object.className())) {
+      if (!field.has(Opcodes.ACC_FINAL)) {
+        return;
+      }
+    }
+    state.replace(object, new Frozen(object.className(), state.contents(object), object));
+    state.heap.remove(object);
+  }
+
+  /** An array, with the lengths of one or more of its dimensions. */
+  JavaValue array(String className, List<Value> lengths) {
+    for (Value length : lengths) {
+      machine.check(machine.builder.le(Value.of(0), length), NEGATIVE_SIZE, length);
+    }
+    return allocate(className, lengths);
+  }
+
+  private JavaValue allocate(String className, List<Value> lengths) {
+    Type type = Descriptors.type(className);
+    Value length = lengths.get(0);
+    boolean onDevice = machine.deviceDepth > 0;
+    if (Descriptors.isPrimitive(Descriptors.element(className))) {
+      if (onDevice && length.isConstant() && length.bits() <= MAX_IN_VARIABLES) {
+        return inVariables(className, lengths);
+      }
+      Value array = machine.builder.emit(Opcode.NEW_ARRAY, Allocation.ZEROED, type, length);
+      return new Array(className, array, onDevice);
+    }
+    if (!onDevice && fitsTheHost(className, lengths.size())) {
+      Member constructor = new Member(className, "<init>", '(' + "I".repeat(lengths.size()) + ")V");
+      Value array =
+          machine.builder.emit(Opcode.NEW_OBJECT, constructor, type, lengths.toArray(new Value[0]));
+      return machine.host.value(array, className, HostHeap.NEW_ARRAY);
+    }
+    if (!length.isConstant() || length.bits() > MAX_REFERENCES) {
+      throw new Refusal(Diagnostic.ARRAY_SIZE, MAX_REFERENCES);
+    }
+    return inVariables(className, lengths);
+  }
+
+  /** Whether a kernel can fill a Java array of this class, which it cannot do with references. */
+  private boolean fitsTheHost(String className, int dimensions) {
+    String innermost = className.substring(dimensions);
+    return Descriptors.isPrimitive(innermost)
+        || machine.records.isStorable(Descriptors.className(innermost));
+  }
+
+  private JavaValue inVariables(String className, List<Value> lengths) {
+    String element = Descriptors.element(className);
+    List<JavaValue> contents = new ArrayList<>();
+    for (int i = 0; i < lengths.get(0).bits(); i++) {
+      contents.add(
+          lengths.size() == 1
+              ? JavaValue.initial(element)
+              : allocate(element, lengths.subList(1, lengths.size())));
+    }
+    return machine.state.allocate(className, contents);
+  }
+}

@@ -1,0 +1,236 @@
+package dev.merapi.translator.frontend;
+
+import dev.merapi.translator.Diagnostic;
+import dev.merapi.translator.frontend.JavaValue.Array;
+import dev.merapi.translator.frontend.JavaValue.Mutable;
+import dev.merapi.translator.frontend.JavaValue.Null;
+import dev.merapi.translator.frontend.JavaValue.Primitive;
+import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Fault;
+import dev.merapi.translator.ir.Kind;
+import dev.merapi.translator.ir.LoopMark;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Type;
+import dev.merapi.translator.ir.Value;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The methods of device arrays, and the JDK's ways to copy and fill arrays. */
+final class ArrayIntrinsics {
+  private static final String OUT_OF_BOUNDS = Fault.INDEX.exception();
+  private static final String ARGUMENT = String.valueOf(Fault.ARGUMENT);
+  private static final Value ZERO = Value.of(0);
+
+  private final Machine machine;
+  private final Builder builder;
+  private final Elements elements;
+
+  private ArrayIntrinsics(Machine machine) {
+    this.machine = machine;
+    this.builder = machine.builder;
+    this.elements = machine.elements;
+  }
+
+  /** Expands a method of System or of Arrays. */
+  static @Nullable JavaValue expand(CallSite call) {
+    ArrayIntrinsics arrays = new ArrayIntrinsics(call.machine());
+    return switch (call.name()) {
+      case "arraycopy" ->
+          arrays.copy(
+              call.argument(0), call.value(1), call.argument(2), call.value(3), call.value(4));
+      case "copyOf" -> call.arguments().size() == 2 ? arrays.copyOf(call) : null;
+      case "fill" -> arrays.fill(call);
+      default -> null;
+    };
+  }
+
+  /** Expands a call on an array or a device array. */
+  static @Nullable JavaValue expandOnArray(CallSite call) {
+    ArrayIntrinsics arrays = new ArrayIntrinsics(call.machine());
+    JavaValue array = call.argument(0);
+    if (array instanceof Array device && !Descriptors.isArray(array.className())) {
+      return arrays.onDeviceArray(call, device);
+    }
+    return call.name().equals("clone")
+        ? arrays.resized(array, arrays.elements.lengthOf(array))
+        : null;
+  }
+
+  private JavaValue onDeviceArray(CallSite call, Array array) {
+    return switch (call.name()) {
+      case "length" -> new Primitive(elements.lengthOf(array));
+      case "get" -> elements.load(array, call.value(1));
+      case "set" -> {
+        elements.store(array, call.value(1), call.argument(2));
+        yield Null.NULL;
+      }
+      case "slice" -> slice(array, call.value(1), call.value(2));
+      case "asArray" -> new Array(plainClass(array.value().type().kind()), array.value());
+      default ->
+          throw new Refusal(
+              Diagnostic.UNSUPPORTED_CALL, JavaMethod.describe(array.className(), call.name()));
+    };
+  }
+
+  private static String plainClass(Kind kind) {
+    return switch (kind) {
+      case BYTE -> "[B";
+      case SHORT -> "[S";
+      case I32 -> "[I";
+      case I64 -> "[J";
+      case F64 -> "[D";
+      default -> "[F";
+    };
+  }
+
+  private JavaValue slice(Array array, Value from, Value to) {
+    Value length = elements.lengthOf(array);
+    Value inside =
+        builder.and(
+            builder.and(builder.le(ZERO, from), builder.le(from, to)), builder.le(to, length));
+    String message = "Range [{}, {}) out of bounds for length {}";
+    check(inside, "java.lang.IndexOutOfBoundsException", message, from, to, length);
+    return new Array(array.className(), builder.emit(Opcode.SLICE, array.value(), from, to));
+  }
+
+  private void check(Value condition, String exception, String message, Value... arguments) {
+    Fault fault =
+        new Fault(exception, message.replace("{}", ARGUMENT), "I".repeat(arguments.length));
+    machine.check(condition, fault, arguments);
+  }
+
+  private JavaValue fill(CallSite call) {
+    boolean whole = call.arguments().size() == 2;
+    JavaValue value = call.argument(whole ? 1 : 3);
+    return machine.references.access(
+        call.argument(0),
+        array -> {
+          Value length = elements.lengthOf(array);
+          Value from = whole ? ZERO : call.value(1);
+          Value to = whole ? length : call.value(2);
+          if (!whole) {
+            String range = "Array index out of range: {}";
+            String order = "fromIndex({}) > toIndex({})";
+            check(builder.le(from, to), "java.lang.IllegalArgumentException", order, from, to);
+            check(builder.le(ZERO, from), OUT_OF_BOUNDS, range, from);
+            check(builder.le(to, length), OUT_OF_BOUNDS, range, to);
+          }
+          repeat(
+              from, to, true, index -> elements.storeUnchecked(array, index, value), array, value);
+          return Null.NULL;
+        });
+  }
+
+  private JavaValue copyOf(CallSite call) {
+    return machine.references.access(call.argument(0), array -> resized(array, call.value(1)));
+  }
+
+  private JavaValue resized(JavaValue array, Value length) {
+    JavaValue copy = machine.allocations.array(array.className(), List.of(length));
+    Value count = builder.min(length, elements.lengthOf(array));
+    move(array, ZERO, copy, ZERO, count, Value.FALSE);
+    return copy;
+  }
+
+  private JavaValue copy(JavaValue source, Value from, JavaValue target, Value to, Value count) {
+    JavaValue present = machine.references.requireNonNull(target);
+    return machine.references.access(
+        source,
+        one -> machine.control.dispatch(present, other -> copyOne(one, from, other, to, count)));
+  }
+
+  private JavaValue copyOne(JavaValue source, Value from, JavaValue target, Value to, Value count) {
+    if (!Descriptors.isArray(source.className())
+        || !machine.classes.isSubtype(source.className(), target.className())
+        || !Descriptors.isArray(target.className())) {
+      throw new Refusal(Diagnostic.UNSUPPORTED, "System.arraycopy between different types");
+    }
+    String element = Descriptors.element(source.className());
+    String array =
+        (Descriptors.isPrimitive(element)
+                ? Descriptors.simpleName(source.className())
+                : "object array[]")
+            .replace("[]", "[{}]");
+    String outside = " index {} out of bounds for " + array;
+    Value sourceLength = elements.lengthOf(source);
+    Value targetLength = elements.lengthOf(target);
+    check(builder.le(ZERO, from), OUT_OF_BOUNDS, "arraycopy: source" + outside, from, sourceLength);
+    check(
+        builder.le(ZERO, to), OUT_OF_BOUNDS, "arraycopy: destination" + outside, to, targetLength);
+    check(builder.le(ZERO, count), OUT_OF_BOUNDS, "arraycopy: length {} is negative", count);
+    checkEnd(from, count, sourceLength, "arraycopy: last source" + outside);
+    checkEnd(to, count, targetLength, "arraycopy: last destination" + outside);
+    move(source, from, target, to, count, overlap(source, target));
+    return Null.NULL;
+  }
+
+  private void checkEnd(Value start, Value count, Value length, String message) {
+    Value end = builder.add(builder.convert(start, Type.I64), builder.convert(count, Type.I64));
+    Fault fault = new Fault(OUT_OF_BOUNDS, message.replace("{}", ARGUMENT), "JI");
+    machine.check(builder.le(count, builder.sub(length, start)), fault, end, length);
+  }
+
+  private Value overlap(JavaValue source, JavaValue target) {
+    return source instanceof Array a && target instanceof Array b && machine.deviceDepth == 0
+        ? builder.emit(Opcode.OVERLAP, a.value(), b.value())
+        : machine.references.same(source, target);
+  }
+
+  private void move(
+      JavaValue source, Value from, JavaValue target, Value to, Value count, Value overlaps) {
+    machine.control.branch(
+        overlaps,
+        () -> moveWithin(source, from, target, to, count),
+        () -> repeat(ZERO, count, true, mover(source, from, target, to), source, target),
+        null);
+  }
+
+  private void moveWithin(JavaValue source, Value from, JavaValue target, Value to, Value count) {
+    if (source instanceof Array && machine.deviceDepth == 0) {
+      // Two views of one device array do not tell which lies first, so go through a temporary.
+      JavaValue buffer = machine.allocations.array(source.className(), List.of(count));
+      move(source, from, buffer, ZERO, count, Value.FALSE);
+      move(buffer, ZERO, target, to, count, Value.FALSE);
+      return;
+    }
+    Value backwards = builder.lt(from, to);
+    Value last = builder.add(count, -1);
+    Consumer<Value> mover = mover(source, from, target, to);
+    Consumer<Value> step = i -> mover.accept(builder.select(backwards, builder.sub(last, i), i));
+    repeat(ZERO, count, false, step, source, target);
+  }
+
+  private Consumer<Value> mover(JavaValue source, Value from, JavaValue target, Value to) {
+    return index ->
+        elements.storeUnchecked(
+            target,
+            builder.add(to, index),
+            elements.loadUnchecked(source, builder.add(from, index)));
+  }
+
+  /**
+   * Runs a step for each index of a range. In serial code, independent steps make a parallel loop.
+   *
+   * @param operands the references that the step uses
+   */
+  private void repeat(
+      Value from, Value to, boolean independent, Consumer<Value> step, JavaValue... operands) {
+    int most = Integer.MAX_VALUE;
+    for (JavaValue operand : operands) {
+      if (operand instanceof Mutable small && Descriptors.isArray(small.className())) {
+        most = Math.min(most, machine.state.contents(small).size());
+      }
+    }
+    if (most == Integer.MAX_VALUE) {
+      boolean parallel = independent && machine.deviceDepth == 0;
+      machine.control.count(from, to, parallel ? LoopMark.DISJOINT : LoopMark.SERIAL, step);
+      return;
+    }
+    // An array in variables is best indexed by constants.
+    for (int i = 0; i < most; i++) {
+      Value index = builder.add(from, i);
+      machine.control.branch(builder.lt(index, to), () -> step.accept(index), () -> {}, null);
+    }
+  }
+}

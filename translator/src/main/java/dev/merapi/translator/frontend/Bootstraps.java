@@ -1,0 +1,57 @@
+package dev.merapi.translator.frontend;
+
+import dev.merapi.translator.Diagnostic;
+import dev.merapi.translator.frontend.JavaValue.EnumConstant;
+import dev.merapi.translator.frontend.JavaValue.Primitive;
+import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Value;
+import java.util.List;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+
+/** The uses of invokedynamic that compilers make. */
+final class Bootstraps {
+  private Bootstraps() {}
+
+  /** Gives the result of a call site. */
+  static JavaValue link(Machine machine, InvokeDynamicInsnNode site, List<JavaValue> arguments) {
+    return switch (site.bsm.getOwner()) {
+      case Lambdas.FACTORY -> Lambdas.create(site, arguments);
+      case "java/lang/invoke/StringConcatFactory" -> machine.messages.concatenate(site, arguments);
+      case "java/lang/runtime/ObjectMethods" -> machine.records.objectMethod(site.name, arguments);
+      case "java/lang/runtime/SwitchBootstraps" ->
+          machine.control.dispatch(
+              arguments.get(0),
+              target ->
+                  machine.control.choose(
+                      machine.references.isNull(target),
+                      () -> new Primitive(Value.of(-1)),
+                      () -> firstCase(machine, site, target, JavaValue.valueOf(arguments.get(1)))));
+      default -> throw new Refusal(Diagnostic.UNSUPPORTED, "a dynamically linked call");
+    };
+  }
+
+  /** The index of the first label of a pattern switch, from {@code start} on, that matches. */
+  private static JavaValue firstCase(
+      Machine machine, InvokeDynamicInsnNode site, JavaValue target, Value start) {
+    Builder builder = machine.builder;
+    Value found = Value.of(site.bsmArgs.length);
+    for (int i = site.bsmArgs.length - 1; i >= 0; i--) {
+      Value matches = matches(machine, target, site.bsmArgs[i]);
+      found =
+          builder.select(builder.and(builder.le(start, Value.of(i)), matches), Value.of(i), found);
+    }
+    return new Primitive(found);
+  }
+
+  private static Value matches(Machine machine, JavaValue target, Object label) {
+    if (label instanceof org.objectweb.asm.Type type && !(target instanceof Primitive)) {
+      return machine.references.isInstance(target, type.getInternalName());
+    } else if (label instanceof String name && target instanceof EnumConstant constant) {
+      return machine.references.same(target, machine.enums.constant(constant.className(), name));
+    } else if (label instanceof Integer number && Descriptors.unboxed(target.className()) != null) {
+      Value key = JavaValue.valueOf(machine.lambdas.unbox(target));
+      return machine.builder.eq(key, Value.constant(key.type(), number));
+    }
+    throw new Refusal(Diagnostic.UNSUPPORTED, "this kind of case label");
+  }
+}

@@ -1,0 +1,164 @@
+package dev.merapi.translator.frontend;
+
+import dev.merapi.translator.Diagnostic;
+import dev.merapi.translator.TranslationException;
+import dev.merapi.translator.frontend.JavaValue.Array;
+import dev.merapi.translator.frontend.JavaValue.EnumConstant;
+import dev.merapi.translator.frontend.JavaValue.HostObject;
+import dev.merapi.translator.frontend.JavaValue.Lambda;
+import dev.merapi.translator.frontend.JavaValue.Mutable;
+import dev.merapi.translator.frontend.JavaValue.Null;
+import dev.merapi.translator.frontend.JavaValue.Primitive;
+import dev.merapi.translator.input.MethodName;
+import dev.merapi.translator.ir.Position;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.objectweb.asm.Opcodes;
+
+/** Finds the method that a call runs, and inlines it. */
+final class Calls {
+  /** How often a generic helper may be active at once, each time on other objects. */
+  private static final int MAX_REENTRY = 16;
+
+  private final Machine machine;
+
+  Calls(Machine machine) {
+    this.machine = machine;
+  }
+
+  /** Makes a call as an invoke instruction would. The arguments start with any receiver. */
+  JavaValue invoke(int opcode, MethodName name, List<JavaValue> arguments) {
+    JavaValue expanded = Intrinsics.expand(new CallSite(machine, name, arguments));
+    if (expanded != null) {
+      return expanded;
+    }
+    if (opcode == Opcodes.INVOKESTATIC || opcode == Opcodes.INVOKESPECIAL) {
+      PlatformLibrary.refuseIfExcluded(name.owner(), name.name());
+      return call(resolve(name), name, arguments);
+    }
+    return machine.references.access(
+        arguments.get(0), receiver -> invokeOn(receiver, name, arguments));
+  }
+
+  private JavaMethod resolve(MethodName name) {
+    return machine.classes.method(name.owner(), name.name(), name.descriptor());
+  }
+
+  private JavaValue invokeOn(JavaValue receiver, MethodName name, List<JavaValue> original) {
+    List<JavaValue> arguments = new ArrayList<>(original);
+    arguments.set(0, receiver);
+    JavaValue expanded = Intrinsics.expandOnReceiver(new CallSite(machine, name, arguments));
+    if (expanded != null) {
+      return expanded;
+    }
+    PlatformLibrary.refuseIfExcluded(name.owner(), name.name());
+    JavaMethod declared = resolve(name);
+    if (declared.has(Opcodes.ACC_PRIVATE | Opcodes.ACC_FINAL)) {
+      return call(declared, name, arguments);
+    }
+    if (receiver instanceof HostObject object && !machine.hostClasses.isExact(object)) {
+      return machine.hostClasses.dispatch(
+          object, exact -> invokeOn(machine.references.unlessNull(exact), name, arguments));
+    }
+    if (receiver instanceof EnumConstant constant) {
+      return machine.enums.dispatch(
+          constant, type -> call(machine.classes.select(type, declared), name, arguments));
+    }
+    JavaMethod selected = machine.classes.select(receiver.className(), declared);
+    if (receiver instanceof Lambda lambda && selected.has(Opcodes.ACC_ABSTRACT)) {
+      return machine.lambdas.apply(
+          lambda, arguments.subList(1, arguments.size()), Descriptors.result(name.descriptor()));
+    }
+    return call(selected, name, arguments);
+  }
+
+  private JavaValue call(JavaMethod method, MethodName named, List<JavaValue> arguments) {
+    if (!method.owner.name.equals(named.owner())) {
+      JavaValue expanded = Intrinsics.expand(new CallSite(machine, method.methodName(), arguments));
+      if (expanded != null) {
+        return expanded;
+      }
+      PlatformLibrary.refuseIfExcluded(method.owner.name, method.name);
+    }
+    // A grid kernel that is called, and not launched, is a helper.
+    boolean isKernel = method.kernel != null && !method.descriptor.startsWith(Launches.GRID_FIRST);
+    return inline(
+        method, arguments, isKernel ? Activation.Options.of(method.kernel) : machine.options());
+  }
+
+  /** Runs the method that a launch names. */
+  JavaValue kernel(JavaMethod method, List<JavaValue> arguments, Activation.Options options) {
+    return inline(method, arguments, options);
+  }
+
+  /** Translates a method's body in place. */
+  JavaValue inline(JavaMethod method, List<JavaValue> arguments, Activation.Options options) {
+    if (method.has(Opcodes.ACC_NATIVE | Opcodes.ACC_ABSTRACT)) {
+      throw new Refusal(Diagnostic.UNSUPPORTED_CALL, method);
+    } else if (method.has(Opcodes.ACC_SYNCHRONIZED)) {
+      throw new Refusal(Diagnostic.LOCK);
+    }
+    State caller = machine.state;
+    Position site = machine.builder.position();
+    // The state in which a launch starts has no variables, and is no frame of a stack trace.
+    boolean isEntry = caller.locals.length == 0;
+    Activation activation =
+        new Activation(
+            method,
+            options,
+            isEntry ? null : caller.activation,
+            isEntry ? null : site,
+            held(caller, arguments));
+    refuseRecursion(activation, arguments);
+    int outerDepth = machine.control.descend();
+    machine.state = new State(activation, method.code().slots(), caller.heap);
+    int slot = 0;
+    for (JavaValue argument : arguments) {
+      machine.state.locals[slot] = argument;
+      slot += Bytecodes.words(argument);
+    }
+    new MethodTranslator(machine).run();
+    JavaValue result = method.descriptor.endsWith(")V") ? Null.NULL : machine.pop();
+    machine.state = caller.withHeap(machine.state.heap);
+    machine.control.ascend(outerDepth);
+    machine.builder.at(site);
+    return result;
+  }
+
+  private static Set<Mutable> held(State caller, List<JavaValue> arguments) {
+    if (caller.heap.isEmpty()) {
+      return Set.of();
+    }
+    Set<Mutable> held = new LinkedHashSet<>();
+    caller.reachAll(caller.activation.held(), held);
+    caller.reachAll(arguments, held);
+    for (int root = 0; root < caller.roots(); root++) {
+      caller.reach(caller.root(root), held);
+    }
+    return held;
+  }
+
+  private static void refuseRecursion(Activation callee, List<JavaValue> arguments) {
+    boolean takesObjects = false;
+    for (JavaValue argument : arguments) {
+      takesObjects |= !(argument instanceof Primitive || argument instanceof Array);
+    }
+    int active = 0;
+    Activation firstRepeat = callee;
+    Activation first = callee;
+    for (Activation outer = callee.caller(); outer != null; outer = outer.caller()) {
+      if (outer.method() == callee.method()) {
+        active++;
+        firstRepeat = first;
+        first = outer;
+      }
+    }
+    if (active > (takesObjects ? MAX_REENTRY : 0)) {
+      throw new TranslationException(
+          Diagnostic.RECURSION, Objects.requireNonNull(firstRepeat.site()), callee.method());
+    }
+  }
+}

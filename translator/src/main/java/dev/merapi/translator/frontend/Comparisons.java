@@ -1,0 +1,76 @@
+package dev.merapi.translator.frontend;
+
+import dev.merapi.translator.frontend.flow.Condition;
+import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Value;
+import org.objectweb.asm.Opcodes;
+
+/** The tests of conditional jumps and switches, as booleans. */
+final class Comparisons {
+  private Comparisons() {}
+
+  /** Pops the operands of a jump, and gives whether it is taken. */
+  static Value test(Machine machine, Condition.Test test) {
+    Builder builder = machine.builder;
+    int opcode = test.opcode();
+    if (opcode >= Opcodes.IFNULL) {
+      Value isNull = machine.references.isNull(machine.pop());
+      return opcode == Opcodes.IFNULL ? isNull : builder.not(isNull);
+    } else if (opcode >= Opcodes.IF_ACMPEQ) {
+      Value same = machine.references.same(machine.pop(), machine.pop());
+      return opcode == Opcodes.IF_ACMPEQ ? same : builder.not(same);
+    }
+    boolean binary = opcode >= Opcodes.IF_ICMPEQ;
+    Value right = binary || test.comparison() != 0 ? machine.popValue() : Value.of(0);
+    Value left = machine.popValue();
+    int relation = binary ? opcode - Opcodes.IF_ICMPEQ + Opcodes.IFEQ : opcode;
+    boolean nanIsLess = test.comparison() == Opcodes.FCMPL || test.comparison() == Opcodes.DCMPL;
+    boolean nanIsGreater = test.comparison() == Opcodes.FCMPG || test.comparison() == Opcodes.DCMPG;
+    return switch (relation) {
+      case Opcodes.IFEQ -> builder.eq(left, right);
+      case Opcodes.IFNE -> builder.emit(Opcode.NE, left, right);
+      case Opcodes.IFLT -> less(builder, left, right, nanIsLess);
+      case Opcodes.IFGT -> less(builder, right, left, nanIsGreater);
+      case Opcodes.IFLE -> atMost(builder, left, right, nanIsLess);
+      default -> atMost(builder, right, left, nanIsGreater);
+    };
+  }
+
+  private static Value less(Builder builder, Value a, Value b, boolean orUnordered) {
+    return orUnordered ? builder.not(builder.le(b, a)) : builder.lt(a, b);
+  }
+
+  private static Value atMost(Builder builder, Value a, Value b, boolean orUnordered) {
+    return orUnordered ? builder.not(builder.lt(b, a)) : builder.le(a, b);
+  }
+
+  /** The -1, 0 or 1 of a comparison that no jump follows. */
+  static Value sign(Builder builder, int opcode, Value a, Value b) {
+    boolean nanIsGreater = opcode == Opcodes.FCMPG || opcode == Opcodes.DCMPG;
+    int unordered = nanIsGreater ? 1 : -1;
+    return builder.select(
+        nanIsGreater ? builder.lt(a, b) : builder.lt(b, a),
+        Value.of(-unordered),
+        builder.select(builder.eq(a, b), Value.of(0), Value.of(unordered)));
+  }
+
+  /** Whether a key is among some ascending constants. */
+  static Value isAmong(Builder builder, Value key, int[] keys) {
+    Value among = Value.FALSE;
+    int first = 0;
+    for (int last = 0; last < keys.length; last++) {
+      if (last + 1 == keys.length || keys[last + 1] != keys[last] + 1) {
+        Value lowest = Value.of(keys[first]);
+        Value inRun =
+            first == last
+                ? builder.eq(key, lowest)
+                : builder.emit(
+                    Opcode.UNSIGNED_LT, builder.sub(key, lowest), Value.of(last - first + 1));
+        among = builder.or(among, inRun);
+        first = last + 1;
+      }
+    }
+    return among;
+  }
+}

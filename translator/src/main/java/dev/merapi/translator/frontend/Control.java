@@ -1,0 +1,358 @@
+package dev.merapi.translator.frontend;
+
+import dev.merapi.translator.Diagnostic;
+import dev.merapi.translator.frontend.JavaValue.Choice;
+import dev.merapi.translator.frontend.JavaValue.Primitive;
+import dev.merapi.translator.frontend.flow.BasicBlock;
+import dev.merapi.translator.frontend.flow.Statement;
+import dev.merapi.translator.frontend.flow.StructuredMethod;
+import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Fault;
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Label;
+import dev.merapi.translator.ir.LoopMark;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Position;
+import dev.merapi.translator.ir.Region;
+import dev.merapi.translator.ir.Type;
+import dev.merapi.translator.ir.Value;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds branches, blocks and loops, and merges the states that leave them.
+ *
+ * <p>What an exit carries is known only when all exits to its target have been seen. Exits are
+ * therefore appended bare, and {@link Finisher} gives them the operands noted here.
+ */
+final class Control {
+  private static final int MAX_ATTEMPTS = 40;
+  private static final int MAX_CARRIED = 20_000;
+
+  /** The exits to one place, and the state at each. */
+  static final class Join {
+    final Label label;
+    final List<State> states = new ArrayList<>();
+    final List<Instruction> exits = new ArrayList<>();
+
+    Join(Label label) {
+      this.label = label;
+    }
+  }
+
+  /** The body of a loop, which ends every path with a jump. */
+  interface LoopBody {
+    void build(Join breaks, Join continues);
+  }
+
+  final Map<Instruction, List<Value>> exitOperands = new HashMap<>();
+
+  private final Machine machine;
+  private Map<Value, Value> known = new HashMap<>();
+  private int depth;
+
+  Control(Machine machine) {
+    this.machine = machine;
+  }
+
+  /** Counts one more level of nesting, and gives the count to {@link #ascend} to. */
+  int descend() {
+    if (depth >= StructuredMethod.MAX_NESTING) {
+      throw new Refusal(Diagnostic.TOO_DEEP, StructuredMethod.MAX_NESTING);
+    }
+    return depth++;
+  }
+
+  int depth() {
+    return depth;
+  }
+
+  void ascend(int outerDepth) {
+    depth = outerDepth;
+  }
+
+  /** A condition, or its value if an enclosing branch has decided it. */
+  Value decided(Value condition) {
+    Instruction negation = condition.definedBy(Opcode.NOT);
+    Value value = known.get(negation == null ? condition : negation.operand(0));
+    return value == null ? condition : Value.of(value.is(1) == (negation == null));
+  }
+
+  /** Ends the current region with a jump. */
+  DeadCode jump(Opcode opcode, Join join) {
+    Label label = opcode == Opcode.YIELD ? null : join.label;
+    Instruction exit =
+        new Instruction(
+            opcode, null, label, List.of(), List.of(), List.of(), machine.builder.position());
+    machine.builder.append(exit);
+    join.exits.add(exit);
+    join.states.add(machine.state);
+    return new DeadCode();
+  }
+
+  /** Ends the current region at a point that control never reaches. */
+  DeadCode unreachable() {
+    machine.builder.exit(Opcode.UNREACHABLE, null, List.of());
+    return new DeadCode();
+  }
+
+  /** Builds a region from a state of its own. If the body comes to its end, it yields to a join. */
+  Region region(List<Value> parameters, State start, Runnable body, Join end) {
+    Position position = machine.builder.position();
+    int outerDepth = descend();
+    machine.builder.begin(parameters);
+    machine.state = start;
+    try {
+      body.run();
+      throw jump(Opcode.YIELD, end);
+    } catch (DeadCode ended) {
+      ascend(outerDepth);
+      machine.builder.at(position);
+      return machine.builder.end();
+    }
+  }
+
+  /**
+   * Runs one of two bodies.
+   *
+   * @param next where they meet, as for a {@link Template}
+   */
+  void branch(Value test, Runnable yes, Runnable no, @Nullable BasicBlock next) {
+    Value condition = decided(test);
+    if (condition.isConstant()) {
+      (condition.is(1) ? yes : no).run();
+      return;
+    }
+    State entry = machine.state;
+    Join join = new Join(new Label());
+    Region first = arm(condition, true, entry, yes, join);
+    if (onlyThrows(first)) {
+      machine.state = entry;
+      checkInstead(first, machine.builder.not(condition));
+      no.run();
+      return;
+    }
+    Region second = arm(condition, false, entry, no, join);
+    if (join.states.size() == 2 && first.leading().isEmpty() && second.leading().isEmpty()) {
+      select(condition, entry, next, join);
+    } else {
+      close(Opcode.IF, null, List.of(condition), List.of(first, second), entry, next, join);
+    }
+  }
+
+  private Region arm(Value condition, boolean holds, State entry, Runnable body, Join join) {
+    Instruction negation = condition.definedBy(Opcode.NOT);
+    Value fact = negation == null ? condition : negation.operand(0);
+    known.put(fact, Value.of(holds == (negation == null)));
+    Region region = region(List.of(), entry.copy(), body, join);
+    known.remove(fact);
+    return region;
+  }
+
+  private static boolean onlyThrows(Region region) {
+    List<Instruction> leading = region.leading();
+    if (region.terminator().opcode() != Opcode.UNREACHABLE || leading.isEmpty()) {
+      return false;
+    }
+    for (Instruction instruction : leading.subList(0, leading.size() - 1)) {
+      if (!instruction.opcode().isPure()) {
+        return false;
+      }
+    }
+    Instruction last = leading.get(leading.size() - 1);
+    return last.opcode() == Opcode.CHECK && last.operand(0).is(0);
+  }
+
+  /** Makes {@code if (bad) throw ...} one check, which passes can hoist or remove. */
+  private void checkInstead(Region throwing, Value passes) {
+    Builder builder = machine.builder;
+    Position position = builder.position();
+    for (Instruction instruction : throwing.leading()) {
+      if (instruction.opcode() == Opcode.CHECK) {
+        builder.at(instruction.position());
+        builder.check(
+            passes,
+            instruction.attribute(Fault.class),
+            instruction.operandsFrom(1).toArray(new Value[0]));
+      } else {
+        builder.append(instruction);
+      }
+    }
+    builder.at(position);
+  }
+
+  private void select(Value condition, State entry, @Nullable BasicBlock next, Join join) {
+    Template template = new Template(entry, next, machine.prologue);
+    template.assumeInScope();
+    template.widen(join.states);
+    List<Value> yes = template.valuesIn(join.states.get(0));
+    List<Value> no = template.valuesIn(join.states.get(1));
+    List<Value> selected = new ArrayList<>();
+    for (int i = 0; i < yes.size(); i++) {
+      selected.add(machine.builder.select(condition, yes.get(i), no.get(i)));
+    }
+    machine.state = template.instantiate(selected);
+  }
+
+  /** Runs a body that may jump to its own end. */
+  void block(Consumer<Join> body, @Nullable BasicBlock next) {
+    State entry = machine.state;
+    Join join = new Join(new Label());
+    Region region = region(List.of(), entry.copy(), () -> body.accept(join), join);
+    close(Opcode.BLOCK, null, List.of(), List.of(region), entry, next, join);
+  }
+
+  /**
+   * Runs a loop. Its body is translated on a guess of what changes from one iteration to the next,
+   * and again whenever a jump back shows that more does.
+   */
+  void loop(Statement.Repeat statement, LoopBody body) {
+    State entry = machine.state;
+    Template header = new Template(entry, statement.loop().header(), machine.prologue);
+    header.startLoop(statement.loop());
+    for (int attempt = 0; attempt < MAX_ATTEMPTS && header.size() < MAX_CARRIED; attempt++) {
+      List<Value> parameters = Value.parametersLike(header.valuesIn(entry));
+      Join breaks = new Join(new Label());
+      Join continues = new Join(breaks.label);
+      Region region =
+          region(
+              parameters,
+              header.instantiate(parameters),
+              () -> body.build(breaks, continues),
+              continues);
+      List<State> arrivals = new ArrayList<>(continues.states);
+      arrivals.add(0, entry);
+      if (!header.widen(arrivals)) {
+        noteOperands(header, continues);
+        List<Value> initial = header.valuesIn(entry);
+        close(
+            Opcode.LOOP,
+            statement.loop().mark(),
+            initial,
+            List.of(region),
+            entry,
+            statement.next(),
+            breaks);
+        return;
+      }
+    }
+    throw new Refusal(Diagnostic.UNBOUNDED_OBJECTS);
+  }
+
+  /** Runs a step, which changes no variable or object, for each index of a range. */
+  void count(Value from, Value to, LoopMark mark, Consumer<Value> step) {
+    Builder builder = machine.builder;
+    State entry = machine.state;
+    Label label = new Label();
+    Value index = Value.parameter(Type.I32);
+    builder.begin(List.of(index));
+    Value more = builder.lt(index, to);
+    Runnable iteration =
+        () -> {
+          step.accept(index);
+          builder.exit(Opcode.CONTINUE, label, List.of(builder.add(index, 1)));
+          throw new DeadCode();
+        };
+    Region body = region(List.of(), entry.copy(), iteration, new Join(label));
+    builder.begin(List.of());
+    builder.exit(Opcode.BREAK, label, List.of());
+    builder.construct(
+        Opcode.IF, null, null, List.of(more), List.of(), List.of(body, builder.end()));
+    builder.exit(Opcode.UNREACHABLE, null, List.of());
+    builder.construct(Opcode.LOOP, mark, label, List.of(from), List.of(), List.of(builder.end()));
+    machine.state = entry;
+  }
+
+  private void close(
+      Opcode opcode,
+      @Nullable Object attribute,
+      List<Value> operands,
+      List<Region> regions,
+      State entry,
+      @Nullable BasicBlock next,
+      Join join) {
+    Template template = new Template(entry, next, machine.prologue);
+    template.widen(join.states);
+    List<Type> types = noteOperands(template, join);
+    Label label = opcode == Opcode.IF ? null : join.label;
+    List<Value> results =
+        machine.builder.construct(opcode, attribute, label, operands, types, regions);
+    if (join.states.isEmpty()) {
+      throw unreachable();
+    }
+    machine.state = template.instantiate(results);
+  }
+
+  /** Notes what each exit of a join carries, and gives the types. */
+  private List<Type> noteOperands(Template template, Join join) {
+    List<Value> values = List.of();
+    for (int i = 0; i < join.exits.size(); i++) {
+      values = template.valuesIn(join.states.get(i));
+      exitOperands.put(join.exits.get(i), values);
+    }
+    return Value.types(values);
+  }
+
+  /** The result of one of two computations, inside an instruction. */
+  JavaValue choose(Value condition, Supplier<JavaValue> yes, Supplier<JavaValue> no) {
+    branch(condition, () -> machine.push(yes.get()), () -> machine.push(no.get()), null);
+    return machine.pop();
+  }
+
+  /** The result of one of {@code count} computations, by an index that is known to be in range. */
+  JavaValue chooseAt(Value index, int count, IntFunction<JavaValue> computation) {
+    return chooseAt(index, 0, count, computation);
+  }
+
+  private JavaValue chooseAt(Value index, int from, int to, IntFunction<JavaValue> computation) {
+    if (to == from) {
+      throw unreachable();
+    } else if (to - from == 1) {
+      return computation.apply(from);
+    }
+    int middle = (from + to) / 2;
+    return choose(
+        machine.builder.lt(index, Value.of(middle)),
+        () -> chooseAt(index, from, middle, computation),
+        () -> chooseAt(index, middle, to, computation));
+  }
+
+  /** Applies an operation to a reference, or to whichever of a choice's options holds. */
+  JavaValue dispatch(JavaValue reference, UnaryOperator<JavaValue> operation) {
+    return reference instanceof Choice choice
+        ? dispatch(choice, 0, operation)
+        : operation.apply(reference);
+  }
+
+  private JavaValue dispatch(Choice choice, int index, UnaryOperator<JavaValue> operation) {
+    JavaValue option = choice.options().get(index);
+    if (index == choice.options().size() - 1) {
+      return operation.apply(option);
+    }
+    return choose(
+        choice.guards().get(index),
+        () -> operation.apply(option),
+        () -> dispatch(choice, index + 1, operation));
+  }
+
+  /** As {@link #dispatch}, for a test. */
+  Value test(JavaValue reference, java.util.function.Function<JavaValue, Value> test) {
+    return JavaValue.valueOf(dispatch(reference, option -> new Primitive(test.apply(option))));
+  }
+
+  /** Builds code that cannot rely on the branches around it. */
+  <T> T isolated(Supplier<T> code) {
+    Map<Value, Value> outer = known;
+    known = new HashMap<>();
+    T result = code.get();
+    known = outer;
+    return result;
+  }
+}

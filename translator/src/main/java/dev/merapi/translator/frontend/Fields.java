@@ -1,0 +1,91 @@
+package dev.merapi.translator.frontend;
+
+import dev.merapi.translator.Diagnostic;
+import dev.merapi.translator.frontend.JavaValue.EnumConstant;
+import dev.merapi.translator.frontend.JavaValue.Frozen;
+import dev.merapi.translator.frontend.JavaValue.HostObject;
+import dev.merapi.translator.frontend.JavaValue.Mutable;
+import dev.merapi.translator.frontend.JavaValue.Null;
+import dev.merapi.translator.frontend.JavaValue.Primitive;
+import dev.merapi.translator.ir.Value;
+import org.objectweb.asm.Opcodes;
+
+/** Reads and writes the fields of objects and classes. */
+final class Fields {
+  private final Machine machine;
+
+  Fields(Machine machine) {
+    this.machine = machine;
+  }
+
+  JavaValue get(JavaValue reference, String owner, String name) {
+    JavaField field = machine.classes.field(owner, name);
+    return machine.references.access(reference, object -> get(object, field));
+  }
+
+  /** A field of one object that is not null. */
+  JavaValue get(JavaValue object, JavaField field) {
+    if (object instanceof Mutable mutable) {
+      return machine.state.contents(mutable).get(indexOf(field));
+    } else if (object instanceof Frozen frozen) {
+      return frozen.parts().get(indexOf(field));
+    } else if (object instanceof EnumConstant constant) {
+      return machine.host.get(machine.enums.onHost(constant), field);
+    } else if (object instanceof HostObject hosted) {
+      return machine.host.get(hosted, field);
+    }
+    throw new Refusal(Diagnostic.UNSUPPORTED, field);
+  }
+
+  void put(JavaValue reference, String owner, String name, JavaValue value) {
+    JavaField field = machine.classes.field(owner, name);
+    machine.references.access(
+        reference,
+        object -> {
+          if (object instanceof Mutable mutable) {
+            machine.state.write(mutable, indexOf(field), value);
+          } else if (object instanceof EnumConstant constant) {
+            machine.host.put(machine.enums.onHost(constant), field, number(value, field));
+          } else if (object instanceof HostObject hosted) {
+            machine.host.put(hosted, field, number(value, field));
+          } else {
+            throw new Refusal(Diagnostic.UNSUPPORTED, "an assignment to the final field " + field);
+          }
+          return Null.NULL;
+        });
+  }
+
+  JavaValue getStatic(String owner, String name) {
+    PlatformLibrary.refuseIfExcluded(owner, name);
+    JavaField field = machine.classes.field(owner, name);
+    if (field.constant != null) {
+      return Bytecodes.constant(field.constant);
+    } else if (field.has(Opcodes.ACC_ENUM)) {
+      return machine.enums.constant(field.owner.name, name);
+    } else if (name.startsWith("$SwitchMap$")) {
+      return machine.enums.switchTable(field.owner.name, "<clinit>", "()V", name);
+    } else if (field.owner.name.equals("java/lang/Boolean") && !name.equals("TYPE")) {
+      return ObjectIntrinsics.box(new Primitive(Value.of(name.equals("TRUE") ? 1 : 0)), "Z");
+    }
+    return machine.host.getStatic(field);
+  }
+
+  void putStatic(String owner, String name, JavaValue value) {
+    JavaField field = machine.classes.field(owner, name);
+    machine.host.putStatic(field, number(value, field));
+  }
+
+  private int indexOf(JavaField field) {
+    return machine.classes.layout(field.owner.name).indexOf(field);
+  }
+
+  private static Value number(JavaValue value, JavaField field) {
+    if (value instanceof Primitive primitive) {
+      return primitive.value();
+    }
+    throw new Refusal(
+        Diagnostic.REFERENCE_STORE,
+        Descriptors.simpleName(Descriptors.className(field.descriptor)),
+        "the field " + field);
+  }
+}

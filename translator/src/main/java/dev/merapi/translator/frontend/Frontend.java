@@ -1,0 +1,147 @@
+package dev.merapi.translator.frontend;
+
+import dev.merapi.translator.Diagnostic;
+import dev.merapi.translator.TranslationException;
+import dev.merapi.translator.input.AccessPath;
+import dev.merapi.translator.input.Assumption;
+import dev.merapi.translator.input.KernelSource;
+import dev.merapi.translator.input.MethodName;
+import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Function;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Position;
+import dev.merapi.translator.ir.Type;
+import dev.merapi.translator.ir.Value;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/**
+ * Makes one function of a kernel and all that it calls.
+ *
+ * <p>Output: region SSA with every fault an explicit check. A {@code @Parallel} loop is a marked
+ * LOOP, and {@code @Reduce} is REDUCED on that loop's parameter or on the array. Fields that the
+ * kernel never writes are read at the top. Values may be carried or computed without being used.
+ */
+public final class Frontend {
+  /**
+   * A translated kernel, and what the translation depends on.
+   *
+   * @param classHashes the {@link ClassSource#hash} of each class read, those of the JDK aside
+   */
+  public record Result(
+      Function function, List<Assumption> assumptions, Map<String, Long> classHashes) {}
+
+  private final KernelSource source;
+  private final ClassPool classes;
+
+  /** The fields, and the records and enums in arrays, that the kernel is known to write. */
+  private final Set<String> written = new HashSet<>();
+
+  private Frontend(KernelSource source) {
+    this.source = source;
+    this.classes = new ClassPool(source.classes());
+  }
+
+  /**
+   * Translates a kernel.
+   *
+   * @throws TranslationException if it uses what a kernel cannot
+   */
+  public static Result read(KernelSource source) {
+    return new Frontend(source).read();
+  }
+
+  private Result read() {
+    JavaMethod entry = entry();
+    while (true) {
+      // A translation takes what it has not seen written to be constant, so it may have to repeat.
+      int known = written.size();
+      Result result = translate(entry);
+      if (written.size() == known) {
+        return result;
+      }
+    }
+  }
+
+  private JavaMethod entry() {
+    MethodName name = source.entry();
+    try {
+      return classes.method(name.owner(), name.name(), name.descriptor());
+    } catch (Refusal refusal) {
+      Position position =
+          new Position(name.owner().replace('/', '.'), name.name(), null, -1, false, null);
+      throw new TranslationException(refusal.diagnostic, position, refusal.arguments);
+    }
+  }
+
+  private Result translate(JavaMethod entry) {
+    List<Value> parameters = new ArrayList<>();
+    for (String operand : entry.operands()) {
+      parameters.add(Value.parameter(Descriptors.type(operand)));
+    }
+    Activation.Options declared = Activation.Options.of(entry.kernel);
+    Activation.Options options =
+        new Activation.Options(
+            declared.fastMath() || source.fastMath(), declared.checked() && !source.unchecked());
+    Activation launch = new Activation(entry, options, null, null, Set.of());
+    State start = new State(launch, 0, new LinkedHashMap<>());
+    Machine machine =
+        new Machine(classes, source.oracle(), new Prologue(parameters), written, start);
+    try {
+      machine.builder.at(launch.position(entry.code().line(0)));
+      Function function = new Finisher(machine).run(draft(machine, entry, parameters));
+      return new Result(function, machine.hostClasses.assumptions(), classes.hashes);
+    } catch (Refusal refusal) {
+      throw locate(refusal, machine);
+    } catch (StackOverflowError overflow) {
+      // A thread with a small stack can reach its end before the limit on nesting.
+      throw locate(new Refusal(Diagnostic.TOO_DEEP, machine.control.depth()), machine);
+    }
+  }
+
+  private static Function draft(Machine machine, JavaMethod entry, List<Value> parameters) {
+    Builder builder = machine.builder;
+    List<String> operands = entry.operands();
+    String descriptor = Descriptors.result(entry.descriptor);
+    List<Type> types = descriptor.equals("V") ? List.of() : List.of(Descriptors.type(descriptor));
+    builder.begin(List.of());
+    try {
+      List<JavaValue> arguments = new ArrayList<>();
+      for (int i = 0; i < parameters.size(); i++) {
+        arguments.add(
+            machine.host.value(parameters.get(i), operands.get(i), AccessPath.ofParameter(i)));
+      }
+      JavaValue result = machine.calls.kernel(entry, arguments, machine.options());
+      List<Value> results = List.of();
+      if (!types.isEmpty()) {
+        builder.at(machine.state.activation.position(entry.code().line(entry.code().size())));
+        results = List.of(new Results(machine).export(result, descriptor));
+      }
+      types = Value.types(results);
+      builder.exit(Opcode.RETURN, null, results);
+    } catch (DeadCode neverReturns) {
+      // The body has its terminator, and the function keeps the declared result type.
+    }
+    return new Function(entry.toString(), types, machine.prologue.prepend(builder.end()));
+  }
+
+  /** Places a refusal. One from inside the JDK is reported at the user's call of it. */
+  private static TranslationException locate(Refusal refusal, Machine machine) {
+    Activation activation = machine.state.activation;
+    Position position = machine.builder.position();
+    JavaMethod platform = null;
+    while (activation.method().owner.isPlatform && activation.caller() != null) {
+      platform = activation.method();
+      position = Objects.requireNonNull(activation.site());
+      activation = activation.caller();
+    }
+    return platform == null || refusal.diagnostic == Diagnostic.CLASS_UNKNOWN
+        ? new TranslationException(refusal.diagnostic, position, refusal.arguments)
+        : new TranslationException(Diagnostic.UNSUPPORTED_CALL, position, platform);
+  }
+}

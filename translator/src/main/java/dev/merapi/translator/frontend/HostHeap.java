@@ -1,0 +1,267 @@
+package dev.merapi.translator.frontend;
+
+import dev.merapi.translator.Diagnostic;
+import dev.merapi.translator.frontend.JavaValue.Array;
+import dev.merapi.translator.frontend.JavaValue.EnumConstant;
+import dev.merapi.translator.frontend.JavaValue.HostObject;
+import dev.merapi.translator.frontend.JavaValue.Primitive;
+import dev.merapi.translator.input.AccessPath;
+import dev.merapi.translator.ir.Column;
+import dev.merapi.translator.ir.Kind;
+import dev.merapi.translator.ir.Member;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Type;
+import dev.merapi.translator.ir.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads and writes the objects that a launch passes. A field of one object is an instruction for
+ * the host. A field of an array's elements is a {@link Column}, which the device can index.
+ */
+final class HostHeap {
+  /** The path of an array that the kernel made, which no launch can be asked about. */
+  static final AccessPath NEW_ARRAY = AccessPath.ofParameter(Integer.MAX_VALUE);
+
+  private final Machine machine;
+  private final Set<String> written;
+
+  /**
+   * A view of the host's objects.
+   *
+   * @param written names the fields, and the classes of array elements, that the kernel stores; it
+   *     grows as stores are met
+   */
+  HostHeap(Machine machine, Set<String> written) {
+    this.machine = machine;
+    this.written = written;
+  }
+
+  /** What a value that the host holds is to the kernel. */
+  JavaValue value(Value value, String descriptor, AccessPath path) {
+    if (Descriptors.isPrimitive(descriptor)) {
+      return new Primitive(value);
+    }
+    String type = Descriptors.className(descriptor);
+    if (value.type().kind() != Kind.REF) {
+      return new Array(type, value);
+    }
+    HostObject object = new HostObject(type, path, value, List.of());
+    return isEnum(type) ? constant(object) : object;
+  }
+
+  /** The object as one of a more specific class, which may be held in another way. */
+  JavaValue narrow(HostObject object, String type) {
+    String descriptor = Descriptors.descriptor(type);
+    Type wanted = Descriptors.type(descriptor);
+    if (wanted.kind() != Kind.REF) {
+      return new Array(type, read(object, Column.Part.VALUE, descriptor, false));
+    } else if (object.indices().isEmpty() && wanted != object.root().type()) {
+      return value(read(object, Column.Part.VALUE, descriptor, false), descriptor, object.path());
+    }
+    return isEnum(type) ? constant(object.as(type)) : object.as(type);
+  }
+
+  private boolean isEnum(String type) {
+    JavaClass known = machine.classes.find(type);
+    return known != null && known.isEnum();
+  }
+
+  private JavaValue constant(HostObject object) {
+    boolean stored = isElement(object) && written.contains(object.className());
+    return new EnumConstant(object.className(), read(object, Column.Part.ORDINAL, "I", stored));
+  }
+
+  private static boolean isElement(HostObject object) {
+    List<AccessPath.Step> steps = object.path().steps();
+    return !steps.isEmpty() && steps.get(steps.size() - 1).isElement();
+  }
+
+  Value isNull(HostObject object) {
+    if (object.indices().isEmpty()) {
+      return machine.prologue.ask(machine.builder, Opcode.IS_NULL, Type.BOOL, object.root());
+    }
+    return machine.builder.eq(read(object, Column.Part.STATE, "B", false), Value.of(0));
+  }
+
+  Value same(HostObject a, HostObject b) {
+    if (a.indices().isEmpty() && b.indices().isEmpty()) {
+      return machine.prologue.ask(machine.builder, Opcode.SAME, Type.BOOL, a.root(), b.root());
+    }
+    return machine.builder.eq(
+        read(a, Column.Part.IDENTITY, "I", false), read(b, Column.Part.IDENTITY, "I", false));
+  }
+
+  /** The index of an object's class among some classes, or -1. */
+  Value classIndex(HostObject object, List<String> classes) {
+    return element(column(object, Column.Part.CLASS, classes, "I", false), object.indices());
+  }
+
+  JavaValue get(HostObject object, JavaField field) {
+    if (Descriptors.unboxed(field.owner.name) != null) {
+      return new Primitive(read(object, Column.Part.VALUE, field.descriptor, false));
+    }
+    refuseIfHidden(field);
+    return get(object, field.step(), field.descriptor, isWritten(field));
+  }
+
+  /** A field, or a value that a lambda captured. */
+  JavaValue get(HostObject object, AccessPath.Step step, String descriptor, boolean changes) {
+    if (object.indices().isEmpty()) {
+      Member member = new Member(step.owner(), step.name(), descriptor);
+      Value value = field(Opcode.GET_FIELD, member, changes, object.root());
+      return value(value, descriptor, object.path().then(step));
+    }
+    HostObject target = step(object, step, descriptor, null);
+    return Descriptors.isPrimitive(descriptor)
+        ? new Primitive(read(target, Column.Part.VALUE, descriptor, changes))
+        : narrow(target, target.className());
+  }
+
+  JavaValue getStatic(JavaField field) {
+    refuseIfHidden(field);
+    Value value = field(Opcode.GET_STATIC, field.member(), isWritten(field));
+    return value(value, field.descriptor, AccessPath.ofStatic(field.owner.name, field.name));
+  }
+
+  /** The object in a static field, even if it is an enum's constant. */
+  HostObject staticObject(JavaField field) {
+    refuseIfHidden(field);
+    return new HostObject(
+        Descriptors.className(field.descriptor),
+        AccessPath.ofStatic(field.owner.name, field.name),
+        field(Opcode.GET_STATIC, field.member(), false),
+        List.of());
+  }
+
+  private Value field(Opcode opcode, Member member, boolean changes, Value... object) {
+    Type type = Descriptors.type(member.descriptor());
+    String key = member.owner() + '.' + member.name();
+    return changes
+        ? machine.builder.emit(opcode, member, type, object)
+        : machine.prologue.read(machine.builder, key, opcode, member, type, object);
+  }
+
+  void put(HostObject object, JavaField field, Value value) {
+    noteWritten(field);
+    if (object.indices().isEmpty()) {
+      machine.builder.effect(Opcode.PUT_FIELD, field.member(), object.root(), value);
+    } else {
+      HostObject target = step(object, field.step(), field.descriptor, null);
+      write(target, Column.Part.VALUE, field.descriptor, true, value);
+    }
+  }
+
+  void putStatic(JavaField field, Value value) {
+    noteWritten(field);
+    machine.builder.effect(Opcode.PUT_STATIC, field.member(), value);
+  }
+
+  private boolean isWritten(JavaField field) {
+    return written.contains(field.owner.name + '.' + field.name);
+  }
+
+  private void noteWritten(JavaField field) {
+    refuseIfHidden(field);
+    written.add(field.owner.name + '.' + field.name);
+  }
+
+  private static void refuseIfHidden(JavaField field) {
+    if (field.owner.isPlatform) {
+      throw new Refusal(Diagnostic.UNSUPPORTED, field);
+    }
+  }
+
+  Value length(HostObject array) {
+    if (array.indices().isEmpty()) {
+      return machine.prologue.ask(machine.builder, Opcode.LENGTH, Type.I32, array.root());
+    }
+    Value states = column(elementOf(array, Value.of(0)), Column.Part.STATE, List.of(), "B", false);
+    return machine.builder.length(element(states, array.indices()));
+  }
+
+  /** An element of an array of objects, at an index that has been checked. */
+  JavaValue load(HostObject array, Value index) {
+    HostObject element = elementOf(array, index);
+    String type = element.className();
+    // A record that may be replaced is copied now; any other element can be read when it is used.
+    return written.contains(type) && !isEnum(type)
+        ? machine.records.snapshot(element)
+        : narrow(element, type);
+  }
+
+  /** Stores an enum or a record in an array, at an index that has been checked. */
+  void store(HostObject array, Value index, JavaValue value) {
+    HostObject element = elementOf(array, index);
+    machine.records.requireStorable(element.className());
+    written.add(element.className());
+    machine.records.store(element, value, true);
+  }
+
+  static HostObject elementOf(HostObject array, Value index) {
+    return step(array, AccessPath.Step.ELEMENT, Descriptors.element(array.className()), index);
+  }
+
+  /** The place one step further on, to be read through a column. */
+  static HostObject step(
+      HostObject from, AccessPath.Step step, String descriptor, @Nullable Value index) {
+    List<Value> indices = new ArrayList<>(from.indices());
+    if (index != null) {
+      indices.add(index);
+    }
+    return new HostObject(
+        Descriptors.className(descriptor), from.path().then(step), from.root(), indices);
+  }
+
+  private Value read(HostObject place, Column.Part part, String descriptor, boolean changes) {
+    return element(column(place, part, List.of(), descriptor, changes), place.indices());
+  }
+
+  /**
+   * Stores into a column.
+   *
+   * @param scattered whether the column itself goes back to the objects
+   */
+  void write(
+      HostObject place, Column.Part part, String descriptor, boolean scattered, Value value) {
+    List<Value> indices = place.indices();
+    int last = indices.size() - 1;
+    Value column = column(place, part, List.of(), descriptor, scattered);
+    machine.builder.store(element(column, indices.subList(0, last)), indices.get(last), value);
+  }
+
+  private Value column(
+      HostObject place,
+      Column.Part part,
+      List<String> classes,
+      String descriptor,
+      boolean changes) {
+    List<AccessPath.Step> steps = place.path().steps();
+    int first = 0;
+    while (first < steps.size() && !steps.get(first).isElement()) {
+      first++;
+    }
+    boolean storedRecord =
+        part == Column.Part.STATE && isElement(place) && written.contains(place.className());
+    Column column =
+        new Column(
+            List.copyOf(steps.subList(first, steps.size())),
+            part,
+            classes,
+            changes || storedRecord);
+    Type type = Descriptors.type(descriptor, place.indices().size());
+    String key = place.path() + " " + part + type;
+    return machine.prologue.read(machine.builder, key, Opcode.GATHER, column, type, place.root());
+  }
+
+  private Value element(Value column, List<Value> indices) {
+    Value value = column;
+    for (Value index : indices) {
+      value =
+          machine.builder.emit(value.type().rank() > 1 ? Opcode.ROW : Opcode.LOAD, value, index);
+    }
+    return value;
+  }
+}

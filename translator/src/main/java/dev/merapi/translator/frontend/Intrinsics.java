@@ -1,0 +1,50 @@
+package dev.merapi.translator.frontend;
+
+import dev.merapi.translator.frontend.JavaValue.Array;
+import dev.merapi.translator.frontend.JavaValue.EnumConstant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The methods that are not inlined from their class files, because the IR says them better or they
+ * have no code. Each family has a file of its own with an {@code expand} method. That gives the
+ * result ({@link Null#NULL} for a void method), or null to leave the call to be inlined.
+ */
+final class Intrinsics {
+  private Intrinsics() {}
+
+  /**
+   * Expands a call by the class that it names, and again by the class that declares the method. A
+   * receiver may at first still be null or a {@link Choice}: see {@link References#access}.
+   */
+  static @Nullable JavaValue expand(CallSite call) {
+    JavaValue box = ObjectIntrinsics.box(call);
+    if (box != null) {
+      return box;
+    }
+    return switch (call.method().owner()) {
+      case "java/lang/System", "java/util/Arrays" -> ArrayIntrinsics.expand(call);
+      case "java/lang/Object",
+          "java/lang/Record",
+          "java/util/Objects",
+          "kotlin/jvm/internal/Intrinsics" ->
+          ObjectIntrinsics.expand(call);
+      case "java/lang/String", "java/lang/StringBuilder", "java/lang/Throwable" ->
+          call.machine().messages.expand(call);
+      case "dev/merapi/Gpu" -> Launches.expand(call);
+      default -> call.machine().enums.expandStatic(call);
+    };
+  }
+
+  /** Expands a virtual call by what its receiver is, which is one object and not null. */
+  static @Nullable JavaValue expandOnReceiver(CallSite call) {
+    JavaValue receiver = call.argument(0);
+    if (call.name().equals("getClass") && call.arguments().size() == 1) {
+      return call.machine().references.classOf(receiver);
+    } else if (receiver instanceof EnumConstant constant) {
+      return call.machine().enums.expand(call, constant);
+    } else if (receiver instanceof Array || Descriptors.isArray(receiver.className())) {
+      return ArrayIntrinsics.expandOnArray(call);
+    }
+    return null;
+  }
+}

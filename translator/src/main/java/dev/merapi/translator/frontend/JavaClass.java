@@ -1,0 +1,108 @@
+package dev.merapi.translator.frontend;
+
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FieldNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/** A class file. Its members are read when first asked for, and a method's code later still. */
+final class JavaClass {
+  final String name;
+  final @Nullable String superName;
+  final List<String> interfaces;
+
+  /** Whether the class comes with the JDK, and so hides its fields and needs no hash. */
+  final boolean isPlatform;
+
+  private final ClassReader reader;
+  private final Map<String, JavaMethod> methods = new LinkedHashMap<>();
+  private final Map<String, JavaField> fields = new LinkedHashMap<>();
+  private @Nullable ClassNode members;
+
+  JavaClass(byte[] classFile) {
+    reader = new ClassReader(classFile);
+    name = reader.getClassName();
+    superName = reader.getSuperName();
+    interfaces = List.of(reader.getInterfaces());
+    isPlatform = isPlatform(name);
+  }
+
+  static boolean isPlatform(String name) {
+    return name.startsWith("java/") || name.startsWith("jdk/") || name.startsWith("sun/");
+  }
+
+  /** Whether the class has any of these access flags. */
+  boolean has(int flags) {
+    return (reader.getAccess() & flags) != 0;
+  }
+
+  boolean isEnum() {
+    return "java/lang/Enum".equals(superName);
+  }
+
+  boolean isRecord() {
+    return "java/lang/Record".equals(superName);
+  }
+
+  @Nullable String sourceFile() {
+    return members().sourceFile;
+  }
+
+  @Nullable JavaMethod method(String method, String descriptor) {
+    members();
+    return methods.get(method + descriptor);
+  }
+
+  Collection<JavaMethod> methods() {
+    members();
+    return methods.values();
+  }
+
+  @Nullable JavaField field(String field) {
+    members();
+    return fields.get(field);
+  }
+
+  /** The fields that the class itself declares, in order. */
+  Collection<JavaField> fields() {
+    members();
+    return fields.values();
+  }
+
+  private ClassNode members() {
+    if (members == null) {
+      members = new ClassNode();
+      reader.accept(members, ClassReader.SKIP_CODE);
+      for (MethodNode method : members.methods) {
+        methods.put(method.name + method.desc, new JavaMethod(this, method));
+      }
+      for (FieldNode field : members.fields) {
+        fields.put(field.name, new JavaField(this, field));
+      }
+    }
+    return members;
+  }
+
+  /** Reads the code of one method. */
+  MethodNode readCode(JavaMethod method) {
+    MethodNode node = new MethodNode(method.access, method.name, method.descriptor, null, null);
+    reader.accept(
+        new ClassVisitor(Opcodes.ASM9) {
+          @Override
+          public @Nullable MethodVisitor visitMethod(
+              int access, String name, String descriptor, String signature, String[] exceptions) {
+            return name.equals(node.name) && descriptor.equals(node.desc) ? node : null;
+          }
+        },
+        ClassReader.SKIP_FRAMES);
+    return node;
+  }
+}

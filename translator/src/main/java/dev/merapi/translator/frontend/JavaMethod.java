@@ -1,0 +1,102 @@
+package dev.merapi.translator.frontend;
+
+import dev.merapi.translator.frontend.flow.Code;
+import dev.merapi.translator.frontend.flow.StructuredMethod;
+import dev.merapi.translator.input.MethodName;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.AnnotationNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/** A method as its class declares it. */
+final class JavaMethod {
+  private static final String KERNEL = "Ldev/merapi/kernel/Kernel;";
+
+  final JavaClass owner;
+  final String name;
+  final String descriptor;
+  final int access;
+
+  /** The elements that its {@code @Kernel} sets, or null if it has no such annotation. */
+  final @Nullable Map<String, Object> kernel;
+
+  private @Nullable MethodNode node;
+  private @Nullable Code code;
+  private @Nullable StructuredMethod structured;
+
+  JavaMethod(JavaClass owner, MethodNode declaration) {
+    this.owner = owner;
+    this.name = declaration.name;
+    this.descriptor = declaration.desc;
+    this.access = declaration.access;
+    this.kernel = kernelElements(declaration.visibleAnnotations);
+  }
+
+  private static @Nullable Map<String, Object> kernelElements(
+      @Nullable List<AnnotationNode> annotations) {
+    for (AnnotationNode annotation :
+        annotations == null ? List.<AnnotationNode>of() : annotations) {
+      if (annotation.desc.equals(KERNEL)) {
+        Map<String, Object> elements = new HashMap<>();
+        for (int i = 0; annotation.values != null && i < annotation.values.size(); i += 2) {
+          elements.put((String) annotation.values.get(i), annotation.values.get(i + 1));
+        }
+        return elements;
+      }
+    }
+    return null;
+  }
+
+  /** Whether the method has any of these access flags. */
+  boolean has(int flags) {
+    return (access & flags) != 0;
+  }
+
+  /** The descriptors of the receiver, if there is one, and of the parameters. */
+  List<String> operands() {
+    List<String> operands = Descriptors.parameters(descriptor);
+    if (!has(Opcodes.ACC_STATIC)) {
+      operands.add(0, Descriptors.descriptor(owner.name));
+    }
+    return operands;
+  }
+
+  MethodName methodName() {
+    return new MethodName(owner.name, name, descriptor);
+  }
+
+  MethodNode node() {
+    if (node == null) {
+      node = owner.readCode(this);
+    }
+    return node;
+  }
+
+  Code code() {
+    if (code == null) {
+      code = new Code(node());
+    }
+    return code;
+  }
+
+  StructuredMethod structured() {
+    if (structured == null) {
+      structured = StructuredMethod.of(node(), code());
+    }
+    return structured;
+  }
+
+  /** A method as messages name it. */
+  static String describe(String owner, String name) {
+    String type = Descriptors.simpleName(owner);
+    return name.equals("<init>") ? "new " + type : type + '.' + name;
+  }
+
+  @Override
+  public String toString() {
+    return describe(owner.name, name);
+  }
+}

@@ -1,0 +1,135 @@
+package dev.merapi.translator.frontend;
+
+import dev.merapi.translator.Diagnostic;
+import dev.merapi.translator.frontend.JavaValue.HostObject;
+import dev.merapi.translator.frontend.JavaValue.Lambda;
+import dev.merapi.translator.frontend.JavaValue.Null;
+import dev.merapi.translator.frontend.JavaValue.Primitive;
+import dev.merapi.translator.input.ActualClass;
+import dev.merapi.translator.input.MethodName;
+import java.util.ArrayList;
+import java.util.List;
+import org.objectweb.asm.Handle;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+
+/** Makes and calls lambdas and method references, converting arguments as the JVM's adapters do. */
+final class Lambdas {
+  static final String FACTORY = "java/lang/invoke/LambdaMetafactory";
+
+  private final Machine machine;
+
+  Lambdas(Machine machine) {
+    this.machine = machine;
+  }
+
+  static Lambda create(InvokeDynamicInsnNode site, List<JavaValue> captured) {
+    for (JavaValue value : captured) {
+      State.share(value);
+    }
+    Handle target = (Handle) site.bsmArgs[1];
+    return new Lambda(
+        Descriptors.className(Descriptors.result(site.desc)),
+        target.getTag(),
+        new MethodName(target.getOwner(), target.getName(), target.getDesc()),
+        captured);
+  }
+
+  /** The lambda that an object of the host is, given what it captured. */
+  Lambda identify(ActualClass actual, ActualClass.Lambda lambda, List<JavaValue> captured) {
+    if (lambda.implementation() != null) {
+      return new Lambda(
+          lambda.functionalInterface(), lambda.kind(), lambda.implementation(), captured);
+    }
+    // A lambda that is not serializable shows only its class of origin, interface and captures.
+    String factory =
+        '('
+            + String.join("", lambda.capturedTypes())
+            + ')'
+            + Descriptors.descriptor(lambda.functionalInterface());
+    Lambda found = null;
+    boolean unique = true;
+    for (JavaMethod method : machine.classes.get(actual.name()).methods()) {
+      for (AbstractInsnNode node : method.node().instructions) {
+        if (node instanceof InvokeDynamicInsnNode site
+            && site.bsm.getOwner().equals(FACTORY)
+            && site.desc.equals(factory)) {
+          Lambda candidate = create(site, captured);
+          unique &= found == null || found.hasShapeOf(candidate);
+          found = candidate;
+        }
+      }
+    }
+    if (found == null || !unique) {
+      throw new Refusal(
+          Diagnostic.OPAQUE_LAMBDA, Descriptors.simpleName(lambda.functionalInterface()));
+    }
+    return found;
+  }
+
+  /** Calls a lambda, whose interface declares a result with this descriptor. */
+  JavaValue apply(Lambda lambda, List<JavaValue> given, String result) {
+    MethodName target = lambda.implementation();
+    List<JavaValue> arguments = arguments(lambda, given);
+    if (lambda.kind() == Opcodes.H_NEWINVOKESPECIAL) {
+      JavaValue object = machine.allocations.object(target.owner());
+      machine.push(object);
+      arguments.add(0, object);
+      machine.calls.invoke(Opcodes.INVOKESPECIAL, target, arguments);
+      machine.allocations.finish(object);
+      return machine.pop();
+    }
+    int opcode =
+        switch (lambda.kind()) {
+          case Opcodes.H_INVOKESTATIC -> Opcodes.INVOKESTATIC;
+          case Opcodes.H_INVOKESPECIAL -> Opcodes.INVOKESPECIAL;
+          default -> Opcodes.INVOKEVIRTUAL;
+        };
+    JavaValue returned = machine.calls.invoke(opcode, target, arguments);
+    if (result.equals("V")) {
+      return Null.NULL;
+    }
+    return returned instanceof Primitive && !Descriptors.isPrimitive(result)
+        ? ObjectIntrinsics.box(returned, Descriptors.result(target.descriptor()))
+        : adapt(returned, result);
+  }
+
+  /** The captured and the given values, as the implementation takes them. */
+  List<JavaValue> arguments(Lambda lambda, List<JavaValue> given) {
+    MethodName target = lambda.implementation();
+    List<String> types = Descriptors.parameters(target.descriptor());
+    if (lambda.kind() != Opcodes.H_INVOKESTATIC && lambda.kind() != Opcodes.H_NEWINVOKESPECIAL) {
+      types.add(0, Descriptors.descriptor(target.owner()));
+    }
+    List<JavaValue> arguments = new ArrayList<>(lambda.parts());
+    for (JavaValue value : given) {
+      arguments.add(adapt(value, types.get(arguments.size())));
+    }
+    return arguments;
+  }
+
+  private JavaValue adapt(JavaValue value, String descriptor) {
+    if (Descriptors.isPrimitive(descriptor)) {
+      JavaValue number = value instanceof Primitive ? value : unbox(value);
+      return new Primitive(
+          machine.builder.convert(JavaValue.valueOf(number), Descriptors.type(descriptor)));
+    }
+    return machine.references.cast(value, Descriptors.className(descriptor));
+  }
+
+  /** The primitive inside a box of any kind. */
+  JavaValue unbox(JavaValue box) {
+    return machine.references.access(
+        box,
+        object -> {
+          if (Descriptors.unboxed(object.className()) != null) {
+            return machine.fields.get(object, object.className(), "value");
+          } else if (object instanceof HostObject unknown
+              && !machine.hostClasses.isExact(unknown)) {
+            return machine.hostClasses.dispatch(unknown, this::unbox);
+          }
+          throw machine.fail(References.BAD_CAST);
+        });
+  }
+}

@@ -1,0 +1,39 @@
+package dev.merapi.translator.frontend;
+
+import dev.merapi.translator.Diagnostic;
+import dev.merapi.translator.input.MethodName;
+import java.util.List;
+import org.objectweb.asm.Opcodes;
+
+/** Launches from inside a kernel, which are calls: all of it runs in the outer launch. */
+final class Launches {
+  /** How the descriptor of a grid kernel starts. */
+  static final String GRID_FIRST = "(Ldev/merapi/kernel/Grid;";
+
+  /** The runtime's kernels behind {@code Gpu.forEach}, which have the same descriptors. */
+  private static final String LOOPS = "dev/merapi/internal/launch/ForEach";
+
+  private static final List<String> LOOP_NAMES = List.of("line", "plane", "volume");
+
+  private Launches() {}
+
+  static JavaValue expand(CallSite call) {
+    Machine machine = call.machine();
+    String name = call.name();
+    List<JavaValue> arguments = call.arguments();
+    if (name.equals("launch")) {
+      String owner = Descriptors.className(Descriptors.parameters(call.descriptor()).get(0));
+      return machine.calls.invoke(Opcodes.INVOKEINTERFACE, onlyMethod(machine, owner), arguments);
+    } else if (name.equals("forEach") || name.startsWith("reduce")) {
+      String kernel = name.equals("forEach") ? LOOP_NAMES.get(arguments.size() - 2) : name;
+      // The body is the calling kernel's own code, so it keeps that kernel's options.
+      return machine.calls.inline(
+          machine.classes.method(LOOPS, kernel, call.descriptor()), arguments, machine.options());
+    }
+    throw new Refusal(Diagnostic.UNSUPPORTED_CALL, "Gpu." + name);
+  }
+
+  private static MethodName onlyMethod(Machine machine, String functionalInterface) {
+    return machine.classes.get(functionalInterface).methods().iterator().next().methodName();
+  }
+}

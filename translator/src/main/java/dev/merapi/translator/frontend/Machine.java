@@ -1,0 +1,101 @@
+package dev.merapi.translator.frontend;
+
+import dev.merapi.translator.frontend.JavaValue.Primitive;
+import dev.merapi.translator.input.ClassOracle;
+import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Fault;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** The state of one translation, and the parts that act on it. */
+final class Machine {
+  /** The most bytecode instructions that a translation may run through. */
+  static final int MAX_INSTRUCTIONS = 500_000;
+
+  final ClassPool classes;
+  final Prologue prologue;
+  final Handlers handlers;
+  final Control control = new Control(this);
+  final Calls calls = new Calls(this);
+  final Lambdas lambdas = new Lambdas(this);
+  final Fields fields = new Fields(this);
+  final Elements elements = new Elements(this);
+  final Allocations allocations = new Allocations(this);
+  final References references = new References(this);
+  final Enums enums = new Enums(this);
+  final Messages messages = new Messages(this);
+  final Records records = new Records(this);
+  final HostHeap host;
+  final HostClasses hostClasses;
+
+  Builder builder = new Builder();
+  State state;
+
+  /** How many parallel loops and dispatches enclose the current instruction. */
+  int deviceDepth;
+
+  /** How many bytecode instructions have been run through. */
+  int instructions;
+
+  Machine(
+      ClassPool classes, ClassOracle oracle, Prologue prologue, Set<String> written, State state) {
+    this.classes = classes;
+    this.prologue = prologue;
+    this.handlers = new Handlers(classes);
+    this.host = new HostHeap(this, written);
+    this.hostClasses = new HostClasses(this, oracle);
+    this.state = state;
+  }
+
+  Activation.Options options() {
+    return state.activation.options();
+  }
+
+  void push(JavaValue value) {
+    state.stack.add(value);
+  }
+
+  void push(Value value) {
+    push(new Primitive(value));
+  }
+
+  JavaValue pop() {
+    return state.stack.remove(state.stack.size() - 1);
+  }
+
+  /** The top entries of the stack, the deepest first. */
+  List<JavaValue> pop(int count) {
+    List<JavaValue> top = state.stack.subList(state.stack.size() - count, state.stack.size());
+    List<JavaValue> popped = new ArrayList<>(top);
+    top.clear();
+    return popped;
+  }
+
+  Value popValue() {
+    return JavaValue.valueOf(pop());
+  }
+
+  /** Faults unless a condition holds. Translation does not go on after a check that must fail. */
+  void check(Value condition, Fault fault, Value... arguments) {
+    Value decided = control.decided(condition);
+    if (decided.is(0)) {
+      throw fail(fault, arguments);
+    }
+    builder.check(decided, fault, arguments);
+  }
+
+  /** Faults, and so ends the current region. */
+  DeadCode fail(Fault fault, Value... arguments) {
+    builder.check(Value.FALSE, fault, arguments);
+    return control.unreachable();
+  }
+
+  void checkIndex(Value index, Value length) {
+    if (options().checked()) {
+      builder.effect(Opcode.CHECK_INDEX, null, index, length);
+    }
+  }
+}

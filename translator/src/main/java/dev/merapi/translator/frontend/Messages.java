@@ -1,0 +1,180 @@
+package dev.merapi.translator.frontend;
+
+import dev.merapi.translator.Diagnostic;
+import dev.merapi.translator.frontend.JavaValue.EnumConstant;
+import dev.merapi.translator.frontend.JavaValue.Mutable;
+import dev.merapi.translator.frontend.JavaValue.Null;
+import dev.merapi.translator.frontend.JavaValue.Primitive;
+import dev.merapi.translator.frontend.JavaValue.Text;
+import dev.merapi.translator.input.MethodName;
+import dev.merapi.translator.ir.Fault;
+import dev.merapi.translator.ir.Value;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+
+/**
+ * Exceptions and their messages. A string is a template with holes for primitives, which the host
+ * fills if the exception is thrown. An exception, or a StringBuilder, is an object that holds one.
+ */
+final class Messages {
+  private static final String BUILDER = "java/lang/StringBuilder";
+  private static final char CONSTANT = '\u0002';
+
+  private final Machine machine;
+
+  Messages(Machine machine) {
+    this.machine = machine;
+  }
+
+  static boolean holdsText(ClassPool classes, String className) {
+    return className.equals(BUILDER) || classes.isSubtype(className, Descriptors.THROWABLE);
+  }
+
+  JavaValue allocate(String className) {
+    if (className.equals(BUILDER)) {
+      return machine.state.allocate(className, List.of(new Text("")));
+    }
+    // The host sets nothing but the message. A NullPointerException's own fields are only a cache.
+    for (JavaClass type = machine.classes.get(className);
+        type != null
+            && !type.name.equals(Descriptors.THROWABLE)
+            && !type.name.equals("java/lang/NullPointerException");
+        type = machine.classes.superclass(type)) {
+      for (JavaField field : type.fields()) {
+        if (!field.has(Opcodes.ACC_STATIC | Opcodes.ACC_SYNTHETIC)) {
+          throw new Refusal(Diagnostic.EXCEPTION, Descriptors.simpleName(className));
+        }
+      }
+    }
+    return machine.state.allocate(className, List.of(Null.NULL));
+  }
+
+  /** Throws an exception. */
+  DeadCode raise(JavaValue reference) {
+    machine.references.access(
+        reference,
+        exception -> {
+          if (!(exception instanceof Mutable made)) {
+            throw new Refusal(Diagnostic.UNSUPPORTED, "an exception that it did not make");
+          }
+          String name = made.className().replace('/', '.');
+          return machine.control.dispatch(held(made), message -> raise(name, message));
+        });
+    throw new IllegalStateException("a throw has returned");
+  }
+
+  private JavaValue raise(String exception, JavaValue message) {
+    if (message == Null.NULL) {
+      throw machine.fail(new Fault(exception, null, ""));
+    } else if (message instanceof Text text) {
+      Value[] arguments = JavaValue.values(text.parts()).toArray(new Value[0]);
+      throw machine.fail(new Fault(exception, text.template(), text.formats()), arguments);
+    }
+    throw new Refusal(Diagnostic.STRING);
+  }
+
+  private JavaValue held(Mutable holder) {
+    return machine.state.contents(holder).get(0);
+  }
+
+  /** Expands a method of String, StringBuilder or Throwable. */
+  @Nullable JavaValue expand(CallSite call) {
+    List<String> parameters = Descriptors.parameters(call.descriptor());
+    if (call.name().equals("valueOf") && parameters.size() == 1) {
+      return append(new Text(""), call.argument(0), parameters.get(0));
+    }
+    if (call.arguments().isEmpty() || !(call.argument(0) instanceof Mutable holder)) {
+      return null;
+    }
+    if (!holder.className().equals(BUILDER)) {
+      return call.name().equals("<init>") ? initialise(holder, call, parameters) : null;
+    }
+    boolean appends =
+        parameters.size() == 1
+            && (call.name().equals("append")
+                || call.name().equals("<init>") && !parameters.get(0).equals("I"));
+    if (appends) {
+      JavaValue longer = append(held(holder), call.argument(1), parameters.get(0));
+      machine.state.write(holder, 0, longer);
+    }
+    if (appends || call.name().equals("<init>")) {
+      return holder;
+    }
+    return call.name().equals("toString") ? held(holder) : null;
+  }
+
+  private JavaValue initialise(Mutable exception, CallSite call, List<String> parameters) {
+    for (int i = 0; i < parameters.size(); i++) {
+      JavaValue argument = call.argument(i + 1);
+      if (Descriptors.className(parameters.get(i)).equals(Descriptors.STRING)) {
+        machine.state.write(exception, 0, argument);
+      } else if (!(argument == Null.NULL || argument instanceof Primitive)) {
+        throw new Refusal(Diagnostic.EXCEPTION, Descriptors.simpleName(exception.className()));
+      }
+    }
+    return Null.NULL;
+  }
+
+  /** The {@code +} of strings, as javac writes it. */
+  JavaValue concatenate(InvokeDynamicInsnNode site, List<JavaValue> arguments) {
+    List<String> types = Descriptors.parameters(site.desc);
+    String recipe =
+        site.bsmArgs.length > 0
+            ? (String) site.bsmArgs[0]
+            : String.valueOf(Fault.ARGUMENT).repeat(types.size());
+    JavaValue text = new Text("");
+    int argument = 0;
+    int start = 0;
+    for (int end = 0; end <= recipe.length(); end++) {
+      char next = end < recipe.length() ? recipe.charAt(end) : Fault.ARGUMENT;
+      if (next == CONSTANT) {
+        throw new Refusal(Diagnostic.STRING);
+      } else if (next == Fault.ARGUMENT) {
+        text = append(text, new Text(recipe.substring(start, end)), "");
+        if (end < recipe.length()) {
+          text = append(text, arguments.get(argument), types.get(argument++));
+        }
+        start = end + 1;
+      }
+    }
+    return text;
+  }
+
+  private JavaValue append(JavaValue start, JavaValue value, String descriptor) {
+    JavaValue end = machine.control.dispatch(value, option -> text(option, descriptor));
+    return machine.control.dispatch(
+        start, left -> machine.control.dispatch(end, right -> join((Text) left, (Text) right)));
+  }
+
+  private JavaValue text(JavaValue value, String descriptor) {
+    if (value instanceof Text) {
+      return value;
+    } else if (value instanceof Primitive) {
+      return new Text(String.valueOf(Fault.ARGUMENT), descriptor, List.of(value));
+    } else if (value == Null.NULL) {
+      return new Text("null");
+    }
+    String primitive = Descriptors.unboxed(value.className());
+    if (primitive == null && !(value instanceof EnumConstant)) {
+      throw new Refusal(Diagnostic.STRING);
+    }
+    return machine.control.choose(
+        machine.references.isNull(value),
+        () -> new Text("null"),
+        () -> primitive != null ? text(machine.lambdas.unbox(value), primitive) : describe(value));
+  }
+
+  private JavaValue describe(JavaValue constant) {
+    MethodName toString = new MethodName(constant.className(), "toString", "()Ljava/lang/String;");
+    return machine.calls.invoke(Opcodes.INVOKEVIRTUAL, toString, List.of(constant));
+  }
+
+  private static Text join(Text left, Text right) {
+    List<JavaValue> parts = new ArrayList<>(left.parts());
+    parts.addAll(right.parts());
+    return new Text(left.template() + right.template(), left.formats() + right.formats(), parts);
+  }
+}

@@ -1,0 +1,207 @@
+package dev.merapi.translator.frontend;
+
+import dev.merapi.translator.Diagnostic;
+import dev.merapi.translator.frontend.JavaValue.Array;
+import dev.merapi.translator.frontend.JavaValue.Composite;
+import dev.merapi.translator.frontend.JavaValue.Frozen;
+import dev.merapi.translator.frontend.JavaValue.Primitive;
+import dev.merapi.translator.frontend.flow.BasicBlock;
+import dev.merapi.translator.frontend.flow.Condition;
+import dev.merapi.translator.frontend.flow.Loop;
+import dev.merapi.translator.frontend.flow.Statement;
+import dev.merapi.translator.frontend.flow.StructuredMethod;
+import dev.merapi.translator.frontend.flow.UnstructuredException;
+import dev.merapi.translator.ir.LoopMark;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Position;
+import dev.merapi.translator.ir.Value;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.VarInsnNode;
+
+/** Translates the statements of one inlined call, from the machine's current state. */
+final class MethodTranslator {
+  private final Machine machine;
+  private final Control control;
+  private final Activation activation;
+  private final StructuredMethod method;
+  private final Bytecodes bytecodes;
+  private final Map<BasicBlock, Control.Join> blocks = new HashMap<>();
+  private final Map<Loop, Control.Join> breaks = new HashMap<>();
+  private final Map<Loop, Control.Join> continues = new HashMap<>();
+  private Position position = Position.UNKNOWN;
+  private int line = -1;
+
+  MethodTranslator(Machine machine) {
+    this.machine = machine;
+    this.control = machine.control;
+    this.activation = machine.state.activation;
+    this.method = structure();
+    this.bytecodes = new Bytecodes(machine);
+  }
+
+  private StructuredMethod structure() {
+    JavaMethod callee = activation.method();
+    try {
+      return callee.structured();
+    } catch (UnstructuredException e) {
+      machine.builder.at(activation.position(callee.code().line(e.index())));
+      throw switch (e.reason()) {
+        case UNSTRUCTURED -> new Refusal(Diagnostic.UNSTRUCTURED, callee);
+        case TOO_DEEP -> new Refusal(Diagnostic.TOO_DEEP, StructuredMethod.MAX_NESTING);
+        case MISPLACED_MARK -> new Refusal(Diagnostic.MISPLACED_PARALLEL);
+      };
+    }
+  }
+
+  /** Runs the method, which leaves its result, if it has one, on the stack. */
+  void run() {
+    moveTo(0);
+    for (int slot = 0; slot < machine.state.locals.length; slot++) {
+      markReduced(slot, 0, false);
+    }
+    run(method.statements());
+  }
+
+  private void moveTo(int index) {
+    boolean hasHandlers = !activation.method().node().tryCatchBlocks.isEmpty();
+    if (hasHandlers || line != method.code().line(index)) {
+      line = method.code().line(index);
+      position = activation.position(line);
+    }
+    if (hasHandlers) {
+      machine.handlers.cover(position, activation.method(), index);
+    }
+    machine.builder.at(position);
+  }
+
+  private void run(List<Statement> statements) {
+    for (Statement statement : statements) {
+      run(statement);
+    }
+  }
+
+  private void run(Statement statement) {
+    if (statement instanceof Statement.Code code) {
+      run(code.block());
+    } else if (statement instanceof Statement.If branch) {
+      control.branch(
+          evaluate(branch.condition()),
+          () -> run(branch.then()),
+          () -> run(branch.otherwise()),
+          branch.next());
+    } else if (statement instanceof Statement.Block block) {
+      control.block(
+          join -> {
+            blocks.put(block.next(), join);
+            run(block.body());
+          },
+          block.next());
+    } else if (statement instanceof Statement.Repeat repeat) {
+      run(repeat);
+    } else if (statement instanceof Statement.Leave leave) {
+      throw jump(Opcode.BREAK, blocks.get(leave.next()));
+    } else if (statement instanceof Statement.Break exit) {
+      throw jump(Opcode.BREAK, breaks.get(exit.loop()));
+    } else {
+      throw jump(Opcode.CONTINUE, continues.get(((Statement.Continue) statement).loop()));
+    }
+  }
+
+  private DeadCode jump(Opcode opcode, Control.@Nullable Join target) {
+    return control.jump(opcode, Objects.requireNonNull(target));
+  }
+
+  private void run(BasicBlock block) {
+    machine.instructions += block.end() - block.start();
+    if (machine.instructions > Machine.MAX_INSTRUCTIONS) {
+      throw new Refusal(Diagnostic.TOO_LARGE, Machine.MAX_INSTRUCTIONS);
+    }
+    for (int index = block.start(); index < block.end(); index++) {
+      moveTo(index);
+      AbstractInsnNode instruction = method.code().at(index);
+      bytecodes.execute(instruction);
+      if (instruction.getOpcode() == Opcodes.ASTORE) {
+        markReduced(((VarInsnNode) instruction).var, index + 1, false);
+      }
+    }
+  }
+
+  private void run(Statement.Repeat repeat) {
+    Loop loop = repeat.loop();
+    LoopMark mark = loop.mark();
+    int outerDepth = machine.deviceDepth;
+    moveTo(loop.header().start());
+    machine.deviceDepth += mark == LoopMark.SERIAL ? 0 : 1;
+    try {
+      control.loop(
+          repeat,
+          (leaving, repeating) -> {
+            breaks.put(loop, leaving);
+            continues.put(loop, repeating);
+            for (int slot = 0; slot < machine.state.locals.length; slot++) {
+              if (loop.assigns(slot)) {
+                markReduced(slot, loop.header().start(), true);
+              }
+            }
+            run(repeat.body());
+          });
+    } finally {
+      machine.deviceDepth = outerDepth;
+    }
+  }
+
+  /** Marks what a {@code @Reduce} variable holds: an array at once, and numbers in each loop. */
+  private void markReduced(int slot, int index, boolean numbers) {
+    JavaValue value = machine.state.locals[slot];
+    if (value != null && method.variables().isReduced(slot, index)) {
+      String name = method.variables().name(slot, index);
+      machine.state.locals[slot] = reduced(value, name == null ? "a variable" : name, numbers);
+    }
+  }
+
+  private JavaValue reduced(JavaValue value, String name, boolean numbers) {
+    if (numbers && value instanceof Primitive primitive) {
+      Value number = primitive.value();
+      return new Primitive(machine.builder.emit(Opcode.REDUCED, name, number.type(), number));
+    } else if (value instanceof Frozen
+        || !numbers && value instanceof Array array && !array.local()) {
+      List<JavaValue> parts = new ArrayList<>();
+      for (JavaValue part : ((Composite) value).parts()) {
+        parts.add(reduced(part, name, numbers || value instanceof Array));
+      }
+      return ((Composite) value).with(parts);
+    }
+    return value;
+  }
+
+  private Value evaluate(Condition condition) {
+    if (condition instanceof Condition.Test test) {
+      moveTo(test.index());
+      return Comparisons.test(machine, test);
+    } else if (condition instanceof Condition.Keys keys) {
+      Value key = JavaValue.valueOf(machine.state.local(keys.slot()));
+      Value among = Comparisons.isAmong(machine.builder, key, keys.keys());
+      return keys.among() ? among : machine.builder.not(among);
+    }
+    Condition.ShortCircuit both = (Condition.ShortCircuit) condition;
+    Supplier<JavaValue> second =
+        () -> {
+          run(both.code());
+          return new Primitive(evaluate(both.second()));
+        };
+    Supplier<JavaValue> decided = () -> new Primitive(Value.of(!both.isAnd()));
+    Value first = evaluate(both.first());
+    return JavaValue.valueOf(
+        both.isAnd()
+            ? control.choose(first, second, decided)
+            : control.choose(first, decided, second));
+  }
+}

@@ -1,0 +1,71 @@
+package dev.merapi.translator.frontend;
+
+import dev.merapi.translator.frontend.JavaValue.Primitive;
+import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Fault;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Value;
+import org.objectweb.asm.Opcodes;
+
+/** The bytecodes that compute a number from numbers. */
+final class Operators {
+  /** The arithmetic bytecodes come in fours: int, long, float, double. */
+  private static final Opcode[] ARITHMETIC = {
+    Opcode.ADD, Opcode.SUB, Opcode.MUL, Opcode.DIV, Opcode.REM
+  };
+
+  /** These come in pairs: int, long. */
+  private static final Opcode[] BITWISE = {
+    Opcode.SHL, Opcode.SHR, Opcode.UNSIGNED_SHR, Opcode.AND, Opcode.OR, Opcode.XOR
+  };
+
+  /** The result of each conversion, from I2L to I2S. */
+  private static final String CONVERSIONS = "JFDIFDIJDIJFBCS";
+
+  private Operators() {}
+
+  /** Pops the operands of an instruction from IADD to DCMPG, IINC aside, and gives its result. */
+  static Value apply(Machine machine, int opcode) {
+    Builder builder = machine.builder;
+    Value right = machine.popValue();
+    if (opcode >= Opcodes.INEG && opcode <= Opcodes.DNEG) {
+      return builder.emit(Opcode.NEG, right);
+    } else if (opcode >= Opcodes.I2L && opcode <= Opcodes.I2S) {
+      int index = opcode - Opcodes.I2L;
+      return convert(builder, right, CONVERSIONS.substring(index, index + 1));
+    }
+    Value left = machine.popValue();
+    if (opcode >= Opcodes.LCMP) {
+      return Comparisons.sign(builder, opcode, left, right);
+    } else if (opcode >= Opcodes.ISHL) {
+      return builder.emit(BITWISE[(opcode - Opcodes.ISHL) / 2], left, right);
+    }
+    Opcode operation = ARITHMETIC[(opcode - Opcodes.IADD) / 4];
+    if (opcode >= Opcodes.IDIV && right.type().isInteger()) {
+      machine.check(builder.emit(Opcode.NE, right, Value.zero(right.type())), Fault.DIVISION);
+    }
+    return builder.emit(operation, left, right);
+  }
+
+  /** Java's cast to a primitive type. */
+  static Value convert(Builder builder, Value value, String descriptor) {
+    Value converted = builder.convert(value, Descriptors.type(descriptor));
+    return switch (descriptor) {
+      case "B" -> signExtend(builder, converted, Byte.SIZE);
+      case "S" -> signExtend(builder, converted, Short.SIZE);
+      case "C" -> builder.and(converted, Value.of(0xFFFF));
+      case "Z" -> builder.and(converted, Value.of(1));
+      default -> converted;
+    };
+  }
+
+  private static Value signExtend(Builder builder, Value value, int bits) {
+    Value shift = Value.of(Integer.SIZE - bits);
+    return builder.emit(Opcode.SHR, builder.emit(Opcode.SHL, value, shift), shift);
+  }
+
+  /** A boolean as the JVM holds it. */
+  static JavaValue asInt(Builder builder, Value condition) {
+    return new Primitive(builder.select(condition, Value.of(1), Value.of(0)));
+  }
+}

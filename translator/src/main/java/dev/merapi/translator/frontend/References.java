@@ -1,0 +1,167 @@
+package dev.merapi.translator.frontend;
+
+import dev.merapi.translator.Diagnostic;
+import dev.merapi.translator.frontend.JavaValue.Array;
+import dev.merapi.translator.frontend.JavaValue.Choice;
+import dev.merapi.translator.frontend.JavaValue.EnumConstant;
+import dev.merapi.translator.frontend.JavaValue.Frozen;
+import dev.merapi.translator.frontend.JavaValue.HostObject;
+import dev.merapi.translator.frontend.JavaValue.Mutable;
+import dev.merapi.translator.frontend.JavaValue.Null;
+import dev.merapi.translator.frontend.JavaValue.Opaque;
+import dev.merapi.translator.frontend.JavaValue.Primitive;
+import dev.merapi.translator.frontend.JavaValue.Text;
+import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Fault;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** What any reference allows: tests for null, identity and class, and casts. */
+final class References {
+  static final Fault BAD_CAST = new Fault("java.lang.ClassCastException", null, "");
+
+  private final Machine machine;
+
+  References(Machine machine) {
+    this.machine = machine;
+  }
+
+  static JavaValue classLiteral(String className) {
+    return new Opaque("java/lang/Class", className);
+  }
+
+  Value isNull(JavaValue reference) {
+    Builder builder = machine.builder;
+    if (reference instanceof Choice) {
+      return machine.control.test(reference, this::isNull);
+    } else if (reference instanceof Array array) {
+      return builder.emit(Opcode.IS_NULL, array.value());
+    } else if (reference instanceof HostObject object) {
+      return machine.host.isNull(object);
+    } else if (reference instanceof EnumConstant constant) {
+      return builder.lt(constant.ordinal(), Value.of(0));
+    }
+    return Value.of(reference == Null.NULL);
+  }
+
+  /** Faults on null, and gives the reference less the possibility that it is null. */
+  JavaValue requireNonNull(JavaValue reference) {
+    if (reference instanceof Array && !machine.options().checked()) {
+      return reference;
+    }
+    machine.check(machine.builder.not(isNull(reference)), Fault.NULL);
+    if (!(reference instanceof Choice choice) || !choice.options().contains(Null.NULL)) {
+      return reference;
+    }
+    List<Value> guards = new ArrayList<>(choice.guards());
+    List<JavaValue> options = new ArrayList<>(choice.options());
+    guards.remove(options.indexOf(Null.NULL));
+    options.remove(Null.NULL);
+    return options.size() == 1 ? options.get(0) : new Choice(guards, options);
+  }
+
+  /** Ends the code at a reference that can only be null, after a check that it is not. */
+  JavaValue unlessNull(JavaValue reference) {
+    if (reference == Null.NULL) {
+      throw machine.fail(Fault.NULL);
+    }
+    return reference;
+  }
+
+  /** Faults on null, and otherwise applies an operation to the one object referred to. */
+  JavaValue access(JavaValue reference, UnaryOperator<JavaValue> operation) {
+    return machine.control.dispatch(requireNonNull(reference), operation);
+  }
+
+  /** Java's {@code ==}. */
+  Value same(JavaValue a, JavaValue b) {
+    Builder builder = machine.builder;
+    if (a instanceof Choice) {
+      return machine.control.test(a, option -> same(option, b));
+    } else if (b instanceof Choice) {
+      return same(b, a);
+    } else if (a == b) {
+      return Value.TRUE;
+    } else if (a instanceof Array x
+        && b instanceof Array y
+        && x.value().type() == y.value().type()) {
+      return x.local() || y.local()
+          ? Value.of(x.value() == y.value())
+          : builder.emit(Opcode.SAME, x.value(), y.value());
+    } else if (a instanceof EnumConstant x && b instanceof EnumConstant y && x.hasShapeOf(y)) {
+      return builder.eq(x.ordinal(), y.ordinal());
+    } else if (a instanceof HostObject x && b instanceof HostObject y) {
+      return machine.host.same(x, y);
+    } else if (a instanceof Opaque x && b instanceof Opaque y) {
+      return Value.of(x.hasShapeOf(y));
+    } else if (a instanceof Frozen x
+        && b instanceof Frozen y
+        && x.identity() != null
+        && y.identity() != null) {
+      return Value.of(x.identity() == y.identity());
+    }
+    if (mayBeCopies(a, b) || mayBeCopies(b, a)) {
+      throw new Refusal(
+          a instanceof Text ? Diagnostic.STRING : Diagnostic.IDENTITY,
+          Descriptors.simpleName(a.className()));
+    }
+    return builder.and(isNull(a), isNull(b));
+  }
+
+  /** Whether {@code a} is held by value, in a way that hides whether it is the object {@code b}. */
+  private boolean mayBeCopies(JavaValue a, JavaValue b) {
+    boolean anonymous =
+        !(a instanceof Mutable
+            || a instanceof HostObject
+            || a == Null.NULL
+            || a instanceof Frozen frozen && frozen.identity() != null);
+    if (!anonymous || b instanceof Mutable || b == Null.NULL) {
+      return false;
+    }
+    return b instanceof HostObject
+        ? machine.classes.isSubtype(a.className(), b.className())
+        : a.className().equals(b.className());
+  }
+
+  /** Java's {@code instanceof}. */
+  Value isInstance(JavaValue reference, String type) {
+    if (reference instanceof Choice) {
+      return machine.control.test(reference, option -> isInstance(option, type));
+    } else if (reference == Null.NULL) {
+      return Value.FALSE;
+    }
+    Value present = machine.builder.not(isNull(reference));
+    if (machine.classes.isSubtype(reference.className(), type)) {
+      return present;
+    } else if (reference instanceof HostObject object && !machine.hostClasses.isExact(object)) {
+      JavaValue matches =
+          machine.hostClasses.dispatch(object, exact -> new Primitive(isInstance(exact, type)));
+      return machine.builder.and(present, JavaValue.valueOf(matches));
+    }
+    return Value.FALSE;
+  }
+
+  /** A checked cast. */
+  JavaValue cast(JavaValue reference, String type) {
+    if (reference instanceof Choice) {
+      return machine.control.dispatch(reference, option -> cast(option, type));
+    } else if (reference == Null.NULL || machine.classes.isSubtype(reference.className(), type)) {
+      return reference;
+    }
+    machine.check(machine.builder.or(isNull(reference), isInstance(reference, type)), BAD_CAST);
+    return reference instanceof HostObject object ? machine.host.narrow(object, type) : Null.NULL;
+  }
+
+  /** Java's {@code getClass()}. */
+  JavaValue classOf(JavaValue object) {
+    if (object instanceof HostObject unknown && !machine.hostClasses.isExact(unknown)) {
+      return machine.hostClasses.dispatch(unknown, exact -> classOf(unlessNull(exact)));
+    } else if (object instanceof EnumConstant constant) {
+      return machine.enums.dispatch(constant, References::classLiteral);
+    }
+    return classLiteral(object.className());
+  }
+}

@@ -1,0 +1,113 @@
+package dev.merapi.translator.frontend;
+
+import dev.merapi.translator.Diagnostic;
+import dev.merapi.translator.frontend.JavaValue.Array;
+import dev.merapi.translator.frontend.JavaValue.Choice;
+import dev.merapi.translator.frontend.JavaValue.EnumConstant;
+import dev.merapi.translator.frontend.JavaValue.Frozen;
+import dev.merapi.translator.frontend.JavaValue.HostObject;
+import dev.merapi.translator.frontend.JavaValue.Null;
+import dev.merapi.translator.frontend.JavaValue.Primitive;
+import dev.merapi.translator.input.AccessPath;
+import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Member;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Type;
+import dev.merapi.translator.ir.Value;
+import java.util.List;
+
+/** Makes what a kernel returns into a value of the host. */
+final class Results {
+  private final Machine machine;
+
+  Results(Machine machine) {
+    this.machine = machine;
+  }
+
+  /** The host's value for a result, or for a record's component, with this descriptor. */
+  Value export(JavaValue value, String descriptor) {
+    if (value instanceof Primitive number) {
+      return number.value();
+    }
+    Type type = typeOf(value, Descriptors.type(descriptor));
+    return machine.control.test(
+        value,
+        option -> {
+          Value exported = option == Null.NULL ? Value.zero(type) : exportOne(option);
+          if (exported.type() != type) {
+            throw escapes(option);
+          }
+          return exported;
+        });
+  }
+
+  /** The declared type, unless that is Object and hides an array. */
+  private static Type typeOf(JavaValue value, Type declared) {
+    Type type = declared;
+    for (JavaValue option : value instanceof Choice choice ? choice.options() : List.of(value)) {
+      if (Descriptors.isArray(option.className())) {
+        type = Descriptors.type(option.className());
+      }
+    }
+    return type;
+  }
+
+  private Value exportOne(JavaValue value) {
+    if (value instanceof Array array) {
+      return array.value();
+    } else if (value instanceof HostObject object) {
+      return object.indices().isEmpty() ? object.root() : exportElement(object);
+    } else if (value instanceof EnumConstant constant) {
+      return exportElement(machine.enums.onHost(constant), machine.references.isNull(constant));
+    } else if (value instanceof Frozen frozen) {
+      String primitive = Descriptors.unboxed(frozen.className());
+      if (primitive != null) {
+        String descriptor = '(' + primitive + ')' + Descriptors.descriptor(frozen.className());
+        return create(new Member(frozen.className(), "valueOf", descriptor), frozen);
+      } else if (machine.classes.get(frozen.className()).isRecord()) {
+        return create(machine.records.requirePlainConstructor(frozen.className()), frozen);
+      }
+    }
+    throw escapes(value);
+  }
+
+  private Value exportElement(HostObject object, Value isNull) {
+    return JavaValue.valueOf(
+        machine.control.choose(
+            isNull,
+            () -> new Primitive(Value.zero(Type.REF)),
+            () -> new Primitive(exportOne(object))));
+  }
+
+  /** Follows the path of an object that lies in an array, on the host. */
+  private Value exportElement(HostObject object) {
+    Builder builder = machine.builder;
+    Value value = object.root();
+    int dimension = 0;
+    List<AccessPath.Step> steps = object.path().steps();
+    for (int i = 0; i < steps.size(); i++) {
+      AccessPath.Step step = steps.get(i);
+      if (step.isElement()) {
+        value = builder.emit(Opcode.ROW, value, object.indices().get(dimension++));
+      } else if (dimension > 0) {
+        JavaField field = machine.classes.field(step.owner(), step.name());
+        Type type = Descriptors.type(field.descriptor);
+        value = builder.emit(Opcode.GET_FIELD, field.member(), type, value);
+      }
+    }
+    return value;
+  }
+
+  private Value create(Member factory, Frozen object) {
+    List<String> descriptors = Descriptors.parameters(factory.descriptor());
+    Value[] arguments = new Value[descriptors.size()];
+    for (int i = 0; i < arguments.length; i++) {
+      arguments[i] = export(object.parts().get(i), descriptors.get(i));
+    }
+    return machine.builder.emit(Opcode.NEW_OBJECT, factory, Type.REF, arguments);
+  }
+
+  private static Refusal escapes(JavaValue value) {
+    return new Refusal(Diagnostic.ESCAPING_OBJECT, Descriptors.simpleName(value.className()));
+  }
+}

@@ -1,0 +1,393 @@
+package dev.merapi.translator.frontend;
+
+import dev.merapi.translator.frontend.JavaValue.Choice;
+import dev.merapi.translator.frontend.JavaValue.Composite;
+import dev.merapi.translator.frontend.JavaValue.Frozen;
+import dev.merapi.translator.frontend.JavaValue.Mutable;
+import dev.merapi.translator.frontend.JavaValue.Primitive;
+import dev.merapi.translator.frontend.flow.BasicBlock;
+import dev.merapi.translator.frontend.flow.Loop;
+import dev.merapi.translator.ir.Value;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the states that meet at one point have in common. A number on which they differ, or that is
+ * out of scope there, <em>varies</em>: it becomes a result of the construct, or a parameter of the
+ * loop. References of different shapes become a {@link Choice}.
+ *
+ * <p>Objects keep their identity. One may take the place of another only in a state that cannot
+ * reach the other, so aliases stay aliases, and a loop that replaces an object needs only one.
+ */
+final class Template {
+  private static final class Cell {
+    final Value first;
+    boolean varies;
+
+    /** The value in the state last absorbed, unless that had no use for this cell. */
+    @Nullable Value given;
+
+    Value merged;
+
+    Cell(Value first) {
+      this.first = first;
+      this.merged = first;
+    }
+  }
+
+  /** A variable, a field or a part: either a number, or the references that it may hold. */
+  private static final class Slot {
+    @Nullable Cell number;
+    final List<Option> options = new ArrayList<>(1);
+  }
+
+  private static final class Option {
+    JavaValue sample;
+    final Slot guard = new Slot();
+    final List<Slot> parts = new ArrayList<>();
+
+    Option(JavaValue sample) {
+      this.sample = sample;
+    }
+  }
+
+  private final State entry;
+  private final Prologue prologue;
+  private final @Nullable BasicBlock next;
+  private final Set<Mutable> held;
+  private final List<Cell> cells = new ArrayList<>();
+  private final Map<Mutable, List<Slot>> objects = new LinkedHashMap<>();
+
+  /** A root that has had the entry's value in every state so far has no slot. */
+  private final Map<Integer, Slot> roots = new HashMap<>();
+
+  private @Nullable Set<Value> inScope;
+  private int stackSize;
+  private boolean changed;
+  private boolean definesNothing;
+
+  // About the state being absorbed.
+  private State state;
+  private final Set<Mutable> reachable = new HashSet<>();
+  private final Map<Mutable, Mutable> renamed = new HashMap<>();
+
+  /**
+   * An empty template.
+   *
+   * @param entry the state before the construct
+   * @param next the block at which the states meet; null inside an instruction or a condition,
+   *     where no variable changes and every object may still be in use
+   */
+  Template(State entry, @Nullable BasicBlock next, Prologue prologue) {
+    this.entry = entry;
+    this.state = entry;
+    this.next = next;
+    this.prologue = prologue;
+    this.held = next == null ? entry.heap.keySet() : entry.activation.held();
+  }
+
+  /** Declares that the construct defines no values, so that all are in scope after it. */
+  void assumeInScope() {
+    definesNothing = true;
+  }
+
+  int size() {
+    return cells.size();
+  }
+
+  /** Widens the template until it fits all the states, and tells whether it had to. */
+  boolean widen(List<State> states) {
+    boolean widened = false;
+    do {
+      changed = false;
+      for (State each : states) {
+        absorb(each);
+      }
+      widened |= changed;
+    } while (changed);
+    return widened;
+  }
+
+  /**
+   * Starts a loop's template. That assigned numbers vary spares most loops a second translation.
+   */
+  void startLoop(Loop loop) {
+    List<Slot> assigned = new ArrayList<>();
+    for (int variable = 0; variable < entry.locals.length; variable++) {
+      if (loop.assigns(variable) && isUsed(variable)) {
+        Slot slot = new Slot();
+        roots.put(variable, slot);
+        assigned.add(slot);
+      }
+    }
+    widen(List.of(entry));
+    for (Slot slot : assigned) {
+      vary(slot);
+    }
+  }
+
+  private static void vary(Slot slot) {
+    if (slot.number != null) {
+      slot.number.varies = true;
+    }
+    for (Option option : slot.options) {
+      if (option.sample instanceof Frozen frozen) {
+        option.sample = new Frozen(frozen.className(), frozen.parts(), null);
+        for (Slot part : option.parts) {
+          vary(part);
+        }
+      }
+    }
+  }
+
+  /** The values of what varies, in a state that the template fits. */
+  List<Value> valuesIn(State fitting) {
+    absorb(fitting);
+    List<Value> values = new ArrayList<>();
+    for (Cell cell : cells) {
+      if (cell.varies) {
+        values.add(cell.given != null ? cell.given : Value.zero(cell.first.type()));
+      }
+    }
+    return values;
+  }
+
+  private boolean isUsed(int root) {
+    return root >= entry.locals.length || next != null && next.isLive(root);
+  }
+
+  private void absorb(State absorbed) {
+    state = absorbed;
+    stackSize = state.stack.size();
+    for (Cell cell : cells) {
+      cell.given = null;
+    }
+    boolean hasObjects = !state.heap.isEmpty();
+    if (hasObjects) {
+      absorbHeld();
+    }
+    for (int root = 0; root < state.roots(); root++) {
+      JavaValue value = state.root(root);
+      if (value == null || !isUsed(root)) {
+        continue;
+      }
+      Slot slot = roots.get(root);
+      if (slot == null
+          && (value != entry.root(root) || hasObjects && !(value instanceof Primitive))) {
+        slot = new Slot();
+        roots.put(root, slot);
+        changed = true;
+      }
+      if (slot != null) {
+        absorb(slot, value);
+      }
+    }
+  }
+
+  private void absorbHeld() {
+    reachable.clear();
+    renamed.clear();
+    state.reachAll(held, reachable);
+    for (int root = 0; root < state.roots(); root++) {
+      if (isUsed(root)) {
+        state.reach(state.root(root), reachable);
+      }
+    }
+    for (Mutable object : held) {
+      if (state.heap.containsKey(object)) {
+        absorbObject(object, List.of());
+      }
+    }
+  }
+
+  private void absorb(Slot slot, JavaValue value) {
+    if (value instanceof Primitive primitive) {
+      absorbNumber(slot, primitive.value());
+      return;
+    }
+    Choice choice =
+        value instanceof Choice several ? several : new Choice(List.of(Value.TRUE), List.of(value));
+    List<Option> taken = new ArrayList<>(choice.options().size());
+    for (int i = 0; i < choice.options().size(); i++) {
+      Option option = absorbOption(slot, choice.options().get(i));
+      absorbNumber(option.guard, choice.guards().get(i));
+      taken.add(option);
+    }
+    for (Option option : slot.options) {
+      if (!taken.contains(option)) {
+        absorbNumber(option.guard, Value.FALSE);
+      }
+    }
+  }
+
+  private void absorbNumber(Slot slot, Value value) {
+    Cell cell = slot.number;
+    if (cell == null) {
+      cell = new Cell(value);
+      cell.varies = !isInScope(value);
+      slot.number = cell;
+      cells.add(cell);
+      changed = true;
+    } else if (!cell.varies && !cell.first.equals(value)) {
+      cell.varies = true;
+      changed = true;
+    }
+    cell.given = value;
+  }
+
+  private Option absorbOption(Slot slot, JavaValue value) {
+    JavaValue reference =
+        value instanceof Mutable object ? absorbObject(object, slot.options) : value;
+    Option option = optionFor(slot, reference);
+    if (reference instanceof Composite composite) {
+      absorbAll(option.parts, composite.parts());
+    }
+    if (reference instanceof Frozen frozen
+        && option.sample instanceof Frozen sample
+        && sample.identity() != null
+        && sample.identity() != frozen.identity()) {
+      option.sample = new Frozen(sample.className(), sample.parts(), null);
+      changed = true;
+    }
+    return option;
+  }
+
+  private Option optionFor(Slot slot, JavaValue reference) {
+    for (Option option : slot.options) {
+      if (option.sample == reference
+          || option.sample instanceof Composite sample
+              && reference instanceof Composite composite
+              && sample.hasShapeOf(composite)) {
+        return option;
+      }
+    }
+    Option option = new Option(reference);
+    slot.options.add(option);
+    return option;
+  }
+
+  private void absorbAll(List<Slot> slots, List<JavaValue> values) {
+    for (int i = 0; i < values.size(); i++) {
+      if (i == slots.size()) {
+        slots.add(new Slot());
+      }
+      absorb(slots.get(i), values.get(i));
+    }
+  }
+
+  /** Gives the template's object that stands for one of the state's. */
+  private Mutable absorbObject(Mutable object, List<Option> candidates) {
+    Mutable target = renamed.get(object);
+    if (target == null) {
+      target =
+          held.contains(object) || objects.containsKey(object)
+              ? object
+              : vacancy(object, candidates);
+      renamed.put(object, target);
+      reachable.add(target);
+      List<Slot> slots = objects.getOrDefault(target, new ArrayList<>());
+      objects.put(target, slots);
+      absorbAll(slots, state.contents(object));
+    }
+    return target;
+  }
+
+  private Mutable vacancy(Mutable object, List<Option> candidates) {
+    for (Option option : candidates) {
+      if (option.sample instanceof Mutable other
+          && !reachable.contains(other)
+          && other.className().equals(object.className())
+          && Objects.requireNonNull(objects.get(other)).size() == state.contents(object).size()) {
+        return other;
+      }
+    }
+    return object;
+  }
+
+  /** Whatever the code inside can see from outside is in the entry's state, or in the prologue. */
+  private boolean isInScope(Value value) {
+    if (definesNothing || value.isConstant() || prologue.contains(value)) {
+      return true;
+    }
+    if (inScope == null) {
+      inScope = new HashSet<>();
+      for (int root = 0; root < entry.roots(); root++) {
+        collect(entry.root(root), inScope);
+      }
+      for (List<JavaValue> contents : entry.heap.values()) {
+        collectAll(contents, inScope);
+      }
+    }
+    return inScope.contains(value);
+  }
+
+  private static void collect(@Nullable JavaValue value, Set<Value> values) {
+    if (value instanceof Primitive primitive) {
+      values.add(primitive.value());
+    } else if (value instanceof Choice choice) {
+      values.addAll(choice.guards());
+      collectAll(choice.options(), values);
+    } else if (value instanceof Composite composite) {
+      collectAll(composite.parts(), values);
+    }
+  }
+
+  private static void collectAll(List<JavaValue> all, Set<Value> values) {
+    for (JavaValue value : all) {
+      collect(value, values);
+    }
+  }
+
+  /** The state after the merge, given the values of what varies. */
+  State instantiate(List<Value> varying) {
+    int index = 0;
+    for (Cell cell : cells) {
+      cell.merged = cell.varies ? varying.get(index++) : cell.first;
+    }
+    State merged = new State(entry.activation, entry.locals.length, new LinkedHashMap<>());
+    for (int root = 0; root < merged.locals.length + stackSize; root++) {
+      Slot slot = roots.get(root);
+      JavaValue value = slot == null ? entry.root(root) : build(slot);
+      if (root >= merged.locals.length) {
+        merged.stack.add(Objects.requireNonNull(value));
+      } else if (next == null || next.isLive(root)) {
+        merged.locals[root] = value;
+      }
+    }
+    for (Map.Entry<Mutable, List<Slot>> object : objects.entrySet()) {
+      merged.heap.put(object.getKey(), buildAll(object.getValue()));
+    }
+    return merged;
+  }
+
+  private JavaValue build(Slot slot) {
+    if (slot.number != null) {
+      return new Primitive(slot.number.merged);
+    }
+    List<Value> guards = new ArrayList<>();
+    List<JavaValue> options = new ArrayList<>();
+    for (Option option : slot.options) {
+      guards.add(JavaValue.valueOf(build(option.guard)));
+      options.add(
+          option.sample instanceof Composite sample
+              ? sample.with(buildAll(option.parts))
+              : option.sample);
+    }
+    return options.size() == 1 ? options.get(0) : new Choice(guards, options);
+  }
+
+  private List<JavaValue> buildAll(List<Slot> slots) {
+    List<JavaValue> values = new ArrayList<>(slots.size());
+    for (Slot slot : slots) {
+      values.add(build(slot));
+    }
+    return values;
+  }
+}
