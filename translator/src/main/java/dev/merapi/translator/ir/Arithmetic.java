@@ -121,6 +121,19 @@ public final class Arithmetic {
     };
   }
 
+  /** The operand that changes nothing, for ADD, MUL, MIN, MAX, AND, OR and XOR on numbers. */
+  public static Value neutral(Opcode opcode, Type type) {
+    double number =
+        switch (opcode) {
+          case MUL -> 1;
+          case MIN -> Double.POSITIVE_INFINITY;
+          case MAX -> Double.NEGATIVE_INFINITY;
+          case AND -> -1;
+          default -> -0.0;
+        };
+    return Value.constant(type, convert(Type.F64, type, bits(Type.F64, number)));
+  }
+
   /** The number that the bits of an f32 or f64 stand for. */
   public static double number(Type type, long bits) {
     return type == Type.F32 ? Float.intBitsToFloat((int) bits) : Double.longBitsToDouble(bits);

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The local identities that a {@link Builder} applies to each pure instruction. All are exact, so
- * floating-point arithmetic is folded only when its operands are constants.
+ * floating-point arithmetic is folded only on constants and neutral operands.
  */
 final class Folder {
   private Folder() {}
@@ -32,6 +32,10 @@ final class Folder {
     }
     if (operands.size() == 1) {
       return unary(builder, opcode, type, a);
+    }
+    boolean reduces = opcode == Opcode.ADD || opcode == Opcode.MIN || opcode == Opcode.MAX;
+    if (reduces && b.isConstant() && b.equals(Arithmetic.neutral(opcode, type))) {
+      return a;
     }
     return a.type().isFloating() ? null : integer(builder, opcode, a, b);
   }
@@ -112,6 +116,10 @@ final class Folder {
         case NE, LT, UNSIGNED_LT -> Value.FALSE;
         default -> null;
       };
+    }
+    Instruction difference = a.definedBy(Opcode.SUB);
+    if (opcode == Opcode.ADD && difference != null && difference.operand(1).equals(b)) {
+      return difference.operand(0);
     }
     if (!b.isConstant()) {
       return null;

@@ -1,0 +1,194 @@
+package dev.merapi.translator.schedule;
+
+import dev.merapi.translator.analysis.Polynomial;
+import dev.merapi.translator.analysis.Summary;
+import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Region;
+import dev.merapi.translator.ir.Value;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A nest whose iterations all run the same serial loop, in which neighbours load the same elements:
+ * a matrix product with any inner operation, distances between points, a sum over all bodies.
+ *
+ * @param order the nest's axes: that of columns, then any of rows, then any of batches
+ * @param masks conditions that must all have their truth for an iteration to have any effect
+ * @param prologue what comes before the loop, which neither stores nor faults
+ * @param staged the loop's loads that a group can fetch once for all its iterations
+ */
+record Contraction(
+    Nest nest,
+    List<Integer> order,
+    List<Mask> masks,
+    List<Instruction> prologue,
+    Instruction loop,
+    List<Instruction> epilogue,
+    List<Staged> staged) {
+  record Mask(Value condition, boolean truth) {}
+
+  /**
+   * A load whose address depends on the loop's counter, and on at most one of columns and rows.
+   *
+   * @param slice the instructions that compute it, in order, ending with the load
+   * @param place 0 if it depends on the column, 1 on the row, or -1
+   * @param alongLoop whether consecutive iterations of the loop read adjacent elements
+   */
+  record Staged(List<Instruction> slice, int place, boolean alongLoop) {
+    Instruction load() {
+      return slice.get(slice.size() - 1);
+    }
+  }
+
+  Value counter() {
+    return loop.body().parameter(0);
+  }
+
+  /** The nest as a contraction, if it is one under the assumptions that this adds. */
+  static @Nullable Contraction find(Builder host, Nest nest, Assumptions assumptions) {
+    if (!nest.reduction().isEmpty() || !nest.body().contains(Opcode.FOR)) {
+      return null;
+    }
+    List<Integer> order = new Accesses(nest).order();
+    Contraction found = match(nest, order);
+    if (found == null && order.size() == 3) {
+      order = List.of(order.get(0), order.get(2), order.get(1));
+      found = match(nest, order);
+    }
+    if (found == null || found.masks.isEmpty()) {
+      return found;
+    }
+    // Masked iterations run as far as the epilogue, where nothing has proved their loads in bounds.
+    Set<Value> varying = nest.body().definedValues();
+    for (Instruction load : nest.body().flatten()) {
+      if (load.opcode() == Opcode.ROW
+          || (load.opcode() == Opcode.LOAD && varying.contains(load.operand(0)))
+          || load.opcode() == Opcode.CALL) {
+        return null;
+      }
+      if (load.opcode() == Opcode.LOAD) {
+        assumptions.require(host.lt(Value.of(0), host.length(load.operand(0))));
+      }
+    }
+    return match(nest.with(new ClampLoads().rewriteRegion(nest.body())), order);
+  }
+
+  private static final class ClampLoads extends Copier {
+    @Override
+    protected void rewrite(Instruction instruction) {
+      if (instruction.opcode() == Opcode.LOAD) {
+        Value array = instruction.operand(0);
+        bind(
+            instruction.result(),
+            builder.load(array, Loops.safeIndex(builder, array, map(instruction.operand(1)))));
+      } else {
+        copy(instruction);
+      }
+    }
+  }
+
+  private static @Nullable Contraction match(Nest nest, List<Integer> order) {
+    Summary.Cache summaries = new Summary.Cache();
+    List<Mask> masks = new ArrayList<>();
+    List<Instruction> prologue = new ArrayList<>();
+    List<Instruction> rest = nest.body().leading();
+    while (!rest.isEmpty()) {
+      Instruction next = rest.get(0);
+      Summary summary = summaries.of(next);
+      rest = rest.subList(1, rest.size());
+      Region guarded = rest.isEmpty() ? onlyBranch(next) : null;
+      if (guarded != null) {
+        masks.add(new Mask(next.operand(0), guarded == next.body()));
+        rest = guarded.leading();
+      } else if (summary.writes()
+          || summary.mayFault()
+          || summary.escapes()
+          || summary.has(Opcode.NEW_ARRAY)
+          || summary.has(Opcode.LOOP)) {
+        return null;
+      } else if (!summary.hasLoop()) {
+        prologue.add(next);
+      } else {
+        boolean plain =
+            Loops.countsByOne(next)
+                && Loops.isSimple(next, summaries)
+                && !summaries.of(next.body()).hasLoop();
+        List<Staged> staged = plain ? stage(nest, order, next) : List.of();
+        return staged.isEmpty()
+            ? null
+            : new Contraction(nest, order, masks, prologue, next, rest, staged);
+      }
+    }
+    return null;
+  }
+
+  /** The branch of an IF that does nothing otherwise. */
+  private static @Nullable Region onlyBranch(Instruction branch) {
+    if (branch.opcode() != Opcode.IF) {
+      return null;
+    }
+    for (int side = 0; side < 2; side++) {
+      Region other = branch.regions().get(1 - side);
+      Region taken = branch.regions().get(side);
+      if (other.leading().isEmpty()
+          && other.terminator().opcode() == Opcode.YIELD
+          && taken.terminator().opcode() == Opcode.YIELD) {
+        return taken;
+      }
+    }
+    return null;
+  }
+
+  /** The loads to stage, or none if staging would not pay. */
+  private static List<Staged> stage(Nest nest, List<Integer> order, Instruction loop) {
+    Set<Value> varying = nest.body().definedValues();
+    if (varying.contains(loop.operand(0)) || varying.contains(loop.operand(1))) {
+      return List.of();
+    }
+    Value counter = loop.body().parameter(0);
+    List<Value> seeds = new ArrayList<>(nest.body().parameters());
+    seeds.add(counter);
+    Dependence dependence = new Dependence(nest.body(), seeds);
+    Polynomial.Expander polynomials = new Polynomial.Expander(varying);
+    List<Staged> staged = new ArrayList<>();
+    Set<Integer> places = new HashSet<>();
+    for (Instruction load : loop.body().instructions()) {
+      int bits = load.opcode() == Opcode.LOAD ? dependence.of(load.result()) : 0;
+      if ((bits & 1 << nest.rank()) == 0) {
+        continue;
+      }
+      boolean byColumn = (bits & 1 << order.get(0)) != 0;
+      boolean byRow = order.size() > 1 && (bits & 1 << order.get(1)) != 0;
+      if ((bits & Dependence.CONTROL) != 0 || (byColumn && (byRow || order.size() == 1))) {
+        // Whatever else is staged, such a load would set the pace.
+        return List.of();
+      }
+      Set<Instruction> slice = new LinkedHashSet<>();
+      slice(load, varying, slice);
+      Instruction clamp = load.operand(1).definedBy(Opcode.SELECT);
+      Polynomial step =
+          polynomials.of(clamp == null ? load.operand(1) : clamp.operand(1)).coefficient(counter);
+      staged.add(
+          new Staged(
+              List.copyOf(slice), byColumn ? 0 : byRow ? 1 : -1, step.isConstant() && !step.is(0)));
+      places.add(staged.get(staged.size() - 1).place);
+    }
+    return order.size() == 1 || (places.contains(0) && places.contains(1)) ? staged : List.of();
+  }
+
+  private static void slice(Instruction instruction, Set<Value> varying, Set<Instruction> slice) {
+    for (Value operand : instruction.operands()) {
+      Instruction definition = operand.definition();
+      if (definition != null && varying.contains(operand) && !slice.contains(definition)) {
+        slice(definition, varying, slice);
+      }
+    }
+    slice.add(instruction);
+  }
+}

@@ -1,0 +1,59 @@
+package dev.merapi.translator.schedule;
+
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Region;
+import dev.merapi.translator.ir.Value;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Which of some seed values each value of a region is computed from. */
+final class Dependence {
+  /** The bit for depending on memory. */
+  static final int MEMORY = 1 << 29;
+
+  /** The bit for passing through a construct, or through any parameter that is not a seed. */
+  static final int CONTROL = 1 << 30;
+
+  private final Map<Value, Integer> bits = new HashMap<>();
+
+  /** Seed {@code i} is bit {@code 1 << i}. */
+  Dependence(Region region, List<Value> seeds) {
+    for (int i = 0; i < seeds.size(); i++) {
+      bits.put(seeds.get(i), 1 << i);
+    }
+    walk(region, 0);
+  }
+
+  int of(Value value) {
+    return bits.getOrDefault(value, 0);
+  }
+
+  /** Gives all that the region's exits depend on. */
+  private int walk(Region region, int entry) {
+    for (Value parameter : region.parameters()) {
+      bits.putIfAbsent(parameter, entry | CONTROL);
+    }
+    int exits = 0;
+    for (Instruction instruction : region.instructions()) {
+      int sources = 0;
+      for (Value operand : instruction.operands()) {
+        sources |= of(operand);
+      }
+      int operands = sources;
+      for (Region inner : instruction.regions()) {
+        sources |= CONTROL | walk(inner, operands);
+      }
+      if (instruction.regions().isEmpty() && !instruction.opcode().isPure()) {
+        sources |= instruction.opcode().effect() == Opcode.Effect.READS ? MEMORY : CONTROL;
+      }
+      for (Value result : instruction.results()) {
+        bits.put(result, sources);
+      }
+      exits |=
+          instruction.opcode().isTerminator() || !instruction.regions().isEmpty() ? sources : 0;
+    }
+    return exits;
+  }
+}

@@ -1,0 +1,198 @@
+package dev.merapi.translator.schedule;
+
+import dev.merapi.translator.Target;
+import dev.merapi.translator.ir.Allocation;
+import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Counting;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Region;
+import dev.merapi.translator.ir.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes dispatches from the ways of running one nest, and finishes its reduction.
+ *
+ * <p>A reduction runs in a bounded number of groups, each of which takes many groups' work and
+ * leaves one partial result; one more group combines those. The tree depends on the extents alone,
+ * so a floating-point result is the same on every run.
+ *
+ * <p>Whatever places a dispatch gives its number of groups, alone in a list, for {@link #finish}.
+ */
+final class Launcher {
+  private static final int MOST_GROUPS = Knob.of("groups", 2048);
+  private static final int MOST_GROUPS_WITH_BINS = Knob.of("binGroups", 1024);
+
+  private final Builder host;
+  private final Nest nest;
+  private final Target target;
+  private final Reduction reduction;
+  private final List<Value> partials;
+  private final List<Value> results;
+
+  Launcher(Builder host, Nest nest, Target target) {
+    this.host = host;
+    this.nest = nest;
+    this.target = target;
+    this.reduction = nest.reduction();
+    this.partials =
+        reduction.allocate(host, Opcode.NEW_ARRAY, Allocation.SCRATCH, Value.of(MOST_GROUPS));
+    this.results = reduction.allocate(host, Opcode.NEW_ARRAY, Allocation.RESULT, Value.of(1));
+  }
+
+  /**
+   * The largest group up to this size that the device, and the reduction's shared arrays, allow.
+   */
+  int groupSize(int wanted) {
+    int room = target.sharedBytes() / 4 / (Long.BYTES * Math.max(1, reduction.types().size()));
+    return Integer.highestOneBit(Math.min(Math.min(wanted, target.groupSize()), Math.max(room, 1)));
+  }
+
+  /** A dispatch of the work, which accumulates into the bins' copies if they are given. */
+  Dispatch dispatch(Work work, @Nullable Bins bins) {
+    List<Value> all = work.groups();
+    if (reduction.isEmpty() && bins == null) {
+      return Dispatch.build(
+          host,
+          all,
+          work.groupSize(),
+          work.slab(),
+          device -> work.run(device, ids(device, all), List.of()));
+    }
+    List<Value> real = new ArrayList<>();
+    Value left = Value.of(bins == null ? MOST_GROUPS : MOST_GROUPS_WITH_BINS);
+    for (Value count : all) {
+      real.add(host.min(count, left));
+      left = host.emit(Opcode.DIV, left, host.max(real.get(real.size() - 1), Value.of(1)));
+    }
+    List<Value> outputs = new ArrayList<>();
+    for (int i = 0; i < results.size(); i++) {
+      outputs.add(
+          host.select(host.eq(product(real), Value.of(1)), results.get(i), partials.get(i)));
+    }
+    return Dispatch.build(
+        host, real, work.groupSize(), null, device -> sweep(device, work, bins, real, outputs));
+  }
+
+  private void sweep(
+      Builder device, Work work, @Nullable Bins bins, List<Value> real, List<Value> outputs) {
+    List<Value> ids = ids(device, real);
+    Supplier<List<Value>> share =
+        () ->
+            Loops.sweep(
+                device,
+                ids,
+                work.groups(),
+                real,
+                reduction.identity(device),
+                (group, carried) -> work.run(device, group, carried));
+    List<Value> own;
+    if (bins == null) {
+      own = share.get();
+    } else {
+      bins.open(device, work.groupSize());
+      own = bins.redirect(device, device.yielding(List.of(), share));
+      bins.close(device, work.groupSize());
+    }
+    Value slot = Value.of(0);
+    for (int axis = ids.size() - 1; axis >= 0; axis--) {
+      slot = device.add(device.mul(slot, real.get(axis)), ids.get(axis));
+    }
+    publish(device, work.groupSize(), own, outputs, slot);
+  }
+
+  private void publish(
+      Builder device, int groupSize, List<Value> own, List<Value> outputs, Value slot) {
+    List<Value> total = reduction.acrossGroup(device, groupSize, own);
+    device.when(
+        device.eq(Dispatch.localId(device), Value.of(0)),
+        () -> reduction.store(device, outputs, slot, total));
+  }
+
+  private static List<Value> ids(Builder device, List<Value> groups) {
+    List<Value> ids = new ArrayList<>();
+    for (int axis = 0; axis < groups.size(); axis++) {
+      ids.add(Dispatch.groupId(device, axis));
+    }
+    return ids;
+  }
+
+  private Value product(List<Value> factors) {
+    Value product = Value.of(1);
+    for (Value factor : factors) {
+      product = host.mul(product, factor);
+    }
+    return product;
+  }
+
+  /** Places a dispatch as it is. */
+  List<Value> place(Dispatch dispatch) {
+    if (!reduction.readsMemory()) {
+      Footprints.announce(host, nest, dispatch.slab());
+    }
+    dispatch.place(host);
+    return List.of(product(dispatch.groups()));
+  }
+
+  /** Places a dispatch with the merged accesses that need no assumption. */
+  List<Value> placeNarrow(Dispatch dispatch) {
+    return place(dispatch.with(Widen.apply(host, dispatch.body(), new Assumptions(host), false)));
+  }
+
+  /** Places a dispatch with wide accesses for the launches that allow them, and else the other. */
+  List<Value> placeWide(Dispatch dispatch, Supplier<Dispatch> otherwise) {
+    Assumptions aligned = new Assumptions(host);
+    Region wide = Widen.apply(host, dispatch.body(), aligned, true);
+    // Any merge of global accesses assumes something, if only that the array is aligned.
+    Value widens = aligned.condition().is(1) ? Value.FALSE : aligned.condition();
+    return host.ifElse(
+        widens, () -> place(dispatch.with(wide)), () -> placeNarrow(otherwise.get()));
+  }
+
+  /** The reduction's values after the nest, given what placing its dispatch gave. */
+  List<Value> finish(List<Value> placed, List<Value> initial) {
+    if (reduction.isEmpty()) {
+      return initial;
+    }
+    Value count = placed.get(0);
+    host.when(host.lt(Value.of(1), count), () -> combinePartials(count).place(host));
+    return host.ifElse(
+        host.lt(Value.of(0), count),
+        () -> reduction.combine(host, initial, reduction.load(host, results, Value.of(0))),
+        () -> initial);
+  }
+
+  private Dispatch combinePartials(Value count) {
+    int groupSize = groupSize(256);
+    return Dispatch.build(
+        host,
+        List.of(Value.of(1)),
+        groupSize,
+        null,
+        device -> {
+          // Every load is made, and dropped if need be, so that all are in flight at once.
+          List<Value> identity = reduction.identity(device);
+          List<Value> own =
+              device.forLoop(
+                  Counting.BRIEF,
+                  Value.of(0),
+                  Value.of(MOST_GROUPS / groupSize),
+                  Value.of(1),
+                  identity,
+                  (round, carried) -> {
+                    Value index =
+                        device.add(device.mul(round, groupSize), Dispatch.localId(device));
+                    List<Value> part =
+                        reduction.load(device, partials, device.min(index, device.add(count, -1)));
+                    for (int i = 0; i < part.size(); i++) {
+                      part.set(
+                          i, device.select(device.lt(index, count), part.get(i), identity.get(i)));
+                    }
+                    return reduction.combine(device, carried, part);
+                  });
+          publish(device, groupSize, own, results, Value.of(0));
+        });
+  }
+}

@@ -1,0 +1,137 @@
+package dev.merapi.translator.schedule;
+
+import dev.merapi.translator.analysis.Summary;
+import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Counting;
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Region;
+import dev.merapi.translator.ir.Type;
+import dev.merapi.translator.ir.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BinaryOperator;
+
+/** Questions about single loops, and small pieces of loop arithmetic. */
+final class Loops {
+  private Loops() {}
+
+  /** Whether every iteration runs the body to its end, and nothing else ends the loop. */
+  static boolean isSimple(Instruction loop, Summary.Cache summaries) {
+    Instruction last = loop.body().terminator();
+    return last.opcode() == Opcode.CONTINUE
+        && last.label() == loop.label()
+        && runsToEnd(loop.body(), summaries);
+  }
+
+  /** Whether nothing but a fault leaves the region before its terminator. */
+  static boolean runsToEnd(Region region, Summary.Cache summaries) {
+    for (Instruction instruction : region.leading()) {
+      if (!instruction.regions().isEmpty() && summaries.of(instruction).escapes()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Whether this is a FOR over i32 that counts up by one, short of its end. */
+  static boolean countsByOne(Instruction loop) {
+    return loop.opcode() == Opcode.FOR
+        && loop.operand(2).equals(Value.of(1))
+        && loop.attribute(Counting.class).test() == Counting.Test.LT;
+  }
+
+  /** A FOR's test, on these values. */
+  static Value goesOn(Builder builder, Instruction loop, Value counter, Value end) {
+    Counting.Test test = loop.attribute(Counting.class).test();
+    Opcode opcode = test.isInclusive() ? Opcode.LE : Opcode.LT;
+    return test.isUpward()
+        ? builder.emit(opcode, counter, end)
+        : builder.emit(opcode, end, counter);
+  }
+
+  /** A FOR from zero, by one. */
+  static List<Value> repeat(
+      Builder builder, Value count, List<Value> initial, Builder.LoopBody body) {
+    Type type = count.type();
+    return builder.forLoop(
+        Counting.UPWARD, Value.zero(type), count, Value.constant(type, 1), initial, body);
+  }
+
+  /**
+   * Loops over every {@code steps}-th point of a box, from {@code firsts}; all are i32 and natural.
+   */
+  static List<Value> sweep(
+      Builder builder,
+      List<Value> firsts,
+      List<Value> ends,
+      List<Value> steps,
+      List<Value> initial,
+      BinaryOperator<List<Value>> body) {
+    if (firsts.isEmpty()) {
+      return body.apply(List.of(), initial);
+    }
+    int last = firsts.size() - 1;
+    Value trips = divideUp(builder, builder.sub(ends.get(last), firsts.get(last)), steps.get(last));
+    return repeat(
+        builder,
+        trips,
+        initial,
+        (trip, carried) -> {
+          Value point = builder.add(builder.mul(trip, steps.get(last)), firsts.get(last));
+          return sweep(
+              builder,
+              firsts.subList(0, last),
+              ends,
+              steps,
+              carried,
+              (inner, values) -> body.apply(plus(inner, point), values));
+        });
+  }
+
+  /** A list with one more value. */
+  static List<Value> plus(List<Value> values, Value last) {
+    List<Value> all = new ArrayList<>(values);
+    all.add(last);
+    return all;
+  }
+
+  /** Roughly how many machine instructions one stands for, not counting its regions. */
+  static int weight(Instruction instruction) {
+    return switch (instruction.opcode()) {
+      case MATH, CALL -> 24;
+      case SQRT, DIV, REM -> 8;
+      default -> 1;
+    };
+  }
+
+  static int weight(Region region) {
+    int weight = 0;
+    for (Instruction instruction : region.flatten()) {
+      weight += weight(instruction);
+    }
+    return weight;
+  }
+
+  /** The quotient rounded up, of a number that is not negative by a positive one. */
+  static Value divideUp(Builder builder, Value number, Value divisor) {
+    return builder.emit(
+        Opcode.UNSIGNED_DIV, builder.add(builder.add(number, divisor), -1), divisor);
+  }
+
+  /** The index if the array, which is not empty, has it; otherwise 0. */
+  static Value safeIndex(Builder builder, Value array, Value index) {
+    return builder.select(
+        builder.emit(Opcode.UNSIGNED_LT, index, builder.length(array)), index, Value.of(0));
+  }
+
+  static int log2(int powerOfTwo) {
+    return Integer.numberOfTrailingZeros(powerOfTwo);
+  }
+
+  /** The least power whose two to the power is at least this i32, or 1. */
+  static Value log2Up(Builder builder, Value number) {
+    Value below = builder.add(builder.max(number, Value.of(1)), -1);
+    return builder.sub(Value.of(32), builder.emit(Opcode.LEADING_ZEROS, below));
+  }
+}

@@ -1,0 +1,181 @@
+package dev.merapi.translator.schedule;
+
+import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Rewriter;
+import dev.merapi.translator.ir.Value;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/**
+ * Lays a nest's iterations over invocations. The group's shape is worked out at launch, so that a
+ * short axis wastes few of them.
+ */
+final class Mapping implements Work {
+  private final Nest nest;
+  private final Layout layout;
+  private final List<Layout.Axis> axes;
+
+  /** For each of the layout's axes, the base-two logarithm of the group's size along it. */
+  private final List<Value> bits = new ArrayList<>();
+
+  private final List<Value> groups = new ArrayList<>();
+  private final Slab slab;
+
+  Mapping(Builder host, Nest nest, Layout layout) {
+    this.nest = nest;
+    this.layout = layout;
+    this.axes = layout.axes();
+    shapeGroup(host);
+    Value span = Value.of(1);
+    for (int place = 0; place < axes.size(); place++) {
+      Value spanBits = host.add(bits.get(place), Loops.log2(axes.get(place).lanes()));
+      span = host.emit(Opcode.SHL, Value.of(1), spanBits);
+      Value padded = host.add(host.add(extent(place), span), axes.get(place).shift() - 1);
+      groups.add(host.emit(Opcode.UNSIGNED_SHR, padded, spanBits));
+    }
+    Layout.Axis slowest = axes.get(axes.size() - 1);
+    slab = new Slab(axes.size() - 1, slowest.number(), span, slowest.shift());
+  }
+
+  private void shapeGroup(Builder host) {
+    Value left = Value.of(Loops.log2(layout.groupSize()));
+    Value first = Value.of(0);
+    if (axes.size() > 1) {
+      first = host.min(bitsToCover(host, 0), Value.of(Loops.log2(layout.width())));
+      left = host.sub(left, first);
+    }
+    for (int place = 1; place < axes.size(); place++) {
+      bits.add(host.min(bitsToCover(host, place), left));
+      left = host.sub(left, bits.get(place - 1));
+    }
+    bits.add(0, host.add(first, left));
+  }
+
+  private Value bitsToCover(Builder host, int place) {
+    Value all = Loops.log2Up(host, extent(place));
+    return host.max(host.add(all, -Loops.log2(axes.get(place).lanes())), Value.of(0));
+  }
+
+  private Value extent(int place) {
+    return nest.extents().get(axes.get(place).number());
+  }
+
+  @Override
+  public List<Value> groups() {
+    return groups;
+  }
+
+  @Override
+  public int groupSize() {
+    return layout.groupSize();
+  }
+
+  @Override
+  public Slab slab() {
+    return slab;
+  }
+
+  @Override
+  public List<Value> run(Builder device, List<Value> group, List<Value> reduced) {
+    List<Value> firsts = new ArrayList<>();
+    Value local = Dispatch.localId(device);
+    for (int place = 0; place < axes.size(); place++) {
+      Layout.Axis axis = axes.get(place);
+      Value own = local;
+      if (place < axes.size() - 1) {
+        own =
+            device.and(
+                local, device.add(device.emit(Opcode.SHL, Value.of(1), bits.get(place)), -1));
+        local = device.emit(Opcode.UNSIGNED_SHR, local, bits.get(place));
+      }
+      Value start =
+          device.emit(Opcode.SHL, device.mul(group.get(place), axis.repeats()), bits.get(place));
+      firsts.add(device.add(device.mul(device.add(start, own), axis.run()), -axis.shift()));
+    }
+    int lanes = layout.lanes();
+    if (lanes == 1) {
+      return ifInside(device, indices(device, firsts, Value.of(0)), reduced);
+    }
+    Value whole =
+        device.and(
+            isInside(device, indices(device, firsts, Value.of(0))),
+            isInside(device, indices(device, firsts, Value.of(lanes - 1))));
+    return device.ifElse(
+        whole,
+        () -> together(device, firsts, reduced),
+        () ->
+            Loops.repeat(
+                device,
+                Value.of(lanes),
+                reduced,
+                (lane, carried) -> ifInside(device, indices(device, firsts, lane), carried)));
+  }
+
+  /** A lane's index along each of the nest's axes. */
+  private List<Value> indices(Builder device, List<Value> firsts, Value lane) {
+    List<Value> indices = new ArrayList<>(firsts);
+    int below = 0;
+    for (int place = 0; place < axes.size(); place++) {
+      Layout.Axis axis = axes.get(place);
+      Value element = digit(device, lane, below, axis.run());
+      Value repeat = digit(device, lane, below + Loops.log2(axis.run()), axis.repeats());
+      Value gap = device.mul(device.emit(Opcode.SHL, Value.of(1), bits.get(place)), axis.run());
+      indices.set(
+          axis.number(),
+          device.add(device.add(firsts.get(place), device.mul(gap, repeat)), element));
+      below += Loops.log2(axis.lanes());
+    }
+    return indices;
+  }
+
+  private static Value digit(Builder device, Value number, int shift, int radix) {
+    return device.and(
+        device.emit(Opcode.UNSIGNED_SHR, number, Value.of(shift)), Value.of(radix - 1));
+  }
+
+  private Value isInside(Builder device, List<Value> indices) {
+    Value inside = Value.TRUE;
+    for (int axis = 0; axis < nest.rank(); axis++) {
+      inside =
+          device.and(
+              inside, device.emit(Opcode.UNSIGNED_LT, indices.get(axis), nest.extents().get(axis)));
+    }
+    return inside;
+  }
+
+  private List<Value> ifInside(Builder device, List<Value> indices, List<Value> reduced) {
+    return device.ifElse(
+        isInside(device, indices),
+        () ->
+            nest.reduction()
+                .combine(device, reduced, new Rewriter(device).inline(nest.body(), indices)),
+        () -> reduced);
+  }
+
+  private List<Value> together(Builder device, List<Value> firsts, List<Value> reduced) {
+    Jam jam = new Jam(device, layout.lanes());
+    Dependence dependence = new Dependence(nest.body(), nest.body().parameters());
+    jam.expectAgreement(condition -> dependence.of(condition) < Dependence.MEMORY);
+    for (int lane = 0; lane < layout.lanes(); lane++) {
+      jam.lane(lane).bind(nest.body().parameters(), indices(device, firsts, Value.of(lane)));
+    }
+    jam.visit(nest.body().leading());
+    List<Value> total = reduced;
+    for (int lane = 0; lane < layout.lanes(); lane++) {
+      total =
+          nest.reduction()
+              .combine(device, total, jam.lane(lane).map(nest.body().terminator().operands()));
+    }
+    return total;
+  }
+
+  /** Builds all groups, one after another, for one real group to run. */
+  List<Value> runAll(Builder device, List<Value> reduced) {
+    List<Value> none = Collections.nCopies(groups.size(), Value.of(0));
+    List<Value> ones = Collections.nCopies(groups.size(), Value.of(1));
+    return Loops.sweep(
+        device, none, groups, ones, reduced, (group, carried) -> run(device, group, carried));
+  }
+}

@@ -1,0 +1,47 @@
+package dev.merapi.translator.schedule;
+
+import dev.merapi.translator.analysis.Ranges;
+import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Region;
+import dev.merapi.translator.ir.Type;
+import dev.merapi.translator.ir.Value;
+import java.util.List;
+
+/**
+ * Parallel loops, nested, seen as one box of iterations.
+ *
+ * @param extents the number of iterations along each axis, outermost first: i32 values, not
+ *     negative, from outside the body
+ * @param body takes an index along each axis, and yields what that iteration adds to the reduction
+ */
+record Nest(List<Value> extents, Region body, Reduction reduction) {
+  int rank() {
+    return extents.size();
+  }
+
+  Value index(int axis) {
+    return body.parameter(axis);
+  }
+
+  Nest with(Region changed) {
+    return new Nest(extents, changed, reduction);
+  }
+
+  /** The number of iterations, as a double because it only steers choices and may be huge. */
+  Value size(Builder host) {
+    Value size = host.convert(extents.get(0), Type.F64);
+    for (Value extent : extents.subList(1, rank())) {
+      size = host.mul(size, host.convert(extent, Type.F64));
+    }
+    return size;
+  }
+
+  /** Ranges for the body, which know the extents. */
+  Ranges ranges(Builder host) {
+    Ranges ranges = new Ranges(host, body);
+    for (int axis = 0; axis < rank(); axis++) {
+      ranges.assumeIndex(index(axis), extents.get(axis));
+    }
+    return ranges;
+  }
+}

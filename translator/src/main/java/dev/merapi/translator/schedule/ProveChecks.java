@@ -1,0 +1,49 @@
+package dev.merapi.translator.schedule;
+
+import dev.merapi.translator.analysis.Ranges;
+import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Value;
+import java.util.HashSet;
+import java.util.Set;
+
+/**
+ * Takes out of a parallel loop each check that the host can decide before the launch, for all
+ * iterations at once. When the host finds that one might fail, the loop runs with all its checks,
+ * and so throws the precise exception.
+ */
+final class ProveChecks extends Copier {
+  private final Set<Instruction> proved = new HashSet<>();
+
+  private ProveChecks() {}
+
+  /** The loop without those checks, which is right only under the assumptions that this adds. */
+  static Instruction apply(Builder host, Instruction loop, Assumptions assumptions) {
+    ProveChecks pass = new ProveChecks();
+    Ranges ranges = new Ranges(host, loop.body());
+    ranges.enter(loop, loop.body());
+    ranges.walk(
+        loop.body(),
+        instruction -> {
+          Value proof =
+              switch (instruction.opcode()) {
+                case CHECK -> ranges.proof(instruction.operand(0), true);
+                case CHECK_INDEX ->
+                    ranges.indexProof(instruction.operand(0), instruction.operand(1));
+                default -> Value.FALSE;
+              };
+          if (!proof.is(0)) {
+            assumptions.require(host.or(host.not(ranges.reached()), proof));
+            pass.proved.add(instruction);
+          }
+        });
+    return pass.proved.isEmpty() ? loop : pass.rewritten(loop);
+  }
+
+  @Override
+  protected void rewrite(Instruction instruction) {
+    if (!proved.contains(instruction)) {
+      copy(instruction);
+    }
+  }
+}

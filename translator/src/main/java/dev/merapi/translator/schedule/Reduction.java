@@ -1,0 +1,120 @@
+package dev.merapi.translator.schedule;
+
+import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Position;
+import dev.merapi.translator.ir.Region;
+import dev.merapi.translator.ir.Rewriter;
+import dev.merapi.translator.ir.Type;
+import dev.merapi.translator.ir.Value;
+import java.util.ArrayList;
+import java.util.List;
+
+/** How a parallel loop's carried values combine. With none, every list here is empty. */
+final class Reduction {
+  private static final int FAN_IN = 8;
+
+  private final List<Region> regions;
+  private final List<Type> types;
+
+  Reduction(Instruction loop) {
+    regions = loop.regions();
+    types = Value.types(loop.results());
+  }
+
+  boolean isEmpty() {
+    return types.isEmpty();
+  }
+
+  /** Whether combining reads an array, as finding the index of a maximum does. */
+  boolean readsMemory() {
+    return !isEmpty() && regions.get(2).contains(Opcode.LOAD);
+  }
+
+  List<Type> types() {
+    return types;
+  }
+
+  List<Value> identity(Builder builder) {
+    return inline(builder, 1, List.of());
+  }
+
+  List<Value> combine(Builder builder, List<Value> left, List<Value> right) {
+    List<Value> both = new ArrayList<>(left);
+    both.addAll(right);
+    return inline(builder, 2, both);
+  }
+
+  private List<Value> inline(Builder builder, int region, List<Value> arguments) {
+    Position position = builder.position();
+    List<Value> values =
+        isEmpty() ? List.of() : new Rewriter(builder).inline(regions.get(region), arguments);
+    builder.at(position);
+    return values;
+  }
+
+  /** New arrays, one for each carried value, made by NEW_ARRAY or SHARED_ARRAY. */
+  List<Value> allocate(Builder builder, Opcode opcode, Object attribute, Value length) {
+    List<Value> arrays = new ArrayList<>();
+    for (Type type : types) {
+      arrays.add(
+          builder.emit(opcode, attribute, (type == Type.BOOL ? Type.I32 : type).array(), length));
+    }
+    return arrays;
+  }
+
+  List<Value> load(Builder builder, List<Value> arrays, Value index) {
+    List<Value> values = new ArrayList<>();
+    for (int i = 0; i < types.size(); i++) {
+      Value element = builder.load(arrays.get(i), index);
+      values.add(
+          types.get(i) == Type.BOOL ? builder.emit(Opcode.NE, element, Value.of(0)) : element);
+    }
+    return values;
+  }
+
+  void store(Builder builder, List<Value> arrays, Value index, List<Value> values) {
+    for (int i = 0; i < types.size(); i++) {
+      builder.store(
+          arrays.get(i), index, builder.convert(values.get(i), arrays.get(i).type().loaded()));
+    }
+  }
+
+  /**
+   * Combines the values of all invocations of a group, by a fixed tree, and gives each the result.
+   * Every invocation must get here.
+   */
+  List<Value> acrossGroup(Builder device, int groupSize, List<Value> values) {
+    if (isEmpty()) {
+      return values;
+    }
+    Value invocation = Dispatch.localId(device);
+    List<Value> shared = allocate(device, Opcode.SHARED_ARRAY, 1, Value.of(groupSize));
+    // In a loop, others may still be reading the last result.
+    Dispatch.barrier(device);
+    store(device, shared, invocation, values);
+    Dispatch.barrier(device);
+    int width = groupSize;
+    for (; width > FAN_IN; width /= FAN_IN) {
+      int stride = width / FAN_IN;
+      device.when(
+          device.lt(invocation, Value.of(stride)),
+          () ->
+              store(device, shared, invocation, fold(device, shared, invocation, FAN_IN, stride)));
+      Dispatch.barrier(device);
+    }
+    return fold(device, shared, Value.of(0), width, 1);
+  }
+
+  private List<Value> fold(Builder device, List<Value> arrays, Value first, int count, int stride) {
+    if (count == 1) {
+      return load(device, arrays, first);
+    }
+    Value middle = device.add(first, (long) count / 2 * stride);
+    return combine(
+        device,
+        fold(device, arrays, first, count / 2, stride),
+        fold(device, arrays, middle, count / 2, stride));
+  }
+}
