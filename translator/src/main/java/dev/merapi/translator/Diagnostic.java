@@ -145,9 +145,10 @@ public enum Diagnostic {
       40,
       "a @Parallel loop or a Grid uses an object here that differs between its iterations",
       "Read the fields that it needs into locals or arrays before the loop."),
-
-// Grid kernels take codes from 60, and numbers from 80.
-;
+  STRICT_MATH(
+      80,
+      "StrictMath.{} must give fdlibm's bits, which a kernel does not",
+      "Call the same method of Math, which keeps the error bound of its Javadoc.");
 
   private final int number;
   private final String problem;

@@ -30,6 +30,14 @@ final class Intrinsics {
           ObjectIntrinsics.expand(call);
       case "java/lang/String", "java/lang/StringBuilder", "java/lang/Throwable" ->
           call.machine().messages.expand(call);
+      case "java/lang/Math",
+          "java/lang/StrictMath",
+          "java/lang/Integer",
+          "java/lang/Long",
+          "java/lang/Float",
+          "java/lang/Double" ->
+          MathIntrinsics.expand(call);
+      case "dev/merapi/translator/library/Hardware" -> HardwareIntrinsics.expand(call);
       case "dev/merapi/Gpu" -> Launches.expand(call);
       default -> call.machine().enums.expandStatic(call);
     };

@@ -143,7 +143,9 @@ final class FloatLowering {
       case SIN -> single ? hardware(NativeFunction.SIN, x) : null;
       case COS -> single ? hardware(NativeFunction.COS, x) : null;
       case EXP, LOG, LOG10, POW, TAN, TANH, HYPOT ->
-          single ? Library.callFast(builder, methodName(function), operands) : null;
+          single
+              ? Library.callFast(builder, "FastFunctions", methodName(function), Type.F32, operands)
+              : null;
       default -> null;
     };
   }

@@ -1,5 +1,9 @@
 package dev.merapi.translator.lowering;
 
+import dev.merapi.translator.frontend.Frontend;
+import dev.merapi.translator.input.ClassOracle;
+import dev.merapi.translator.input.ClassSource;
+import dev.merapi.translator.input.KernelSource;
 import dev.merapi.translator.input.MethodName;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Function;
@@ -9,6 +13,7 @@ import dev.merapi.translator.ir.Position;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.passes.Passes;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,8 +37,7 @@ final class Library {
       String method,
       Type result,
       List<Value> arguments) {
-    String owner = (precision == Type.F32 ? "Float" : "Double") + family;
-    Function function = compiled(owner, method, result, arguments);
+    Function function = compiled(owner(precision, family), method, result, arguments);
     // Inlined, the sine and the cosine of one angle share nearly all their instructions.
     boolean shares = method.equals("sin") || method.equals("cos");
     if (!shares && function.body().instructions().size() > INLINED) {
@@ -51,10 +55,16 @@ final class Library {
     return inline(builder, function, arguments, exact);
   }
 
-  /** Builds the approximation of a function of floats, as part of the fast code around it. */
-  static Value callFast(Builder builder, String method, List<Value> arguments) {
-    Function function = compiled("FastFunctions", method, Type.F32, arguments);
-    return inline(builder, function, arguments, builder.position());
+  /** Builds a method's body as part of the fast code around it, which asks for no IEEE modes. */
+  static Value callFast(
+      Builder builder, String owner, String method, Type result, List<Value> arguments) {
+    return inline(
+        builder, compiled(owner, method, result, arguments), arguments, builder.position());
+  }
+
+  /** The float or the double class of a family. */
+  static String owner(Type precision, String family) {
+    return (precision == Type.F32 ? "Float" : "Double") + family;
   }
 
   private static Value inline(
@@ -89,9 +99,10 @@ final class Library {
     return function;
   }
 
-  @SuppressWarnings("DoNotCallSuggester")
   private static Function read(MethodName name) {
-    throw new UnsupportedOperationException("no front end yet for " + name);
+    ClassSource classes = ClassSource.of(Library.class.getClassLoader());
+    return Passes.optimize(
+        Frontend.read(new KernelSource(name, classes, ClassOracle.UNKNOWN)).function());
   }
 
   private static char letter(Type type) {

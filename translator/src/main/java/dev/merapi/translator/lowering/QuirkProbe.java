@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 public final class QuirkProbe {
   private static final int GROUP_SIZE = 64;
 
+  /** The groups in the dispatch. */
+  public static final int GROUPS = HardOperands.COUNT / GROUP_SIZE;
+
   /** What is tried on three operands, and the quirk that it is evidence for in each precision. */
   private enum Trial {
     FMA(Quirk.FUSED_FLOAT_FMA, Quirk.FUSED_DOUBLE_FMA),
@@ -86,9 +89,7 @@ public final class QuirkProbe {
     builder.begin(List.of(operands, results));
     Region body = builder.yielding(List.of(), () -> tryAll(builder, operands, results));
     Value one = Value.of(1);
-    List<Value> shape =
-        List.of(
-            Value.of(HardOperands.COUNT / GROUP_SIZE), one, one, Value.of(GROUP_SIZE), one, one);
+    List<Value> shape = List.of(Value.of(GROUPS), one, one, Value.of(GROUP_SIZE), one, one);
     builder.construct(Opcode.DISPATCH, null, new Label(), shape, List.of(), List.of(body));
     builder.exit(Opcode.RETURN, null, List.of());
     return new Function("selfTest", List.of(), builder.end());
