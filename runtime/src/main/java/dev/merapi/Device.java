@@ -1,9 +1,11 @@
 package dev.merapi;
 
+import dev.merapi.internal.Settings;
 import dev.merapi.internal.engine.DeviceArrays;
 import dev.merapi.internal.engine.Engine;
 import dev.merapi.internal.launch.Backend;
 import dev.merapi.internal.launch.VulkanBackend;
+import dev.merapi.internal.verify.Verifier;
 import dev.merapi.kernel.ByteArray;
 import dev.merapi.kernel.DoubleArray;
 import dev.merapi.kernel.FloatArray;
@@ -30,6 +32,8 @@ public final class Device {
     /** Threads of this JVM, running the kernel's own bytecode. */
     JVM
   }
+
+  private static final boolean VERIFYING = Settings.isVerifying();
 
   private final Backend backend;
 
@@ -70,6 +74,9 @@ public final class Device {
    */
   @SuppressWarnings({"unchecked", "NullAway"}) // R is the kernel's own result type, or Void.
   public <R> R run(Call<R> call) {
+    if (VERIFYING && backend instanceof VulkanBackend vulkan) {
+      return (R) Verifier.run(call.invocation(), vulkan);
+    }
     return (R) backend.run(call.invocation());
   }
 
@@ -82,6 +89,9 @@ public final class Device {
    */
   @SuppressWarnings("unchecked") // R is the kernel's own result type, or Void.
   public <R> CompletableFuture<R> submit(Call<R> call) {
+    if (VERIFYING && backend instanceof VulkanBackend vulkan) {
+      return (CompletableFuture<R>) Verifier.submit(call.invocation(), vulkan);
+    }
     return (CompletableFuture<R>) backend.submit(call.invocation());
   }
 

@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.merapi.internal.launch.Invocation;
+import dev.merapi.internal.verify.Snapshot;
 import dev.merapi.kernel.Grid;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.Map;
 
 /**
@@ -20,8 +22,7 @@ import java.util.Map;
  * <p>Both runs start from the same state of all that the call reaches: its arguments, what it
  * captured, and through their fields and elements. Pass a {@code Class} as an extra root to cover
  * its static fields too. Each check has two rounds, the second starting from the first's results,
- * and leaves the state as after one call. A failure names a path: {@code root[0][0][2][7]} is
- * element 7 of operand 2, and {@code root[1]} is the result.
+ * and leaves the state as after one call.
  */
 public final class Oracle {
   private Oracle() {}
@@ -35,7 +36,7 @@ public final class Oracle {
   public static <R> R check(Device device, Call<R> call, Object... extraRoots) {
     Object[] roots = roots(call, extraRoots);
     R result = round(device, call, roots);
-    Snapshot afterOne = new Snapshot(roots);
+    Snapshot afterOne = snapshot(roots, null);
     round(device, call, roots);
     afterOne.restore();
     return result;
@@ -47,7 +48,7 @@ public final class Oracle {
    */
   public static Throwable checkThrows(Call<?> call, Object... extraRoots) {
     Object[] roots = roots(call, extraRoots);
-    Snapshot before = new Snapshot(roots);
+    Snapshot before = snapshot(roots, null);
     Throwable expected = catchThrowable(() -> callOnJvm(call));
     assertThat(expected).as("what the JVM throws").isNotNull();
     Throwable actual = null;
@@ -60,7 +61,7 @@ public final class Oracle {
         assertThat(actual.getMessage()).isEqualTo(expected.getMessage());
       }
       assertThat(userLine(actual)).isEqualTo(userLine(expected));
-      before.assertSamePlainState(new Snapshot(roots));
+      assertThat(before.plainDifference(snapshot(roots, null))).as("the change").isNull();
     }
     return actual;
   }
@@ -74,13 +75,21 @@ public final class Oracle {
   }
 
   private static <R> R round(Device device, Call<R> call, Object[] roots) {
-    Snapshot before = new Snapshot(roots);
+    Snapshot before = snapshot(roots, null);
     Object expectedResult = callOnJvm(call);
-    Snapshot expected = new Snapshot(new Object[] {roots, expectedResult});
+    Snapshot expected = snapshot(roots, expectedResult);
     before.restore();
     R result = device.run(call);
-    expected.assertSameState(new Snapshot(new Object[] {roots, result}));
+    assertThat(expected.difference(snapshot(roots, result), 0)).as("the difference").isNull();
     return result;
+  }
+
+  private static Snapshot snapshot(Object[] roots, Object result) {
+    Map<String, Object> named = new LinkedHashMap<>();
+    named.put("operands", roots[0]);
+    named.put("extraRoots", roots[1]);
+    named.put("result", result);
+    return new Snapshot(named, field -> true);
   }
 
   private static Object[] roots(Call<?> call, Object[] extraRoots) {

@@ -8,6 +8,8 @@ public final class Settings {
   private static final String SIZE_SUFFIXES = "kmg";
   private static final double NANOS_PER_SECOND = 1e9;
 
+  private static final double DEFAULT_TOLERANCE = 1e-3;
+
   private Settings() {}
 
   /** Whether {@code merapi.timeout} is set, validly or not. */
@@ -50,6 +52,22 @@ public final class Settings {
       throw invalid("merapi.target", setting, "\"device\" or \"minimal\"");
     }
     return setting.equals("minimal");
+  }
+
+  /** Whether {@code merapi.verify} asks for each launch to be checked against the JVM. */
+  public static boolean isVerifying() {
+    return !System.getProperty("merapi.verify", "false").equals("false");
+  }
+
+  /** The relative error that {@code merapi.verify} allows a kernel whose rounding is not fixed. */
+  public static double verifyTolerance() {
+    String setting = System.getProperty("merapi.verify", "");
+    double tolerance =
+        setting.isEmpty() || setting.equals("true") ? DEFAULT_TOLERANCE : number(setting);
+    if (!(tolerance >= 0)) {
+      throw invalid("merapi.verify", setting, "\"true\", \"false\" or a tolerance such as 1e-5");
+    }
+    return tolerance;
   }
 
   private static double number(String text) {

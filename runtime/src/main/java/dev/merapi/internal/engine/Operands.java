@@ -113,7 +113,7 @@ public final class Operands {
   }
 
   /** The one object that all views of the same elements have in common. */
-  static Object root(Object array) {
+  public static Object root(Object array) {
     if (array instanceof View<?> view) {
       return view.storage;
     } else if (array instanceof Slice slice) {

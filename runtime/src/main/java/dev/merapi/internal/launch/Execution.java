@@ -35,12 +35,16 @@ final class Execution implements Host {
     this.arrays = new HostArrays(launch, variant.program(), workspace);
   }
 
-  /** Runs the plan, once. The engine may still have work to do when this returns. */
-  void run(KernelMethod method, @Nullable Object[] operands) {
+  /**
+   * Runs the plan, once. The engine may still have work to do when this returns.
+   *
+   * @param host this execution, or a host that passes instructions on to it
+   */
+  void run(KernelMethod method, @Nullable Object[] operands, Host host) {
     Frame frame = workspace.frame();
     try {
       bind(method, operands, frame);
-      variant.interpreter().run(frame, this);
+      variant.interpreter().run(frame, host);
       if (method.returnsValue()) {
         result = returned(method.type().returnType(), frame);
       }

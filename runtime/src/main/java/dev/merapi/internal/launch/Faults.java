@@ -11,7 +11,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a failed check into the exception that the JVM would have thrown. */
-final class Faults {
+public final class Faults {
   private Faults() {}
 
   /**
@@ -63,7 +63,7 @@ final class Faults {
 
   /** Throws anything as it is, since a kernel may throw an error or a checked exception. */
   @SuppressWarnings("unchecked")
-  static <T extends Throwable> RuntimeException rethrow(Throwable thrown) throws T {
+  public static <T extends Throwable> RuntimeException rethrow(Throwable thrown) throws T {
     throw (T) thrown;
   }
 }

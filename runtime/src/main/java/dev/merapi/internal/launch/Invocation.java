@@ -43,6 +43,13 @@ public record Invocation(
     return method().operands(function, arguments);
   }
 
+  /** Returns what reports call this launch: the kernel, or the body of a forEach. */
+  public String title() {
+    Object body = ForEach.body(method(), operands());
+    KernelMethod subject = body == null ? method() : KernelMethod.of(body);
+    return subject.owner().getSimpleName() + "." + subject.name();
+  }
+
   /** Calls the kernel as plain Java, in this thread, and returns or throws what it does. */
   public @Nullable Object callDirectly() {
     Method run = Objects.requireNonNull(KernelMethod.interfaceMethod(function.getClass()));

@@ -136,13 +136,6 @@ public final class KernelMethod {
     return new MethodName(Members.internalName(declaringClass), name, type.descriptorString());
   }
 
-  /** Returns what reports call a launch: the kernel, or the body of a forEach. */
-  String title(@Nullable Object[] operands) {
-    Object body = ForEach.body(this, operands);
-    KernelMethod subject = body == null ? this : of(body);
-    return subject.owner.getSimpleName() + "." + subject.name;
-  }
-
   /** Returns the name and descriptor, which tell the method from the others of its class. */
   String signature() {
     return signature;

@@ -81,7 +81,7 @@ public final class Members {
   }
 
   /** Reads a field that {@link #open} returned. */
-  static @Nullable Object read(Field field, @Nullable Object object) {
+  public static @Nullable Object read(Field field, @Nullable Object object) {
     try {
       return field.get(object);
     } catch (IllegalAccessException e) {
@@ -90,7 +90,7 @@ public final class Members {
   }
 
   /** Writes a field that {@link #open} returned, and that is not final. */
-  static void write(Field field, @Nullable Object object, @Nullable Object value) {
+  public static void write(Field field, @Nullable Object object, @Nullable Object value) {
     try {
       field.set(object, value);
     } catch (IllegalAccessException e) {

@@ -36,7 +36,7 @@ final class Submission implements QueuedCall {
   @Override
   public void run(Launch launch) {
     execution = new Execution(variant, objects, launch);
-    execution.run(method, operands);
+    execution.run(method, operands, execution);
   }
 
   @Override

@@ -48,7 +48,7 @@ final class VariantMaker {
       variant = guarded(translate());
     }
     if (Profiler.ON) {
-      Profiler.prepared(method.title(operands), precompiled, start);
+      Profiler.prepared(invocation.title(), precompiled, start);
     }
     if (variant == null) {
       throw new ConcurrentModificationException(

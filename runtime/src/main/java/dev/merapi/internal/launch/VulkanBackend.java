@@ -66,7 +66,7 @@ public final class VulkanBackend implements Backend {
     Launch launch = engine.begin();
     try {
       Execution execution = new Execution(variant, new HostObjects(variant.space()), launch);
-      execution.run(invocation.method(), operands);
+      execution.run(invocation.method(), operands, execution);
       launch.finish();
       return execution.commit();
     } catch (KernelFault fault) {
@@ -74,7 +74,7 @@ public final class VulkanBackend implements Backend {
     } finally {
       launch.abort();
       if (Profiler.ON) {
-        Profiler.launched(invocation.method().title(operands), start);
+        Profiler.launched(invocation.title(), start);
       }
     }
   }

@@ -1,0 +1,68 @@
+package dev.merapi.internal.launch;
+
+import dev.merapi.internal.engine.Engine;
+import dev.merapi.internal.engine.Launch;
+import dev.merapi.translator.Target;
+import dev.merapi.translator.frontend.Frontend;
+import dev.merapi.translator.input.KernelSource;
+import dev.merapi.translator.interpreter.Host;
+import dev.merapi.translator.ir.Function;
+import dev.merapi.translator.program.Program;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** A launch's kernel as it is written, before any pass, to be looked at and tried on the host. */
+public final class Rehearsal {
+  private final Invocation invocation;
+  private final Engine engine;
+  private final @Nullable Object[] operands;
+  private final ClassSpace space;
+  private final Function function;
+
+  /** Reads a kernel, and refuses one that a launch on this engine would. */
+  public Rehearsal(Invocation invocation, Engine engine) {
+    this.invocation = invocation;
+    this.engine = engine;
+    this.operands = invocation.operands();
+    this.space = Variants.find(invocation, operands, engine.target()).space();
+    KernelMethod method = invocation.method();
+    KernelSource source =
+        new KernelSource(
+            method.in(method.declaringClass(operands)),
+            space,
+            new LaunchOracle(operands, space),
+            invocation.fastMath(),
+            false);
+    this.function = Frontend.read(source).function();
+  }
+
+  /** Returns the kernel, with its parallel loops still loops. */
+  public Function function() {
+    return function;
+  }
+
+  /** Returns the class that the kernel means by an internal name. */
+  public Class<?> classNamed(String internalName) {
+    return space.get(internalName);
+  }
+
+  /**
+   * Interprets a version of the kernel, and then forgets all that it wrote, except to device
+   * arrays.
+   *
+   * @param watcher puts a host of its own before the real one
+   */
+  public void run(Function version, UnaryOperator<Host> watcher) {
+    Program program = new Program(version, List.of(), List.of(), Map.of());
+    Variant variant = new Variant(program, Target.BASELINE, invocation, List.of(), space);
+    Launch launch = engine.begin();
+    try {
+      Execution execution = new Execution(variant, new HostObjects(space), launch);
+      execution.run(invocation.method(), operands, watcher.apply(execution));
+    } finally {
+      launch.abort();
+    }
+  }
+}

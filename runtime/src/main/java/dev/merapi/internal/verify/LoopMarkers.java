@@ -1,0 +1,66 @@
+package dev.merapi.internal.verify;
+
+import dev.merapi.translator.ir.Function;
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Member;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Region;
+import dev.merapi.translator.ir.Rewriter;
+import dev.merapi.translator.ir.Value;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+
+/**
+ * Makes a kernel tell its host where parallel loops and their iterations begin and end, and which
+ * arrays are {@code @Reduce}. Each marker is a store to a static field that no class has.
+ */
+final class LoopMarkers extends Rewriter {
+  static final Member ENTER = new Member("", "enter", "");
+  static final Member NEXT = new Member("", "next", "");
+  static final Member LEAVE = new Member("", "leave", "");
+  static final Member REDUCED = new Member("", "reduced", "");
+
+  private final Deque<Region> parallelBodies = new ArrayDeque<>();
+
+  @Override
+  protected void rewrite(Instruction instruction) {
+    if (instruction.isParallel()) {
+      mark(ENTER, Value.of(0));
+      parallelBodies.push(instruction.body());
+      copy(instruction);
+      parallelBodies.pop();
+      mark(LEAVE, Value.of(0));
+    } else if (instruction.opcode() == Opcode.CALL) {
+      Function callee = new LoopMarkers().run(instruction.attribute(Function.class));
+      List<Value> operands = map(instruction.operands());
+      bind(
+          instruction.results(),
+          builder.instruction(Opcode.CALL, callee, operands, callee.resultTypes()));
+    } else {
+      if (instruction.opcode() == Opcode.REDUCED && instruction.result().type().isArray()) {
+        mark(REDUCED, map(instruction.operand(0)));
+      }
+      copy(instruction);
+    }
+  }
+
+  @Override
+  public Region rewriteRegion(Region region) {
+    if (region != parallelBodies.peek()) {
+      return super.rewriteRegion(region);
+    }
+    List<Value> parameters = Value.parametersLike(region.parameters());
+    bind(region.parameters(), parameters);
+    builder.begin(parameters);
+    mark(NEXT, Value.of(0));
+    visit(region.instructions());
+    return builder.end();
+  }
+
+  private void mark(Member marker, Value operand) {
+    if (!builder.isTerminated()) {
+      builder.effect(Opcode.PUT_STATIC, marker, operand);
+    }
+  }
+}

@@ -1,0 +1,157 @@
+package dev.merapi.internal.verify;
+
+import dev.merapi.GpuException;
+import dev.merapi.KernelCompileException;
+import dev.merapi.internal.Settings;
+import dev.merapi.internal.jvm.JvmBackend;
+import dev.merapi.internal.launch.Backend;
+import dev.merapi.internal.launch.Faults;
+import dev.merapi.internal.launch.Invocation;
+import dev.merapi.internal.launch.Rehearsal;
+import dev.merapi.internal.launch.VulkanBackend;
+import dev.merapi.translator.ir.Column;
+import dev.merapi.translator.ir.Function;
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Member;
+import dev.merapi.translator.ir.Opcode;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Verifies one launch, and leaves what the device computed. */
+public final class Verifier {
+  /** How a run ended. */
+  private record Outcome(@Nullable Object value, @Nullable Throwable thrown) {
+    static Outcome of(Backend backend, Invocation invocation) {
+      try {
+        return new Outcome(backend.run(invocation), null);
+      } catch (GpuException | KernelCompileException e) {
+        throw e;
+      } catch (Exception | AssertionError e) {
+        return new Outcome(null, e);
+      }
+    }
+  }
+
+  private final Invocation invocation;
+  private final Rehearsal rehearsal;
+  private final Map<String, @Nullable Object> roots = new LinkedHashMap<>();
+  private final Set<String> fieldsUsed = new HashSet<>();
+  private final Set<Function> scanned = new HashSet<>();
+
+  /** Whether the promise lets some floating-point operation give other bits than the JVM's. */
+  private boolean inexact;
+
+  /** Whether the kernel uses what only a device has, such as a grid or an atomic operation. */
+  private boolean needsDevice;
+
+  private Verifier(Invocation invocation, Rehearsal rehearsal) {
+    this.invocation = invocation;
+    this.rehearsal = rehearsal;
+    @Nullable Object[] operands = invocation.operands();
+    int captured = operands.length - invocation.arguments().length;
+    for (int index = 0; index < operands.length; index++) {
+      String name =
+          index < captured ? "captured" + (index + 1) : "argument" + (index - captured + 1);
+      roots.put(name, operands[index]);
+    }
+    scan(rehearsal.function());
+  }
+
+  /**
+   * Runs a launch on the JVM and on a device, and returns or throws what the device does.
+   *
+   * @throws GpuException if iterations race, or the two disagree by more than is allowed
+   */
+  public static @Nullable Object run(Invocation invocation, VulkanBackend device) {
+    Verifier verifier = new Verifier(invocation, new Rehearsal(invocation, device.engine()));
+    Backend jvm = new JvmBackend(JvmBackend.DEFAULT_SUBGROUP_SIZE);
+    return verifier.compare(jvm, device, Settings.verifyTolerance());
+  }
+
+  /** Does as {@link #run}, at once, and delivers the outcome through a future. */
+  public static CompletableFuture<?> submit(Invocation invocation, VulkanBackend device) {
+    return CompletableFuture.supplyAsync(() -> run(invocation, device), Runnable::run);
+  }
+
+  private @Nullable Object compare(Backend jvm, Backend device, double tolerance) {
+    Snapshot before = snapshot(null);
+    if (!needsDevice) {
+      findRaces(before);
+    }
+    Outcome expected = Outcome.of(jvm, invocation);
+    Snapshot afterJvm = snapshot(expected.value());
+    before.restore();
+    Outcome actual = Outcome.of(device, invocation);
+    // Iterations may fault in different ways, and any one is allowed.
+    if (actual.thrown() != null && expected.thrown() != null) {
+      throw Faults.rethrow(actual.thrown());
+    } else if (actual.thrown() != null) {
+      throw failure("only the device threw " + actual.thrown(), actual.thrown());
+    } else if (expected.thrown() != null) {
+      throw failure("only the JVM threw " + expected.thrown(), expected.thrown());
+    }
+    String difference = afterJvm.difference(snapshot(actual.value()), inexact ? tolerance : 0);
+    if (difference != null) {
+      String hint =
+          ". The kernel may round otherwise than the JVM; merapi.verify sets the tolerance, now ";
+      throw failure(inexact ? difference + hint + tolerance : difference, null);
+    }
+    return actual.value();
+  }
+
+  private void findRaces(Snapshot before) {
+    try {
+      rehearsal.run(new LoopMarkers().run(rehearsal.function()), RaceFinder::new);
+    } catch (RaceFinder.Race race) {
+      throw failure(String.valueOf(race.getMessage()), null);
+    } catch (RaceFinder.Faulted e) {
+      // The runs that follow throw the exception itself.
+    } finally {
+      before.restore();
+    }
+  }
+
+  private GpuException failure(String problem, @Nullable Throwable cause) {
+    return new GpuException("Verifying " + invocation.title() + ": " + problem, cause);
+  }
+
+  private Snapshot snapshot(@Nullable Object result) {
+    roots.put("result", result);
+    return new Snapshot(roots, field -> fieldsUsed.contains(field.getName()));
+  }
+
+  private void scan(Function function) {
+    if (scanned.add(function)) {
+      function.body().flatten().forEach(this::scan);
+    }
+  }
+
+  private void scan(Instruction instruction) {
+    Opcode opcode = instruction.opcode();
+    Object attribute = instruction.attribute();
+    if (attribute instanceof Function callee) {
+      scan(callee);
+    } else if (attribute instanceof Column column) {
+      column.steps().forEach(step -> fieldsUsed.add(step.name()));
+    } else if (attribute instanceof Member member) {
+      fieldsUsed.add(member.name());
+      if (opcode == Opcode.GET_STATIC || opcode == Opcode.PUT_STATIC) {
+        Class<?> owner = rehearsal.classNamed(member.owner());
+        roots.put(owner.getSimpleName(), owner);
+      }
+    }
+    boolean onDevice = opcode.place() == Opcode.Place.DEVICE && opcode != Opcode.QUIRK;
+    needsDevice |= onDevice || opcode == Opcode.DISPATCH;
+    boolean floating =
+        instruction.results().stream().anyMatch(result -> result.type().isFloating());
+    boolean reduced = opcode == Opcode.REDUCED && instruction.result().type().loaded().isFloating();
+    inexact |=
+        reduced
+            || (floating
+                && (onDevice || opcode == Opcode.MATH || instruction.position().fastMath()));
+  }
+}
