@@ -1,6 +1,7 @@
 package dev.merapi.translator.passes;
 
 import dev.merapi.translator.analysis.Summary;
+import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Counting;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
@@ -9,6 +10,7 @@ import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Makes a FOR of each serial LOOP that compares a counter with an invariant.
@@ -74,23 +76,41 @@ final class CountedLoops extends LoopSplitter {
     Value end = map(found.end());
     Value step = found.step(this, builder);
     // The counter is carried too, for code after the loop; mostly that copy turns out to be dead.
+    Builder.LoopBody body =
+        (counter, carried) -> {
+          List<Value> values = new ArrayList<>(carried);
+          if (step.is(1) || step.is(-1)) {
+            follow(
+                loop,
+                initial,
+                step.is(1) ? builder.sub(counter, start) : builder.sub(start, counter),
+                values);
+          }
+          values.set(slot, counter);
+          return iteration(loop, found, values);
+        };
     List<Value> last =
         new ArrayList<>(
-            builder.forLoop(
-                new Counting(test, false),
-                start,
-                end,
-                step,
-                initial,
-                (counter, carried) -> {
-                  List<Value> values = new ArrayList<>(carried);
-                  values.set(slot, counter);
-                  return iteration(loop, found, values);
-                }));
+            builder.forLoop(new Counting(test, false), start, end, step, initial, body));
     if (isUnitStride(test, step) && !leavesEarly(loop, found)) {
       last.set(slot, test.isUpward() ? builder.max(start, end) : builder.min(start, end));
     }
     return last;
+  }
+
+  /** Replaces each carried value that grows by an invariant with a function of the iteration. */
+  private void follow(Instruction loop, List<Value> initial, Value number, List<Value> carried) {
+    Set<Value> varying = LoopTest.varying(loop);
+    for (int i = 0; i < carried.size(); i++) {
+      Value parameter = loop.body().parameter(i);
+      Instruction increment = loop.body().terminator().operand(i).definition();
+      if (increment != null
+          && parameter.type() == number.type()
+          && LoopTest.steps(increment, parameter, varying)) {
+        Value stride = LoopTest.step(increment, parameter, this, builder);
+        carried.set(i, builder.add(builder.mul(number, stride), initial.get(i)));
+      }
+    }
   }
 
   private boolean leavesEarly(Instruction loop, LoopTest found) {

@@ -41,10 +41,7 @@ record LoopTest(
     if (last.opcode() != Opcode.CONTINUE || !Objects.equals(last.label(), loop.label())) {
       return null;
     }
-    Set<Value> varying = new HashSet<>(loop.body().parameters());
-    for (Instruction instruction : loop.body().leading()) {
-      varying.addAll(instruction.results());
-    }
+    Set<Value> varying = varying(loop);
     for (Instruction exit : loop.body().leading()) {
       if (exit.opcode() == Opcode.IF
           && Branches.yields(exit.body()) != Branches.yields(exit.regions().get(1))) {
@@ -55,6 +52,15 @@ record LoopTest(
       }
     }
     return null;
+  }
+
+  /** The values that the top level of a loop's body defines. */
+  static Set<Value> varying(Instruction loop) {
+    Set<Value> varying = new HashSet<>(loop.body().parameters());
+    for (Instruction instruction : loop.body().leading()) {
+      varying.addAll(instruction.results());
+    }
+    return varying;
   }
 
   /** Searches what must hold for {@code condition} to have the value {@code needed}. */
@@ -137,7 +143,8 @@ record LoopTest(
     return widening != null && widening.operand(0).type() == Type.I32 ? widening.operand(0) : value;
   }
 
-  private static boolean steps(Instruction increment, Value counter, Set<Value> varying) {
+  /** Whether an instruction adds an invariant to a counter, or subtracts one. */
+  static boolean steps(Instruction increment, Value counter, Set<Value> varying) {
     if (increment.opcode() != Opcode.ADD && increment.opcode() != Opcode.SUB) {
       return false;
     }
@@ -149,6 +156,10 @@ record LoopTest(
 
   /** Builds what each iteration adds to the counter. */
   Value step(Rewriter rewriter, Builder builder) {
+    return step(increment, counter, rewriter, builder);
+  }
+
+  static Value step(Instruction increment, Value counter, Rewriter rewriter, Builder builder) {
     Value amount = rewriter.map(increment.operand(increment.operand(0).equals(counter) ? 1 : 0));
     return increment.opcode() == Opcode.SUB ? builder.emit(Opcode.NEG, amount) : amount;
   }

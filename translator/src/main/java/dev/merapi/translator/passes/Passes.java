@@ -33,7 +33,9 @@ public final class Passes {
     Function function = ParallelLoops.apply(optimize(kernel));
     function = HoistInvariants.apply(simplify(function));
     function = CheckDependences.apply(ArrayReductions.apply(function));
-    return DeadCode.remove(SerialCode.apply(DeadCode.remove(function), target));
+    function = DeadCode.remove(function);
+
+    return DeadCode.remove(SerialCode.apply(function, target));
   }
 
   /** Simplifies any function and those that it calls. Parallel loops stay marked LOOPs. */

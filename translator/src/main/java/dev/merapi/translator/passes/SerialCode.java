@@ -14,7 +14,6 @@ import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,23 +24,22 @@ import java.util.Set;
  * Moves serial code that loops over arrays, or stores to them, into a DISPATCH of one invocation,
  * so that their elements stay on the device. Scalars that it leaves come back in RESULT arrays.
  *
- * <p>Code stays on the host if it only reads a few elements, only fills small new arrays that the
- * device never writes, or needs the host for something else.
+ * <p>Code stays on the host if it only reads or only sets a few elements, only fills small new
+ * arrays that the device never writes, or needs the host for something else.
  */
 final class SerialCode extends Rewriter {
   private static final int SMALL_ARRAY = 1024;
 
   private final Summary.Cache summaries = new Summary.Cache();
-  private final Map<Value, Integer> uses = new HashMap<>();
+  private final Uses uses;
   private final Set<Value> writtenByDevice = new HashSet<>();
   private final boolean doubles;
   private boolean onDevice;
 
   private SerialCode(Function function, Target target) {
     doubles = target.has(Feature.FLOAT64);
-    List<Instruction> all = function.body().flatten();
-    count(all, uses);
-    for (Instruction instruction : all) {
+    uses = new Uses(function.body().instructions());
+    for (Instruction instruction : function.body().flatten()) {
       if (instruction.isParallel()) {
         writtenByDevice.addAll(summaries.of(instruction).writtenArrays());
       } else if (instruction.opcode() == Opcode.ATOMIC) {
@@ -52,14 +50,6 @@ final class SerialCode extends Rewriter {
 
   static Function apply(Function function, Target target) {
     return new SerialCode(function, target).run(function);
-  }
-
-  private static void count(List<Instruction> code, Map<Value, Integer> uses) {
-    for (Instruction instruction : code) {
-      for (Value operand : instruction.operands()) {
-        uses.put(operand, uses.getOrDefault(operand, 0) + 1);
-      }
-    }
   }
 
   private static List<Instruction> flatten(List<Instruction> code) {
@@ -155,9 +145,13 @@ final class SerialCode extends Rewriter {
     while (end > 0 && !wantsDevice(run.get(end - 1))) {
       end--;
     }
-    if (end > 0 && !dispatch(run.subList(0, end))) {
+    if (!reads(run.subList(0, end))) {
+      visit(run.subList(0, end));
+    } else if (!dispatch(run.subList(0, end))) {
       for (Instruction instruction : run.subList(0, end)) {
-        if (!wantsDevice(instruction) || !dispatch(List.of(instruction))) {
+        if (!summaries.of(instruction).hasLoop()
+            || !wantsDevice(instruction)
+            || !dispatch(List.of(instruction))) {
           visit(List.of(instruction));
         }
       }
@@ -165,14 +159,25 @@ final class SerialCode extends Rewriter {
     visit(run.subList(end, run.size()));
   }
 
+  /** Whether the code does more than store a few values that the host has, which needs no wait. */
+  private boolean reads(List<Instruction> code) {
+    for (Instruction instruction : code) {
+      Summary summary = summaries.of(instruction);
+      if ((summary.hasLoop() || summary.has(Opcode.LOAD) || summary.has(Opcode.ATOMIC))
+          && touchesDevice(instruction)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Builds a dispatch for the code, unless later code needs an array that it chooses. */
   private boolean dispatch(List<Instruction> code) {
-    Map<Value, Integer> ownUses = new HashMap<>();
-    count(flatten(code), ownUses);
+    Uses own = new Uses(code);
     Map<Type, List<Value>> results = new LinkedHashMap<>();
     for (Instruction instruction : code) {
       for (Value result : instruction.results()) {
-        if (uses.getOrDefault(result, 0) > ownUses.getOrDefault(result, 0)) {
+        if (uses.of(result) > own.of(result)) {
           if (result.type().isReference()) {
             return false;
           }
