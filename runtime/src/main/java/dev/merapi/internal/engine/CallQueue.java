@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * later call does the queue's work meanwhile.
  */
 final class CallQueue {
-  private static final int MOST_BATCH_CALLS = Integer.getInteger("merapi.tune.batch", 128);
+  private static final int MOST_BATCH_CALLS = 128;
   private static final int MOST_RUNNING_CALLS = 1024;
 
   /** Calls with plain arrays hold device memory while they run; two overlap copies with work. */

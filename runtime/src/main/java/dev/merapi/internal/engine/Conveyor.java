@@ -18,6 +18,7 @@ final class Conveyor {
 
   private static final long LARGEST_LOAD_BYTES = Long.getLong("merapi.tune.loadKb", 4096) << 10;
   private static final int SLOTS = Integer.getInteger("merapi.tune.slots", 8);
+  private static final int TAPER = Integer.getInteger("merapi.tune.taper", 3);
   private static final int SPINS_BEFORE_YIELDING = 4096;
 
   private final List<Slot> moving = new ArrayList<>();
@@ -33,6 +34,11 @@ final class Conveyor {
   /** How much the next slot should carry. */
   long loadBytes() {
     return loadBytes;
+  }
+
+  /** The same, given what is left. The last loads are small too, since nothing overlaps them. */
+  long loadBytes(long remaining) {
+    return Math.min(loadBytes, Math.max(remaining / TAPER, FIRST_LOAD_BYTES));
   }
 
   /** An empty slot with this much staging memory, to be loaded and then {@link #send sent}. */

@@ -15,10 +15,8 @@ final class Encoder {
    */
   private static final double SUBMISSION_NANOS = 100e6;
 
-  /** Fewer groups than these would leave part of a GPU, or of the host's processor, idle. */
-  private static final int FEWEST_GPU_GROUPS = 1024;
-
-  private static final int FEWEST_SOFTWARE_GROUPS = 64;
+  /** Fewer groups than this for each multiprocessor would leave part of the device idle. */
+  private static final int FEWEST_GROUPS = 32;
 
   /** Groups differ in cost, so the time of a few says little about many more. */
   private static final int MOST_GROWTH = 16;
@@ -106,7 +104,7 @@ final class Encoder {
       axis = dispatch.groups[other] > dispatch.groups[axis] ? other : axis;
     }
     double groupsPerStep = dispatch.groupCount() / dispatch.groups[axis];
-    int fewest = adapter.isSoftware() ? FEWEST_SOFTWARE_GROUPS : FEWEST_GPU_GROUPS;
+    int fewest = FEWEST_GROUPS * adapter.processors();
     double groups = pipeline.quickGroups();
     recorder.await(recorder.lastBatch(), status);
     for (int start = 0; start < dispatch.groups[axis]; ) {

@@ -45,6 +45,11 @@ public final class Launch {
     }
   }
 
+  /** How many multiprocessors the device has. */
+  public int processors() {
+    return workspace.context.device.adapter().processors();
+  }
+
   /** The bits of an element, which the array must have; those of a float for a half. */
   public long load(Object array, int index) {
     return workspace.hostAccess.load(workspace.residents.of(array), Operands.offset(array) + index);

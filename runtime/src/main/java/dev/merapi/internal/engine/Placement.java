@@ -14,10 +14,6 @@ import java.util.List;
  * So is any that does not fit on the device, where its footprints allow.
  */
 final class Placement {
-  private static final boolean STREAM = !Boolean.getBoolean("merapi.tune.noStream");
-  private static final boolean IN_HOST = !Boolean.getBoolean("merapi.tune.noHostPlace");
-  private static final boolean RESULT_IN_HOST = !Boolean.getBoolean("merapi.tune.resultInBar");
-
   private final List<PlainResident> unplaced = new ArrayList<>();
   private final Workspace workspace;
   private final Allocator allocator;
@@ -92,14 +88,16 @@ final class Placement {
     boolean isFleeting =
         isLast && array.hasArray() && !allocator.isUnified() && demand.isLight(bytes);
     if (bytes <= Allocator.SMALL_BYTES) {
-      boolean inHost =
-          (array.allocation == Allocation.RESULT && RESULT_IN_HOST)
-              || (isFleeting && demand.isWritten() && IN_HOST);
+      boolean inHost = array.allocation == Allocation.RESULT || (isFleeting && demand.isWritten());
       array.place(inHost ? allocator.host(bytes) : allocator.device(bytes));
-    } else if (!array.hasArray() || !demand.isSplittable()) {
+      return;
+    }
+    // Copying back may start early only where no fault is possible, or there is no other way.
+    boolean prefersStreaming =
+        (isFleeting && !(mayThrow && demand.isWritten())) || (!fits && demand.hasWindows());
+    if (!array.hasArray() || !demand.isSplittable()) {
       array.place(allocator.device(bytes));
-    } else if (!(STREAM && isFleeting && !(mayThrow && demand.isWritten()))
-        && (fits || !demand.hasWindows())) {
+    } else if (!prefersStreaming) {
       Memory memory = allocator.tryDevice(bytes);
       if (memory != null) {
         array.place(memory);

@@ -20,7 +20,7 @@ final class Sequencer {
    */
   private static final int FIRST_BATCH_DISPATCHES = 8;
 
-  private static final int MOST_BATCH_DISPATCHES = Integer.getInteger("merapi.tune.batch", 128);
+  private static final int MOST_BATCH_DISPATCHES = 128;
 
   /** Bounds what a long loop of dispatches piles up, and how late its fault is noticed. */
   private static final int MOST_EPOCH_DISPATCHES = 1 << 14;

@@ -36,7 +36,8 @@ final class Streamer {
     logCopies(dispatch);
     for (int first = 0, end; first < groups; first = end) {
       workspace.status.poll();
-      long steps = bytesPerStep == 0 ? groups : Math.max(conveyor.loadBytes() / bytesPerStep, 1);
+      long bytes = conveyor.loadBytes((groups - first) * bytesPerStep);
+      long steps = bytesPerStep == 0 ? groups : Math.max(bytes / bytesPerStep, 1);
       end = (int) Math.min(first + steps, groups);
       Slot slot = conveyor.take(load(dispatch, first, end, null));
       load(dispatch, first, end, slot);

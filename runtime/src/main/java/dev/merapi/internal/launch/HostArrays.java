@@ -32,6 +32,7 @@ final class HostArrays {
       case ALIGNED -> frame.setResult(Operands.isAligned(frame.object(0), frame.integer(1)));
       case OFFSET -> frame.setResult(Operands.offset(frame.nonNull(0)));
       case SHORTEST_ROW -> frame.setResult(shortestRow(frame.object(0)));
+      case PROCESSORS -> frame.setResult(launch.processors());
       case SLICE ->
           frame.setResult(Operands.slice(frame.nonNull(0), frame.integer(1), frame.integer(2)));
       case NEW_ARRAY -> frame.setResult(newArray(instruction, frame));

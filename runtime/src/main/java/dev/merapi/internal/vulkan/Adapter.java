@@ -9,6 +9,8 @@ import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.Set;
 import org.lwjgl.system.MemoryStack;
+import org.lwjgl.vulkan.AMDShaderCoreProperties;
+import org.lwjgl.vulkan.NVShaderSmBuiltins;
 import org.lwjgl.vulkan.VK10;
 import org.lwjgl.vulkan.VK11;
 import org.lwjgl.vulkan.VK12;
@@ -19,6 +21,8 @@ import org.lwjgl.vulkan.VkPhysicalDevice;
 import org.lwjgl.vulkan.VkPhysicalDeviceLimits;
 import org.lwjgl.vulkan.VkPhysicalDeviceProperties;
 import org.lwjgl.vulkan.VkPhysicalDeviceProperties2;
+import org.lwjgl.vulkan.VkPhysicalDeviceShaderCorePropertiesAMD;
+import org.lwjgl.vulkan.VkPhysicalDeviceShaderSMBuiltinsPropertiesNV;
 import org.lwjgl.vulkan.VkPhysicalDeviceVulkan11Properties;
 import org.lwjgl.vulkan.VkPhysicalDeviceVulkan12Properties;
 import org.lwjgl.vulkan.VkPhysicalDeviceVulkan13Properties;
@@ -46,6 +50,7 @@ public final class Adapter {
   private long largestAllocation = MINIMAL_ALLOCATION;
   private int computeFamily = -1;
   private int transferFamily = -1;
+  private int processors;
   private boolean isUsable;
 
   Adapter(VkPhysicalDevice handle) {
@@ -97,18 +102,17 @@ public final class Adapter {
     VK10.vkGetPhysicalDeviceQueueFamilyProperties(handle, count, null);
     VkQueueFamilyProperties.Buffer families = VkQueueFamilyProperties.malloc(count.get(0), stack);
     VK10.vkGetPhysicalDeviceQueueFamilyProperties(handle, count, families);
-    boolean lastCompute = Boolean.getBoolean("merapi.tune.computeQueue");
     for (int family = 0; family < count.get(0); family++) {
       int flags = families.get(family).queueFlags() & ~VK10.VK_QUEUE_SPARSE_BINDING_BIT;
-      if ((computeFamily < 0 || lastCompute) && (flags & VK10.VK_QUEUE_COMPUTE_BIT) != 0) {
+      // A family without graphics has the shorter way to the hardware.
+      if ((flags & VK10.VK_QUEUE_COMPUTE_BIT) != 0
+          && (computeFamily < 0 || (flags & VK10.VK_QUEUE_GRAPHICS_BIT) == 0)) {
         computeFamily = family;
       } else if (transferFamily < 0 && flags == VK10.VK_QUEUE_TRANSFER_BIT) {
         transferFamily = family;
       }
     }
-    if (transferFamily < 0 || Boolean.getBoolean("merapi.tune.oneQueue")) {
-      transferFamily = computeFamily;
-    }
+    transferFamily = transferFamily < 0 ? computeFamily : transferFamily;
   }
 
   private void readAbilities(MemoryStack stack) {
@@ -120,7 +124,20 @@ public final class Adapter {
     if (version == VK13.VK_API_VERSION_1_3) {
       all.pNext(version13);
     }
+    var nvidia = VkPhysicalDeviceShaderSMBuiltinsPropertiesNV.calloc(stack).sType$Default();
+    if (extensions.contains(NVShaderSmBuiltins.VK_NV_SHADER_SM_BUILTINS_EXTENSION_NAME)) {
+      all.pNext(nvidia);
+    }
+    var amd = VkPhysicalDeviceShaderCorePropertiesAMD.calloc(stack).sType$Default();
+    if (extensions.contains(AMDShaderCoreProperties.VK_AMD_SHADER_CORE_PROPERTIES_EXTENSION_NAME)) {
+      all.pNext(amd);
+    }
     VK11.vkGetPhysicalDeviceProperties2(handle, all);
+    processors =
+        nvidia.shaderSMCount()
+            + amd.shaderEngineCount()
+                * amd.shaderArraysPerEngineCount()
+                * amd.computeUnitsPerShaderArray();
     Features offered = new Features(version, extensions, stack);
     offered.query(handle);
     isUsable = offered.hasRequired() && computeFamily >= 0;
@@ -191,6 +208,18 @@ public final class Adapter {
       case VK10.VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU -> 2;
       case VK10.VK_PHYSICAL_DEVICE_TYPE_CPU -> 0;
       default -> 1;
+    };
+  }
+
+  /** How many multiprocessors it has, or a guess from its kind if the driver does not say. */
+  public int processors() {
+    if (processors > 0) {
+      return processors;
+    }
+    return switch (type) {
+      case VK10.VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU -> 32;
+      case VK10.VK_PHYSICAL_DEVICE_TYPE_CPU -> 1;
+      default -> 8;
     };
   }
 

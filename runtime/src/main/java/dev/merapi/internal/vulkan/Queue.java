@@ -27,10 +27,10 @@ final class Queue {
   }
 
   /** Submits the {@code VkSubmitInfo} at an address, and returns Vulkan's result. */
-  int submit(long info, long fence) {
+  int submit(long info) {
     lock.lock();
     try {
-      return VK10.nvkQueueSubmit(handle, 1, info, fence);
+      return VK10.nvkQueueSubmit(handle, 1, info, VK10.VK_NULL_HANDLE);
     } finally {
       lock.unlock();
     }
