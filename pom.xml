@@ -13,6 +13,7 @@
     <module>translator</module>
     <module>processor</module>
     <module>runtime</module>
+    <module>algorithms</module>
     <module>samples</module>
     <module>benchmarks</module>
   </modules>

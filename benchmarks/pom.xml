@@ -14,6 +14,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.merapi</groupId>
+      <artifactId>merapi-algorithms</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.merapi</groupId>
       <artifactId>merapi-samples</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -1,0 +1,54 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.merapi</groupId>
+    <artifactId>merapi-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>merapi-algorithms</artifactId>
+  <description>Ready-made kernels: sums, scans, sorts, matrix products and transforms.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.merapi</groupId>
+      <artifactId>merapi-runtime</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <!-- SPIRV-Tools, to validate every module that a test makes. -->
+    <dependency>
+      <groupId>org.lwjgl</groupId>
+      <artifactId>lwjgl-shaderc</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.lwjgl</groupId>
+      <artifactId>lwjgl-shaderc</artifactId>
+      <classifier>${lwjgl.natives}</classifier>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <profiles>
+    <profile>
+      <!-- A build that skips compiling the tests has no test jar to resolve. -->
+      <id>test-helpers</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>dev.merapi</groupId>
+          <artifactId>merapi-translator</artifactId>
+          <version>${project.version}</version>
+          <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
+</project>
