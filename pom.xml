@@ -13,7 +13,11 @@
     <module>translator</module>
     <module>processor</module>
     <module>runtime</module>
+<<<<<<< Updated upstream
     <module>algorithms</module>
+=======
+    <module>cli</module>
+>>>>>>> Stashed changes
     <module>samples</module>
     <module>benchmarks</module>
   </modules>

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what is missing, builds, and runs a sample. `./run.sh --help` lists the samples,
-# and `./run.sh benchmark` runs the benchmarks.
+# `./run.sh benchmark` runs the benchmarks, and `devices`, `explain` and `compile` are the tool's.
 set -euo pipefail
 root=$(cd "$(dirname "$0")" && pwd)
 source "$root/scripts/setup.sh"
@@ -9,6 +9,8 @@ module=samples
 if [[ ${1:-} == benchmark ]]; then
   module=benchmarks
   shift
+elif [[ ${1:-} =~ ^(devices|explain|compile)$ ]]; then
+  module=cli
 fi
 stamp=$root/$module/target/built
 

@@ -35,11 +35,11 @@
       <artifactId>lwjgl-spvc</artifactId>
       <scope>provided</scope>
     </dependency>
-    <!-- SPIRV-Tools, to validate every module that a test makes. -->
+    <!-- SPIRV-Tools, which only tests and the command-line tool run. -->
     <dependency>
       <groupId>org.lwjgl</groupId>
       <artifactId>lwjgl-shaderc</artifactId>
-      <scope>test</scope>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.lwjgl</groupId>

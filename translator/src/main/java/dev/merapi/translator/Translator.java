@@ -5,6 +5,7 @@ import dev.merapi.translator.input.KernelSource;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.passes.Passes;
 import dev.merapi.translator.program.Program;
+import dev.merapi.translator.schedule.Scheduler;
 import dev.merapi.translator.spirv.Outliner;
 
 /** The whole way from class files to a program. */
@@ -13,8 +14,18 @@ public final class Translator {
 
   /** Translates a kernel for a target, or throws {@link TranslationException}. */
   public static Program translate(KernelSource source, Target target) {
+    return translate(source, target, TranslationObserver.NONE);
+  }
+
+  /** As {@link #translate(KernelSource, Target)}, telling an observer what happens on the way. */
+  public static Program translate(
+      KernelSource source, Target target, TranslationObserver observer) {
     Frontend.Result read = Frontend.read(source);
+    observer.stage("as read", read.function());
     Function canonical = Passes.run(read.function(), target);
-    return Outliner.outline(canonical, target, read.assumptions(), read.classHashes());
+    observer.stage("simplified", canonical);
+    Function scheduled = Scheduler.run(canonical, target);
+    observer.stage("scheduled", scheduled);
+    return Outliner.outline(scheduled, target, read.assumptions(), read.classHashes());
   }
 }

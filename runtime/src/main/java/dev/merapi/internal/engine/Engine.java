@@ -4,12 +4,15 @@ import dev.merapi.GpuException;
 import dev.merapi.internal.cache.DiskCache;
 import dev.merapi.internal.vulkan.Adapter;
 import dev.merapi.internal.vulkan.Driver;
+import dev.merapi.internal.vulkan.Statistics;
 import dev.merapi.internal.vulkan.VulkanDevice;
 import dev.merapi.internal.vulkan.WarmUp;
 import dev.merapi.translator.Target;
 import dev.merapi.translator.ir.Quirk;
+import dev.merapi.translator.program.Shader;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -129,6 +132,17 @@ public final class Engine {
   /** Those of some quirks that the driver has. This may run a self-test. */
   public Set<Quirk> quirks(Set<Quirk> wanted) {
     return quirks.among(wanted);
+  }
+
+  /** What the driver tells of its code for a shader with these size arguments, if anything. */
+  public Map<String, String> statistics(Shader shader, long[] sizes) {
+    Context open = context();
+    open.device.enter();
+    try {
+      return Statistics.of(open.device, open.pipelines.compile(shader, sizes, false).handle);
+    } finally {
+      open.device.leave();
+    }
   }
 
   /** Starts opening the device in the background, if it is not open, and returns at once. */

@@ -9,6 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.lwjgl.PointerBuffer;
 import org.lwjgl.system.MemoryStack;
 import org.lwjgl.system.MemoryUtil;
+import org.lwjgl.vulkan.KHRPipelineExecutableProperties;
 import org.lwjgl.vulkan.VK10;
 import org.lwjgl.vulkan.VK13;
 import org.lwjgl.vulkan.VkComputePipelineCreateInfo;
@@ -75,6 +76,9 @@ public final class Pipelines {
       cache = createCache(stored == null ? new byte[0] : stored);
       VkComputePipelineCreateInfo.Buffer info =
           VkComputePipelineCreateInfo.calloc(1, stack).sType$Default().layout(layout);
+      if (Statistics.areKept(device)) {
+        info.flags(KHRPipelineExecutableProperties.VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR);
+      }
       VkPipelineShaderStageCreateInfo stage =
           info.stage()
               .sType$Default()

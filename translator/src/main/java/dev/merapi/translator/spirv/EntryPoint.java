@@ -2,7 +2,6 @@ package dev.merapi.translator.spirv;
 
 import static org.lwjgl.util.spvc.Spv.SpvOpFunctionCall;
 import static org.lwjgl.util.spvc.Spv.SpvOpIAdd;
-import static org.lwjgl.util.spvc.Spv.SpvOpIEqual;
 import static org.lwjgl.util.spvc.Spv.SpvOpISub;
 import static org.lwjgl.util.spvc.Spv.SpvOpLogicalNot;
 import static org.lwjgl.util.spvc.Spv.SpvOpReturn;
@@ -18,6 +17,9 @@ import dev.merapi.translator.program.FaultSite;
 final class EntryPoint {
   /** A driver with {@link Quirk#CAPS_LOOPS} runs at least this many iterations faithfully. */
   private static final int SAFE_ITERATIONS = 60_000;
+
+  /** More than a driver peels off the front of a loop. */
+  private static final int PROBE_TRIPS = 6;
 
   private final ShaderEmitter shader;
   private final ModuleBuilder module;
@@ -93,16 +95,16 @@ final class EntryPoint {
    */
   private void detectLoopCap() {
     int capped = code.beginIf(shader.quirk(Quirk.CAPS_LOOPS));
-    int three = code.withConstant(SpvOpIAdd, shader.hiddenZero(code), 3);
+    int wanted = code.withConstant(SpvOpIAdd, shader.hiddenZero(code), PROBE_TRIPS);
     int trips =
         code.doWhile(
             module.intType(),
             module.intConstant(0),
             done -> {
               int next = code.withConstant(SpvOpIAdd, done, 1);
-              return new FunctionBuilder.Repetition(next, code.test(SpvOpULessThan, next, three));
+              return new FunctionBuilder.Repetition(next, code.test(SpvOpULessThan, next, wanted));
             });
-    int cut = code.beginIf(code.test(SpvOpIEqual, trips, module.intConstant(1)));
+    int cut = code.beginIf(code.test(SpvOpULessThan, trips, module.intConstant(PROBE_TRIPS)));
     blame(FaultSite.Cause.LOOP_CAP);
     code.endIf(cut);
     code.endIf(capped);

@@ -16,19 +16,14 @@ import org.lwjgl.PointerBuffer;
 import org.lwjgl.util.shaderc.SPVDiagnostic;
 import org.lwjgl.util.shaderc.SPVText;
 
-/** Khronos' validator and disassembler. Drivers accept invalid modules, so tests ask these. */
+/**
+ * Khronos' validator and disassembler, for tests and the command-line tool: drivers accept invalid
+ * modules. Whoever uses this class brings lwjgl-shaderc, which translation does not need.
+ */
 public final class SpirvTools {
   private static final long CONTEXT = spvContextCreate(SPV_ENV_VULKAN_1_2);
 
   private SpirvTools() {}
-
-  /** The service through which every module that any test emits is validated. */
-  public static final class Validator implements ModuleValidator {
-    @Override
-    public void validate(int[] module) {
-      SpirvTools.validate(module);
-    }
-  }
 
   /** Fails, with the module's text, unless it is valid for Vulkan 1.2. */
   public static synchronized void validate(int[] module) {
