@@ -3,6 +3,7 @@ package dev.merapi.translator;
 import dev.merapi.translator.frontend.Frontend;
 import dev.merapi.translator.input.KernelSource;
 import dev.merapi.translator.ir.Function;
+import dev.merapi.translator.passes.DeadCode;
 import dev.merapi.translator.passes.Passes;
 import dev.merapi.translator.program.Program;
 import dev.merapi.translator.schedule.Scheduler;
@@ -24,7 +25,7 @@ public final class Translator {
     observer.stage("as read", read.function());
     Function canonical = Passes.run(read.function(), target);
     observer.stage("simplified", canonical);
-    Function scheduled = Scheduler.run(canonical, target);
+    Function scheduled = DeadCode.remove(Scheduler.run(canonical, target));
     observer.stage("scheduled", scheduled);
     return Outliner.outline(scheduled, target, read.assumptions(), read.classHashes());
   }

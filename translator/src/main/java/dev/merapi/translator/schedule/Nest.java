@@ -2,6 +2,7 @@ package dev.merapi.translator.schedule;
 
 import dev.merapi.translator.analysis.Ranges;
 import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
@@ -34,6 +35,12 @@ record Nest(List<Value> extents, Region body, Reduction reduction) {
       size = host.mul(size, host.convert(extent, Type.F64));
     }
     return size;
+  }
+
+  /** Whether there are at least this many iterations for each of the device's multiprocessors. */
+  Value fills(Builder host, double each) {
+    Value processors = host.convert(host.emit(Opcode.PROCESSORS, null, Type.I32), Type.F64);
+    return host.le(host.mul(processors, Value.of(each)), size(host));
   }
 
   /** Ranges for the body, which know the extents. */

@@ -20,11 +20,13 @@ final class Streams {
   /** The most instructions that the iterations of one invocation may add up to. */
   private static final int JAM_BUDGET = Knob.of("jamBudget", 1000);
 
-  /** Below this many iterations a large GPU is mostly idle, and only latency matters. */
-  private static final double SCARCE = Knob.of("scarce", 1 << 16);
+  /** Below this many iterations a multiprocessor is mostly idle, and only latency matters. */
+  private static final double SCARCE = Knob.of("scarce", 512);
 
-  /** From this many iterations, a large GPU is still full when each invocation takes several. */
-  private static final double AMPLE = Knob.of("ample", 1 << 20);
+  /**
+   * From this many iterations, a multiprocessor is still full when each invocation takes several.
+   */
+  private static final double AMPLE = Knob.of("ample", 4096);
 
   private final Builder host;
   private final Launcher launcher;
@@ -117,14 +119,14 @@ final class Streams {
       return launcher.placeNarrow(
           dispatch(single(Knob.of("loopGroup", 128)).withWidth(Knob.of("loopWidth", 8)), bins, 4));
     }
-    Value size = nest.size(host);
+
     return host.ifElse(
-        host.and(host.lt(size, Value.of(SCARCE)), hasLongLoop()),
+        host.and(host.not(nest.fills(host, SCARCE)), hasLongLoop()),
         () -> placeEither(single(Knob.of("scarceGroup", 32)), bins, Knob.of("deep", 32)),
         () -> {
           Layout shared = sharingLayout();
           return host.ifElse(
-              shared.lanes() == 1 ? Value.FALSE : host.le(Value.of(AMPLE), size),
+              shared.lanes() == 1 ? Value.FALSE : nest.fills(host, AMPLE),
               () -> placeEither(shared, bins, 4),
               () -> placeEither(single(128), bins, Knob.of("unroll", 4)));
         });

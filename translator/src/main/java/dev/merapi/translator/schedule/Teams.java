@@ -10,8 +10,8 @@ import java.util.List;
 
 /** Chooses at launch whether, and how widely, to share the parallel loops inside a nest. */
 final class Teams {
-  /** From this many outer iterations, one invocation for each keeps a large GPU busy. */
-  private static final double MANY = 1 << 15;
+  /** From this many outer iterations, one invocation for each keeps a multiprocessor busy. */
+  private static final double MANY = 256;
 
   private final Builder host;
   private final Launcher launcher;
@@ -55,7 +55,7 @@ final class Teams {
   Value pay() {
     Accesses accesses = new Accesses(nest);
     boolean columns = accesses.locality(accesses.order().get(0)) > 0;
-    Value few = host.lt(size, Value.of(columns ? MANY / 32 : MANY));
+    Value few = host.not(nest.fills(host, columns ? MANY / 32 : MANY));
     Value wide = columns ? Value.FALSE : atLeast(Knob.of("teamInner", 24));
     return host.or(wide, host.and(few, atLeast(8)));
   }
@@ -73,7 +73,7 @@ final class Teams {
     Value large =
         host.or(
             atLeast(Knob.of("teamLarge", 4096)),
-            host.and(atLeast(512), host.lt(size, Value.of(2048.0))));
+            host.and(atLeast(512), host.not(nest.fills(host, 16))));
     return host.ifElse(
         large,
         () -> placeEither(dispatch(Knob.of("teamSize", 256), 4)),

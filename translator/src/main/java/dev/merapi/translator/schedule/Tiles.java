@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Chooses at launch whether to tile a {@link Contraction}, and how large. */
 final class Tiles {
-  /** About as many groups as keep a large GPU busy. */
-  private static final double ENOUGH_GROUPS = Knob.of("enough", 120);
+  /** How many tiles each multiprocessor must have for their size to pay. */
+  private static final double ENOUGH_GROUPS = Knob.of("enough", 90) / 100.0;
 
   /** The most 32-bit registers that an invocation's block may take. */
   private static final int REGISTERS = 64;
@@ -60,19 +60,18 @@ final class Tiles {
   List<Value> place() {
     if (nest.rank() == 1) {
       Tile.Shape pairs = line(Knob.of("lineLanes", 2));
-      Value many =
-          pairs == null ? Value.FALSE : host.le(Value.of(Knob.of("lineMany", 1 << 17)), extent(0));
+      Value many = pairs == null ? Value.FALSE : nest.fills(host, Knob.of("lineMany", 1024));
       return host.ifElse(many, () -> placeLine(pairs), () -> placeLine(line(1)));
     }
     int most = mostLanes();
     Tile.Shape large = most >= 32 ? block(8, most / 8) : null;
     Tile.Shape medium = most >= 16 ? block(4, 4) : null;
     return host.ifElse(
-        fills(large, ENOUGH_GROUPS),
+        fills(large),
         () -> placeBlock(large),
         () ->
             host.ifElse(
-                fills(medium, ENOUGH_GROUPS),
+                fills(medium),
                 () -> placeBlock(medium),
                 () -> launcher.placeNarrow(dispatch(block(2, 2)))));
   }
@@ -87,11 +86,11 @@ final class Tiles {
   }
 
   /** Whether there are enough tiles of this shape, mostly full. */
-  private Value fills(Tile.@Nullable Shape shape, double enough) {
+  private Value fills(Tile.@Nullable Shape shape) {
     if (shape == null) {
       return Value.FALSE;
     }
-    Value fills = host.le(Value.of(enough * shape.span(0) * shape.span(1)), nest.size(host));
+    Value fills = nest.fills(host, ENOUGH_GROUPS * shape.span(0) * shape.span(1));
     for (int place = 0; place < 2; place++) {
       fills = host.and(fills, host.le(Value.of(shape.span(place) * 3 / 4), extent(place)));
     }

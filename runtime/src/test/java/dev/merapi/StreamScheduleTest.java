@@ -1,0 +1,260 @@
+package dev.merapi;
+
+import static dev.merapi.Numbers.bytes;
+import static dev.merapi.Numbers.doubles;
+import static dev.merapi.Numbers.floats;
+import static dev.merapi.Numbers.ints;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.merapi.kernel.FloatArray;
+import dev.merapi.kernel.Kernel;
+import dev.merapi.kernel.Parallel;
+import dev.merapi.kernel.Reduce;
+import java.util.Arrays;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Loops in which an invocation takes several iterations, at sizes on both sides of each edge. */
+class StreamScheduleTest {
+  @Kernel
+  static void saxpy(float a, float[] x, float[] y) {
+    for (@Parallel int i = 0; i < y.length; i++) y[i] = a * x[i] + y[i];
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1, 3, 4, 1023, 1024, 1029, 70_001})
+  void streamsOfAnyLength(int length) {
+    float[] x = floats(length);
+    Oracle.check(Call.of(StreamScheduleTest::saxpy, 2f, x, floats(length)));
+    Oracle.check(Call.of(StreamScheduleTest::saxpy, 2f, x, x));
+  }
+
+  @Kernel
+  static void shift(double[] in, double[] out, int from, int to, int offset) {
+    for (@Parallel int i = from; i < to; i++) out[i] = in[i + offset];
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0,2000,0", "1,1999,-1", "4,1000,3", "8,1500,4", "9,3,0"})
+  void partsAtAnyAlignmentKeepTheRest(int from, int to, int offset) {
+    Oracle.check(
+        Call.of(StreamScheduleTest::shift, doubles(2000), doubles(2001), from, to, offset));
+  }
+
+  @Test
+  void faultsAtEitherEndAreTheJvms() {
+    Oracle.checkThrows(
+        Call.of(StreamScheduleTest::shift, doubles(2000), doubles(2000), 0, 2000, 1));
+    Oracle.checkThrows(
+        Call.of(StreamScheduleTest::shift, doubles(2000), doubles(2000), 0, 2000, -1));
+    Oracle.checkThrows(
+        Call.of(StreamScheduleTest::shift, doubles(9), doubles(9), 3, 4, Integer.MAX_VALUE));
+  }
+
+  @Kernel
+  static void swapChannels(byte[] in, byte[] out) {
+    for (@Parallel int i = 0; i < in.length / 3; i++) {
+      out[3 * i] = in[3 * i + 2];
+      out[3 * i + 1] = (byte) (in[3 * i + 1] + 1);
+      out[3 * i + 2] = in[3 * i];
+    }
+  }
+
+  @Test
+  void interleavedBytes() {
+    Oracle.check(Call.of(StreamScheduleTest::swapChannels, bytes(30_002), bytes(30_003)));
+    byte[] same = bytes(3000);
+    Oracle.check(Call.of(StreamScheduleTest::swapChannels, same, same));
+  }
+
+  @Kernel
+  static void jacobi(float[] in, float[] out, int width, int height) {
+    for (@Parallel int y = 1; y < height - 1; y++)
+      for (@Parallel int x = 1; x < width - 1; x++) {
+        int i = y * width + x;
+        out[i] = 0.2f * (in[i] + in[i - 1] + in[i + 1] + in[i - width] + in[i + width]);
+      }
+  }
+
+  @Kernel
+  static void guardedEdges(float[] in, float[] out, int width, int height) {
+    for (@Parallel int x = 0; x < width; x++)
+      for (@Parallel int y = 0; y < height; y++) {
+        float left = in[y * width + Math.max(x - 1, 0)];
+        if (x + 1 < width && y != 0) out[y * width + x] = left + in[(y - 1) * width + x + 1];
+      }
+  }
+
+  @Kernel
+  static void transpose(float[] in, float[] out, int width, int height) {
+    for (@Parallel int y = 0; y < height; y++)
+      for (@Parallel int x = 0; x < width; x++) out[x * height + y] = in[y * width + x];
+  }
+
+  @Kernel
+  static void flat(float[] in, float[] out, int width, int height) {
+    for (@Parallel int i = 0; i < width * height; i++) {
+      int quotient = (-i - 7) / -width;
+      out[i] = in[i % width * height + i / width] + quotient;
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"2,2", "3,300", "300,3", "128,64", "131,67"})
+  void imagesOfAnyShape(int width, int height) {
+    float[] in = floats(width * height);
+    Oracle.check(Call.of(StreamScheduleTest::jacobi, in, floats(in.length + 1), width, height));
+    Oracle.check(
+        Call.of(StreamScheduleTest::guardedEdges, in, floats(in.length + 1), width, height));
+    Oracle.check(Call.of(StreamScheduleTest::transpose, in, floats(in.length + 1), width, height));
+    Oracle.check(Call.of(StreamScheduleTest::flat, in, floats(in.length + 1), width, height));
+  }
+
+  @Kernel
+  static void escape(int[] out, int size, int limit) {
+    for (@Parallel int y = 0; y < size; y++)
+      for (@Parallel int x = 0; x < size; x++) {
+        float cr = -2f + 3f * x / size;
+        float ci = -1.5f + 3f * y / size;
+        float zr = 0;
+        float zi = 0;
+        int steps = 0;
+        for (; steps < limit && zr * zr + zi * zi <= 4f; steps++) {
+          float next = zr * zr - zi * zi + cr;
+          zi = 2f * zr * zi + ci;
+          zr = next;
+        }
+        out[y * size + x] = steps;
+      }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {Integer.MIN_VALUE, 0, 7, 8, 101})
+  void unrolledLoopsLeaveAtTheRightStep(int limit) {
+    Oracle.check(Call.of(StreamScheduleTest::escape, new int[49 * 49], 49, limit));
+  }
+
+  @Kernel
+  static void gatherRows(int[] starts, int[] columns, float[] x, float[] y) {
+    for (@Parallel int row = 0; row < y.length; row++) {
+      float sum = 0;
+      for (int k = starts[row]; k < starts[row + 1]; k++) sum += x[columns[k]];
+      y[row] = sum;
+    }
+  }
+
+  @Test
+  void unrolledChecksFindTheFirstFault() {
+    int[] starts = new int[41];
+    Arrays.setAll(starts, row -> row * (row + 1) / 2);
+    int[] columns = ints(starts[40], 50);
+    Oracle.check(
+        Call.of(StreamScheduleTest::gatherRows, starts, columns, floats(50), new float[40]));
+    columns[801] = 77;
+    columns[802] = -5;
+    Oracle.checkThrows(
+        Call.of(StreamScheduleTest::gatherRows, starts, columns, floats(50), new float[40]));
+  }
+
+  @Kernel
+  static void convolve(float[] in, float[] weights, float[] out, int size, int radius) {
+    for (@Parallel int y = 0; y < size; y++)
+      for (@Parallel int x = 0; x < size; x++) {
+        float sum = 0;
+        for (int dy = -radius; dy <= radius; dy++)
+          for (int dx = -radius; dx <= radius; dx++) {
+            int row = Math.min(Math.max(y + dy, 0), size - 1);
+            if (x + dx >= 0 && x + dx < size)
+              sum +=
+                  in[row * size + x + dx] * weights[(dy + radius) * (2 * radius + 1) + dx + radius];
+          }
+        out[y * size + x] = sum;
+      }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {9, 150})
+  void windows(int size) {
+    Oracle.check(
+        Call.of(
+            StreamScheduleTest::convolve,
+            floats(size * size),
+            floats(25),
+            new float[size * size],
+            size,
+            2));
+  }
+
+  @Kernel
+  static void accumulateRows(float[] a, float[] x, float[] y) {
+    for (@Parallel int i = 0; i < y.length; i++) {
+      y[i] *= 0.5f;
+      for (int k = 0; k < x.length; k++) y[i] += a[i * x.length + k] * x[k];
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"5,0", "5,3", "70,260", "70,261", "5000,12"})
+  void elementsAccumulatedInALoop(int rows, int columns) {
+    Oracle.check(
+        Call.of(
+            StreamScheduleTest::accumulateRows,
+            floats(rows * columns),
+            floats(columns),
+            floats(rows)));
+  }
+
+  @Kernel
+  static long countEveryOther(int from, int to) {
+    @Reduce long sum = 0;
+    for (@Parallel int i = from; i < to; i += 1 << 20) sum += i;
+    return sum;
+  }
+
+  @Test
+  void countersThatSpanAllInts() {
+    Oracle.check(
+        Call.of(
+            StreamScheduleTest::countEveryOther, Integer.MIN_VALUE, Integer.MAX_VALUE - (1 << 20)));
+  }
+
+  @Kernel
+  static float sum(FloatArray x) {
+    @Reduce float sum = 0;
+    for (@Parallel int i = 0; i < x.length(); i++) sum += x.get(i);
+    return sum;
+  }
+
+  @Test
+  void aSumsBitsDoNotDependOnAlignment() {
+    float[] values = floats(300_001);
+    try (FloatArray aligned = Gpu.floats(values);
+        FloatArray padded = Gpu.floats(values.length + 1)) {
+      FloatArray odd = padded.slice(1, values.length + 1);
+      odd.copyFrom(values);
+      float expected = Gpu.launch(StreamScheduleTest::sum, aligned);
+      assertThat(Gpu.launch(StreamScheduleTest::sum, odd)).isEqualTo(expected);
+      assertThat(expected).isCloseTo(sum(aligned), within(0.01f));
+    }
+  }
+
+  @Kernel
+  static int histogram(byte[] pixels, @Reduce int[] bins, @Reduce int[] peaks) {
+    @Reduce int odd = 0;
+    for (@Parallel int i = 0; i < pixels.length; i++) {
+      bins[pixels[i] & 255]++;
+      peaks[pixels[i] & 7] = Math.max(peaks[pixels[i] & 7], i);
+      odd += pixels[i] & 1;
+    }
+    return odd;
+  }
+
+  @ParameterizedTest
+  @CsvSource({"100,256", "100003,256", "100003,5000"})
+  void histogramsWithAndWithoutPrivateCopies(int length, int bins) {
+    Oracle.check(Call.of(StreamScheduleTest::histogram, bytes(length), ints(bins, 9), ints(8, 9)));
+  }
+}

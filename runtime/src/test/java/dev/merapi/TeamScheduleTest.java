@@ -1,0 +1,56 @@
+package dev.merapi;
+
+import static dev.merapi.Numbers.ints;
+
+import dev.merapi.kernel.Kernel;
+import dev.merapi.kernel.Parallel;
+import dev.merapi.kernel.Reduce;
+import java.util.Arrays;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Parallel loops inside an iteration, which a group shares when they are long or the rows few. */
+class TeamScheduleTest {
+  @Kernel
+  static long normalizeRows(int[] data, int[] peaks, int columns) {
+    @Reduce long total = 0;
+    for (@Parallel int row = 0; row < peaks.length; row++) {
+      int first = data[row * columns];
+      @Reduce int peak = first;
+      for (@Parallel int k = 0; k < columns; k++) peak = Math.max(peak, data[row * columns + k]);
+      peaks[row] += peak;
+      for (@Parallel int k = 0; k < columns; k++) data[row * columns + k] -= peak + first;
+      total += (long) peaks[row] + data[row * columns + columns - 1];
+    }
+    return total;
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0,5", "700,3", "9,30", "40,200", "40,201", "3,5000"})
+  void serialCodeBetweenSharedLoops(int rows, int columns) {
+    Oracle.check(
+        Call.of(
+            TeamScheduleTest::normalizeRows, ints(rows * columns, 1000), ints(rows, 9), columns));
+  }
+
+  @Kernel
+  static void sparseRows(int[] starts, int[] columns, int[] x, int[] y) {
+    for (@Parallel int row = 0; row < y.length; row++) {
+      @Reduce int sum = 0;
+      for (@Parallel int k = starts[row]; k < starts[row + 1]; k++) sum += x[columns[k]];
+      y[row] = sum;
+    }
+  }
+
+  @Test
+  void boundsReadFromMemory() {
+    int[] starts = new int[81];
+    Arrays.setAll(starts, row -> row * (row + 1) / 2);
+    int[] columns = ints(starts[80], 50);
+    Oracle.check(Call.of(TeamScheduleTest::sparseRows, starts, columns, ints(50, 99), new int[80]));
+    columns[3000] = 50;
+    Oracle.checkThrows(
+        Call.of(TeamScheduleTest::sparseRows, starts, columns, ints(50, 99), new int[80]));
+  }
+}

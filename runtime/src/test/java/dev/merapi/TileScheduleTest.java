@@ -1,0 +1,126 @@
+package dev.merapi;
+
+import static dev.merapi.Numbers.doubles;
+import static dev.merapi.Numbers.floats;
+import static dev.merapi.Numbers.ints;
+
+import dev.merapi.kernel.Kernel;
+import dev.merapi.kernel.Parallel;
+import java.util.Arrays;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Nests that are staged through shared memory still give the JVM's bits. */
+class TileScheduleTest {
+  @Kernel
+  static void multiply(float[] a, float[] b, float[] c, int m, int n, int depth) {
+    for (@Parallel int i = 0; i < m; i++)
+      for (@Parallel int j = 0; j < n; j++) {
+        float sum = 0;
+        for (int k = 0; k < depth; k++) sum += a[i * depth + k] * b[k * n + j];
+        c[i * n + j] = sum;
+      }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"3,5,7", "40,1,9", "20,21,0", "33,35,37", "68,72,64", "132,140,36"})
+  void productsOfAnyShape(int m, int n, int depth) {
+    Oracle.check(
+        Call.of(
+            TileScheduleTest::multiply,
+            floats(m * depth),
+            floats(depth * n),
+            new float[m * n],
+            m,
+            n,
+            depth));
+  }
+
+  @Test
+  void aShortOperandFaults() {
+    Oracle.checkThrows(
+        Call.of(TileScheduleTest::multiply, floats(400), floats(399), new float[400], 20, 20, 20));
+  }
+
+  @Kernel
+  static void minPlusBatches(int[] a, int[] b, int[] c, int batches, int n) {
+    for (@Parallel int j = 0; j < n; j++)
+      for (@Parallel int batch = 0; batch < batches; batch++)
+        for (@Parallel int i = 0; i < n; i++) {
+          int base = batch * n * n;
+          int best = c[base + i * n + j];
+          for (int k = 1; k < n; k++)
+            best = Math.min(best, a[base + k * n + i] + b[base + j * n + k] + k);
+          c[base + i * n + j] = best;
+        }
+  }
+
+  @Test
+  void anyInnerOperationOnTransposedBatches() {
+    int size = 3 * 35 * 35;
+    Oracle.check(
+        Call.of(
+            TileScheduleTest::minPlusBatches,
+            ints(size, 99),
+            ints(size + 1, 99),
+            ints(size + 2, 99),
+            3,
+            35));
+  }
+
+  @Kernel
+  static void covariance(double[] data, double[] out, int rows, int n) {
+    for (@Parallel int i = 0; i < n; i++)
+      for (@Parallel int j = i; j < n; j++) {
+        out[i * n + j] = 0;
+        for (int k = 0; k < rows; k++) out[i * n + j] += data[k * n + i] * data[k * n + j];
+        out[i * n + j] /= rows - 1;
+      }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {5, 45})
+  void trianglesThatAccumulateInMemory(int n) {
+    Oracle.check(Call.of(TileScheduleTest::covariance, doubles(39 * n), doubles(n * n), 39, n));
+  }
+
+  @Kernel
+  static void multiplyRows(float[][] a, float[][] b, float[][] c, int n) {
+    for (@Parallel int i = 0; i < n; i++)
+      for (@Parallel int j = 0; j < n; j++) {
+        float sum = 0;
+        for (int k = 0; k < n; k++) sum += a[i][k] * b[k][j];
+        c[i][j] = sum;
+      }
+  }
+
+  @Test
+  void arraysOfArrays() {
+    float[][] a = new float[37][];
+    Arrays.setAll(a, row -> floats(37 + row));
+    Oracle.check(Call.of(TileScheduleTest::multiplyRows, a, a.clone(), new float[37][37], 37));
+    float[][] ragged = a.clone();
+    ragged[20] = floats(36);
+    Oracle.checkThrows(Call.of(TileScheduleTest::multiplyRows, a, ragged, new float[37][37], 37));
+  }
+
+  @Kernel
+  static void attract(float[] bodies, float[] force) {
+    for (@Parallel int i = 0; i < force.length; i++) {
+      float pull = 0;
+      for (int j = 0; j < force.length; j++) {
+        float distance = bodies[2 * j] - bodies[2 * i];
+        pull += bodies[2 * j + 1] * distance / (float) Math.sqrt(distance * distance + 0.01f);
+      }
+      force[i] = pull;
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {10, 256, 1031})
+  void allPairs(int count) {
+    Oracle.check(Call.of(TileScheduleTest::attract, floats(2 * count), new float[count]));
+  }
+}
