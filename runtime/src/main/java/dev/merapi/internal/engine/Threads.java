@@ -1,16 +1,15 @@
 package dev.merapi.internal.engine;
 
+import dev.merapi.internal.Daemons;
 import java.util.concurrent.locks.LockSupport;
 
 /** Starts the engine's background threads, and lets threads wait. */
 final class Threads {
   private Threads() {}
 
-  /** Starts a daemon that holds on to nothing of the thread that happened to need it first. */
+  /** Starts a daemon. */
   static Thread start(String name, Runnable task) {
-    Thread thread = new Thread(null, task, name, 0, false);
-    thread.setDaemon(true);
-    thread.setContextClassLoader(Threads.class.getClassLoader());
+    Thread thread = Daemons.create(name, task);
     thread.start();
     return thread;
   }

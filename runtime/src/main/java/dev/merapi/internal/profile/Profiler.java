@@ -1,5 +1,6 @@
 package dev.merapi.internal.profile;
 
+import dev.merapi.internal.Daemons;
 import dev.merapi.internal.profile.Span.Activity;
 import java.util.ArrayList;
 import java.util.List;
@@ -84,6 +85,6 @@ public final class Profiler {
             action.run();
           }
         };
-    Runtime.getRuntime().addShutdownHook(new Thread(exclusive, "merapi-profile"));
+    Runtime.getRuntime().addShutdownHook(Daemons.create("merapi-profile", exclusive));
   }
 }

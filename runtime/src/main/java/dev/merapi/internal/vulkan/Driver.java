@@ -1,6 +1,7 @@
 package dev.merapi.internal.vulkan;
 
 import dev.merapi.GpuException;
+import dev.merapi.internal.Daemons;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
@@ -26,19 +27,17 @@ public final class Driver {
   private final BlockingQueue<Runnable> tasks = new LinkedBlockingQueue<>();
   private final CompletableFuture<List<Adapter>> adapters = new CompletableFuture<>();
   private final List<VulkanDevice> devices = new ArrayList<>();
-  private final Thread thread = new Thread(this::serve, "merapi-vulkan");
+  private final Thread thread = Daemons.create("merapi-vulkan", this::serve);
   private @Nullable Instance instance;
   private volatile boolean exiting;
 
   private Driver() {
     try {
-      Runtime.getRuntime().addShutdownHook(new Thread(this::exit, "merapi-exit"));
+      Runtime.getRuntime().addShutdownHook(Daemons.create("merapi-exit", this::exit));
     } catch (IllegalStateException e) {
       adapters.completeExceptionally(exitingException());
       return;
     }
-    thread.setDaemon(true);
-    thread.setContextClassLoader(Driver.class.getClassLoader());
     thread.start();
   }
 

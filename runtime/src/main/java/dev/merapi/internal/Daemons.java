@@ -1,0 +1,27 @@
+package dev.merapi.internal;
+
+import java.security.PrivilegedAction;
+
+/** Makes the runtime's long-lived threads. */
+public final class Daemons {
+  private Daemons() {}
+
+  /**
+   * Returns a daemon, not yet started, that holds on to nothing of the code that happened to need
+   * it first, whose class loader can therefore be collected.
+   */
+  @SuppressWarnings("removal") // Before Java 24 a thread keeps the loaders on its maker's stack.
+  public static Thread create(String name, Runnable task) {
+    PrivilegedAction<Thread> make =
+        new PrivilegedAction<>() {
+          @Override
+          public Thread run() {
+            return new Thread(null, task, name, 0, false);
+          }
+        };
+    Thread thread = java.security.AccessController.doPrivileged(make);
+    thread.setDaemon(true);
+    thread.setContextClassLoader(Daemons.class.getClassLoader());
+    return thread;
+  }
+}

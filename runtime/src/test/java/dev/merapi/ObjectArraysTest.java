@@ -1,0 +1,110 @@
+package dev.merapi;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.merapi.kernel.Kernel;
+import dev.merapi.kernel.Parallel;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** Arrays of records and of small objects, which travel as columns. */
+class ObjectArraysTest {
+  enum Phase {
+    SOLID,
+    LIQUID
+  }
+
+  record Point(float x, float y) {}
+
+  record Sample(Point at, Phase phase, byte mark) {}
+
+  static final class Particle {
+    float x;
+    float speed;
+    boolean moved;
+
+    Particle(float speed) {
+      this.speed = speed;
+    }
+  }
+
+  @Test
+  void storedRecordsArriveEqualAndOthersStayTheSameObject() {
+    Point kept = new Point(5, 6);
+    Point[] points = {new Point(1, 2), new Point(3, 4), kept};
+    Oracle.check(Call.forEach(2, i -> points[i] = new Point(points[i].y(), -points[i].x())));
+    assertThat(points[2]).isSameAs(kept);
+  }
+
+  @Test
+  void nestedRecordsEnumsAndNullsAreStored() {
+    Sample[] samples = new Sample[4];
+    Oracle.check(
+        Call.forEach(
+            4,
+            i ->
+                samples[i] =
+                    i == 3
+                        ? null
+                        : new Sample(
+                            i == 2 ? null : new Point(i, 1),
+                            i == 0 ? Phase.SOLID : Phase.LIQUID,
+                            (byte) -i)));
+  }
+
+  @Kernel
+  static void move(Particle[] particles) {
+    for (@Parallel Particle particle : particles) {
+      particle.x += particle.speed;
+      particle.moved = true;
+    }
+  }
+
+  @Test
+  void fieldsOfElementsAreWrittenBack() {
+    Oracle.check(
+        Call.of(ObjectArraysTest::move, new Particle[] {new Particle(1), new Particle(2)}));
+  }
+
+  @Test
+  void queuedCallsSeeEachOthersWrites() {
+    Particle[] particles = {new Particle(1), new Particle(2)};
+    Call<Void> call = Call.of(ObjectArraysTest::move, particles);
+    IntStream.range(0, 10)
+        .mapToObj(round -> Gpu.device().submit(call))
+        .toList()
+        .forEach(CompletableFuture::join);
+    assertThat(particles[1].x).isEqualTo(20);
+  }
+
+  @Test
+  void aNullElementFaultsAndNothingIsWritten() {
+    Oracle.checkThrows(Call.of(ObjectArraysTest::move, new Particle[] {new Particle(1), null}));
+  }
+
+  @Test
+  void aWrittenObjectMayNotOccurTwice() {
+    Particle twice = new Particle(1);
+    assertThatThrownBy(() -> Gpu.launch(ObjectArraysTest::move, new Particle[] {twice, twice}))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContaining("Particle twice");
+    assertThat(twice.x).isZero();
+  }
+
+  record Series(float[] values) {}
+
+  @Test
+  void arraysHeldByElementsAreWrittenInPlace() {
+    Series[] all = {new Series(new float[] {1, 2}), new Series(new float[] {3})};
+    Oracle.check(Call.forEach(2, i -> all[i].values()[0] *= 2));
+  }
+
+  @Test
+  void gridsOfRecordsAreRead() {
+    Point[][] grid = {{new Point(1, 2)}, {new Point(3, 4), new Point(5, 6)}};
+    float[] out = new float[2];
+    Oracle.check(Call.forEach(2, i -> out[i] = grid[i][i].y()));
+  }
+}

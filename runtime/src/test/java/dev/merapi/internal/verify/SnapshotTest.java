@@ -1,0 +1,36 @@
+package dev.merapi.internal.verify;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class SnapshotTest {
+  record Series(float[] values) {}
+
+  private final float[] values = {100, Float.NaN, 0};
+  private final Snapshot before = snapshot();
+
+  private Snapshot snapshot() {
+    return new Snapshot(Map.of("all", new Series[] {new Series(values)}), field -> false);
+  }
+
+  @Test
+  void theFirstDifferenceIsNamedByItsPath() {
+    assertThat(before.difference(snapshot(), 0)).isNull();
+    values[2] = -0f;
+    assertThat(before.difference(snapshot(), 0))
+        .isEqualTo("all[0].values[2] is -0.0 after the launch, and should be 0.0");
+    before.restore();
+    assertThat(before.difference(snapshot(), 0)).isNull();
+  }
+
+  @Test
+  void aToleranceIsRelativeToTheLargestElement() {
+    values[2] = 0.5f;
+    assertThat(before.difference(snapshot(), 0.01)).isNull();
+    assertThat(before.difference(snapshot(), 0.001)).contains("values[2]");
+    values[1] = 0;
+    assertThat(before.difference(snapshot(), 0.01)).contains("values[1]");
+  }
+}
