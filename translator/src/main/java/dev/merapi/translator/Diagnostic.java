@@ -45,10 +45,10 @@ public enum Diagnostic {
   INPUT_OUTPUT(
       12,
       "{} does input or output, which a GPU cannot",
-      "Store the values in an array, and print them after the launch."),
+      "Do that before or after the launch. A kernel can only print, to System.out and System.err."),
   STRING(
       13,
-      "a kernel can use a string only as an exception's message, made of constants and primitives",
+      "a kernel can use a string only to print or to throw it, made of constants and primitives",
       "Pass the text as a char[] or a byte[], and build strings after the launch."),
   LOCK(
       14,

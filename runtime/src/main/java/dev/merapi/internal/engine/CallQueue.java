@@ -279,6 +279,7 @@ final class CallQueue {
       failure = new Failure(queued.explain(e));
     }
     queued.abort();
+    queued.call().ended();
     for (int i = 0; i < queued.writtenCount(); i++) {
       Object array = queued.arrays()[i];
       if (!unready.isEmpty()) {

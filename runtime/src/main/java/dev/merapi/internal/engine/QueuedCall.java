@@ -16,6 +16,9 @@ public interface QueuedCall {
   /** Completes the call once its launch has finished, and returns its value. */
   @Nullable Object result();
 
+  /** Called once the launch has ended, in whatever way, before the future completes. */
+  default void ended() {}
+
   /** The JVM's exception for a fault on the device. */
   Throwable explain(KernelFault fault);
 }

@@ -8,6 +8,7 @@ import dev.merapi.translator.ir.Fault;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Member;
 import dev.merapi.translator.ir.Position;
+import dev.merapi.translator.ir.Printout;
 import dev.merapi.translator.ir.Type;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Field;
@@ -25,6 +26,7 @@ final class Execution implements Host {
   private final Launch launch;
   private final Variant.Workspace workspace;
   private @Nullable Object result;
+  private @Nullable PrintLog printLog;
 
   Execution(Variant variant, HostObjects objects, Launch launch) {
     this.variant = variant;
@@ -65,6 +67,20 @@ final class Execution implements Host {
     return result;
   }
 
+  /** Prints what the device printed. The launch must have ended, in whatever way. */
+  void flushOutput() {
+    if (printLog != null) {
+      printLog.flush();
+    }
+  }
+
+  private PrintLog printLog() {
+    if (printLog == null) {
+      printLog = new PrintLog(launch);
+    }
+    return printLog;
+  }
+
   private Scatter scatter() {
     return new Scatter(columns, objects, variant.space());
   }
@@ -101,6 +117,9 @@ final class Execution implements Host {
       case GATHER ->
           gather(instruction.attribute(Column.class), instruction.result().type(), frame);
       case NEW_OBJECT -> construct(instruction, frame);
+      case PRINT -> printLog().print(instruction.attribute(Printout.class), frame);
+      case PRINT_LOG ->
+          frame.setResult(printLog().open(instruction.attribute(Printout.Table.class)));
       default -> arrays.execute(instruction, frame);
     }
   }

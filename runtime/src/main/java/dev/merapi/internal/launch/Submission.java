@@ -45,6 +45,13 @@ final class Submission implements QueuedCall {
   }
 
   @Override
+  public void ended() {
+    if (execution != null) {
+      execution.flushOutput();
+    }
+  }
+
+  @Override
   public Throwable explain(KernelFault fault) {
     return Faults.exception(fault, variant.space());
   }

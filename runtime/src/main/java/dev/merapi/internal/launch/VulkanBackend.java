@@ -64,8 +64,8 @@ public final class VulkanBackend implements Backend {
     Variant variant = Variants.find(invocation, operands, engine.target());
     long start = Profiler.ON ? System.nanoTime() : 0;
     Launch launch = engine.begin();
+    Execution execution = new Execution(variant, new HostObjects(variant.space()), launch);
     try {
-      Execution execution = new Execution(variant, new HostObjects(variant.space()), launch);
       execution.run(invocation.method(), operands, execution);
       launch.finish();
       return execution.commit();
@@ -73,6 +73,7 @@ public final class VulkanBackend implements Backend {
       throw Faults.rethrow(Faults.exception(fault, variant.space()));
     } finally {
       launch.abort();
+      execution.flushOutput();
       if (Profiler.ON) {
         Profiler.launched(invocation.title(), start);
       }

@@ -56,6 +56,10 @@ final class Fields {
   }
 
   JavaValue getStatic(String owner, String name) {
+    JavaValue stream = PrintIntrinsics.stream(owner, name);
+    if (stream != null) {
+      return stream;
+    }
     PlatformLibrary.refuseIfExcluded(owner, name);
     JavaField field = machine.classes.field(owner, name);
     if (field.constant != null) {

@@ -38,6 +38,7 @@ final class Intrinsics {
           "java/lang/Double" ->
           MathIntrinsics.expand(call);
       case "dev/merapi/translator/library/Hardware" -> HardwareIntrinsics.expand(call);
+      case PrintIntrinsics.STREAM -> PrintIntrinsics.expand(call);
       case "dev/merapi/Gpu" -> Launches.expand(call);
       default -> call.machine().enums.expandStatic(call);
     };

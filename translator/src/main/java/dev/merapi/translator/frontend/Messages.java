@@ -143,7 +143,8 @@ final class Messages {
     return text;
   }
 
-  private JavaValue append(JavaValue start, JavaValue value, String descriptor) {
+  /** A string followed by the text of a value, whose type matters if it is a primitive. */
+  JavaValue append(JavaValue start, JavaValue value, String descriptor) {
     JavaValue end = machine.control.dispatch(value, option -> text(option, descriptor));
     return machine.control.dispatch(
         start, left -> machine.control.dispatch(end, right -> join((Text) left, (Text) right)));

@@ -1,7 +1,6 @@
 package dev.merapi.translator.frontend;
 
 import dev.merapi.translator.Diagnostic;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +38,7 @@ final class PlatformLibrary {
         || home.startsWith("java/net")
         || home.equals("java/util/logging")
         || name.equals("Scanner")
-        || name.equals("System") && List.of("in", "out", "err").contains(member)) {
+        || name.equals("System") && member.equals("in")) {
       return Diagnostic.INPUT_OUTPUT;
     } else if (name.startsWith("String") || member.equals("toString")) {
       return Diagnostic.STRING;

@@ -23,14 +23,15 @@ public record Fault(String exception, @Nullable String message, String formats) 
 
   /** The message, given the bits of each argument. */
   public @Nullable String format(long... arguments) {
-    if (message == null) {
-      return null;
-    }
+    return message == null ? null : fill(message, formats, arguments);
+  }
+
+  static String fill(String message, String formats, long[] arguments) {
     StringBuilder text = new StringBuilder();
     int next = 0;
     for (int i = 0; i < message.length(); i++) {
       if (message.charAt(i) == ARGUMENT && next < formats.length()) {
-        text.append(argument(formats.charAt(next), arguments[next]));
+        text.append(box(formats.charAt(next), arguments[next]));
         next++;
       } else {
         text.append(message.charAt(i));
@@ -39,14 +40,17 @@ public record Fault(String exception, @Nullable String message, String formats) 
     return text.toString();
   }
 
-  private static String argument(char format, long bits) {
+  /** The value of the Java type that has this descriptor letter. */
+  static Object box(char format, long bits) {
     return switch (format) {
-      case 'Z' -> String.valueOf((int) bits != 0);
-      case 'C' -> String.valueOf((char) bits);
-      case 'J' -> String.valueOf(bits);
-      case 'F' -> String.valueOf(Float.intBitsToFloat((int) bits));
-      case 'D' -> String.valueOf(Double.longBitsToDouble(bits));
-      default -> String.valueOf((int) bits);
+      case 'Z' -> (int) bits != 0;
+      case 'C' -> (char) bits;
+      case 'B' -> (byte) bits;
+      case 'S' -> (short) bits;
+      case 'J' -> bits;
+      case 'F' -> Float.intBitsToFloat((int) bits);
+      case 'D' -> Double.longBitsToDouble(bits);
+      default -> (int) bits;
     };
   }
 }

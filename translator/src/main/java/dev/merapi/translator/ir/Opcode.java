@@ -95,6 +95,11 @@ public enum Opcode {
   /** (index, length): faults with {@link Fault#INDEX} unless {@code 0 <= index < length}. */
   CHECK_INDEX(Effect.FAULTS),
 
+  /** (the primitives of its items...): prints. In device code it is lowered before scheduling. */
+  PRINT(Effect.WRITES, Place.ANY, Printout.class),
+  /** The launch's log, an i32[] to which device code appends these printouts. */
+  PRINT_LOG(Effect.WRITES, Place.HOST, Printout.Table.class),
+
   /** (object): the field's value, or zero for a null object. Narrow fields give an i32. */
   GET_FIELD(Effect.READS, Place.HOST, Member.class),
   GET_STATIC(Effect.READS, Place.HOST, Member.class),

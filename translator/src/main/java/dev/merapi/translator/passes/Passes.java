@@ -35,7 +35,7 @@ public final class Passes {
     function = CheckDependences.apply(ArrayReductions.apply(function));
     function = DeadCode.remove(function);
 
-    return DeadCode.remove(SerialCode.apply(function, target));
+    return LowerPrints.apply(DeadCode.remove(SerialCode.apply(function, target)));
   }
 
   /** Simplifies any function and those that it calls. Parallel loops stay marked LOOPs. */

@@ -13,8 +13,8 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /**
- * Inlines the calls that later passes must see into, because they need the host, hold parallel
- * loops or take a {@code @Reduce} value, and prepares each other callee once.
+ * Inlines the calls that later passes must see into, because they need the host, print, hold
+ * parallel loops or take a {@code @Reduce} value, and prepares each other callee once.
  */
 final class PrepareCalls extends Rewriter {
   private final Summary.Cache summaries = new Summary.Cache();
@@ -61,7 +61,8 @@ final class PrepareCalls extends Rewriter {
 
   private boolean mustInline(Function callee, List<Value> arguments) {
     Summary summary = summaries.of(callee.body());
-    boolean must = summary.hasParallelWork() || summary.has(Opcode.REDUCED);
+    boolean must =
+        summary.hasParallelWork() || summary.has(Opcode.REDUCED) || summary.has(Opcode.PRINT);
     for (Opcode opcode : summary.opcodes()) {
       must |= opcode.place() == Opcode.Place.HOST;
     }
