@@ -2,6 +2,7 @@ package dev.merapi;
 
 import dev.merapi.internal.engine.Engine;
 import dev.merapi.internal.jvm.JvmBackend;
+import dev.merapi.internal.launch.HeadStart;
 import dev.merapi.internal.launch.Invocation;
 import dev.merapi.internal.launch.VulkanBackend;
 import java.lang.System.Logger.Level;
@@ -23,6 +24,7 @@ final class Devices {
     static final List<Device> BEST_FIRST = find();
 
     private static List<Device> find() {
+      Engine.start();
       List<Engine> engines = new ArrayList<>(Engine.all());
       engines.sort((a, b) -> Integer.compare(b.rank(), a.rank()));
       List<Device> devices = new ArrayList<>();
@@ -43,7 +45,8 @@ final class Devices {
     @Override
     public void run() {
       try {
-        preferred();
+        Engine.start();
+        chosen();
       } catch (GpuException e) {
         // The launching thread chooses again, and gets this for itself.
       }
@@ -60,20 +63,31 @@ final class Devices {
     return JVM;
   }
 
+  /** Returns the default device. */
   static Device preferred() {
-    Device device = preferred;
-    return device != null ? device : chooseOnce();
+    if (preferred == null && mayLoadDriver()) {
+      Engine.start();
+      HeadStart.loadTranslator();
+    }
+    return chosen();
   }
 
-  /**
-   * Returns the default device. The first time, the kernel is translated while the driver loads.
-   */
+  /** Returns the default device. The first time, a kernel is translated while the driver loads. */
   static Device preferredFor(Invocation invocation) {
-    if (preferred == null && !preferences().strip().regionMatches(true, 0, "jvm", 0, 3)) {
+    if (preferred == null && mayLoadDriver()) {
       new Chooser().start();
-      VulkanBackend.prepare(invocation);
+      HeadStart.prepare(invocation);
     }
-    return preferred();
+    return chosen();
+  }
+
+  private static boolean mayLoadDriver() {
+    return !preferences().strip().regionMatches(true, 0, "jvm", 0, 3);
+  }
+
+  private static Device chosen() {
+    Device device = preferred;
+    return device != null ? device : chooseOnce();
   }
 
   private static synchronized Device chooseOnce() {

@@ -1,14 +1,11 @@
 package dev.merapi.internal.launch;
 
 import dev.merapi.Device;
-import dev.merapi.KernelCompileException;
 import dev.merapi.internal.engine.Engine;
 import dev.merapi.internal.engine.KernelFault;
 import dev.merapi.internal.engine.Launch;
 import dev.merapi.internal.profile.Profiler;
-import dev.merapi.translator.Target;
 import dev.merapi.translator.ir.Quirk;
-import dev.merapi.translator.program.Shader;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -20,21 +17,6 @@ public final class VulkanBackend implements Backend {
   /** Makes the backend of a device, which need not be open yet. */
   public VulkanBackend(Engine engine) {
     this.engine = engine;
-  }
-
-  /**
-   * Does what a launch needs that no device is needed for, to fill the time that a driver takes to
-   * load. The program is made for the baseline, and nearly every device adopts it.
-   */
-  public static void prepare(Invocation invocation) {
-    try {
-      Variant variant = Variants.find(invocation, invocation.operands(), Target.BASELINE);
-      for (Shader shader : variant.program().shaders()) {
-        shader.code();
-      }
-    } catch (KernelCompileException e) {
-      // The launch itself reports this, unless it turns out to run on the JVM.
-    }
   }
 
   /** Returns the device's engine. */

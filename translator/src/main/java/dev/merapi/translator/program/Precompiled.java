@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * {@link ProgramFile}, after the fingerprint of the translator that made it.
  */
 public final class Precompiled {
+  /** The resource folder that holds them. */
+  public static final String FOLDER = "META-INF/merapi/";
+
   private Precompiled() {}
 
   /**
@@ -23,7 +26,7 @@ public final class Precompiled {
    */
   public static String path(MethodName subject, MethodName entry) {
     byte[] names = subject.toString().concat(entry.toString()).getBytes(StandardCharsets.UTF_8);
-    StringBuilder path = new StringBuilder("META-INF/merapi/");
+    StringBuilder path = new StringBuilder(FOLDER);
     path.append(subject.owner().replace('/', '.')).append('/');
     for (char letter : subject.name().toCharArray()) {
       path.append(letter < 128 && Character.isLetterOrDigit(letter) ? letter : '_');

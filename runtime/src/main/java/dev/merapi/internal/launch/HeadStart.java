@@ -1,0 +1,51 @@
+package dev.merapi.internal.launch;
+
+import dev.merapi.KernelCompileException;
+import dev.merapi.LoopBody;
+import dev.merapi.VoidKernel;
+import dev.merapi.internal.profile.Profiler;
+import dev.merapi.internal.vulkan.WarmUp;
+import dev.merapi.translator.Target;
+import dev.merapi.translator.program.Precompiled;
+import dev.merapi.translator.program.Shader;
+
+/**
+ * Work that needs no device, done in the third of a second that a driver takes to load. Nothing
+ * depends on it but speed.
+ */
+public final class HeadStart {
+  private HeadStart() {}
+
+  /** Makes the first launch's program, for the baseline, which nearly every device then adopts. */
+  public static void prepare(Invocation invocation) {
+    try {
+      Variant variant = Variants.find(invocation, invocation.operands(), Target.BASELINE);
+      for (Shader shader : variant.program().shaders()) {
+        shader.code();
+      }
+      WarmUp.initialize(
+          Execution.class, HostArrays.class, HostObjects.class, Columns.class, Scalars.class);
+    } catch (KernelCompileException e) {
+      // The launch itself reports this, unless it turns out to run on the JVM.
+    }
+  }
+
+  /**
+   * For a program that asks for its device before it names a kernel, loads the translator on a
+   * spare core by giving it a loop. A program with precompiled kernels may never need it.
+   */
+  public static void loadTranslator() {
+    if (!Profiler.ON
+        && Runtime.getRuntime().availableProcessors() > 2
+        && HeadStart.class.getClassLoader().getResource(Precompiled.FOLDER) == null) {
+      WarmUp.inBackground(HeadStart::prepareSample);
+    }
+  }
+
+  private static void prepareSample() {
+    float[] values = {};
+    VoidKernel.Of2<Integer, LoopBody.Of1> loop = ForEach::line;
+    LoopBody.Of1 body = index -> values[index] *= 2;
+    prepare(Invocation.of(loop, 0, body));
+  }
+}
