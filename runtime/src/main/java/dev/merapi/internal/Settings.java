@@ -1,7 +1,12 @@
 package dev.merapi.internal;
 
 import dev.merapi.GpuException;
+import dev.merapi.translator.Feature;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 
 /** The system properties that the runtime obeys, checked. docs/settings.md describes each. */
 public final class Settings {
@@ -68,6 +73,27 @@ public final class Settings {
       throw invalid("merapi.verify", setting, "\"true\", \"false\" or a tolerance such as 1e-5");
     }
     return tolerance;
+  }
+
+  /** The features that {@code merapi.without} hides from kernels. */
+  public static Set<Feature> hiddenFeatures() {
+    Set<Feature> hidden = EnumSet.noneOf(Feature.class);
+    for (String name : System.getProperty("merapi.without", "").split(",", -1)) {
+      if (!name.isBlank()) {
+        hidden.addAll(featuresNamed(name.strip()));
+      }
+    }
+    return hidden;
+  }
+
+  private static List<Feature> featuresNamed(String name) {
+    List<Feature> named =
+        Arrays.stream(Feature.values()).filter(each -> each.vulkanName().equals(name)).toList();
+    if (named.isEmpty()) {
+      List<String> names = Arrays.stream(Feature.values()).map(Feature::vulkanName).toList();
+      throw invalid("merapi.without", name, "a list of some of " + names);
+    }
+    return named;
   }
 
   private static double number(String text) {

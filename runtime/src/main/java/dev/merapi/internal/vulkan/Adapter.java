@@ -28,7 +28,7 @@ import org.lwjgl.vulkan.VkPhysicalDeviceVulkan12Properties;
 import org.lwjgl.vulkan.VkPhysicalDeviceVulkan13Properties;
 import org.lwjgl.vulkan.VkQueueFamilyProperties;
 
-/** A physical device: what it is, and what it offers within {@code merapi.target}. */
+/** A physical device: what it is, and what it offers within what the settings allow. */
 public final class Adapter {
   private static final int MINIMAL_GROUP_COUNT = 65_535;
   private static final int MINIMAL_GROUP_DEPTH = 64;
@@ -150,6 +150,7 @@ public final class Adapter {
         features.add(feature);
       }
     }
+    features.removeAll(Settings.hiddenFeatures());
     readLimits(
         features,
         SubgroupQuery.read(handle, features, version11, version13),

@@ -15,6 +15,15 @@ public final class MemoryPool {
   private static final long SMALLEST_BLOCK = 1L << 20;
   private static final long LARGEST_SHARED_BLOCK = 64L << 20;
 
+  private static final long LARGEST_RECENT = 8L << 20;
+  private static final int MOST_RECENT = 32;
+
+  /**
+   * The ranges freed last, not yet merged with their neighbours. A launch that is repeated finds
+   * its own here, so it makes no garbage, and its recorded commands stay right.
+   */
+  private final List<Memory> recent = new ArrayList<>();
+
   /** Stands in a search for "the first range of at least this size". */
   private final Memory probe = new Memory(this, new Block(0, 0, 0, 0, 0), 0, 0);
 
@@ -77,12 +86,24 @@ public final class MemoryPool {
     }
     if (memory == null) {
       trim();
-      memory = grow(size, size);
+      memory = takeFree(size);
     }
-    return memory;
+    return memory != null ? memory : grow(size, size);
   }
 
   private synchronized @Nullable Memory takeFree(long size) {
+    Memory same = null;
+    for (int i = 0; i < recent.size(); i++) {
+      Memory range = recent.get(i);
+      if (range.size == size && (same == null || range.compareTo(same) < 0)) {
+        same = range;
+      }
+    }
+    if (same != null) {
+      recent.remove(same);
+      used += size;
+      return same;
+    }
     probe.size = size;
     Memory range = freeRanges.ceiling(probe);
     // A small range would keep a huge block from ever going back to the driver.
@@ -140,10 +161,21 @@ public final class MemoryPool {
   }
 
   synchronized void free(Memory memory) {
-    if (memory.isFree) {
+    if (memory.isFree || recent.contains(memory)) {
       throw new IllegalStateException("Device memory was freed twice");
     }
     used -= memory.size;
+    if (memory.size > LARGEST_RECENT) {
+      merge(memory);
+      return;
+    }
+    recent.add(memory);
+    if (recent.size() > MOST_RECENT) {
+      merge(recent.remove(0));
+    }
+  }
+
+  private void merge(Memory memory) {
     memory.isFree = true;
     Memory range = memory;
     Memory next = range.next;
@@ -186,6 +218,9 @@ public final class MemoryPool {
 
   /** Gives every empty block back to the driver. */
   public synchronized void trim() {
+    while (!recent.isEmpty()) {
+      merge(recent.remove(0));
+    }
     for (Memory range : new ArrayList<>(freeRanges)) {
       release(range);
     }
