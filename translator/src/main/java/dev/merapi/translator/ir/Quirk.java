@@ -23,5 +23,7 @@ public enum Quirk {
   /** Loops silently end after 65,535 iterations in all. */
   CAPS_LOOPS,
   /** Arithmetic with the constant 0.0 is folded as if there were no NaN, infinity or -0. */
-  FOLDS_ZERO
+  FOLDS_ZERO,
+  /** A long that is a widened int is compared wrongly with a constant, as by Mesa 22. */
+  NARROWS_COMPARISONS
 }

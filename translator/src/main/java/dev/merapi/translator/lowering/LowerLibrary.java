@@ -92,7 +92,8 @@ final class LowerLibrary extends Rewriter {
   }
 
   private List<Value> side(Region region) {
-    if (!region.contains(Opcode.OUT_OF_LINE) || region.terminator().operands().isEmpty()) {
+    String name = outOfLineMethod(region);
+    if (name == null) {
       return inline(region, List.of());
     }
     List<Value> captured = new ArrayList<>(region.freeValues());
@@ -102,7 +103,16 @@ final class LowerLibrary extends Rewriter {
     outliner.builder.begin(parameters);
     List<Value> results = outliner.inline(region, List.of());
     outliner.builder.exit(Opcode.RETURN, null, results);
-    Function function = new Function("outOfLine", Value.types(results), outliner.builder.end());
+    Function function = new Function(name, Value.types(results), outliner.builder.end());
     return builder.instruction(Opcode.CALL, function, map(captured), function.resultTypes());
+  }
+
+  private static @Nullable String outOfLineMethod(Region region) {
+    for (Instruction instruction : region.flatten()) {
+      if (instruction.opcode() == Opcode.OUT_OF_LINE) {
+        return instruction.position().method();
+      }
+    }
+    return null;
   }
 }

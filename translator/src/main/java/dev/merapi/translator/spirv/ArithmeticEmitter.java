@@ -54,6 +54,7 @@ import dev.merapi.translator.Feature;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.NativeFunction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Quirk;
 import dev.merapi.translator.ir.Type;
 
 /**
@@ -99,7 +100,12 @@ final class ArithmeticEmitter {
       askForIeeeModes(to);
     }
     if (opcode == Opcode.CONVERT) {
-      return convert(from, to, operands[0]);
+      int converted = convert(from, to, operands[0]);
+      // Without this, Mesa joins two conversions into one, and so skips a rounding.
+      if (strict && from != to && to.isFloating()) {
+        module.decorate(converted, SpvDecorationNoContraction);
+      }
+      return converted;
     } else if (from == Type.BOOL) {
       return code.test(logical(instruction), operands);
     } else if (from.isInteger()) {
@@ -150,7 +156,16 @@ final class ArithmeticEmitter {
     } else if (from.isFloating()) {
       return code.value(to.isFloating() ? SpvOpFConvert : SpvOpConvertFToS, type, operand);
     }
-    return code.value(to.isFloating() ? SpvOpConvertSToF : SpvOpSConvert, type, operand);
+    int converted = code.value(to.isFloating() ? SpvOpConvertSToF : SpvOpSConvert, type, operand);
+    return to == Type.I64 ? disguised(converted) : converted;
+  }
+
+  /** A widened int that a driver with {@link Quirk#NARROWS_COMPARISONS} cannot see to be one. */
+  private int disguised(int widened) {
+    int type = shader.type(Type.I64);
+    int zero = code.value(SpvOpUConvert, type, shader.hiddenZero(code));
+    int opaque = code.value(SpvOpBitwiseOr, type, widened, zero);
+    return code.select(type, shader.quirk(Quirk.NARROWS_COMPARISONS), opaque, widened);
   }
 
   private static int logical(Instruction instruction) {

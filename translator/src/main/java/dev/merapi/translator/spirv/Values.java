@@ -2,7 +2,9 @@ package dev.merapi.translator.spirv;
 
 import static org.lwjgl.util.spvc.Spv.SpvOpConstant;
 import static org.lwjgl.util.spvc.Spv.SpvOpConvertUToF;
+import static org.lwjgl.util.spvc.Spv.SpvOpFNegate;
 
+import dev.merapi.translator.ir.Arithmetic;
 import dev.merapi.translator.ir.Quirk;
 import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
@@ -50,7 +52,15 @@ final class Values {
     if (!value.isConstant()) {
       return ids(value)[0];
     }
-    return value.type().isFloating() && value.is(0) ? hiddenZero(value.type()) : literal(value);
+    Type type = value.type();
+    if (!type.isFloating() || Arithmetic.number(type, value.bits()) != 0) {
+      return literal(value);
+    }
+    if (value.is(0)) {
+      return hiddenZero(type);
+    }
+    int negative = code.value(SpvOpFNegate, shader.type(type), hiddenZero(type));
+    return code.select(shader.type(type), shader.quirk(Quirk.FOLDS_ZERO), negative, literal(value));
   }
 
   /** As {@link #id}, for a comparison: no driver gets that wrong with a constant. */

@@ -17,6 +17,7 @@ class PassFilesTest {
         Map.ofEntries(
             Map.entry("dead-code", DeadCode::remove),
             Map.entry("structure-exits", function -> new StructureExits().run(function)),
+            Map.entry("narrow-doubles", function -> DeadCode.remove(NarrowDoubles.apply(function))),
             Map.entry("simplify", Simplify::apply),
             Map.entry("hoist-invariants", HoistInvariants::apply),
             Map.entry("counted-loops", function -> new CountedLoops().run(function)),

@@ -1,0 +1,105 @@
+package dev.merapi.algorithms;
+
+import dev.merapi.Gpu;
+import dev.merapi.kernel.DoubleArray;
+import dev.merapi.kernel.FloatArray;
+import java.util.Objects;
+
+/**
+ * Fast Fourier transforms of complex data, in place, of any length.
+ *
+ * <p>An array holds each real part before its imaginary part, and any number of whole signals, or
+ * row-major images, one after another; each is transformed. Powers of two are several times faster
+ * than other lengths. A call inside a kernel is part of that launch.
+ */
+public final class Fourier {
+  /** Which way a transform goes. */
+  public enum Direction {
+    /** X[k] is the sum of x[j] e^(-2 pi i j k / n). */
+    FORWARD,
+    /** Undoes FORWARD, so it includes the division by n. */
+    INVERSE
+  }
+
+  private Fourier() {}
+
+  /**
+   * Transforms signals.
+   *
+   * @param length the complex numbers in each
+   * @throws IllegalArgumentException if the data is not a whole number of signals
+   */
+  public static void transform(float[] data, Direction direction, int length) {
+    transform(data, direction, 1, length);
+  }
+
+  /**
+   * Transforms images along both axes.
+   *
+   * @throws IllegalArgumentException if the data is not a whole number of images
+   */
+  public static void transform(float[] data, Direction direction, int rows, int columns) {
+    boolean inverse = Objects.requireNonNull(direction) == Direction.INVERSE;
+    Gpu.launch(() -> alongBothAxes(new FloatComplex.Array(data), inverse, rows, columns));
+  }
+
+  /** As {@link #transform(float[], Direction, int)}. */
+  public static void transform(double[] data, Direction direction, int length) {
+    transform(data, direction, 1, length);
+  }
+
+  /** As {@link #transform(float[], Direction, int, int)}. */
+  public static void transform(double[] data, Direction direction, int rows, int columns) {
+    boolean inverse = Objects.requireNonNull(direction) == Direction.INVERSE;
+    Gpu.launch(() -> alongBothAxes(new DoubleComplex.Array(data), inverse, rows, columns));
+  }
+
+  /** As {@link #transform(float[], Direction, int)}. */
+  public static void transform(FloatArray data, Direction direction, int length) {
+    transform(data, direction, 1, length);
+  }
+
+  /** As {@link #transform(float[], Direction, int, int)}. */
+  public static void transform(FloatArray data, Direction direction, int rows, int columns) {
+    boolean inverse = Objects.requireNonNull(direction) == Direction.INVERSE;
+    Gpu.launch(() -> alongBothAxes(new FloatComplex.Array(data.asArray()), inverse, rows, columns));
+  }
+
+  /** As {@link #transform(float[], Direction, int)}. */
+  public static void transform(DoubleArray data, Direction direction, int length) {
+    transform(data, direction, 1, length);
+  }
+
+  /** As {@link #transform(float[], Direction, int, int)}. */
+  public static void transform(DoubleArray data, Direction direction, int rows, int columns) {
+    boolean inverse = Objects.requireNonNull(direction) == Direction.INVERSE;
+    Gpu.launch(
+        () -> alongBothAxes(new DoubleComplex.Array(data.asArray()), inverse, rows, columns));
+  }
+
+  private static <C extends Complex<C>> void alongBothAxes(
+      Complex.Array<C> data, boolean inverse, int rows, int columns) {
+    int parts = data.partCount();
+    if (rows < 1 || columns < 1 || parts % (2L * rows * columns) != 0) {
+      throw new IllegalArgumentException(
+          "An array of length "
+              + parts
+              + " is not a whole number of "
+              + rows
+              + " by "
+              + columns
+              + " complex numbers");
+    }
+    for (int axis = 0; axis < 2 && parts > 0; axis++) {
+      int length = axis == 0 ? columns : rows;
+      Signals signals = new Signals(parts / 2 / length, length, axis == 0 ? 1 : columns);
+      if (length >= FourierPass.RADIX && Integer.bitCount(length) == 1) {
+        FourierPass.transform(data, signals, inverse);
+      } else if (length > FourierByConvolution.DIRECT_LIMIT) {
+        FourierByConvolution.transform(data, signals, inverse);
+      } else if (length > 1) {
+        FourierByConvolution.transformDirectly(data, signals, inverse);
+      }
+    }
+  }
+}
