@@ -17,11 +17,6 @@ public final class Settings {
 
   private Settings() {}
 
-  /** Whether {@code merapi.timeout} is set, validly or not. */
-  public static boolean hasTimeout() {
-    return System.getProperty("merapi.timeout") != null;
-  }
-
   /** {@code merapi.timeout} in nanoseconds, or 0 for no limit. */
   public static long timeoutNanos() {
     String setting = System.getProperty("merapi.timeout");

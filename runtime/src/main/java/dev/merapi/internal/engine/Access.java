@@ -5,6 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One array argument of a {@link Dispatch}, and what the shader does to it. */
 final class Access {
+  /** Up to this many groups, each may as well go over the bus for every element it touches. */
+  private static final int FEW_GROUPS = 4;
+
   /** In elements of the resident. */
   final Footprint footprint = new Footprint();
 
@@ -33,6 +36,15 @@ final class Access {
   /** The bytes that the footprint spans. */
   long bytes() {
     return (footprint.to - footprint.from) * resident().kind.bytes();
+  }
+
+  /**
+   * Whether a dispatch seems to touch each element about once, so that copying it gains nothing.
+   */
+  boolean isTouchedOnce(Dispatch dispatch) {
+    return !dispatch.pipeline().mayRunLong
+        && (dispatch.groupCount() <= FEW_GROUPS
+            || (footprint.hasWindows() && footprint.extent <= footprint.stride));
   }
 
   /** Whether the array goes through staging memory in parts, and never lies whole on the device. */

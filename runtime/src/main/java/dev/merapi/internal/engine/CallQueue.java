@@ -1,7 +1,6 @@
 package dev.merapi.internal.engine;
 
 import dev.merapi.GpuException;
-import dev.merapi.internal.Settings;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
@@ -168,8 +167,8 @@ final class CallQueue {
     if (running.size() >= MOST_RUNNING_CALLS
         || (runningWithCopies >= MOST_RUNNING_WITH_COPIES && hasPlainArrays(next))
         || running.getLast().earlyFailure != null
-        // A call's time counts from its start, so it must not start by waiting for another.
-        || Settings.hasTimeout()) {
+        // While the next call waits for the device, nobody would watch this one's clock.
+        || running.getLast().launch().mayTimeOut()) {
       return true;
     }
     for (Object array : next.arrays()) {
@@ -198,6 +197,7 @@ final class CallQueue {
       queued.attach(launch);
       queued.call().run(launch);
       launch.send();
+      launch.status().pauseClock();
       markUnready(queued, launch.status().siteCount() > 0);
       if (copies || ++batchCalls >= MOST_BATCH_CALLS) {
         submitBatch(recorder);

@@ -4,9 +4,6 @@ import dev.merapi.internal.vulkan.Memory;
 
 /** What the dispatches that are being prepared together ask of a plain array that has no place. */
 final class Demand {
-  /** Up to this many groups, each may as well go over the bus for every element it touches. */
-  private static final int FEW_GROUPS = 4;
-
   /** The most that the groups at one place along an axis may touch, for an array to be streamed. */
   private static final long LARGEST_WINDOW_BYTES = 8L << 20;
 
@@ -34,7 +31,6 @@ final class Demand {
       isTouchedOnce = true;
     }
     Footprint footprint = access.footprint;
-    boolean isFew = dispatch.groupCount() <= FEW_GROUPS;
     traffic += access.bytes();
     isWritten |= access.writes;
     if (footprint.hasWindows()) {
@@ -42,13 +38,11 @@ final class Demand {
       isSplittable &=
           footprint.extent <= LARGEST_WINDOW_BYTES / access.resident().kind.bytes()
               && (!access.writes || footprint.extent <= footprint.stride);
-      isTouchedOnce &= isFew || footprint.extent <= footprint.stride;
     } else {
       isSplittable &=
           access.bytes() <= LARGEST_WINDOW_BYTES && (!access.writes || dispatch.windowAxis < 0);
-      isTouchedOnce &= isFew;
     }
-    isTouchedOnce &= !dispatch.pipeline().mayRunLong;
+    isTouchedOnce &= access.isTouchedOnce(dispatch);
   }
 
   boolean isWritten() {

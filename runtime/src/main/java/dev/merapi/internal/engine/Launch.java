@@ -169,6 +169,11 @@ public final class Launch {
     return workspace.recorder().hasEnded(lastBatch);
   }
 
+  /** Whether a launch that has been sent may run until its timeout, so that it must be watched. */
+  boolean mayTimeOut() {
+    return workspace.status.hasTimeout() && workspace.sequencer.mayRunLong();
+  }
+
   Recorder recorder() {
     return workspace.recorder();
   }

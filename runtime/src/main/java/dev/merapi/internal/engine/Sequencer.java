@@ -60,6 +60,16 @@ final class Sequencer {
     return heldCount == 0 && workspace.recorder().isIdle();
   }
 
+  /** Whether a dispatch that has not been awaited may run long. */
+  boolean mayRunLong() {
+    for (int i = 0; i < inUse.size(); i++) {
+      if (inUse.get(i).mayRunLong) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Whether a dispatch that has not been awaited may fault. */
   boolean mayFault() {
     record(false);

@@ -8,24 +8,28 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One load of a {@link Conveyor}: data is copied into staging memory, commands run, and data is
- * copied out. Any of the three may be empty.
+ * One load of a {@link Conveyor}. Data is copied into staging memory, the transfer queue runs some
+ * commands, the compute queue runs others, and data is copied out. Any stage may be empty.
  */
 final class Slot {
   private enum Stage {
     FILLING,
-    RUNNING,
+    TRANSFERRING,
+    COMPUTING,
     DRAINING
   }
 
   final CopyJob in = new CopyJob(true);
-  final Commands commands = new Commands();
+  final Commands transfers = new Commands();
+  final Commands work = new Commands();
   final CopyJob out = new CopyJob(false);
+  int queue;
 
   private final Context context;
   private @Nullable Memory staging;
+  private @Nullable Memory mirror;
   private @Nullable Batch transferBatch;
-  private @Nullable Batch computeBatch;
+  private final @Nullable Batch[] computeBatches = new Batch[4];
   private @Nullable Batch running;
   private @Nullable Status status;
   private Stage stage = Stage.FILLING;
@@ -42,6 +46,14 @@ final class Slot {
     staging = memory;
   }
 
+  /** Device memory as large as the staging memory, or null if there is no room for it. */
+  @Nullable Memory mirror() {
+    if (mirror == null) {
+      mirror = context.device.memory().local().allocate(staging().size());
+    }
+    return mirror;
+  }
+
   /**
    * Starts the copies in.
    *
@@ -56,10 +68,14 @@ final class Slot {
   /** Moves on as far as it can without waiting, and says whether everything is done. */
   boolean advance() {
     if (stage == Stage.FILLING && in.isDone()) {
-      submit();
-      stage = Stage.RUNNING;
+      running = transfers.isEmpty() ? null : submit(transferBatch(), transfers);
+      stage = Stage.TRANSFERRING;
     }
-    if (stage == Stage.RUNNING && (running == null || running.isDone())) {
+    if (stage == Stage.TRANSFERRING && (running == null || running.isDone())) {
+      running = work.isEmpty() ? null : submit(computeBatch(), work);
+      stage = Stage.COMPUTING;
+    }
+    if (stage == Stage.COMPUTING && (running == null || running.isDone())) {
       running = null;
       if (status != null) {
         // A shader that faulted or was stopped may have left staging memory unwritten.
@@ -71,19 +87,25 @@ final class Slot {
     return stage == Stage.DRAINING && out.isDone();
   }
 
-  private void submit() {
-    if (commands.isEmpty()) {
-      return;
-    }
-    Batch batch;
-    if (status == null) {
-      batch =
-          transferBatch = transferBatch != null ? transferBatch : context.device.newTransferBatch();
-    } else {
-      batch = computeBatch = computeBatch != null ? computeBatch : context.device.newComputeBatch();
-    }
+  private static Batch submit(Batch batch, Commands commands) {
     batch.submit(commands);
-    running = batch;
+    return batch;
+  }
+
+  private Batch transferBatch() {
+    if (transferBatch == null) {
+      transferBatch = context.device.newTransferBatch();
+    }
+    return transferBatch;
+  }
+
+  private Batch computeBatch() {
+    Batch batch = computeBatches[queue];
+    if (batch == null) {
+      batch = context.device.newStreamBatch(queue);
+      computeBatches[queue] = batch;
+    }
+    return batch;
   }
 
   /** Copies one piece, or returns false if there is none to take. */
@@ -93,7 +115,7 @@ final class Slot {
 
   /** Whether other threads are still copying, so that the slot will move on soon. */
   boolean isCopying() {
-    return stage != Stage.RUNNING;
+    return running == null;
   }
 
   void awaitDevice() {
@@ -106,7 +128,8 @@ final class Slot {
   void clear() {
     in.clear();
     out.clear();
-    commands.clear();
+    transfers.clear();
+    work.clear();
     try {
       awaitDevice();
     } catch (GpuException e) {
@@ -114,6 +137,10 @@ final class Slot {
     }
     running = null;
     status = null;
+    if (mirror != null) {
+      mirror.free();
+      mirror = null;
+    }
     if (staging != null) {
       context.allocator.freeStaging(staging);
       staging = null;

@@ -27,6 +27,7 @@ final class Status {
   private long timeout;
   private long deadline;
   private long watchedSince;
+  private long pausedAt;
   private boolean isInterruptible;
   private volatile boolean needsClearing = true;
   private volatile @Nullable String stopReason;
@@ -44,6 +45,7 @@ final class Status {
     forgetSites();
     stopReason = null;
     watchedSince = 0;
+    pausedAt = 0;
     isInterruptible = interruptible;
     timeout = Settings.timeoutNanos();
     deadline = timeout == 0 ? 0 : System.nanoTime() + timeout;
@@ -52,6 +54,15 @@ final class Status {
   /** Keeps time spent on something else from counting towards the timeout. */
   void postponeDeadline(long nanos) {
     deadline += nanos;
+  }
+
+  /** Stops the launch's clock until it is next watched, while it waits behind other launches. */
+  void pauseClock() {
+    pausedAt = timeout == 0 ? 0 : System.nanoTime();
+  }
+
+  boolean hasTimeout() {
+    return timeout != 0;
   }
 
   long address() {
@@ -78,6 +89,10 @@ final class Status {
   void watch() {
     if (watchedSince == 0) {
       watchedSince = System.nanoTime();
+    }
+    if (pausedAt != 0) {
+      postponeDeadline(System.nanoTime() - pausedAt);
+      pausedAt = 0;
     }
     stopIfDue();
   }

@@ -1,16 +1,22 @@
 package dev.merapi.internal.engine;
 
+import dev.merapi.internal.vulkan.Commands;
 import dev.merapi.internal.vulkan.Memory;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a dispatch in parts, on arrays that stay in the Java heap.
  *
- * <p>Each part's windows are copied to staging memory, where the shader works on them directly, and
- * what it wrote is copied back while later parts are on their way. The shader is given the address
- * at which the array would start if all of it were there.
+ * <p>Each part's windows are copied to staging memory, and what the shader wrote is copied back
+ * while later parts are on their way. A shader works on staging memory directly if it touches each
+ * element once, and otherwise on a mirror in device memory. It is given the address at which the
+ * array would start if all of it were there.
  */
 final class Streamer {
+  private static final int MIRROR = Integer.getInteger("merapi.tune.mirror", 0);
+  private static final int QUEUES = Integer.getInteger("merapi.tune.queues", 1);
+
+  private final Commands downloads = new Commands();
   private final Workspace workspace;
 
   Streamer(Workspace workspace) {
@@ -28,20 +34,37 @@ final class Streamer {
 
   /** Runs the dispatch to its end, after everything recorded before it. */
   void run(Dispatch dispatch) {
+    try {
+      runParts(dispatch);
+    } catch (KernelFault early) {
+      // The part that faulted may still have been running, and its operands not yet written.
+      workspace.transfers.abandon();
+      workspace.status.check();
+      throw early;
+    }
+  }
+
+  private void runParts(Dispatch dispatch) {
     Conveyor conveyor = workspace.conveyor;
     int axis = Math.max(dispatch.windowAxis, 0);
     int groups = dispatch.groups[axis];
     long bytesPerStep = bytesPerStep(dispatch);
     workspace.encoder.resolve(dispatch);
     logCopies(dispatch);
-    for (int first = 0, end; first < groups; first = end) {
+    for (int first = 0, end, n = 0; first < groups; first = end) {
       workspace.status.poll();
       long bytes = conveyor.loadBytes((groups - first) * bytesPerStep);
       long steps = bytesPerStep == 0 ? groups : Math.max(bytes / bytesPerStep, 1);
       end = (int) Math.min(first + steps, groups);
       Slot slot = conveyor.take(load(dispatch, first, end, null));
+      downloads.clear();
       load(dispatch, first, end, slot);
-      workspace.encoder.emit(dispatch, axis, first, end, slot.commands);
+      slot.queue = n++ % QUEUES;
+      workspace.encoder.emit(dispatch, axis, first, end, slot.work);
+      if (!downloads.isEmpty()) {
+        slot.work.barrier();
+        slot.work.addAll(downloads);
+      }
       conveyor.send(workspace.status);
     }
     workspace.transfers.finish();
@@ -70,7 +93,7 @@ final class Streamer {
   }
 
   /** Lays out the windows of some groups, in a slot if one is given, and returns their size. */
-  private static long load(Dispatch dispatch, int first, int end, @Nullable Slot slot) {
+  private long load(Dispatch dispatch, int first, int end, @Nullable Slot slot) {
     long size = 0;
     for (int i = 0; i < dispatch.accessCount(); i++) {
       Access access = dispatch.access(i);
@@ -82,23 +105,38 @@ final class Streamer {
         long start = size + from * elementBytes % Memory.ALIGNMENT;
         size = Memory.align(start + (long) count * elementBytes, Memory.ALIGNMENT);
         if (slot != null) {
-          loadWindow(access, (int) from, count, slot, start);
-          point(dispatch, access, slot.staging().deviceAddress() + start - from * elementBytes);
+          Memory used = loadWindow(dispatch, access, (int) from, count, slot, start);
+          point(dispatch, access, used.deviceAddress() + start - from * elementBytes);
         }
       }
     }
     return Math.max(size, Memory.ALIGNMENT);
   }
 
-  private static void loadWindow(Access access, int from, int count, Slot slot, long start) {
+  /** Adds the copies of one window, and returns the memory in which the shader finds it. */
+  private Memory loadWindow(
+      Dispatch dispatch, Access access, int from, int count, Slot slot, long start) {
     PlainResident array = (PlainResident) access.resident();
-    long address = slot.staging().hostAddress() + start;
+    Memory staging = slot.staging();
+    long bytes = (long) count * array.kind.bytes();
+    boolean wantsMirror =
+        (!access.isTouchedOnce(dispatch) && !workspace.context.allocator.isUnified())
+            || MIRROR == 1
+            || (MIRROR == 2 && !access.writes);
+    Memory mirror = wantsMirror && count > 0 ? slot.mirror() : null;
     if (!access.footprint.overwritten) {
-      slot.in.add(array.array(), from, count, array.kind, address);
+      slot.in.add(array.array(), from, count, array.kind, staging.hostAddress() + start);
+      if (mirror != null) {
+        slot.transfers.copy(staging, start, mirror, start, bytes);
+      }
     }
     if (access.writes) {
-      slot.out.add(array.array(), from, count, array.kind, address);
+      slot.out.add(array.array(), from, count, array.kind, staging.hostAddress() + start);
+      if (mirror != null) {
+        downloads.copy(mirror, start, staging, start, bytes);
+      }
     }
+    return mirror != null ? mirror : staging;
   }
 
   private static void point(Dispatch dispatch, Access first, long base) {

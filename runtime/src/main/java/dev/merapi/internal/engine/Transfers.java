@@ -76,7 +76,7 @@ final class Transfers {
     if (memory.isMapped()) {
       MemoryUtil.memSet(memory.hostAddress(), 0, memory.size());
     } else {
-      openSlot().commands.fill(memory, 0, memory.size(), 0);
+      openSlot().transfers.fill(memory, 0, memory.size(), 0);
     }
   }
 
@@ -119,9 +119,9 @@ final class Transfers {
   private void endRun() {
     if (runMemory != null && slot != null) {
       if (isRunUpward) {
-        slot.commands.copy(slot.staging(), runStagingOffset, runMemory, runOffset, runBytes);
+        slot.transfers.copy(slot.staging(), runStagingOffset, runMemory, runOffset, runBytes);
       } else {
-        slot.commands.copy(runMemory, runOffset, slot.staging(), runStagingOffset, runBytes);
+        slot.transfers.copy(runMemory, runOffset, slot.staging(), runStagingOffset, runBytes);
       }
     }
     runMemory = null;

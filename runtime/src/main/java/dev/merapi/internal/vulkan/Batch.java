@@ -122,9 +122,13 @@ public final class Batch {
     recordedGeneration = device.generation();
     device.check(VK10.vkResetCommandPool(device.handle(), pool, 0), "vkResetCommandPool");
     device.check(VK10.vkBeginCommandBuffer(buffer, beginInfo), "vkBeginCommandBuffer");
-    commands.record(buffer, device.pipelines().layout(), queue == device.computeQueue(), scratch);
+    commands.record(
+        buffer,
+        device.pipelines().layout(),
+        queue.family() == device.computeQueue().family(),
+        scratch);
     device.check(VK10.vkEndCommandBuffer(buffer), "vkEndCommandBuffer");
-    recorded.copyFrom(commands);
+    recorded.addAll(commands);
   }
 
   /** Whether the last submission has ended, so that the host sees its writes. Does not wait. */

@@ -90,11 +90,11 @@ public final class Commands {
     return Arrays.equals(words, 0, size, other.words, 0, other.size);
   }
 
-  void copyFrom(Commands other) {
-    clear();
+  /** Adds another list's commands. */
+  public void addAll(Commands other) {
     reserve(other.size);
-    System.arraycopy(other.words, 0, words, 0, other.size);
-    size = other.size;
+    System.arraycopy(other.words, 0, words, size, other.size);
+    size += other.size;
   }
 
   /**

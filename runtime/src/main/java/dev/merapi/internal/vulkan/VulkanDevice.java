@@ -26,6 +26,8 @@ public final class VulkanDevice {
 
   private static final long EXIT_POLL_NANOS = 1_000_000;
 
+  private static final int QUEUES = Integer.getInteger("merapi.tune.queues", 1);
+  private final List<Queue> streamQueues = new ArrayList<>();
   private final AtomicInteger users = new AtomicInteger();
   private final AtomicInteger generation = new AtomicInteger();
   private final List<Batch> batches = new ArrayList<>();
@@ -43,9 +45,12 @@ public final class VulkanDevice {
     int computeFamily = adapter.computeFamily();
     int transferFamily = adapter.transferFamily();
     handle = create(adapter, computeFamily, transferFamily);
-    computeQueue = new Queue(handle, computeFamily);
+    computeQueue = new Queue(handle, computeFamily, 0);
+    for (int i = 0; i < QUEUES; i++) {
+      streamQueues.add(i == 0 ? computeQueue : new Queue(handle, computeFamily, i));
+    }
     transferQueue =
-        transferFamily == computeFamily ? computeQueue : new Queue(handle, transferFamily);
+        transferFamily == computeFamily ? computeQueue : new Queue(handle, transferFamily, 0);
     try {
       memory = MemoryPools.of(this);
       pipelines = new Pipelines(this);
@@ -64,7 +69,7 @@ public final class VulkanDevice {
             .get(i)
             .sType$Default()
             .queueFamilyIndex(i == 0 ? computeFamily : transferFamily)
-            .pQueuePriorities(stack.floats(1));
+            .pQueuePriorities(stack.callocFloat(i == 0 ? QUEUES : 1));
       }
       VkDeviceCreateInfo info =
           VkDeviceCreateInfo.calloc(stack).sType$Default().pQueueCreateInfos(queues);
@@ -93,6 +98,11 @@ public final class VulkanDevice {
   /** A batch for any commands. Such batches run in the order of their submission. */
   public Batch newComputeBatch() {
     return own(new Batch(this, computeQueue));
+  }
+
+  /** A batch for any commands, which may run beside other batches. */
+  public Batch newStreamBatch(int queue) {
+    return own(new Batch(this, streamQueues.get(queue)));
   }
 
   /** A batch for copies alone, which may run beside other batches. */
