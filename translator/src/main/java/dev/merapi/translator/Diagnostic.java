@@ -127,11 +127,11 @@ public enum Diagnostic {
       "Accumulate in a @Reduce local and assign the field afterwards, or use an array."),
   NOT_A_REDUCTION(
       36,
-      "the updates of @Reduce {} are not associative, so they cannot be reordered",
+      "the updates of {} are not associative, so @Reduce cannot reorder them",
       "Use one of +, *, min, max, &, | and ^ throughout, in the variable's own type."),
   PARTIAL_VALUE(
       37,
-      "the partial value of @Reduce {} is used inside its @Parallel loop",
+      "the partial value of {} is used inside the @Parallel loop that reduces it",
       "Use it after the loop. For running totals, use GpuArrays.prefixSum."),
   DEPENDENCE(
       38,

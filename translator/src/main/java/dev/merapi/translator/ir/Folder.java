@@ -121,8 +121,9 @@ final class Folder {
     if (opcode == Opcode.ADD && difference != null && difference.operand(1).equals(b)) {
       return difference.operand(0);
     }
-    if (!b.isConstant()) {
-      return null;
+    Value narrowed = a.type() == Type.I64 ? widenedComparison(builder, opcode, a, b) : null;
+    if (narrowed != null || !b.isConstant()) {
+      return narrowed;
     }
     Instruction inner = a.definedBy(opcode);
     boolean associative = opcode == Opcode.ADD || opcode == Opcode.MUL || opcode == Opcode.AND;
@@ -141,6 +142,24 @@ final class Folder {
       case EQ, NE -> comparison(builder, opcode, a, b);
       default -> null;
     };
+  }
+
+  // Besides being cheaper, this avoids Mesa 22, which takes 0L < (long) 0 to be true.
+  private static @Nullable Value widenedComparison(
+      Builder builder, Opcode opcode, Value a, Value b) {
+    boolean compares =
+        opcode == Opcode.LT || opcode == Opcode.LE || opcode == Opcode.EQ || opcode == Opcode.NE;
+    Value left = compares ? unwidened(a) : null;
+    Value right = left == null ? null : unwidened(b);
+    return left == null || right == null ? null : builder.emit(opcode, left, right);
+  }
+
+  private static @Nullable Value unwidened(Value wide) {
+    if (wide.isConstant()) {
+      return wide.bits() == (int) wide.bits() ? Value.of((int) wide.bits()) : null;
+    }
+    Instruction widening = wide.definedBy(Opcode.CONVERT);
+    return widening != null && widening.operand(0).type() == Type.I32 ? widening.operand(0) : null;
   }
 
   // Bytecode holds a boolean as 0 or 1, and tests it by comparing.

@@ -74,6 +74,10 @@ final class Accumulator {
       }
       operators.add(contest.operator());
     }
+    if (operators.isEmpty()) {
+      // What is left of adding zero.
+      return Opcode.ADD;
+    }
     return operators.size() == 1 ? operators.iterator().next() : null;
   }
 

@@ -7,16 +7,15 @@ import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Recognises a boolean reduction by what it does rather than by its spelling: a flag that stays
  * true once it is true is an OR of what each iteration would make of false, and likewise for AND.
+ * To see that, the body is run on sets of values.
  */
 final class Booleans {
   private static final int ZERO = 1;
@@ -24,30 +23,25 @@ final class Booleans {
   private static final int OTHER = 4;
   private static final int ANY = ZERO | ONE | OTHER;
 
+  /** How far back a value from outside the body is looked into. */
+  private static final int DEPTH = 6;
+
   private final Flow flow;
-  private final Set<Value> inside;
 
   /** The values that each may have, as a set of the three bits above. */
   private final Map<Value, Integer> possible = new HashMap<>();
 
+  private boolean changed = true;
+
   private Booleans(Region body, Flow flow, Value flag, int assumed) {
     this.flow = flow;
-    this.inside = body.definedValues();
-    List<Value> values = new ArrayList<>();
-    for (Instruction instruction : body.flatten()) {
-      values.addAll(instruction.results());
-      values.addAll(instruction.regions().isEmpty() ? List.of() : instruction.body().parameters());
-    }
-    body.parameters().forEach(inside::remove);
     possible.put(flag, assumed);
-    boolean changed = true;
+    for (Value join : flow.joins()) {
+      possible.put(join, 0);
+    }
     while (changed) {
       changed = false;
-      for (Value value : values) {
-        int before = get(value);
-        possible.put(value, before | evaluate(value));
-        changed |= get(value) != before;
-      }
+      run(body);
     }
   }
 
@@ -55,55 +49,90 @@ final class Booleans {
   static @Nullable Opcode operator(Region body, Partials partials, Value flag, Value next) {
     if ((flag.type() != Type.I32 && flag.type() != Type.BOOL)
         || partials.dependsOnSeveral(next)
-        || !partials.dependsOn(next, flag)) {
+        || (partials.isPartial(next) && !partials.dependsOn(next, flag))) {
       return null;
     }
-    int fromFalse = new Booleans(body, partials.flow(), flag, ZERO).get(next);
-    int fromTrue = new Booleans(body, partials.flow(), flag, ONE).get(next);
+    int fromFalse = new Booleans(body, partials.flow(), flag, ZERO).get(next, DEPTH);
+    int fromTrue = new Booleans(body, partials.flow(), flag, ONE).get(next, DEPTH);
     if (((fromFalse | fromTrue) & OTHER) != 0) {
       return null;
     }
     return fromTrue == ONE ? Opcode.OR : fromFalse == ZERO ? Opcode.AND : null;
   }
 
-  private int get(Value value) {
-    if (value.isConstant() && !value.type().isFloating()) {
+  /** Gives whether the region may yield. */
+  private boolean run(Region region) {
+    for (Instruction instruction : region.instructions()) {
+      if (instruction.opcode().isTerminator()) {
+        pass(instruction.operands(), flow.receivers(instruction));
+      } else if (instruction.opcode() == Opcode.IF) {
+        int condition = get(instruction.operand(0), DEPTH);
+        boolean first = (condition & ONE) != 0 && run(instruction.body());
+        boolean second = (condition & ZERO) != 0 && run(instruction.regions().get(1));
+        if (!first && !second) {
+          return false;
+        }
+      } else if (!instruction.regions().isEmpty()) {
+        pass(Flow.initial(instruction), Flow.carried(instruction));
+        run(instruction.body());
+        pass(
+            Flow.carried(instruction),
+            instruction.opcode() == Opcode.FOR ? instruction.results() : List.of());
+      } else if (instruction.results().size() == 1) {
+        possible.put(instruction.result(), evaluate(instruction, DEPTH));
+      }
+    }
+    return Branches.yields(region);
+  }
+
+  private void pass(List<Value> values, List<Value> joins) {
+    for (int i = 0; i < joins.size(); i++) {
+      int before = get(joins.get(i), 0);
+      int after = before | get(values.get(i), DEPTH);
+      possible.put(joins.get(i), after);
+      changed |= after != before;
+    }
+  }
+
+  private int get(Value value, int depth) {
+    Integer known = possible.get(value);
+    Instruction definition = value.definition();
+    if (known != null) {
+      return known;
+    } else if (value.isConstant() && !value.type().isFloating()) {
       return value.is(0) ? ZERO : value.is(1) ? ONE : OTHER;
     }
-    return possible.getOrDefault(value, inside.contains(value) ? 0 : unknown(value));
+    return depth > 0
+            && definition != null
+            && definition.regions().isEmpty()
+            && definition.results().size() == 1
+        ? evaluate(definition, depth - 1)
+        : unknown(value);
   }
 
   private static int unknown(Value value) {
-    Instruction load = value.definedBy(Opcode.LOAD);
-    boolean flag = load != null && load.operand(0).type().kind() == Kind.BOOL;
-    return flag || value.type() == Type.BOOL ? ZERO | ONE : ANY;
+    return value.type() == Type.BOOL ? ZERO | ONE : ANY;
   }
 
-  private int evaluate(Value value) {
-    Partials.Choice choice = Partials.choice(value);
-    if (choice != null) {
-      int condition = get(choice.condition());
-      return ((condition & ONE) == 0 ? 0 : get(choice.yes()))
-          | ((condition & ZERO) == 0 ? 0 : get(choice.no()));
+  private int evaluate(Instruction step, int depth) {
+    if (step.operands().isEmpty()) {
+      return unknown(step.result());
     }
-    int joined = 0;
-    for (Value source : flow.sources(value)) {
-      joined |= get(source);
-    }
-    Instruction step = value.definition();
-    if (!flow.sources(value).isEmpty() || step == null) {
-      return flow.sources(value).isEmpty() ? ANY : joined;
-    }
+    Type type = step.operand(0).type();
+    int a = get(step.operand(0), depth);
     return switch (step.opcode()) {
-      case REDUCED -> get(step.operand(0));
-      case CONVERT -> step.operand(0).type() == Type.BOOL ? get(step.operand(0)) : ANY;
-      case NOT -> value.type() == Type.BOOL ? table(Opcode.XOR, get(step.operand(0)), ONE) : ANY;
+      case REDUCED -> a;
+      case LOAD -> type.kind() == Kind.BOOL ? ZERO | ONE : ANY;
+      case CONVERT -> type == Type.BOOL ? a : ANY;
+      case NOT -> type == Type.BOOL ? table(Opcode.XOR, a, ONE) : ANY;
+      case SELECT ->
+          ((a & ONE) == 0 ? 0 : get(step.operand(1), depth))
+              | ((a & ZERO) == 0 ? 0 : get(step.operand(2), depth));
       case AND, OR, XOR, EQ, NE -> {
-        int a = get(step.operand(0));
-        int b = get(step.operand(1));
-        yield ((a | b) & OTHER) != 0 ? unknown(value) : table(step.opcode(), a, b);
+        int b = get(step.operand(1), depth);
+        yield ((a | b) & OTHER) != 0 ? unknown(step.result()) : table(step.opcode(), a, b);
       }
-      default -> unknown(value);
+      default -> unknown(step.result());
     };
   }
 
@@ -111,7 +140,7 @@ final class Booleans {
     int result = 0;
     for (int x = 0; x <= 1; x++) {
       for (int y = 0; y <= 1; y++) {
-        if ((a >> x & b >> y & 1) != 0) {
+        if (((a >> x) & (b >> y) & 1) != 0) {
           result |= 1 << Arithmetic.evaluate(opcode, null, Type.I32, Type.I32, x, y, y);
         }
       }

@@ -25,16 +25,17 @@ public final class DeadCode extends Rewriter {
   private final Flow flow;
   private final Set<Object> live = new HashSet<>();
   private final Deque<Object> pending = new ArrayDeque<>();
-  private final Map<Value, List<Instruction>> storesToNewArrays = new HashMap<>();
+
+  /** The stores to each new array and the markers on each value, which matter only if it does. */
+  private final Map<Value, List<Instruction>> attached = new HashMap<>();
 
   private DeadCode(Function function) {
     flow = new Flow(function.body());
     for (Instruction instruction : function.body().flatten()) {
-      if (instruction.opcode() == Opcode.STORE
-          && instruction.operand(0).definedBy(Opcode.NEW_ARRAY) != null) {
-        storesToNewArrays
-            .computeIfAbsent(instruction.operand(0), key -> new ArrayList<>())
-            .add(instruction);
+      if (instruction.opcode() == Opcode.REDUCED
+          || (instruction.opcode() == Opcode.STORE
+              && instruction.operand(0).definedBy(Opcode.NEW_ARRAY) != null)) {
+        attached.computeIfAbsent(instruction.operand(0), key -> new ArrayList<>()).add(instruction);
       } else if (isObservable(instruction)) {
         mark(instruction);
       }
@@ -78,7 +79,7 @@ public final class DeadCode extends Rewriter {
   private void follow(Value value) {
     mark(flow.owner(value));
     markAll(flow.sources(value));
-    markAll(storesToNewArrays.getOrDefault(value, List.of()));
+    markAll(attached.getOrDefault(value, List.of()));
   }
 
   private void follow(Instruction instruction) {

@@ -22,6 +22,7 @@ final class Partials {
   private final Flow flow;
   private final Map<Value, List<Value>> byData = new HashMap<>();
   private final Map<Value, List<Value>> byTest = new HashMap<>();
+  private final Map<Instruction, List<Value>> jumps = new HashMap<>();
   private final Map<Value, Set<Value>> dependents = new HashMap<>();
   private final Set<Value> partial = new HashSet<>();
   private final Set<Value> mixed = new HashSet<>();
@@ -43,6 +44,9 @@ final class Partials {
       for (int i = 0; i < controls.size(); i++) {
         link(isTest(instruction, i) ? byTest : byData, controls.get(i), instruction.results());
       }
+      if (instruction.opcode() == Opcode.BREAK) {
+        linkJump(instruction);
+      }
     }
     for (Value seed : seeds) {
       Set<Value> reached = reach(seed, true);
@@ -51,6 +55,19 @@ final class Partials {
         if (!partial.add(value)) {
           mixed.add(value);
         }
+      }
+    }
+  }
+
+  /** The conditions that lead to a BREAK decide its target's results. */
+  private void linkJump(Instruction exit) {
+    Instruction target = flow.target(exit);
+    for (Instruction around = flow.parent(exit);
+        around != null && target != null && around != target;
+        around = flow.parent(around)) {
+      if (around.opcode() == Opcode.IF) {
+        link(byTest, around.operand(0), target.results());
+        jumps.computeIfAbsent(target, key -> new ArrayList<>()).add(around.operand(0));
       }
     }
   }
@@ -99,6 +116,16 @@ final class Partials {
   /** Whether a value depends on any seed. */
   boolean isPartial(Value value) {
     return partial.contains(value);
+  }
+
+  /** A partial value that decides whether a BREAK leaves this construct, if there is one. */
+  @Nullable Value decidingJump(@Nullable Instruction construct) {
+    for (Value condition : jumps.getOrDefault(construct, List.of())) {
+      if (isPartial(condition)) {
+        return condition;
+      }
+    }
+    return null;
   }
 
   boolean dependsOnSeveral(Value value) {

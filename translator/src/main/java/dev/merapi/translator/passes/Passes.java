@@ -35,6 +35,10 @@ public final class Passes {
     function = CheckDependences.apply(ArrayReductions.apply(function));
     function = DeadCode.remove(function);
 
+    Function fused = FuseLoops.apply(function);
+    if (fused != function) {
+      function = HoistInvariants.apply(simplify(ScalarArrays.apply(fused)));
+    }
     return LowerPrints.apply(DeadCode.remove(SerialCode.apply(function, target)));
   }
 

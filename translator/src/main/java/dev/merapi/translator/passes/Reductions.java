@@ -135,19 +135,26 @@ final class Reductions {
           switch (instruction.opcode().effect()) {
             case WRITES, ALLOCATES -> true;
             case FAULTS -> !isExcused(instruction);
-            case REGIONS -> {
-              Summary summary = summaries.of(instruction);
-              yield instruction.opcode() != Opcode.IF || summary.writes() || summary.escapes();
-            }
+            case REGIONS -> !isQuiet(instruction, summaries.of(instruction));
             default -> false;
           };
-      for (Value operand : Flow.controls(instruction)) {
+      Value jump = partials.decidingJump(instruction);
+      for (Value operand : jump == null ? Flow.controls(instruction) : List.of(jump)) {
         if (observable && partials.isPartial(operand)) {
           throw new TranslationException(
               Diagnostic.PARTIAL_VALUE, instruction.position(), name(source(operand)));
         }
       }
     }
+  }
+
+  /**
+   * Whether a construct only chooses values. What an IF leaves by a BREAK is examined by itself.
+   */
+  private static boolean isQuiet(Instruction construct, Summary summary) {
+    return !summary.writes()
+        && (construct.opcode() == Opcode.IF
+            || (construct.opcode() == Opcode.BLOCK && !summary.escapes()));
   }
 
   private boolean isExcused(Instruction check) {

@@ -65,6 +65,15 @@ final class Simplify extends Rewriter {
       case IF -> branch(instruction);
       case LOAD, ROW, GET_FIELD, GET_STATIC -> read(instruction);
       case STORE, PUT_FIELD, PUT_STATIC -> write(instruction);
+      case REDUCED -> {
+        // A number's marker speaks of a loop's parameter, and goes when that does.
+        Value marked = map(instruction.operand(0));
+        if (marked.type().isReference() || (marked.definition() == null && !marked.isConstant())) {
+          copy(instruction);
+        } else {
+          bind(instruction.result(), marked);
+        }
+      }
       case CHECK -> {
         copy(instruction);
         facts.assume(map(instruction.operand(0)), true);

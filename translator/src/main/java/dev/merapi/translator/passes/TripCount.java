@@ -59,10 +59,18 @@ final class TripCount {
     }
     Value runs = test.isInclusive() ? builder.le(low, high) : builder.lt(low, high);
     Value reach = test.isInclusive() ? span : builder.add(span, -1);
-    Value count = builder.add(builder.emit(Opcode.DIV, reach, stride), 1);
+    Value count = builder.add(divide(reach, stride), 1);
     Value after = builder.add(start, builder.mul(count, step));
     Value beyond = test.isUpward() ? builder.le(end, after) : builder.le(after, end);
-    Value ends = builder.and(isPositive(stride), narrow ? fitsInt(after) : beyond);
+    // A constant end may be far enough from overflow for any start.
+    boolean safe =
+        end.isConstant()
+            && step.isConstant()
+            && fitsInt(builder.add(end, step)).is(1)
+            && isInt(end);
+    Value ends =
+        builder.and(
+            isPositive(stride), safe && narrow ? Value.TRUE : narrow ? fitsInt(after) : beyond);
     if (!spanFits) {
       ends = builder.and(ends, builder.le(Value.of(0L), span));
     }
@@ -71,6 +79,19 @@ final class TripCount {
     }
     require(builder.or(builder.not(runs), ends));
     return builder.select(runs, count, Value.of(0L));
+  }
+
+  /** The distance between two ints fits 32 bits, whose division is far cheaper on a device. */
+  private Value divide(Value reach, Value stride) {
+    if (!narrow || !isInt(end)) {
+      return builder.emit(Opcode.DIV, reach, stride);
+    }
+    Value quotient =
+        builder.emit(
+            Opcode.UNSIGNED_DIV,
+            builder.convert(reach, Type.I32),
+            builder.convert(stride, Type.I32));
+    return builder.emit(Opcode.ZERO_EXTEND, quotient);
   }
 
   private static boolean isInt(Value value) {

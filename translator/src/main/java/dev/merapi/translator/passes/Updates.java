@@ -73,8 +73,11 @@ final class Updates {
   }
 
   private void follow(Value version) {
-    valid &= derived.contains(version);
-    if (versions.add(version)) {
+    if (version.isConstant()) {
+      assignments.add(new Assignment(version, seed, List.of()));
+    } else if (!derived.contains(version)) {
+      valid = false;
+    } else if (versions.add(version)) {
       pending.push(version);
     }
   }
@@ -88,6 +91,7 @@ final class Updates {
     } else if (choice != null) {
       explain(version, choice);
     } else if (!sources.isEmpty() || definition == null) {
+      valid &= partials.decidingJump(definition) == null;
       sources.forEach(this::follow);
     } else if (isNarrowing(version)) {
       Narrowing found = Objects.requireNonNull(Narrowing.giving(version));

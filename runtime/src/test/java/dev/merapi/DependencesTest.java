@@ -1,0 +1,207 @@
+package dev.merapi;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import dev.merapi.kernel.IntArray;
+import dev.merapi.kernel.Parallel;
+import dev.merapi.kernel.Reduce;
+import dev.merapi.translator.Diagnostic;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+class DependencesTest {
+  private int total;
+
+  private static int[] ints(int length) {
+    return new Random(length).ints(length, 0, 50).toArray();
+  }
+
+  private static void assertRefused(Diagnostic diagnostic, Call<?>... calls) {
+    for (Call<?> call : calls) {
+      assertThat(Oracle.refusal(call)).contains(diagnostic.code(), "DependencesTest.java:");
+    }
+  }
+
+  private static void assertRefusedAtLaunch(Call<?> call) {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Gpu.device().run(call))
+        .withMessageContaining("overlap");
+  }
+
+  static int unmarkedSum(int[] x) {
+    int sum = 0;
+    for (@Parallel int i = 0; i < x.length; i++) {
+      sum += x[i];
+    }
+    return sum;
+  }
+
+  static void compact(int[] x, int[] out) {
+    int next = 0;
+    for (@Parallel int i = 0; i < x.length; i++) {
+      out[next++] = x[i];
+    }
+  }
+
+  void sumIntoField(int[] x) {
+    for (@Parallel int i = 0; i < x.length; i++) {
+      total += x[i];
+    }
+  }
+
+  @Test
+  void carriedValuesAreRefused() {
+    int[] x = ints(8);
+    assertRefused(
+        Diagnostic.CARRIED_LOCAL,
+        Call.of(DependencesTest::unmarkedSum, x),
+        Call.of(DependencesTest::compact, x, x));
+    assertRefused(Diagnostic.CARRIED_FIELD, Call.of(this::sumIntoField, x));
+    assertThat(total).isZero();
+  }
+
+  static void prefix(int[] x) {
+    for (@Parallel int i = 1; i < x.length; i++) {
+      x[i] += x[i - 1];
+    }
+  }
+
+  static void rowsInPlace(int[] x, int n) {
+    for (@Parallel int y = 1; y < n; y++) {
+      for (@Parallel int c = 0; c < n; c++) {
+        x[y * n + c] = x[(y - 1) * n + c];
+      }
+    }
+  }
+
+  static void reverseInPlace(int[] x) {
+    for (@Parallel int i = 0; i < x.length; i++) {
+      x[i] = x[x.length - 1 - i];
+    }
+  }
+
+  @Test
+  void provableDependencesAreRefused() {
+    int[] x = ints(64);
+    int[] y = ints(64);
+    assertRefused(
+        Diagnostic.DEPENDENCE,
+        Call.of(DependencesTest::prefix, x),
+        Call.of(DependencesTest::rowsInPlace, x, 8),
+        Call.of(DependencesTest::reverseInPlace, x),
+        Call.forEach(64, i -> y[0] += x[i]),
+        Call.forEach(64, i -> y[0] = x[i]),
+        Call.forEach(64, i -> y[i / 2] += x[i]),
+        Call.forEach(64, i -> y[i] -= y[0]),
+        Call.forEach(64, i -> y[1] += x[i] > 9 ? 1 : 0),
+        Call.forEach(8, 8, (c, row) -> y[row] += x[row * 8 + c]));
+    assertRefused(Diagnostic.INDIRECT_UPDATE, Call.forEach(64, i -> y[x[i]]++));
+  }
+
+  static void harmless(int[] x, int[] flags, int[] permutation) {
+    int half = x.length / 2;
+    for (@Parallel int i = 0; i < half; i++) {
+      int other = x[x.length - 1 - i];
+      x[x.length - 1 - i] = x[i];
+      x[i] = other;
+    }
+    for (@Parallel int i = 0; i < half; i++) {
+      x[2 * i] += x[2 * i + 1];
+      flags[0] = 1;
+      if (i == 3) {
+        flags[1] += x[7];
+      }
+    }
+    for (@Parallel(disjoint = true) int i = 0; i < permutation.length; i++) {
+      x[permutation[i]] += i;
+    }
+  }
+
+  static void shortestPaths(int[] d, int n) {
+    for (int k = 0; k < n; k++) {
+      for (@Parallel int i = 0; i < n; i++) {
+        for (@Parallel int j = 0; j < n; j++) {
+          d[i * n + j] = Math.min(d[i * n + j], d[i * n + k] + d[k * n + j]);
+        }
+      }
+    }
+  }
+
+  @Test
+  void loopsThatOnlyLookDependentRun() {
+    Oracle.check(Call.of(DependencesTest::harmless, ints(64), new int[2], new int[] {5, 0, 63, 9}));
+    Oracle.check(Call.of(DependencesTest::shortestPaths, ints(81), 9));
+  }
+
+  static void add(int[] from, int source, int[] to, int target, int count) {
+    for (@Parallel int i = 0; i < count; i++) {
+      to[target + i] += from[source + i];
+    }
+  }
+
+  static void multiply(int[] a, int[] b, int[] c, int n) {
+    for (@Parallel int i = 0; i < n; i++) {
+      for (@Parallel int j = 0; j < n; j++) {
+        int sum = 0;
+        for (int k = 0; k < n; k++) {
+          sum += a[i * n + k] * b[k * n + j];
+        }
+        c[i * n + j] = sum;
+      }
+    }
+  }
+
+  static void transpose(int[][] from, int[][] to) {
+    for (@Parallel int i = 0; i < to.length; i++) {
+      for (@Parallel int j = 0; j < to.length; j++) {
+        to[j][i] = from[i][j];
+      }
+    }
+  }
+
+  static void smooth(int[] from, int[] to) {
+    for (@Parallel int i = 0; i < to.length; i++) {
+      to[i] = from[Math.max(i - 1, 0)] + (i + 1 < to.length ? from[i + 1] : 0);
+    }
+  }
+
+  static void count(int[] x, @Reduce int[] bins) {
+    for (@Parallel int i = 0; i < x.length; i++) {
+      bins[x[i]]++;
+    }
+  }
+
+  @Test
+  void overlapIsRefusedOnlyWhereItMakesADependence() {
+    int[] x = ints(64);
+    int[] y = ints(65);
+    int[][] square = {ints(2), ints(2)};
+    Oracle.check(Call.of(DependencesTest::add, x, 0, x, 0, 64));
+    Oracle.check(Call.of(DependencesTest::add, x, 32, x, 0, 32));
+    Oracle.check(Call.of(DependencesTest::add, x, 1, x, 0, 1));
+    Oracle.check(Call.of(DependencesTest::multiply, x, x, y, 8));
+    assertRefusedAtLaunch(Call.of(DependencesTest::add, x, 31, x, 0, 32));
+    assertRefusedAtLaunch(Call.of(DependencesTest::add, x, 0, x, 1, 32));
+    assertRefusedAtLaunch(Call.of(DependencesTest::multiply, x, y, x, 8));
+    assertRefusedAtLaunch(Call.of(DependencesTest::multiply, x, y, y, 8));
+    assertRefusedAtLaunch(Call.of(DependencesTest::transpose, square, square));
+    assertRefusedAtLaunch(Call.of(DependencesTest::smooth, x, x));
+    assertRefusedAtLaunch(Call.of(DependencesTest::count, y, y));
+  }
+
+  static void addSlices(IntArray from, int source, IntArray to) {
+    add(from.asArray(), source, to.asArray(), 0, to.length());
+  }
+
+  @Test
+  void slicesAreComparedByTheirElements() {
+    try (IntArray data = Gpu.ints(new int[] {1, 2, 3, 4, 5, 6})) {
+      assertRefusedAtLaunch(
+          Call.of(DependencesTest::addSlices, data.slice(0, 4), 0, data.slice(1, 5)));
+      Gpu.launch(DependencesTest::addSlices, data, 1, data.slice(1, 5));
+      Gpu.launch(DependencesTest::addSlices, data, 3, data.slice(0, 3));
+      assertThat(data.toArray()).containsExactly(9, 14, 12, 8, 10, 6);
+    }
+  }
+}

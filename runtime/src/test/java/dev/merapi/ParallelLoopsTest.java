@@ -1,0 +1,154 @@
+package dev.merapi;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import dev.merapi.kernel.Parallel;
+import dev.merapi.kernel.Reduce;
+import dev.merapi.translator.Diagnostic;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class ParallelLoopsTest {
+  private static final int MAX = Integer.MAX_VALUE;
+
+  static long upward(int start, int end, int step) {
+    @Reduce long visits = 0;
+    for (@Parallel int i = start; i < end; i += step) {
+      visits += (long) i * i + 1;
+    }
+    return visits;
+  }
+
+  static long downward(long start, long end, long step) {
+    @Reduce long visits = 0;
+    @Parallel long i;
+    for (i = start; end <= i; i -= step) {
+      visits += i * i + 1;
+    }
+    return visits * 31 + i;
+  }
+
+  static long oddTests(int n, long bound) {
+    @Reduce long visits = 0;
+    for (@Parallel int i = 0; i + 3 < n; i += 4) {
+      visits += i + 1;
+    }
+    for (@Parallel int i = 1; i * 3 <= n; i++) {
+      visits += i * 1000L;
+    }
+    for (@Parallel int i = n; i != -2; i--) {
+      visits ^= i;
+    }
+    for (@Parallel int i = 0; i < bound; i++) {
+      visits += 1L << 40;
+    }
+    return visits;
+  }
+
+  @Test
+  void countersTakeAnyBoundsAndStep() {
+    int[][] cases = {
+      {0, 10, 3}, {-7, 7, 7}, {5, 5, 0}, {9, 2, -1}, {MAX - 3, MAX, 1}, {-MAX, 1 << 30, 1 << 29}
+    };
+    for (int[] each : cases) {
+      Oracle.check(Call.of(ParallelLoopsTest::upward, each[0], each[1], each[2]));
+      Oracle.check(
+          Call.of(
+              ParallelLoopsTest::downward,
+              (long) each[1] << 8,
+              (long) each[0] << 8,
+              Math.max(each[2], 1) * 128L));
+    }
+    for (int n : new int[] {-2, 0, 3, 4, 100}) {
+      Oracle.check(Call.of(ParallelLoopsTest::oddTests, n, n * 2L));
+    }
+  }
+
+  @Test
+  void aCounterThatWouldNeverArriveIsRefusedAtLaunch() {
+    for (Call<?> call :
+        List.of(
+            Call.of(ParallelLoopsTest::upward, 0, 10, 0),
+            Call.of(ParallelLoopsTest::upward, 0, 10, -1),
+            Call.of(ParallelLoopsTest::upward, MAX - 3, MAX, 2),
+            Call.of(ParallelLoopsTest::downward, 0L, Long.MIN_VALUE, 1L << 62),
+            Call.of(ParallelLoopsTest::oddTests, -3, 0L))) {
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> Gpu.device().run(call))
+          .withMessageContaining("never reach");
+    }
+  }
+
+  static void overLocalArray(int[] out, int n) {
+    for (@Parallel int i = 0; i < out.length; i++) {
+      int[] squares = new int[40];
+      for (@Parallel int j = 0; j < n; j++) {
+        squares[j] = j * j + i;
+      }
+      out[i] = squares[i % 40];
+    }
+  }
+
+  @Test
+  void aLoopOverALocalArrayStaysWithItsInvocation() {
+    Oracle.check(Call.of(ParallelLoopsTest::overLocalArray, new int[100], 33));
+  }
+
+  static void serial(int[] x) {
+    for (int i = 0; i < x.length; i++) {
+      x[i]++;
+    }
+  }
+
+  static void doubling(int[] x) {
+    for (@Parallel int i = 1; i < x.length; i *= 2) {
+      x[i]++;
+    }
+  }
+
+  static void breaking(int[] x) {
+    for (@Parallel int i = 0; i < x.length; i++) {
+      if (x[i] < 0) {
+        break;
+      }
+      x[i]++;
+    }
+  }
+
+  static int returning(int[] x) {
+    for (@Parallel int i = 0; i < x.length; i++) {
+      if (x[i] < 0) {
+        return i;
+      }
+    }
+    return -1;
+  }
+
+  static void fourDeep(int[] x, int n) {
+    for (@Parallel int a = 0; a < n; a++) {
+      for (@Parallel int b = 0; b < n; b++) {
+        for (@Parallel int c = 0; c < n; c++) {
+          for (@Parallel int d = 0; d < n; d++) {
+            x[((a * n + b) * n + c) * n + d] = 1;
+          }
+        }
+      }
+    }
+  }
+
+  @Test
+  void otherFormsAreRefused() {
+    int[] x = new int[16];
+    assertThat(Oracle.refusal(Call.of(ParallelLoopsTest::serial, x)))
+        .contains(Diagnostic.NO_PARALLEL_LOOP.code());
+    assertThat(Oracle.refusal(Call.of(ParallelLoopsTest::doubling, x)))
+        .contains(Diagnostic.PARALLEL_FORM.code());
+    assertThat(Oracle.refusal(Call.of(ParallelLoopsTest::breaking, x)))
+        .contains(Diagnostic.PARALLEL_EXIT.code());
+    assertThat(Oracle.refusal(Call.of(ParallelLoopsTest::returning, x)))
+        .contains(Diagnostic.PARALLEL_EXIT.code());
+    assertThat(Oracle.refusal(Call.of(ParallelLoopsTest::fourDeep, x, 2)))
+        .contains(Diagnostic.PARALLEL_DEPTH.code());
+  }
+}

@@ -1,0 +1,286 @@
+package dev.merapi;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.merapi.kernel.Parallel;
+import dev.merapi.kernel.Reduce;
+import dev.merapi.translator.Diagnostic;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+class ReductionsTest {
+  private static final int[] INTS = new Random(1).ints(1009, -50, 50).toArray();
+
+  private static float[] floats() {
+    float[] values = new float[INTS.length];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = INTS[i];
+    }
+    return values;
+  }
+
+  static void integers(int[] x, int n, long[] out) {
+    @Reduce int sum = 100;
+    @Reduce long wide = 0;
+    @Reduce int product = 3;
+    @Reduce int all = -1;
+    @Reduce int any = 0;
+    @Reduce int parity = 5;
+    @Reduce int least = 99;
+    @Reduce int most = -99;
+    @Reduce int positives = 0;
+    for (@Parallel int i = 0; i < n; i++) {
+      sum -= x[i] * 100_000_000;
+      wide = x[i] * 100_000_000L + wide + i;
+      product *= x[i] | 1;
+      all &= x[i] | 0x70;
+      any |= x[i] & 0x155;
+      parity ^= x[i];
+      least = least < x[i] ? least : x[i];
+      if (i % 3 == 0 && x[i] > most) {
+        most = x[i];
+      }
+      if (x[i] <= 0) {
+        continue;
+      }
+      positives++;
+    }
+    long[] results = {sum, wide, product, all, any, parity, least, most, positives};
+    System.arraycopy(results, 0, out, 0, results.length);
+  }
+
+  @Test
+  void everyOperatorOverAnyRange() {
+    for (int n : new int[] {-1, 0, 1, 257, INTS.length}) {
+      Oracle.check(Call.of(ReductionsTest::integers, INTS, n, new long[9]));
+    }
+  }
+
+  static long narrow(int[] x, byte[] bytes, boolean start) {
+    @Reduce byte sum = 7;
+    @Reduce char product = 'a';
+    @Reduce byte most = Byte.MIN_VALUE;
+    @Reduce boolean found = start;
+    @Reduce boolean all = true;
+    @Reduce boolean odd = false;
+    @Reduce int code = -1;
+    for (@Parallel int i = 0; i < bytes.length; i++) {
+      sum += (byte) x[i];
+      product *= (char) (x[i] | 1);
+      most = (byte) Math.max(most, bytes[i]);
+      found = found || x[i] == 17;
+      all = all && x[i] < 49;
+      odd ^= x[i] > 0;
+      if (x[i] == -3) {
+        code = 4;
+      }
+    }
+    int flags = (found ? 1 : 0) | (all ? 2 : 0) | (odd ? 4 : 0);
+    return ((((long) sum << 16 | product) << 8 | (most & 255)) << 8 | (code & 255)) << 3 | flags;
+  }
+
+  @Test
+  void narrowTypesAndFlags() {
+    for (int n : new int[] {0, 5, 1000}) {
+      byte[] bytes = new byte[n];
+      new Random(n).nextBytes(bytes);
+      Oracle.check(Call.of(ReductionsTest::narrow, INTS, bytes, n == 0));
+    }
+  }
+
+  static void extremes(float[] x, float start, float[] values, int[] places) {
+    @Reduce float most = start;
+    @Reduce int firstMost = -1;
+    @Reduce float least = start;
+    @Reduce int lastLeast = x.length - 1;
+    @Reduce int largest = 0;
+    @Reduce float plain = start;
+    for (@Parallel int i = 0; i < x.length; i++) {
+      if (x[i] > most) {
+        most = x[i];
+        firstMost = i;
+      }
+      if (x[i] <= least) {
+        least = x[i];
+        lastLeast = i;
+      }
+      if (Math.abs(x[i]) > Math.abs(x[largest])) {
+        largest = i;
+      }
+      if (x[i] > plain) {
+        plain = x[i];
+      }
+    }
+    values[0] = most;
+    values[1] = least;
+    values[2] = plain;
+    places[0] = firstMost;
+    places[1] = lastLeast;
+    places[2] = largest;
+  }
+
+  @Test
+  void indicesOfExtremesBreakTiesAsTheJvmDoes() {
+    float[] withNaN = floats();
+    withNaN[500] = Float.NaN;
+    float[] startingWithNaN = floats();
+    startingWithNaN[0] = Float.NaN;
+    for (float[] x : List.of(floats(), withNaN, startingWithNaN, new float[300], new float[0])) {
+      for (float start : new float[] {0, 1000, Float.NaN}) {
+        Oracle.check(Call.of(ReductionsTest::extremes, x, start, new float[3], new int[3]));
+      }
+    }
+  }
+
+  static long peak(int[] x, int rows, int columns) {
+    @Reduce int best = Integer.MIN_VALUE;
+    @Reduce int row = -1;
+    @Reduce int column = -1;
+    @Reduce int total = 0;
+    for (@Parallel int r = rows - 1; r >= 0; r--) {
+      for (@Parallel int c = 0; c < columns; c++) {
+        for (int k = 0; k < (c & 3); k++) {
+          total += k;
+        }
+        if (x[r * columns + c] >= best) {
+          best = x[r * columns + c];
+          row = r;
+          column = c;
+        }
+      }
+    }
+    return (((long) total * 100 + best) * 100 + row) * 100 + column;
+  }
+
+  @Test
+  void reductionsPassThroughNestedLoops() {
+    Oracle.check(Call.of(ReductionsTest::peak, INTS, 31, 29));
+    Oracle.check(Call.of(ReductionsTest::peak, INTS, 31, 0));
+  }
+
+  static void rowSums(float[] x, int columns, float[] sums) {
+    for (@Parallel int row = 0; row < sums.length; row++) {
+      @Reduce float sum = row;
+      for (int c = 0; c < columns; c++) {
+        sum += x[row * columns + c];
+      }
+      sums[row] = sum;
+    }
+  }
+
+  @Test
+  void aSerialReductionInAParallelLoopKeepsItsFirstFault() {
+    Oracle.check(Call.of(ReductionsTest::rowSums, floats(), 333, new float[3]));
+    Oracle.checkThrows(Call.of(ReductionsTest::rowSums, floats(), 600, new float[2]));
+  }
+
+  static void bins(int[] x, @Reduce int[] counts, @Reduce int[] peaks, @Reduce float[][] sums) {
+    for (@Parallel int bin = 0; bin < counts.length; bin++) {
+      counts[bin] *= 2;
+    }
+    for (@Parallel int i = 0; i < x.length; i++) {
+      int bin = x[i] & 7;
+      counts[bin]++;
+      counts[0] = counts[0] + x[i] - 1;
+      if (i > peaks[bin]) {
+        peaks[bin] = i;
+      }
+      sums[bin & 1][bin] += x[i];
+    }
+  }
+
+  @Test
+  void arraysAccumulateOnTopOfTheirContents() {
+    int[] counts = {10, 0, 0, 3, 0, 0, 0, 0};
+    Oracle.check(Call.of(ReductionsTest::bins, INTS, counts, new int[8], new float[2][8]));
+  }
+
+  static int runningTotal(int[] x, int[] out) {
+    @Reduce int sum = 0;
+    for (@Parallel int i = 0; i < x.length; i++) {
+      sum += x[i];
+      out[i] = sum;
+    }
+    return sum;
+  }
+
+  static int improvements(int[] x) {
+    @Reduce int best = 0;
+    @Reduce int count = 0;
+    for (@Parallel int i = 0; i < x.length; i++) {
+      if (x[i] > best) {
+        best = x[i];
+        count++;
+      }
+    }
+    return best + count;
+  }
+
+  static void slots(int[] x, @Reduce int[] counts, int[] out) {
+    for (@Parallel int i = 0; i < x.length; i++) {
+      out[i] = counts[x[i] & 7]++;
+    }
+  }
+
+  @Test
+  void partialValuesAreRefused() {
+    String code = Diagnostic.PARTIAL_VALUE.code();
+    assertThat(Oracle.refusal(Call.of(ReductionsTest::runningTotal, INTS, INTS)))
+        .contains(code, "sum");
+    assertThat(Oracle.refusal(Call.of(ReductionsTest::improvements, INTS))).contains(code, "best");
+    assertThat(Oracle.refusal(Call.of(ReductionsTest::slots, INTS, INTS, INTS)))
+        .contains(code, "counts");
+  }
+
+  static int hash(int[] x) {
+    @Reduce int hash = 1;
+    for (@Parallel int i = 0; i < x.length; i++) {
+      hash = hash * 31 + x[i];
+    }
+    return hash;
+  }
+
+  static int truncating(float[] x) {
+    @Reduce int sum = 0;
+    for (@Parallel int i = 0; i < x.length; i++) {
+      sum = (int) (sum + x[i]);
+    }
+    return sum;
+  }
+
+  static int alternating(int[] x) {
+    @Reduce int sum = 0;
+    for (@Parallel int i = 0; i < x.length; i++) {
+      sum = x[i] - sum;
+    }
+    return sum;
+  }
+
+  static int overwriting(int[] x) {
+    @Reduce int last = 0;
+    for (@Parallel int i = 0; i < x.length; i++) {
+      last = x[i];
+    }
+    return last;
+  }
+
+  static void mixed(int[] x, @Reduce int[] bins) {
+    for (@Parallel int i = 0; i < x.length; i++) {
+      bins[x[i] & 7] = bins[x[i] & 7] * 2 + 1;
+    }
+  }
+
+  @Test
+  void whatIsNotAssociativeIsRefused() {
+    for (Call<?> call :
+        List.of(
+            Call.of(ReductionsTest::hash, INTS),
+            Call.of(ReductionsTest::truncating, floats()),
+            Call.of(ReductionsTest::alternating, INTS),
+            Call.of(ReductionsTest::overwriting, INTS),
+            Call.of(ReductionsTest::mixed, INTS, new int[8]))) {
+      assertThat(Oracle.refusal(call)).contains(Diagnostic.NOT_A_REDUCTION.code());
+    }
+  }
+}

@@ -1,0 +1,152 @@
+package dev.merapi.translator.passes;
+
+import dev.merapi.translator.analysis.Aliases;
+import dev.merapi.translator.analysis.Polynomial;
+import dev.merapi.translator.analysis.Summary;
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Value;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Stages in a row that can run as one loop, with the host code between them. */
+final class Chain {
+  private static final int MOST_STAGES = 8;
+  private static final int MOST_INSTRUCTIONS = 600;
+
+  final List<Stage> stages = new ArrayList<>();
+
+  /** The stages' loops and what is between them, in order. */
+  final List<Instruction> code = new ArrayList<>();
+
+  /** The pairs of arrays that must not overlap. */
+  final Set<List<Value>> separate = new LinkedHashSet<>();
+
+  private final Aliases aliases;
+  private final Set<Value> reduced = new HashSet<>();
+  private int size;
+
+  Chain(Stage first, Aliases aliases) {
+    this.aliases = aliases;
+    add(first, List.of());
+  }
+
+  private void add(Stage stage, List<Instruction> between) {
+    stages.add(stage);
+    code.addAll(between);
+    code.add(stage.nest.loop);
+    reduced.addAll(stage.nest.loop.results());
+    size += stage.innermost.size();
+  }
+
+  Stage last() {
+    return stages.get(stages.size() - 1);
+  }
+
+  /**
+   * Whether an instruction after the last stage could run, or be shown to pass, before the first.
+   */
+  boolean canPass(Instruction instruction, Summary summary) {
+    boolean passive =
+        switch (instruction.opcode()) {
+          case NEW_ARRAY, CHECK, CHECK_INDEX -> true;
+          case IF ->
+              instruction.results().isEmpty()
+                  && instruction.regions().get(1).leading().isEmpty()
+                  && !(summary.writes() || summary.escapes() || summary.hasLoop());
+          default -> instruction.opcode().isPure();
+        };
+    return passive && Collections.disjoint(reduced, instruction.operands());
+  }
+
+  /** Adds a stage, if that is right and likely to save time. */
+  boolean extend(Stage next, List<Instruction> between) {
+    Set<Value> used = new Uses(List.of(next.nest.loop)).values();
+    if (stages.size() == MOST_STAGES
+        || size + next.innermost.size() > MOST_INSTRUCTIONS
+        || !next.hasShapeOf(stages.get(0))
+        || !Collections.disjoint(reduced, used)
+        || !isWorthIt(next)) {
+      return false;
+    }
+    Set<List<Value>> pairs = new LinkedHashSet<>();
+    for (Stage earlier : stages) {
+      for (Access a : earlier.nest.accesses) {
+        for (Access b : next.nest.accesses) {
+          if (!(a.isLoad() && b.isLoad()) && !canInterleave(earlier, a, next, b, pairs)) {
+            return false;
+          }
+        }
+      }
+    }
+    separate.addAll(pairs);
+    add(next, between);
+    return true;
+  }
+
+  /** Stages gain from sharing an array, and an inner loop is best tiled with little around it. */
+  private boolean isWorthIt(Stage next) {
+    boolean shares = false;
+    boolean reduces = next.reduces();
+    int loops = next.innermost.hasLoop() ? 1 : 0;
+    for (Stage stage : stages) {
+      shares |= !Collections.disjoint(stage.nest.byArray().keySet(), next.nest.byArray().keySet());
+      reduces |= stage.reduces();
+      loops += stage.innermost.hasLoop() ? 1 : 0;
+    }
+    return shares && (loops == 0 || (loops == 1 && (!reduces || next.levels.size() == 1)));
+  }
+
+  private boolean canInterleave(
+      Stage earlier, Access a, Stage later, Access b, Set<List<Value>> pairs) {
+    if (a.array.equals(b.array)) {
+      List<Polynomial> place = earlier.ownPlace(a, earlier);
+      return place != null && place.equals(later.ownPlace(b, earlier));
+    }
+    boolean rows = a.array.type().rank() + b.array.type().rank() > 2;
+    if (rows
+        ? a.array.type().kind() == b.array.type().kind()
+        : aliases.mayOverlap(a.array, b.array)) {
+      pairs.add(List.of(a.array, b.array));
+    }
+    return true;
+  }
+
+  /** The new arrays of which each iteration first sets one element, and that nothing else uses. */
+  Set<Value> transients(Uses everywhere) {
+    Map<Value, Integer> touches = new LinkedHashMap<>();
+    Map<Value, List<Polynomial>> places = new HashMap<>();
+    Set<Value> spoiled = new HashSet<>();
+    for (Stage stage : stages) {
+      for (Access access : stage.nest.accesses) {
+        List<Polynomial> place = stage.ownPlace(access, stages.get(0));
+        boolean sets = access.isStore() && access.isCertain() && access.loops.equals(stage.levels);
+        if (place != null && sets) {
+          places.putIfAbsent(access.array, place);
+        }
+        if (place == null || !place.equals(places.get(access.array))) {
+          spoiled.add(access.array);
+        }
+        touches.merge(access.array, 1, Integer::sum);
+      }
+    }
+    Set<Value> transients = new LinkedHashSet<>();
+    touches.forEach(
+        (array, count) -> {
+          if (array.definedBy(Opcode.NEW_ARRAY) != null
+              && array.type().rank() == 1
+              && !spoiled.contains(array)
+              && everywhere.of(array) == count) {
+            transients.add(array);
+          }
+        });
+    return transients;
+  }
+}
