@@ -38,7 +38,7 @@ class ReductionsTest {
       any |= x[i] & 0x155;
       parity ^= x[i];
       least = least < x[i] ? least : x[i];
-      if (i % 3 == 0 && x[i] > most) {
+      if (x[n - 1 - i] > 0 && i % 3 == 0 && x[i] > most) {
         most = x[i];
       }
       if (x[i] <= 0) {

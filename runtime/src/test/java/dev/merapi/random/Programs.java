@@ -73,8 +73,8 @@ final class Programs {
             new Scope.Table("ints", "int", 31, true), new Scope.Table("narrow", narrow, 31, true)));
     scope.tables.addAll(regular ? List.of() : arrays);
     List<String> casts = new ArrayList<>();
-    for (String parameter : parameters.replace("@Reduce ", "").split(", ")) {
-      casts.add("(" + parameter.split(" ")[0] + ") x[" + casts.size() + "]");
+    for (String parameter : parameters.replace("@Reduce ", "").split(", ", -1)) {
+      casts.add("(" + parameter.substring(0, parameter.indexOf(' ')) + ") x[" + casts.size() + "]");
     }
     return Node.of(
         null,

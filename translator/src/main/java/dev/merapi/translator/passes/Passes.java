@@ -49,7 +49,7 @@ public final class Passes {
   }
 
   private static Function optimizeAlone(Function original) {
-    Function function = simplify(NarrowDoubles.apply(simplify(original)));
+    Function function = simplify(NarrowDoubles.apply(simplify(NestConditions.apply(original))));
     if (function.body().contains(Opcode.LOOP)) {
       function = HoistInvariants.apply(function);
     }

@@ -171,23 +171,29 @@ final class StructureExits extends Rewriter {
       return reach(goal, rest.code, outer);
     }
     Label label = new Label();
-    Region body =
-        standIn(
-            goal,
-            label,
-            goal.types,
-            List.of(),
-            () -> builder.yielding(List.of(), () -> reach(goal, code, outer)));
+    Region body = builder.yielding(List.of(), () -> enclose(goal, label, code, rest));
     return builder.construct(Opcode.BLOCK, null, label, List.of(), goal.types, List.of(body));
   }
 
-  private <T> T standIn(
-      Goal goal, Label label, List<Type> types, List<Integer> slots, Supplier<T> build) {
+  /** Copies code into a block that stands in for the goal. */
+  private List<Value> enclose(Goal goal, Label block, List<Instruction> code, Rest rest) {
+    Instruction first = code.get(0);
+    if (first.opcode() != Opcode.FOR) {
+      return standIn(goal, block, goal.types, List.of(), () -> reach(goal, code, rest.outer));
+    }
+    // What follows a FOR is absorbed afresh, which often leaves nothing to need the block.
+    Supplier<List<Value>> loop = () -> loop(first, fresh(first), types(first));
+    bind(first.results(), standIn(goal, block, goal.types, List.of(), loop));
+    return reach(goal, rest.code, rest.outer);
+  }
+
+  private List<Value> standIn(
+      Goal goal, Label label, List<Type> types, List<Integer> slots, Supplier<List<Value>> build) {
     goal.standIn = label;
     goal.standInTypes = types;
     goal.slots = slots;
     goals.push(goal);
-    T built = build.get();
+    List<Value> built = build.get();
     goals.pop();
     goal.standIn = null;
     return built;

@@ -27,6 +27,7 @@ class PassFilesTest {
             Map.entry("array-reductions", ArrayReductions::apply),
             Map.entry("check-dependences", CheckDependences::apply),
             Map.entry("fuse-loops", FuseLoops::apply),
+            Map.entry("nest-conditions", NestConditions::apply),
             Map.entry("serial-code", function -> SerialCode.apply(function, Target.BASELINE)),
             Map.entry("all", function -> Passes.run(function, Target.BASELINE))));
   }
