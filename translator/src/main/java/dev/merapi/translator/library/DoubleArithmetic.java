@@ -1,6 +1,7 @@
 package dev.merapi.translator.library;
 
 import static dev.merapi.translator.library.DoubleBits.bits;
+import static dev.merapi.translator.library.DoubleBits.fromBits;
 import static dev.merapi.translator.library.DoublePair.fused;
 import static dev.merapi.translator.library.Hardware.has;
 import static dev.merapi.translator.library.Hardware.mulAdd;
@@ -33,7 +34,30 @@ final class DoubleArithmetic {
   }
 
   static double divide(double a, double b) {
-    return has(Quirk.EXACT_DOUBLE_DIVISION) ? Hardware.divide(a, b) : divideInIntegers(a, b);
+    return has(Quirk.EXACT_DOUBLE_DIVISION) ? Hardware.divide(a, b) : divideInSoftware(a, b);
+  }
+
+  private static double divideInSoftware(double a, double b) {
+    Hardware.outOfLine();
+    double dividend = DoubleBits.abs(a);
+    double divisor = DoubleBits.abs(b);
+    boolean moderate =
+        (DoubleBits.isModerate(dividend) || bits(dividend) == 0) && DoubleBits.isModerate(divisor);
+    double size =
+        has(Quirk.FUSED_DOUBLE_FMA) && moderate
+            ? divideByFma(dividend, divisor)
+            : divideInIntegers(dividend, divisor);
+    return DoubleBits.flipSign(DoubleBits.flipSign(size, a), b);
+  }
+
+  /** One step leaves a neighbour of the quotient, and the nearer one has the lesser remainder. */
+  private static double divideByFma(double a, double b) {
+    double reciprocal = estimateReciprocal(b);
+    double estimate = a * reciprocal;
+    double quotient = mulAdd(mulAdd(-estimate, b, a), reciprocal, estimate);
+    double remainder = mulAdd(-quotient, b, a);
+    double other = fromBits(bits(quotient) + (remainder < 0 ? -1 : 1));
+    return Math.abs(mulAdd(-other, b, a)) < Math.abs(remainder) ? other : quotient;
   }
 
   private static double divideInIntegers(double a, double b) {
@@ -48,14 +72,12 @@ final class DoubleArithmetic {
     long remainder = (dividend << shift) - quotient * divisor;
     int exponent = DoubleBits.exponent(a) - DoubleBits.exponent(b) - shift;
     double result = DoubleBits.round(withStickyBit(quotient, remainder), exponent);
-    boolean ordinary = DoubleBits.isOrdinary(a) && DoubleBits.isOrdinary(b);
-    return DoubleBits.flipSign(
-        DoubleBits.flipSign(ordinary ? result : specialQuotient(a, b), a), b);
+    return DoubleBits.isOrdinary(a) && DoubleBits.isOrdinary(b) ? result : specialQuotient(a, b);
   }
 
   private static double specialQuotient(double a, double b) {
-    long dividend = DoubleBits.magnitude(a);
-    long divisor = DoubleBits.magnitude(b);
+    long dividend = bits(a);
+    long divisor = bits(b);
     boolean invalid = (dividend == divisor) || (Math.max(dividend, divisor) > DoubleBits.INFINITY);
     return invalid ? Double.NaN : dividend > divisor ? Double.POSITIVE_INFINITY : 0;
   }
@@ -71,7 +93,23 @@ final class DoubleArithmetic {
   }
 
   static double sqrt(double x) {
-    return has(Quirk.EXACT_DOUBLE_SQRT) ? Hardware.sqrt(x) : sqrtInIntegers(x);
+    return has(Quirk.EXACT_DOUBLE_SQRT) ? Hardware.sqrt(x) : sqrtInSoftware(x);
+  }
+
+  private static double sqrtInSoftware(double x) {
+    return has(Quirk.FUSED_DOUBLE_FMA) && DoubleBits.isModerate(x)
+        ? sqrtByFma(x)
+        : sqrtInIntegers(x);
+  }
+
+  /** Tuckerman's test: r is the nearest root if x lies between its products with its neighbours. */
+  private static double sqrtByFma(double x) {
+    double inverse = estimateInverseSqrt(x);
+    double estimate = x * inverse;
+    double root = mulAdd(mulAdd(-estimate, estimate, x), 0.5 * inverse, estimate);
+    double above = fromBits(bits(root) + 1);
+    double below = fromBits(bits(root) - 1);
+    return mulAdd(-root, above, x) > 0 ? above : mulAdd(-root, below, x) > 0 ? root : below;
   }
 
   private static double sqrtInIntegers(double x) {

@@ -17,9 +17,9 @@ final class DoubleLogarithm {
       return new Split(exponent, DoubleBits.scaleNormal(x, -exponent));
     }
 
-    /** Splits the magnitude of any ordinary x, with a mantissa around 1. */
-    static Split of(double x) {
-      Split split = ofNormal(DoubleBits.mantissa(x), SQRT_HALF);
+    /** Splits the magnitude of any ordinary x. */
+    static Split of(double x, double least) {
+      Split split = ofNormal(DoubleBits.mantissa(x), least);
       return new Split(split.exponent + DoubleBits.exponent(x), split.mantissa);
     }
 
@@ -78,7 +78,7 @@ final class DoubleLogarithm {
 
   private static double unusualLog(double x) {
     Hardware.outOfLine();
-    return orSpecial(x, Split.of(x).log(0).rounded());
+    return orSpecial(x, logOf(Split.of(x, SQRT_HALF)));
   }
 
   /** The logarithm's value where x is not a positive finite number, else the given one. */
@@ -91,7 +91,7 @@ final class DoubleLogarithm {
 
   static double log10(double x) {
     DoublePair log10OfE = new DoublePair(0x1.bcb7b1526e50ep-2, 0x1.95355baaafad3p-57);
-    return orSpecial(x, Split.of(x).log(0).normalised().times(log10OfE).rounded());
+    return orSpecial(x, Split.of(x, SQRT_HALF).log(0).normalised().times(log10OfE).rounded());
   }
 
   static double log1p(double x) {
@@ -103,7 +103,7 @@ final class DoubleLogarithm {
   }
 
   static double pow(double x, double y) {
-    DoublePair log = Split.of(x).preciseLog().times(y);
+    DoublePair log = Split.of(x, SQRT_HALF).preciseLog().times(y);
     DoubleExponential.Power power = DoubleExponential.Power.of(log.hi(), log.lo());
     double mantissa = power.mantissa();
     return DoubleBits.isPositiveNormal(x) && (Math.abs(log.hi()) < DoubleExponential.NORMAL_LIMIT)

@@ -28,7 +28,30 @@ final class FloatArithmetic {
   }
 
   static float divide(float a, float b) {
-    return has(Quirk.EXACT_FLOAT_DIVISION) ? Hardware.divide(a, b) : divideInIntegers(a, b);
+    return has(Quirk.EXACT_FLOAT_DIVISION) ? Hardware.divide(a, b) : divideInSoftware(a, b);
+  }
+
+  private static float divideInSoftware(float a, float b) {
+    Hardware.outOfLine();
+    float dividend = FloatBits.abs(a);
+    float divisor = FloatBits.abs(b);
+    boolean moderate =
+        (FloatBits.isModerate(dividend) || bits(dividend) == 0) && FloatBits.isModerate(divisor);
+    float size =
+        has(Quirk.FUSED_FLOAT_FMA) && moderate
+            ? divideByFma(dividend, divisor)
+            : divideInIntegers(dividend, divisor);
+    return FloatBits.flipSign(FloatBits.flipSign(size, a), b);
+  }
+
+  /** One step leaves a neighbour of the quotient, and the nearer one has the lesser remainder. */
+  private static float divideByFma(float a, float b) {
+    float reciprocal = estimateReciprocal(b);
+    float estimate = a * reciprocal;
+    float quotient = mulAdd(mulAdd(-estimate, b, a), reciprocal, estimate);
+    float remainder = mulAdd(-quotient, b, a);
+    float other = fromBits(bits(quotient) + (remainder < 0 ? -1 : 1));
+    return Math.abs(mulAdd(-other, b, a)) < Math.abs(remainder) ? other : quotient;
   }
 
   private static float divideInIntegers(float a, float b) {
@@ -43,13 +66,12 @@ final class FloatArithmetic {
     int remainder = (dividend << shift) - quotient * divisor;
     int exponent = FloatBits.exponent(a) - FloatBits.exponent(b) - shift;
     float result = FloatBits.round(withStickyBit(quotient, remainder), exponent);
-    boolean ordinary = FloatBits.isOrdinary(a) && FloatBits.isOrdinary(b);
-    return FloatBits.flipSign(FloatBits.flipSign(ordinary ? result : specialQuotient(a, b), a), b);
+    return FloatBits.isOrdinary(a) && FloatBits.isOrdinary(b) ? result : specialQuotient(a, b);
   }
 
   private static float specialQuotient(float a, float b) {
-    int dividend = FloatBits.magnitude(a);
-    int divisor = FloatBits.magnitude(b);
+    int dividend = bits(a);
+    int divisor = bits(b);
     boolean invalid = (dividend == divisor) || (Math.max(dividend, divisor) > FloatBits.INFINITY);
     return invalid ? Float.NaN : dividend > divisor ? Float.POSITIVE_INFINITY : 0;
   }
@@ -67,7 +89,7 @@ final class FloatArithmetic {
   static float sqrt(float x) {
     return has(Quirk.EXACT_FLOAT_SQRT)
         ? Hardware.sqrt(x)
-        : has(Quirk.FLOAT_SQRT_FROM_ESTIMATE) ? sqrtFromEstimate(x) : sqrtInIntegers(x);
+        : has(Quirk.FLOAT_SQRT_FROM_ESTIMATE) ? sqrtFromEstimate(x) : sqrtInSoftware(x);
   }
 
   /** Right only with {@link Quirk#FLOAT_SQRT_FROM_ESTIMATE}, which the self-test tries it for. */
@@ -107,6 +129,20 @@ final class FloatArithmetic {
     // The steps turn zero and infinity into NaN, and there the estimate was right.
     inverse = Float.isNaN(inverse) ? estimate : inverse;
     return isTiny(x) ? inverse * 0x1p32f : inverse;
+  }
+
+  private static float sqrtInSoftware(float x) {
+    return has(Quirk.FUSED_FLOAT_FMA) && FloatBits.isModerate(x) ? sqrtByFma(x) : sqrtInIntegers(x);
+  }
+
+  /** Tuckerman's test: r is the nearest root if x lies between its products with its neighbours. */
+  private static float sqrtByFma(float x) {
+    float inverse = estimateInverseSqrt(x);
+    float estimate = x * inverse;
+    float root = mulAdd(mulAdd(-estimate, estimate, x), 0.5f * inverse, estimate);
+    float above = fromBits(bits(root) + 1);
+    float below = fromBits(bits(root) - 1);
+    return mulAdd(-root, above, x) > 0 ? above : mulAdd(-root, below, x) > 0 ? root : below;
   }
 
   private static float sqrtInIntegers(float x) {

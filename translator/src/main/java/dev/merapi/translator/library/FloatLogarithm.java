@@ -7,6 +7,7 @@ import static dev.merapi.translator.library.Hardware.mulAdd;
 /** Logarithms and powers of a float, in float arithmetic. */
 final class FloatLogarithm {
   private static final float SQRT_HALF = 0x1.6a09e6p-1f;
+  private static final float TWO_THIRDS = 2f / 3;
 
   private FloatLogarithm() {}
 
@@ -18,9 +19,9 @@ final class FloatLogarithm {
       return new Split(exponent, FloatBits.scaleNormal(x, -exponent));
     }
 
-    /** Splits the magnitude of any ordinary x, with a mantissa around 1. */
-    static Split of(float x) {
-      Split split = ofNormal(FloatBits.mantissa(x), SQRT_HALF);
+    /** Splits the magnitude of any ordinary x. */
+    static Split of(float x, float least) {
+      Split split = ofNormal(FloatBits.mantissa(x), least);
       return new Split(split.exponent + FloatBits.exponent(x), split.mantissa);
     }
 
@@ -59,7 +60,7 @@ final class FloatLogarithm {
   }
 
   static float log(float x) {
-    float result = logOf(Split.ofNormal(x, 2f / 3));
+    float result = logOf(Split.ofNormal(x, TWO_THIRDS));
     return FloatBits.isPositiveNormal(x) ? result : unusualLog(x);
   }
 
@@ -80,7 +81,7 @@ final class FloatLogarithm {
 
   private static float unusualLog(float x) {
     Hardware.outOfLine();
-    return orSpecial(x, Split.of(x).log(0).rounded());
+    return orSpecial(x, logOf(Split.of(x, TWO_THIRDS)));
   }
 
   /** The logarithm's value where x is not a positive finite number, else the given one. */
@@ -93,7 +94,7 @@ final class FloatLogarithm {
 
   static float log10(float x) {
     FloatPair log10OfE = new FloatPair(0x1.bcb7b2p-2f, -0x1.5b235ep-27f);
-    return orSpecial(x, Split.of(x).log(0).normalised().times(log10OfE).rounded());
+    return orSpecial(x, Split.of(x, SQRT_HALF).log(0).normalised().times(log10OfE).rounded());
   }
 
   static float log1p(float x) {
@@ -105,7 +106,7 @@ final class FloatLogarithm {
   }
 
   static float pow(float x, float y) {
-    FloatPair log = Split.of(x).preciseLog().times(y);
+    FloatPair log = Split.of(x, SQRT_HALF).preciseLog().times(y);
     FloatExponential.Power power = FloatExponential.Power.of(log.hi(), log.lo());
     float mantissa = power.mantissa();
     return FloatBits.isPositiveNormal(x) && (Math.abs(log.hi()) < FloatExponential.NORMAL_LIMIT)

@@ -3,9 +3,13 @@ package dev.merapi.translator.library;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.fail;
 
+import dev.merapi.translator.ir.Arithmetic;
 import dev.merapi.translator.ir.Quirk;
+import dev.merapi.translator.ir.Type;
+import dev.merapi.translator.lowering.QuirkProbe;
 import java.math.BigDecimal;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleUnaryOperator;
@@ -155,6 +159,26 @@ class LibraryTest {
     }
     for (int n = 0; n <= 22; n++) {
       assertThat(DoubleLogarithm.log10(BigDecimal.TEN.pow(n).doubleValue())).isEqualTo(n);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void rootsAndQuotientsNextToAMidpointRoundCorrectly(boolean fused) {
+    imitate(fused);
+    for (Type type : List.of(Type.F32, Type.F64)) {
+      long[] operands = new QuirkProbe(type).operands();
+      for (int i = 0; i < operands.length; i += 3) {
+        // Scaled to near 1, where the quick forms apply.
+        double a = Arithmetic.number(type, operands[i]) * (type == Type.F32 ? 0x1p-48 : 1);
+        double b = Arithmetic.number(type, operands[i + 1]);
+        compare("sqrt", a, b, Math.sqrt(a), DoubleArithmetic.sqrt(a), 0);
+        compare("/", a, b, a / b, DoubleArithmetic.divide(a, b), 0);
+        float x = (float) a;
+        float y = (float) b;
+        compare("sqrt", x, y, (float) Math.sqrt(x), FloatArithmetic.sqrt(x), 0);
+        compare("/", x, y, x / y, FloatArithmetic.divide(x, y), 0);
+      }
     }
   }
 
