@@ -6,6 +6,7 @@ import dev.merapi.kernel.ByteArray;
 import dev.merapi.kernel.Half;
 import dev.merapi.kernel.HalfArray;
 import dev.merapi.kernel.Parallel;
+import dev.merapi.kernel.Reduce;
 import java.util.Arrays;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -87,6 +88,27 @@ class ElementStorageTest {
         Call.of(ElementStorageTest::chosen, new Random(1).ints(33).toArray(), new int[50]));
   }
 
+  static void tally(
+      long[] values, @Reduce long[] sums, @Reduce long[] bits, @Reduce short[] counts) {
+    for (@Parallel int i = 0; i < values.length; i++) {
+      int bin = (int) values[i] & 3;
+      sums[bin] += values[i];
+      bits[bin] ^= values[i];
+      counts[bin] += (short) 1001;
+    }
+  }
+
+  @Test
+  void sumsOfLongsAndShortsNeedNoOptionalAtomics() {
+    Oracle.check(
+        Call.of(
+            ElementStorageTest::tally,
+            new Random(2).longs(500).toArray(),
+            new long[4],
+            new long[4],
+            new short[5]));
+  }
+
   static void zeros(float[] x, float[] out) {
     for (@Parallel int i = 0; i < x.length; i++) {
       float sum = 0;
@@ -94,13 +116,17 @@ class ElementStorageTest {
       out[4 * i] = sum;
       out[4 * i + 1] = x[i] * 0f;
       out[4 * i + 2] = 0f - x[i];
-      out[4 * i + 3] = 0f / x[i];
+      float product = 1;
+      for (int k = -6; k < 6; k++) {
+        product = Math.min(product, k * x[i] * k);
+      }
+      out[4 * i + 3] = i % 2 == 0 ? 0f / x[i] : product;
     }
   }
 
   @Test
   void arithmeticWithAConstantZeroIsNotFoldedAway() {
-    float[] x = {0f, -0f, -1f, Float.NaN, Float.POSITIVE_INFINITY};
+    float[] x = {0f, -0f, -1f, Float.NaN, Float.POSITIVE_INFINITY, Float.POSITIVE_INFINITY};
     Oracle.check(Call.of(ElementStorageTest::zeros, x, new float[4 * x.length]));
   }
 }

@@ -156,16 +156,17 @@ final class ArithmeticEmitter {
     } else if (from.isFloating()) {
       return code.value(to.isFloating() ? SpvOpFConvert : SpvOpConvertFToS, type, operand);
     }
-    int converted = code.value(to.isFloating() ? SpvOpConvertSToF : SpvOpSConvert, type, operand);
-    return to == Type.I64 ? disguised(converted) : converted;
+    if (to.isFloating()) {
+      // A driver that unrolls a loop would otherwise make a constant 0.0 of its counter.
+      return code.value(SpvOpConvertSToF, type, disguised(operand, from, Quirk.FOLDS_ZERO));
+    }
+    int converted = code.value(SpvOpSConvert, type, operand);
+    return to == Type.I64 ? disguised(converted, to, Quirk.NARROWS_COMPARISONS) : converted;
   }
 
-  /** A widened int that a driver with {@link Quirk#NARROWS_COMPARISONS} cannot see to be one. */
-  private int disguised(int widened) {
-    int type = shader.type(Type.I64);
-    int zero = code.value(SpvOpUConvert, type, shader.hiddenZero(code));
-    int opaque = code.value(SpvOpBitwiseOr, type, widened, zero);
-    return code.select(type, shader.quirk(Quirk.NARROWS_COMPARISONS), opaque, widened);
+  /** The same integer, of which a driver with this quirk knows nothing. */
+  private int disguised(int integer, Type type, Quirk quirk) {
+    return code.value(SpvOpBitwiseXor, shader.type(type), integer, values.hiddenZero(type, quirk));
   }
 
   private static int logical(Instruction instruction) {

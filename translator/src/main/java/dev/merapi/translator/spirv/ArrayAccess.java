@@ -44,6 +44,17 @@ final class ArrayAccess {
     return variable != null && !variable.isShared();
   }
 
+  boolean isGlobal() {
+    return variable == null;
+  }
+
+  /** The lower or the upper word of a global element of 64 bits. */
+  Cell half(int index, int which) {
+    int address =
+        shader.globalMemory.address(code, address(index), module.intConstant(which), Integer.BYTES);
+    return shader.globalMemory.at(code, address, module.intType(), Integer.BYTES, sharing);
+  }
+
   int load(int index) {
     Cell cell = cell(index);
     if (isLocal()) {

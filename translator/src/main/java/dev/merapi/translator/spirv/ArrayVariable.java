@@ -69,7 +69,7 @@ final class ArrayVariable {
               ? module.intType(Math.max(bytes, Integer.BYTES) * Byte.SIZE)
               : shader.type(root.type().loaded());
       storageClass = SpvStorageClassWorkgroup;
-      int vectors = reserve(shader, allocation.operand(1), bytes);
+      int vectors = reserve(shader, allocation, bytes);
       id =
           module.variable(
               storageClass,
@@ -82,6 +82,13 @@ final class ArrayVariable {
     return root.definition() != null;
   }
 
+  /** The memory that a SHARED_ARRAY takes, in whole vectors, or zero if its launch decides. */
+  static long constantBytes(Instruction allocation) {
+    int bytes = allocation.result().type().kind().bytes();
+    int vector = Math.max(allocation.attribute(Integer.class) * bytes, Integer.BYTES);
+    return (allocation.operand(1).bits() * bytes + vector - 1) / vector * vector;
+  }
+
   /** A pointer to shared memory cannot be cast, and compare-and-swap takes only integers. */
   private static boolean holdsBits(ShaderEmitter shader, Value root) {
     Kind kind = root.type().kind();
@@ -92,12 +99,12 @@ final class ArrayVariable {
   }
 
   /** Accounts for the memory, and returns the constant that is the number of vectors. */
-  private int reserve(ShaderEmitter shader, Value capacity, int bytes) {
+  private int reserve(ShaderEmitter shader, Instruction allocation, int bytes) {
+    Value capacity = allocation.operand(1);
     int perVector = lanes * elementsPerCell;
     if (capacity.isConstant()) {
-      long vectors = (capacity.bits() + perVector - 1) / perVector;
-      shader.reserveShared(Size.of(vectors * perVector * bytes));
-      return module.intConstant((int) vectors);
+      shader.reserveShared(Size.of(constantBytes(allocation)));
+      return module.intConstant((int) (constantBytes(allocation) / bytes / perVector));
     }
     Size size = new Size(bytes, shader.body.parameters().indexOf(capacity));
     shader.reserveShared(size);

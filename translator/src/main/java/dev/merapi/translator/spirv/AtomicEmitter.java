@@ -28,7 +28,9 @@ import static org.lwjgl.util.spvc.Spv.SpvOpSLessThan;
 import static org.lwjgl.util.spvc.Spv.SpvOpShiftLeftLogical;
 import static org.lwjgl.util.spvc.Spv.SpvOpShiftRightArithmetic;
 import static org.lwjgl.util.spvc.Spv.SpvOpShiftRightLogical;
+import static org.lwjgl.util.spvc.Spv.SpvOpUConvert;
 import static org.lwjgl.util.spvc.Spv.SpvOpUGreaterThan;
+import static org.lwjgl.util.spvc.Spv.SpvOpULessThan;
 
 import dev.merapi.translator.Feature;
 import dev.merapi.translator.ir.AtomicOperation;
@@ -87,6 +89,33 @@ final class AtomicEmitter {
     return decode(cell, update(cell));
   }
 
+  /** Whether the device cannot do this to a long at once, but can to each of its halves. */
+  boolean needsHalves() {
+    return kind == Kind.I64
+        && array.isGlobal()
+        && !shader.has(Feature.BUFFER_INT64_ATOMICS)
+        && switch (operation) {
+          case ADD, AND, OR, XOR -> true;
+          default -> false;
+        };
+  }
+
+  /** The element is right once all updates are done, but there is no old value to return. */
+  int emitByHalves(int index) {
+    int low = code.integer(SpvOpUConvert, value);
+    int high =
+        code.integer(
+            SpvOpUConvert,
+            code.value(SpvOpShiftRightLogical, type, value, module.intConstant(Integer.SIZE)));
+    int old = array.half(index, 0).atomic(module, code, integerOpcode(), low);
+    if (operation == AtomicOperation.ADD) {
+      int carries = code.test(SpvOpULessThan, code.integer(SpvOpIAdd, old, low), low);
+      high = code.select(module.intType(), carries, code.withConstant(SpvOpIAdd, high, 1), high);
+    }
+    array.half(index, 1).atomic(module, code, integerOpcode(), high);
+    return module.undefined(type);
+  }
+
   /** Returns the cell's old content. */
   private int update(Cell cell) {
     if (cell.isPacked()) {
@@ -95,17 +124,21 @@ final class AtomicEmitter {
       return cell.atomic(module, code, SpvOpAtomicExchange, encode(cell, value));
     } else if (operation == AtomicOperation.COMPARE_AND_EXCHANGE) {
       return compareAndSwap(cell, encode(cell, expected), encode(cell, value));
-    } else if (isFloating()) {
+    } else if (isFloating() || operation == AtomicOperation.MUL) {
       return retry(cell);
     }
+    return cell.atomic(module, code, integerOpcode(), value);
+  }
+
+  private int integerOpcode() {
     return switch (operation) {
-      case ADD -> cell.atomic(module, code, SpvOpAtomicIAdd, value);
-      case MIN -> cell.atomic(module, code, SpvOpAtomicSMin, value);
-      case MAX -> cell.atomic(module, code, SpvOpAtomicSMax, value);
-      case AND -> cell.atomic(module, code, SpvOpAtomicAnd, value);
-      case OR -> cell.atomic(module, code, SpvOpAtomicOr, value);
-      case XOR -> cell.atomic(module, code, SpvOpAtomicXor, value);
-      default -> retry(cell);
+      case ADD -> SpvOpAtomicIAdd;
+      case MIN -> SpvOpAtomicSMin;
+      case MAX -> SpvOpAtomicSMax;
+      case AND -> SpvOpAtomicAnd;
+      case OR -> SpvOpAtomicOr;
+      case XOR -> SpvOpAtomicXor;
+      default -> throw new IllegalArgumentException("no instruction does " + operation);
     };
   }
 

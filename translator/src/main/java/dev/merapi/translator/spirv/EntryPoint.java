@@ -62,14 +62,16 @@ final class EntryPoint {
 
   /** Without this, each group of a stopped dispatch would run up to its first poll. */
   private void callUnlessStopped() {
-    boolean polls = body.faults.polls();
-    if (!polls && !status.votes()) {
+    boolean opens = shader.votes.needsOpening();
+    // Invocations that wait for each other cannot each decide for themselves.
+    boolean polls = body.faults.polls() && (opens || !shader.costs.of(shader.body.body()).waits());
+    if (!polls && !opens) {
       call();
       return;
     }
     int proceed =
-        status.votes()
-            ? status.openVoting(code, polls)
+        opens
+            ? shader.votes.open(code, polls)
             : code.test(SpvOpLogicalNot, status.shouldStop(code, false));
     code.ifElse(
         proceed,

@@ -32,6 +32,7 @@ final class Faults {
 
   private final ModuleBuilder module;
   private final Status status;
+  private final Votes votes;
   private final FunctionBuilder code;
   private final Values values;
   private final Exits exits;
@@ -45,6 +46,7 @@ final class Faults {
     this.exits = exits;
     module = shader.module;
     status = shader.status;
+    votes = shader.votes;
   }
 
   List<FaultSite> sites() {
@@ -168,7 +170,7 @@ final class Faults {
 
   /** A barrier, after which the whole group gives up if any of its invocations has. */
   void leaveTogether(boolean ordersGlobalMemory) {
-    int failed = code.beginIf(status.vote(code, ordersGlobalMemory));
+    int failed = code.beginIf(votes.vote(code, ordersGlobalMemory));
     exits.giveUp();
     code.endIf(failed);
   }

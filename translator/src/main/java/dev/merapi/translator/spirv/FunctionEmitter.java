@@ -15,7 +15,9 @@ import dev.merapi.translator.ir.Position;
 import dev.merapi.translator.ir.Quirk;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.program.Abi;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Emits one function, handing each instruction to the emitter for its family. */
 final class FunctionEmitter {
@@ -32,6 +34,9 @@ final class FunctionEmitter {
   private final ArithmeticEmitter arithmetic;
   private final MemoryEmitter memory;
   private final ControlEmitter control;
+
+  /** Every operand, once somebody has asked. */
+  private final Set<Value> used = new HashSet<>();
 
   /** The shader's own function reads its arguments from the parameter block. */
   FunctionEmitter(ShaderEmitter shader, Function function) {
@@ -56,6 +61,15 @@ final class FunctionEmitter {
     arithmetic = new ArithmeticEmitter(this);
     memory = new MemoryEmitter(this);
     control = new ControlEmitter(this);
+  }
+
+  boolean isUsed(Value value) {
+    if (used.isEmpty()) {
+      for (Instruction instruction : function.body().flatten()) {
+        used.addAll(instruction.operands());
+      }
+    }
+    return used.contains(value);
   }
 
   boolean isShaderBody() {
@@ -99,7 +113,7 @@ final class FunctionEmitter {
       case CHECK -> faults.check(instruction);
       case CHECK_INDEX -> faults.checkIndex(instruction);
       case CALL -> call(instruction);
-      case BARRIER -> shader.status.barrier(code, instruction.attribute(Boolean.class));
+      case BARRIER -> shader.votes.barrier(code, instruction.attribute(Boolean.class));
       case SELECT -> select(instruction);
       case REDUCED -> values.define(instruction.result(), values.ids(instruction.operand(0)));
       case QUIRK ->

@@ -181,12 +181,16 @@ final class MemoryEmitter {
     return switch (instruction.opcode()) {
       case LOAD -> new int[] {array.load(index)};
       case LOAD_WIDE -> array.loadWide(index, instruction.results().size());
-      case ATOMIC ->
-          new int[] {
+      case ATOMIC -> {
+        AtomicEmitter atomic =
             new AtomicEmitter(
-                    function, array, instruction.attribute(AtomicOperation.class), operands)
-                .emit(index)
-          };
+                function, array, instruction.attribute(AtomicOperation.class), operands);
+        yield new int[] {
+          atomic.needsHalves() && !function.isUsed(instruction.result())
+              ? atomic.emitByHalves(index)
+              : atomic.emit(index)
+        };
+      }
       case STORE -> {
         array.store(index, operands[0]);
         yield NOTHING;

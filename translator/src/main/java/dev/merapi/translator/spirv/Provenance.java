@@ -68,6 +68,10 @@ final class Provenance {
     return roots.getOrDefault(array, Set.of());
   }
 
+  List<Value> allRoots() {
+    return allRoots;
+  }
+
   boolean has(Value root, Use use) {
     return uses.getOrDefault(root, Set.of()).contains(use);
   }

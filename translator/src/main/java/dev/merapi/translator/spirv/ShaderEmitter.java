@@ -50,6 +50,7 @@ final class ShaderEmitter {
   final Provenance provenance;
   final Parameters parameters;
   final Status status;
+  final Votes votes;
   final GlobalMemory globalMemory;
 
   private final Target target;
@@ -75,6 +76,7 @@ final class ShaderEmitter {
     module.capability(SpvCapabilityPhysicalStorageBufferAddresses);
     parameters = new Parameters(this, signature);
     status = new Status(this);
+    votes = new Votes(this, target);
     globalMemory = new GlobalMemory(this, unchanging);
   }
 

@@ -1,30 +1,20 @@
 package dev.merapi.translator.spirv;
 
-import static org.lwjgl.util.spvc.Spv.SpvBuiltInLocalInvocationIndex;
 import static org.lwjgl.util.spvc.Spv.SpvMemoryAccessAlignedMask;
-import static org.lwjgl.util.spvc.Spv.SpvMemorySemanticsAcquireReleaseMask;
 import static org.lwjgl.util.spvc.Spv.SpvMemorySemanticsMaskNone;
-import static org.lwjgl.util.spvc.Spv.SpvMemorySemanticsUniformMemoryMask;
-import static org.lwjgl.util.spvc.Spv.SpvMemorySemanticsWorkgroupMemoryMask;
 import static org.lwjgl.util.spvc.Spv.SpvOpAtomicCompareExchange;
 import static org.lwjgl.util.spvc.Spv.SpvOpAtomicLoad;
-import static org.lwjgl.util.spvc.Spv.SpvOpAtomicStore;
 import static org.lwjgl.util.spvc.Spv.SpvOpBitwiseOr;
-import static org.lwjgl.util.spvc.Spv.SpvOpControlBarrier;
 import static org.lwjgl.util.spvc.Spv.SpvOpConvertUToPtr;
 import static org.lwjgl.util.spvc.Spv.SpvOpIAdd;
 import static org.lwjgl.util.spvc.Spv.SpvOpIEqual;
-import static org.lwjgl.util.spvc.Spv.SpvOpINotEqual;
 import static org.lwjgl.util.spvc.Spv.SpvOpLoad;
 import static org.lwjgl.util.spvc.Spv.SpvOpStore;
 import static org.lwjgl.util.spvc.Spv.SpvScopeDevice;
-import static org.lwjgl.util.spvc.Spv.SpvScopeWorkgroup;
 import static org.lwjgl.util.spvc.Spv.SpvStorageClassPhysicalStorageBuffer;
 import static org.lwjgl.util.spvc.Spv.SpvStorageClassPrivate;
-import static org.lwjgl.util.spvc.Spv.SpvStorageClassWorkgroup;
 
 import dev.merapi.translator.program.Abi;
-import dev.merapi.translator.program.Size;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -35,15 +25,10 @@ import java.util.List;
  * costs a comparison and a branch, and the slow path exists once.
  */
 final class Status {
-  /** What the group's flag holds if the group is not to begin. Votes use the next odd numbers. */
-  private static final int FIRST_VOTE = 1;
-
   private final ShaderEmitter shader;
   private final ModuleBuilder module;
   private final List<Integer> operands = new ArrayList<>();
   private int site;
-  private int flag;
-  private int lastVote;
   private final int[] fuel = new int[2];
 
   Status(ShaderEmitter shader) {
@@ -146,61 +131,6 @@ final class Status {
     }
     code.endIf(unclaimed);
     code.endIf(faulted);
-  }
-
-  /** Whether the shader has a {@link #vote}, and so must begin with {@link #openVoting}. */
-  boolean votes() {
-    return flag != 0;
-  }
-
-  /** Sets the group's flag, and returns whether the group is to go on; the first lane decides. */
-  int openVoting(FunctionBuilder code, boolean mayStop) {
-    int lane =
-        code.integer(SpvOpLoad, module.builtIn(SpvBuiltInLocalInvocationIndex, module.intType()));
-    int zero = module.intConstant(0);
-    int first = code.beginIf(code.test(SpvOpIEqual, lane, zero));
-    int veto = module.intConstant(FIRST_VOTE);
-    code.effect(
-        SpvOpStore,
-        flag,
-        mayStop ? code.select(module.intType(), shouldStop(code, false), veto, zero) : zero);
-    code.endIf(first);
-    barrier(code, false);
-    return code.test(SpvOpINotEqual, loadFlag(code), veto);
-  }
-
-  /**
-   * A barrier that also tells the whole group whether any invocation has given up.
-   *
-   * <p>The flag holds the number of the vote that failed, not a boolean: a fast invocation may
-   * already be voting in the next one while a slow one reads the result of this.
-   */
-  int vote(FunctionBuilder code, boolean ordersGlobalMemory) {
-    if (flag == 0) {
-      flag = module.variable(SpvStorageClassWorkgroup, module.intType());
-      lastVote = counter(FIRST_VOTE);
-      shader.reserveShared(Size.of(Integer.BYTES));
-    }
-    int number = code.withConstant(SpvOpIAdd, code.integer(SpvOpLoad, lastVote), 2);
-    code.effect(SpvOpStore, lastVote, number);
-    int faulted = code.beginIf(code.isNotZero(loadSite(code)));
-    code.effect(SpvOpAtomicStore, flag, module.intConstant(SpvScopeWorkgroup), relaxed(), number);
-    code.endIf(faulted);
-    barrier(code, ordersGlobalMemory);
-    return code.test(SpvOpIEqual, loadFlag(code), number);
-  }
-
-  private int loadFlag(FunctionBuilder code) {
-    return code.integer(SpvOpAtomicLoad, flag, module.intConstant(SpvScopeWorkgroup), relaxed());
-  }
-
-  void barrier(FunctionBuilder code, boolean ordersGlobalMemory) {
-    int semantics =
-        SpvMemorySemanticsAcquireReleaseMask
-            | SpvMemorySemanticsWorkgroupMemoryMask
-            | (ordersGlobalMemory ? SpvMemorySemanticsUniformMemoryMask : 0);
-    int group = module.intConstant(SpvScopeWorkgroup);
-    code.effect(SpvOpControlBarrier, group, group, module.intConstant(semantics));
   }
 
   private int relaxed() {

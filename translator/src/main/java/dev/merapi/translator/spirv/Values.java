@@ -3,6 +3,7 @@ package dev.merapi.translator.spirv;
 import static org.lwjgl.util.spvc.Spv.SpvOpConstant;
 import static org.lwjgl.util.spvc.Spv.SpvOpConvertUToF;
 import static org.lwjgl.util.spvc.Spv.SpvOpFNegate;
+import static org.lwjgl.util.spvc.Spv.SpvOpUConvert;
 
 import dev.merapi.translator.ir.Arithmetic;
 import dev.merapi.translator.ir.Quirk;
@@ -22,8 +23,8 @@ final class Values {
   private final FunctionBuilder code;
   private final Map<Value, int[]> ids = new HashMap<>();
 
-  /** The hidden zeros of the current block, by type. */
-  private final Map<Type, Integer> hiddenZeros = new HashMap<>();
+  /** The hidden zeros of the current block, by type and quirk. */
+  private final Map<List<Object>, Integer> hiddenZeros = new HashMap<>();
 
   private int hiddenZerosBlock;
 
@@ -57,9 +58,9 @@ final class Values {
       return literal(value);
     }
     if (value.is(0)) {
-      return hiddenZero(type);
+      return hiddenZero(type, Quirk.FOLDS_ZERO);
     }
-    int negative = code.value(SpvOpFNegate, shader.type(type), hiddenZero(type));
+    int negative = code.value(SpvOpFNegate, shader.type(type), hiddenZero(type, Quirk.FOLDS_ZERO));
     return code.select(shader.type(type), shader.quirk(Quirk.FOLDS_ZERO), negative, literal(value));
   }
 
@@ -101,22 +102,23 @@ final class Values {
         : module.constant(SpvOpConstant, shader.type(type), (int) constant.bits());
   }
 
-  /**
-   * A zero that a driver with {@link Quirk#FOLDS_ZERO} cannot see to be one. For any other, this
-   * folds to the constant.
-   */
-  private int hiddenZero(Type type) {
+  /** A zero that a driver with a quirk cannot see to be one. For any other it is the constant. */
+  int hiddenZero(Type type, Quirk quirk) {
     if (hiddenZerosBlock != code.block()) {
       hiddenZerosBlock = code.block();
       hiddenZeros.clear();
     }
-    Integer id = hiddenZeros.get(type);
+    List<Object> key = List.of(type, quirk);
+    Integer id = hiddenZeros.get(key);
     if (id == null) {
-      int hidden = code.value(SpvOpConvertUToF, shader.type(type), shader.hiddenZero(code));
-      id =
-          code.select(
-              shader.type(type), shader.quirk(Quirk.FOLDS_ZERO), hidden, literal(Value.zero(type)));
-      hiddenZeros.put(type, id);
+      int hidden = shader.hiddenZero(code);
+      if (type != Type.I32) {
+        hidden =
+            code.value(
+                type.isFloating() ? SpvOpConvertUToF : SpvOpUConvert, shader.type(type), hidden);
+      }
+      id = code.select(shader.type(type), shader.quirk(quirk), hidden, literal(Value.zero(type)));
+      hiddenZeros.put(key, id);
     }
     return id;
   }
