@@ -12,6 +12,9 @@ import dev.merapi.kernel.IntArray;
 import dev.merapi.translator.interpreter.Frame;
 import dev.merapi.translator.ir.Allocation;
 import dev.merapi.translator.ir.Kind;
+import java.util.Arrays;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 
@@ -37,6 +40,24 @@ class MemoryLimitTest {
           dispatchWithWindows(launch, ADD, x, y, 2);
         });
     assertArrayEquals(ramp(x.length, 3, 1), y);
+  }
+
+  @Test
+  void streamedWindowsMayOverlapAndAFaultIsStillExact() {
+    int[] x = ramp(9 * MEBIBYTE, 1, 0);
+    int[] y = new int[x.length];
+    Consumer<Launch> shift =
+        launch -> {
+          launch.footprint(x, false, 0, x.length, 0, 0, GROUP, GROUP + 1);
+          launch.footprint(y, false, 0, y.length, 0, 0, GROUP, GROUP);
+          dispatch(launch, SHIFT, x, y, 1);
+        };
+    assertThatThrownBy(() -> launch(SMALL, shift))
+        .isInstanceOfSatisfying(
+            KernelFault.class,
+            fault -> assertThat(fault.operands()).containsExactly(x.length, x.length));
+    assertArrayEquals(ramp(MEBIBYTE, 1, 1), Arrays.copyOf(y, MEBIBYTE));
+    assertThat(IntStream.range(0, y.length).allMatch(i -> y[i] == 0 || y[i] == i + 1)).isTrue();
   }
 
   @Test
