@@ -197,7 +197,7 @@ class StreamScheduleTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"5,0", "5,3", "70,260", "70,261", "5000,12"})
+  @CsvSource({"5,0", "5,3", "72,260", "70,261", "5000,12"})
   void elementsAccumulatedInALoop(int rows, int columns) {
     Oracle.check(
         Call.of(

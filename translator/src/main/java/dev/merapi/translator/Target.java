@@ -17,7 +17,7 @@ public record Target(
 
   /** What kernels are precompiled for. A program asks of a device only the part that it uses. */
   public static final Target BASELINE =
-      new Target(EnumSet.allOf(Feature.class), 1024, 32 << 10, 256, Subgroups.of(32));
+      new Target(EnumSet.allOf(Feature.class), 1024, 48 << 10, 256, Subgroups.of(32));
 
   public boolean has(Feature feature) {
     return features.contains(feature);

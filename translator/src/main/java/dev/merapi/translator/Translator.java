@@ -25,7 +25,7 @@ public final class Translator {
     observer.stage("as read", read.function());
     Function canonical = Passes.run(read.function(), target);
     observer.stage("simplified", canonical);
-    Function scheduled = DeadCode.remove(Scheduler.run(canonical, target));
+    Function scheduled = DeadCode.remove(Scheduler.run(canonical, target, observer));
     observer.stage("scheduled", scheduled);
     return Outliner.outline(scheduled, target, read.assumptions(), read.classHashes());
   }

@@ -422,16 +422,34 @@ public final class Ranges {
       case EQ, NE ->
           (opcode == Opcode.NE) == truth
               ? host.or(proveOrder(a, b, 1), proveOrder(b, a, 1))
-              : Value.FALSE;
+              : proveSurvivesNarrowing(a, b);
       default -> Value.FALSE;
     };
+  }
+
+  /** Proves {@code (long) (int) count == count}, which says that an inner loop's counter fits. */
+  private Value proveSurvivesNarrowing(Value rounded, Value count) {
+    Instruction widening = rounded.definedBy(Opcode.CONVERT);
+    Instruction narrowing = widening == null ? null : widening.operand(0).definedBy(Opcode.CONVERT);
+    boolean matches =
+        narrowing != null
+            && narrowing.operand(0).equals(count)
+            && count.type() == Type.I64
+            && narrowing.result().type() == Type.I32;
+    Interval range = matches ? count(count) : Interval.UNKNOWN;
+    return range.isKnown() ? range.fits(host) : Value.FALSE;
   }
 
   /** A host condition under which an index is always within a length. */
   public Value indexProof(Value index, Value length) {
     effort = EFFORT;
-    Value upper = proveOrder(index, length, 1);
-    return upper.is(0) ? upper : host.and(proveOrder(Value.of(0), index, 0), upper);
+    // A congruent number that is within the length is the index itself, so nothing need be wrapped.
+    Interval range = sum(polynomial(index));
+    range = range.isKnown() ? range : value(index);
+    Value shortest = range.isKnown() ? value(length).low() : null;
+    return shortest == null
+        ? Value.FALSE
+        : host.and(host.le(ZERO, range.lowest()), host.lt(range.highest(), shortest));
   }
 
   private Value proveOrder(Value lesser, Value greater, long gap) {

@@ -1,6 +1,5 @@
 package dev.merapi.translator.interpreter;
 
-import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -15,10 +14,12 @@ public final class Frame {
   int[] operands = {};
   int[] results = {};
   int iterations;
+  private final int[] referenceSlots;
   private final int parameterCount;
 
   /** Parameters take the first slots, and the function's results the next. */
-  Frame(long[] constants, int parameterCount) {
+  Frame(long[] constants, int[] referenceSlots, int parameterCount) {
+    this.referenceSlots = referenceSlots;
     this.bits = constants.clone();
     this.objects = new Object[constants.length];
     this.parameterCount = parameterCount;
@@ -43,13 +44,15 @@ public final class Frame {
 
   /** Forgets every object, so that a kept frame holds none alive. */
   public void clear() {
-    Arrays.fill(objects, null);
+    for (int slot : referenceSlots) {
+      objects[slot] = null;
+    }
   }
 
   /** Whether any value is this object: if none is, the run can never use it again. */
   public boolean holds(Object object) {
-    for (Object held : objects) {
-      if (held == object) {
+    for (int slot : referenceSlots) {
+      if (objects[slot] == object) {
         return true;
       }
     }

@@ -1,6 +1,5 @@
 package dev.merapi.translator.interpreter;
 
-import dev.merapi.translator.ir.Arithmetic;
 import dev.merapi.translator.ir.Counting;
 import dev.merapi.translator.ir.Fault;
 import dev.merapi.translator.ir.Function;
@@ -20,6 +19,7 @@ public final class Interpreter {
 
   private final Step[] body;
   private final long[] constants;
+  private final int[] referenceSlots;
   private final int parameterCount;
   private final int firstSpare;
 
@@ -31,12 +31,13 @@ public final class Interpreter {
     Slots slots = new Slots(function, callees);
     body = slots.steps(function.body(), null);
     constants = slots.constants();
+    referenceSlots = slots.references();
     firstSpare = slots.firstSpare();
     parameterCount = function.parameters().size();
   }
 
   public Frame newFrame() {
-    return new Frame(constants, parameterCount);
+    return new Frame(constants, referenceSlots, parameterCount);
   }
 
   /** Runs the function on the frame's parameters, and leaves its results there. */
@@ -48,18 +49,10 @@ public final class Interpreter {
   private Step run(Step[] steps, Frame frame, Host host) {
     long[] bits = frame.bits;
     for (Step step : steps) {
-      int[] in = step.operands;
-      if (step.opcode.isArithmetic() && !step.resultType.isReference()) {
-        int last = in.length - 1;
-        bits[step.results[0]] =
-            Arithmetic.evaluate(
-                step.opcode,
-                step.attribute,
-                step.operandType,
-                step.resultType,
-                bits[in[0]],
-                bits[in[Math.min(1, last)]],
-                bits[in[last]]);
+      if (step.calculation != null) {
+        step.calculation.run(bits);
+      } else if (step.isArithmetic) {
+        step.calculate(bits);
       } else if (step.opcode.isTerminator()) {
         return exit(step, frame);
       } else if (step.regions.length == 0) {

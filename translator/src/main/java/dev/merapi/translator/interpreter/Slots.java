@@ -9,13 +9,18 @@ import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each value of a function a slot in its frames, and turns its instructions into steps. */
 final class Slots {
+  private static final int SHORTEST_CALCULATION = 3;
   private final Map<Value, Integer> slots = new HashMap<>();
   private final Map<Label, Step> constructs = new HashMap<>();
   private final Map<Function, Interpreter> callees;
@@ -37,6 +42,21 @@ final class Slots {
     return slots.size();
   }
 
+  /** The slots that can hold an object, the spare ones included. */
+  int[] references() {
+    int[] found = new int[slots.size() + widestExit];
+    int count = 0;
+    for (Map.Entry<Value, Integer> slot : slots.entrySet()) {
+      if (slot.getKey().type().isReference()) {
+        found[count++] = slot.getValue();
+      }
+    }
+    for (int spare = 0; spare < widestExit; spare++) {
+      found[count++] = firstSpare() + spare;
+    }
+    return Arrays.copyOf(found, count);
+  }
+
   /** A new frame's bits. */
   long[] constants() {
     long[] bits = new long[slots.size() + widestExit];
@@ -47,11 +67,44 @@ final class Slots {
   }
 
   Step[] steps(Region region, @Nullable Step parent) {
-    Step[] steps = new Step[region.instructions().size()];
-    for (int i = 0; i < steps.length; i++) {
-      steps[i] = step(region.instructions().get(i), parent);
+    List<Step> steps = new ArrayList<>();
+    List<Step> run = new ArrayList<>();
+    Set<Value> calculated = new HashSet<>();
+    for (Instruction instruction : region.instructions()) {
+      Step step = step(instruction, parent);
+      if (step.isArithmetic) {
+        run.add(step);
+        calculated.add(instruction.result());
+        continue;
+      }
+      // A question such as LENGTH goes ahead of the run, rather than cut it in two.
+      if (!step.opcode.isPure() || !Collections.disjoint(calculated, instruction.operands())) {
+        steps.addAll(gather(run, calculated));
+        run.clear();
+        calculated.clear();
+      }
+      steps.add(step);
     }
-    return steps;
+    return steps.toArray(new Step[0]);
+  }
+
+  private List<Step> gather(List<Step> run, Set<Value> calculated) {
+    if (run.size() < SHORTEST_CALCULATION) {
+      return run;
+    }
+    Set<Value> inputs = new LinkedHashSet<>();
+    for (Step step : run) {
+      for (Value operand : step.instruction.operands()) {
+        if (!operand.isConstant() && !calculated.contains(operand)) {
+          inputs.add(operand);
+        }
+      }
+    }
+    List<Value> read = new ArrayList<>(inputs);
+    int memory = of(List.of(Value.parameter(Type.BOOL)))[0];
+    of(Value.parametersLike(read));
+    run.get(0).calculation = new Calculation(run.toArray(new Step[0]), of(read), memory);
+    return run.subList(0, 1);
   }
 
   private Step step(Instruction instruction, @Nullable Step parent) {

@@ -1,5 +1,6 @@
 package dev.merapi.translator.interpreter;
 
+import dev.merapi.translator.ir.Arithmetic;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Type;
@@ -12,6 +13,7 @@ final class Step {
   final @Nullable Object attribute;
   final Type operandType;
   final Type resultType;
+  final boolean isArithmetic;
   final int[] operands;
   final int[] results;
   final int[][] parameters;
@@ -25,6 +27,9 @@ final class Step {
 
   @Nullable Interpreter callee;
 
+  /** For the first of a run of arithmetic steps, the whole run, which it stands for. */
+  @Nullable Calculation calculation;
+
   Step(Instruction instruction, int[] operands, int[] results) {
     this.instruction = instruction;
     this.opcode = instruction.opcode();
@@ -35,5 +40,20 @@ final class Step {
     this.results = results;
     this.parameters = new int[instruction.regions().size()][];
     this.regions = new Step[instruction.regions().size()][];
+    this.isArithmetic = opcode.isArithmetic() && !resultType.isReference();
+  }
+
+  /** Carries out an arithmetic step. */
+  void calculate(long[] bits) {
+    int last = operands.length - 1;
+    bits[results[0]] =
+        Arithmetic.evaluate(
+            opcode,
+            attribute,
+            operandType,
+            resultType,
+            bits[operands[0]],
+            bits[operands[Math.min(1, last)]],
+            bits[operands[last]]);
   }
 }

@@ -46,6 +46,21 @@ record Contraction(
     }
   }
 
+  /** The extent of the columns, rows or batches: place 0, 1 or 2. */
+  Value extent(int place) {
+    return nest.extents().get(order.get(place));
+  }
+
+  /** Whether this is one parallel loop whose iterations each read their own row of a matrix. */
+  boolean readsRows() {
+    for (Staged load : staged) {
+      if (load.place == 0) {
+        return nest.rank() == 1;
+      }
+    }
+    return false;
+  }
+
   Value counter() {
     return loop.body().parameter(0);
   }
@@ -165,15 +180,19 @@ record Contraction(
       }
       boolean byColumn = (bits & 1 << order.get(0)) != 0;
       boolean byRow = order.size() > 1 && (bits & 1 << order.get(1)) != 0;
-      if ((bits & Dependence.CONTROL) != 0 || (byColumn && (byRow || order.size() == 1))) {
+      if ((bits & Dependence.CONTROL) != 0 || (byColumn && byRow)) {
         // Whatever else is staged, such a load would set the pace.
         return List.of();
       }
       Set<Instruction> slice = new LinkedHashSet<>();
       slice(load, varying, slice);
       Instruction clamp = load.operand(1).definedBy(Opcode.SELECT);
-      Polynomial step =
-          polynomials.of(clamp == null ? load.operand(1) : clamp.operand(1)).coefficient(counter);
+      Polynomial index = polynomials.of(clamp == null ? load.operand(1) : clamp.operand(1));
+      Polynomial step = index.coefficient(counter);
+      if (order.size() == 1 && step.is(1) && index.coefficient(nest.index(0)).is(1)) {
+        // A sliding window: neighbours find each other's elements in the cache.
+        return List.of();
+      }
       staged.add(
           new Staged(
               List.copyOf(slice), byColumn ? 0 : byRow ? 1 : -1, step.isConstant() && !step.is(0)));

@@ -9,6 +9,7 @@ import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -28,11 +29,13 @@ final class Launcher {
   private final Builder host;
   private final Nest nest;
   private final Target target;
+  private final Consumer<String> remarks;
   private final Reduction reduction;
   private final List<Value> partials;
   private final List<Value> results;
 
-  Launcher(Builder host, Nest nest, Target target) {
+  Launcher(Builder host, Nest nest, Target target, Consumer<String> remarks) {
+    this.remarks = remarks;
     this.host = host;
     this.nest = nest;
     this.target = target;
@@ -141,14 +144,37 @@ final class Launcher {
     return place(dispatch.with(Widen.apply(host, dispatch.body(), new Assumptions(host), false)));
   }
 
-  /** Places a dispatch with wide accesses for the launches that allow them, and else the other. */
-  List<Value> placeWide(Dispatch dispatch, Supplier<Dispatch> otherwise) {
+  /**
+   * Places a dispatch with wide accesses, for the launches that meet a condition and are aligned,
+   * and another for the rest.
+   */
+  List<Value> placeWide(Value allowed, Supplier<Dispatch> wanted, Supplier<Dispatch> otherwise) {
+    if (allowed.is(0)) {
+      return placeNarrow(otherwise.get());
+    }
+    Dispatch dispatch = wanted.get();
     Assumptions aligned = new Assumptions(host);
     Region wide = Widen.apply(host, dispatch.body(), aligned, true);
     // Any merge of global accesses assumes something, if only that the array is aligned.
-    Value widens = aligned.condition().is(1) ? Value.FALSE : aligned.condition();
+    boolean widens = !aligned.condition().is(1);
+    remark(
+        widens
+            ? "wide loads and stores, where the arrays are aligned"
+            : "no wide accesses: none are adjacent");
     return host.ifElse(
-        widens, () -> place(dispatch.with(wide)), () -> placeNarrow(otherwise.get()));
+        widens ? host.and(allowed, aligned.condition()) : Value.FALSE,
+        () -> place(dispatch.with(wide)),
+        () -> placeNarrow(otherwise.get()));
+  }
+
+  /** Places a dispatch, with wide accesses for the launches that allow them. */
+  List<Value> placeWide(Dispatch dispatch) {
+    return placeWide(Value.TRUE, () -> dispatch, () -> dispatch);
+  }
+
+  /** Tells the user of a way in which the nest may run. */
+  void remark(String text) {
+    remarks.accept(text);
   }
 
   /** The reduction's values after the nest, given what placing its dispatch gave. */

@@ -125,6 +125,14 @@ final class Loops {
         builder.emit(Opcode.UNSIGNED_LT, index, builder.length(array)), index, Value.of(0));
   }
 
+  static Value quotient(Builder builder, Value number, int powerOfTwo) {
+    return builder.emit(Opcode.UNSIGNED_SHR, number, Value.of(log2(powerOfTwo)));
+  }
+
+  static Value remainder(Builder builder, Value number, int powerOfTwo) {
+    return builder.and(number, Value.of(powerOfTwo - 1));
+  }
+
   static int log2(int powerOfTwo) {
     return Integer.numberOfTrailingZeros(powerOfTwo);
   }

@@ -1,6 +1,8 @@
 package dev.merapi.translator.schedule;
 
+import dev.merapi.translator.analysis.Summary;
 import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
@@ -13,7 +15,10 @@ import java.util.List;
  * short axis wastes few of them.
  */
 final class Mapping implements Work {
+  private static final int MOST_MASKED_LANES = Knob.of("masked", 16);
+
   private final Nest nest;
+  private final Dependence dependence;
   private final Layout layout;
   private final List<Layout.Axis> axes;
 
@@ -25,6 +30,7 @@ final class Mapping implements Work {
 
   Mapping(Builder host, Nest nest, Layout layout) {
     this.nest = nest;
+    this.dependence = new Dependence(nest.body(), nest.body().parameters());
     this.layout = layout;
     this.axes = layout.axes();
     shapeGroup(host);
@@ -103,14 +109,62 @@ final class Mapping implements Work {
             isInside(device, indices(device, firsts, Value.of(0))),
             isInside(device, indices(device, firsts, Value.of(lanes - 1))));
     return device.ifElse(
-        whole,
-        () -> together(device, firsts, reduced),
-        () ->
-            Loops.repeat(
-                device,
-                Value.of(lanes),
-                reduced,
-                (lane, carried) -> ifInside(device, indices(device, firsts, lane), carried)));
+        whole, () -> together(device, firsts, reduced, false), () -> edge(device, firsts, reduced));
+  }
+
+  /** An invocation that has only some of its iterations. */
+  private List<Value> edge(Builder device, List<Value> firsts, List<Value> reduced) {
+    if (layout.lanes() > MOST_MASKED_LANES || !canRepeatHarmlessly()) {
+      return Loops.repeat(
+          device,
+          Value.of(layout.lanes()),
+          reduced,
+          (lane, carried) -> ifInside(device, indices(device, firsts, lane), carried));
+    }
+    Value any = Value.TRUE;
+    for (int place = 0; place < axes.size(); place++) {
+      Value reach = device.add(extent(place), axes.get(place).shift());
+      Value first = device.add(firsts.get(place), axes.get(place).shift());
+      any =
+          device.and(
+              any,
+              device.and(
+                  device.emit(Opcode.UNSIGNED_LT, first, reach),
+                  device.lt(Value.of(0), extent(place))));
+    }
+    return device.ifElse(any, () -> together(device, firsts, reduced, true), () -> reduced);
+  }
+
+  /**
+   * Whether a missing iteration can run as a copy of a real one, less its writes. It may read what
+   * that one is writing, so what it reads must not be able to fault it or keep it running.
+   */
+  private boolean canRepeatHarmlessly() {
+    Summary.Cache summaries = new Summary.Cache();
+    Summary whole = summaries.of(nest.body());
+    if (whole.mayFault()
+        || whole.has(Opcode.LOOP)
+        || whole.has(Opcode.ATOMIC)
+        || whole.has(Opcode.NEW_ARRAY)) {
+      return false;
+    }
+    for (Instruction instruction : nest.body().flatten()) {
+      boolean bounded =
+          instruction.opcode() != Opcode.FOR || isByIndices(instruction.operands().subList(0, 3));
+      if (!bounded || (!instruction.results().isEmpty() && summaries.of(instruction).writes())) {
+        return false;
+      }
+    }
+    return !whole.has(Opcode.CALL) || !whole.hasLoop();
+  }
+
+  private boolean isByIndices(List<Value> values) {
+    for (Value value : values) {
+      if (dependence.of(value) >= Dependence.MEMORY) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** A lane's index along each of the nest's axes. */
@@ -131,8 +185,7 @@ final class Mapping implements Work {
   }
 
   private static Value digit(Builder device, Value number, int shift, int radix) {
-    return device.and(
-        device.emit(Opcode.UNSIGNED_SHR, number, Value.of(shift)), Value.of(radix - 1));
+    return Loops.remainder(device, Loops.quotient(device, number, 1 << shift), radix);
   }
 
   private Value isInside(Builder device, List<Value> indices) {
@@ -154,19 +207,43 @@ final class Mapping implements Work {
         () -> reduced);
   }
 
-  private List<Value> together(Builder device, List<Value> firsts, List<Value> reduced) {
+  /** Builds all lanes at once; if {@code masked}, some of them may be outside the nest. */
+  private List<Value> together(
+      Builder device, List<Value> firsts, List<Value> reduced, boolean masked) {
     Jam jam = new Jam(device, layout.lanes());
-    Dependence dependence = new Dependence(nest.body(), nest.body().parameters());
-    jam.expectAgreement(condition -> dependence.of(condition) < Dependence.MEMORY);
+    jam.expectAgreement(condition -> !masked && isByIndices(List.of(condition)));
+    List<Value> inside = new ArrayList<>();
     for (int lane = 0; lane < layout.lanes(); lane++) {
-      jam.lane(lane).bind(nest.body().parameters(), indices(device, firsts, Value.of(lane)));
+      List<Value> indices = indices(device, firsts, Value.of(lane));
+      inside.add(masked ? isInside(device, indices) : Value.TRUE);
+      for (int axis = 0; axis < nest.rank() && masked; axis++) {
+        Value exists = device.emit(Opcode.UNSIGNED_LT, indices.get(axis), nest.extents().get(axis));
+        indices.set(axis, device.select(exists, indices.get(axis), Value.of(0)));
+      }
+      jam.lane(lane).bind(nest.body().parameters(), indices);
     }
-    jam.visit(nest.body().leading());
+    Summary.Cache summaries = new Summary.Cache();
+    for (Instruction instruction : nest.body().leading()) {
+      if (masked && summaries.of(instruction).writes()) {
+        for (int lane = 0; lane < layout.lanes(); lane++) {
+          Rewriter own = jam.lane(lane);
+          device.when(inside.get(lane), () -> own.visit(instruction));
+        }
+      } else {
+        jam.visit(List.of(instruction));
+      }
+    }
     List<Value> total = reduced;
     for (int lane = 0; lane < layout.lanes(); lane++) {
-      total =
-          nest.reduction()
-              .combine(device, total, jam.lane(lane).map(nest.body().terminator().operands()));
+      List<Value> before = total;
+      List<Value> added = jam.lane(lane).map(nest.body().terminator().operands());
+      if (!added.isEmpty()) {
+        total =
+            device.ifElse(
+                inside.get(lane),
+                () -> nest.reduction().combine(device, before, added),
+                () -> before);
+      }
     }
     return total;
   }

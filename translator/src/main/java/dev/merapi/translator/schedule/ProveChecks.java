@@ -1,8 +1,10 @@
 package dev.merapi.translator.schedule;
 
+import dev.merapi.translator.TranslationObserver;
 import dev.merapi.translator.analysis.Ranges;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Value;
 import java.util.HashSet;
 import java.util.Set;
@@ -18,7 +20,8 @@ final class ProveChecks extends Copier {
   private ProveChecks() {}
 
   /** The loop without those checks, which is right only under the assumptions that this adds. */
-  static Instruction apply(Builder host, Instruction loop, Assumptions assumptions) {
+  static Instruction apply(
+      Builder host, Instruction loop, Assumptions assumptions, TranslationObserver observer) {
     ProveChecks pass = new ProveChecks();
     Ranges ranges = new Ranges(host, loop.body());
     ranges.enter(loop, loop.body());
@@ -35,6 +38,10 @@ final class ProveChecks extends Copier {
           if (!proof.is(0)) {
             assumptions.require(host.or(host.not(ranges.reached()), proof));
             pass.proved.add(instruction);
+          } else if (instruction.opcode().effect() == Opcode.Effect.FAULTS) {
+            observer.remark(
+                instruction.position(),
+                "a check stays on the device: the host cannot bound its operands");
           }
         });
     return pass.proved.isEmpty() ? loop : pass.rewritten(loop);

@@ -1,12 +1,16 @@
 package dev.merapi.translator.schedule;
 
 import dev.merapi.translator.Target;
+import dev.merapi.translator.TranslationObserver;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
@@ -20,16 +24,20 @@ import java.util.function.Supplier;
  */
 public final class Scheduler extends Rewriter {
   private final Target target;
+  private final TranslationObserver observer;
 
   /** Whether the loop in hand is being copied whole, with those inside it. */
   private boolean copying;
 
-  private Scheduler(Target target) {
+  private Consumer<String> remarks = text -> {};
+
+  private Scheduler(Target target, TranslationObserver observer) {
     this.target = target;
+    this.observer = observer;
   }
 
-  public static Function run(Function function, Target target) {
-    return new Scheduler(target).run(function);
+  public static Function run(Function function, Target target, TranslationObserver observer) {
+    return new Scheduler(target, observer).run(function);
   }
 
   @Override
@@ -49,7 +57,15 @@ public final class Scheduler extends Rewriter {
   private List<Value> schedule(Instruction loop) {
     List<Value> initial = loop.operandsFrom(1);
     Assumptions assumptions = new Assumptions(builder);
-    Instruction tuned = ProveChecks.apply(builder, loop, assumptions);
+    Set<String> said = new HashSet<>();
+    remarks =
+        text -> {
+          if (said.add(text)) {
+            observer.remark(loop.position(), text);
+          }
+        };
+    Instruction tuned = SplitIndex.apply(builder, loop, assumptions);
+    tuned = ProveChecks.apply(builder, tuned, assumptions, observer);
     tuned = PromoteAccumulators.apply(builder, Serialize.whereOrderMatters(tuned), assumptions);
     Flattener flattener = new Flattener(builder, tuned, assumptions);
     return builder.ifElse(
@@ -61,7 +77,7 @@ public final class Scheduler extends Rewriter {
   }
 
   private List<Value> runPlain(Nest nest, List<Value> initial) {
-    Launcher launcher = new Launcher(builder, nest, target);
+    Launcher launcher = new Launcher(builder, nest, target, text -> {});
     Supplier<List<Value>> streams = () -> new Streams(builder, launcher, nest, target).placePlain();
     if (!Team.fits(nest)) {
       return launcher.finish(streams.get(), initial);
@@ -71,14 +87,21 @@ public final class Scheduler extends Rewriter {
   }
 
   private List<Value> runTuned(Nest written, List<Value> initial) {
-    Launcher launcher = new Launcher(builder, written, target);
+    Launcher launcher = new Launcher(builder, written, target, remarks);
     Nest nest = DivideByConstants.apply(builder, written);
     Supplier<List<Value>> streams = () -> new Streams(builder, launcher, nest, target).place();
     Supplier<List<Value>> teams =
         Team.fits(nest) ? () -> placeTeams(launcher, nest, streams) : streams;
     Assumptions assumptions = new Assumptions(builder);
-    Contraction contraction = Contraction.find(builder, Serialize.apply(nest), assumptions);
+    // A group for each row beats staging rows, where the source allows it.
+    boolean shares = nest.rank() == 1 && Team.fits(nest);
+    Contraction contraction =
+        shares ? null : Contraction.find(builder, Serialize.apply(nest), assumptions);
     if (contraction == null) {
+      if (nest.body().contains(Opcode.FOR)) {
+        remarks.accept(
+            "not tiled: that takes an inner loop with the same bounds in all iterations, no store or check in or before it, and loads that neighbours share");
+      }
       return launcher.finish(teams.get(), initial);
     }
     Tiles tiles = new Tiles(builder, launcher, contraction, target);

@@ -65,6 +65,12 @@ final class Streams {
 
   private Dispatch dispatch(Layout layout, @Nullable Bins bins, int unroll) {
     Dispatch dispatch = launcher.dispatch(new Mapping(host, nest, layout), bins);
+    launcher.remark(
+        layout.lanes()
+            + " iteration(s) an invocation, with loop "
+            + (order.get(0) + 1)
+            + " of the nest across neighbours"
+            + (bins == null ? "" : ", accumulating in shared memory"));
     return dispatch.with(
         Unroll.apply(dispatch.body(), unroll, Knob.of("unrollBudget", 48) * Math.max(unroll, 4)));
   }
@@ -101,7 +107,8 @@ final class Streams {
         hasFloatReduction()
             ? adjacent
             : spaced(base, Math.max(1, Math.min(most, Knob.of("spaced", 4)) / rows), rows);
-    return launcher.placeWide(dispatch(adjacent, bins, 1), () -> dispatch(spaced, bins, 1));
+    return launcher.placeWide(
+        Value.TRUE, () -> dispatch(adjacent, bins, 1), () -> dispatch(spaced, bins, 1));
   }
 
   private static Layout spaced(Layout base, int columns, int rows) {
@@ -133,8 +140,7 @@ final class Streams {
   }
 
   private List<Value> placeEither(Layout layout, @Nullable Bins bins, int unroll) {
-    Dispatch dispatch = dispatch(layout, bins, unroll);
-    return launcher.placeWide(dispatch, () -> dispatch);
+    return launcher.placeWide(dispatch(layout, bins, unroll));
   }
 
   /** A host condition that some serial loop is long enough for deep unrolling. */

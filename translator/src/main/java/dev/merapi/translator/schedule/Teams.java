@@ -76,19 +76,16 @@ final class Teams {
             host.and(atLeast(512), host.not(nest.fills(host, 16))));
     return host.ifElse(
         large,
-        () -> placeEither(dispatch(Knob.of("teamSize", 256), 4)),
+        () -> launcher.placeWide(dispatch(Knob.of("teamSize", 256), 4)),
         () ->
             host.ifElse(
                 atLeast(192),
-                () -> placeEither(dispatch(Knob.of("teamMiddle", 64), 4)),
+                () -> launcher.placeWide(dispatch(Knob.of("teamMiddle", 64), 4)),
                 () -> launcher.place(dispatch(32, 1))));
   }
 
-  private List<Value> placeEither(Dispatch dispatch) {
-    return launcher.placeWide(dispatch, () -> dispatch);
-  }
-
   private Dispatch dispatch(int groupSize, int run) {
+    launcher.remark("a group for each iteration, which shares its inner loops");
     Dispatch dispatch = launcher.dispatch(new Team(nest, launcher.groupSize(groupSize), run), null);
     return dispatch.with(Unroll.apply(dispatch.body(), Knob.of("teamUnroll", 1), 200));
   }

@@ -3,20 +3,28 @@ package dev.merapi.translator.schedule;
 import dev.merapi.translator.Target;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Value;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
-/** Chooses at launch whether to tile a {@link Contraction}, and how large. */
+/** Chooses at launch whether to tile a {@link Contraction}, and in what shape. */
 final class Tiles {
   /** How many tiles each multiprocessor must have for their size to pay. */
-  private static final double ENOUGH_GROUPS = Knob.of("enough", 90) / 100.0;
+  private static final double ENOUGH_TILES = Knob.of("enough", 90) / 100.0;
+
+  /** From this many rows for each multiprocessor, their own loads keep the memory busy. */
+  private static final double MANY_ROWS = Knob.of("manyRows", 1024);
 
   /** The most 32-bit registers that an invocation's block may take. */
   private static final int REGISTERS = 64;
 
-  /** The most instructions that the code around the loop may add up to in a block. */
-  private static final int EDGE_BUDGET = 4096;
+  /** The most instructions that the iterations of a block may add up to. */
+  private static final int BLOCK_BUDGET = 4096;
+
+  /** Well short of the largest int, so that rounding up to whole tiles cannot overflow. */
+  private static final int LONGEST = 1 << 30;
+
+  /** A shape, for the launches that meet a condition. */
+  private record Option(TileShape shape, Value suits) {}
 
   private final Builder host;
   private final Launcher launcher;
@@ -25,6 +33,9 @@ final class Tiles {
   private final Target target;
   private final Value length;
 
+  /** From the largest to the smallest. */
+  private final List<Option> options = new ArrayList<>();
+
   Tiles(Builder host, Launcher launcher, Contraction contraction, Target target) {
     this.host = host;
     this.launcher = launcher;
@@ -32,48 +43,83 @@ final class Tiles {
     this.nest = contraction.nest();
     this.target = target;
     this.length = host.sub(contraction.loop().operand(1), contraction.loop().operand(0));
-  }
-
-  /** A host condition under which tiling is possible, and pays. */
-  Value pay() {
-    Value pays = host.lt(contraction.loop().operand(0), contraction.loop().operand(1));
-    // Well short of the largest int, so that rounding up to whole tiles cannot overflow.
-    Value limit = Value.of(1 << 30);
-    pays =
-        host.and(
-            pays,
-            host.and(host.le(Value.of(nest.rank() == 1 ? 64 : 4), length), host.le(length, limit)));
-    for (int place = 0; place < Math.min(2, nest.rank()); place++) {
-      pays =
-          host.and(
-              pays, host.and(host.le(Value.of(12), extent(place)), host.le(extent(place), limit)));
+    if (nest.rank() > 1) {
+      offerBlocks();
+    } else if (contraction.readsRows()) {
+      offerRows();
+    } else {
+      offerLines();
     }
-    return (nest.rank() == 1 ? line(1) : block(2, 2)) == null || Knob.of("tile", 1) == 0
-        ? Value.FALSE
-        : pays;
   }
 
-  private Value extent(int place) {
-    return nest.extents().get(contraction.order().get(place));
-  }
-
-  List<Value> place() {
-    if (nest.rank() == 1) {
-      Tile.Shape pairs = line(Knob.of("lineLanes", 2));
-      Value many = pairs == null ? Value.FALSE : nest.fills(host, Knob.of("lineMany", 1024));
-      return host.ifElse(many, () -> placeLine(pairs), () -> placeLine(line(1)));
-    }
+  private void offerBlocks() {
+    int group = launcher.groupSize(256);
+    List<Integer> invocations = List.of(16, group / 16);
     int most = mostLanes();
-    Tile.Shape large = most >= 32 ? block(8, most / 8) : null;
-    Tile.Shape medium = most >= 16 ? block(4, 4) : null;
-    return host.ifElse(
-        fills(large),
-        () -> placeBlock(large),
-        () ->
-            host.ifElse(
-                fills(medium),
-                () -> placeBlock(medium),
-                () -> launcher.placeNarrow(dispatch(block(2, 2)))));
+    if (most >= 32) {
+      offerIfFilled(
+          new TileShape(invocations, List.of(8, most / 8), group, Knob.of("depth", 16), 1));
+    }
+    if (most >= 16) {
+      offerIfFilled(
+          new TileShape(invocations, List.of(4, 4), group, Knob.of("middleDepth", 32), 1));
+    }
+    offer(new TileShape(invocations, List.of(2, 2), group, 32, 1), isAtLeast(12, 12, 4));
+  }
+
+  private void offerIfFilled(TileShape shape) {
+    Value enough = nest.fills(host, ENOUGH_TILES * shape.span(0) * shape.span(1));
+    offer(shape, host.and(enough, isAtLeast(shape.span(0) * 3 / 4, shape.span(1) * 3 / 4, 4)));
+  }
+
+  /** Each iteration reads its own row or column: a few work, and many fetch for them. */
+  private void offerRows() {
+    TileShape shape =
+        new TileShape(
+            List.of(Knob.of("rowSpan", 32), 1),
+            List.of(1, 1),
+            launcher.groupSize(Knob.of("rowGroup", 256)),
+            Knob.of("rowDepth", 128),
+            1);
+    offer(shape, host.and(host.not(nest.fills(host, MANY_ROWS)), isAtLeast(4, 0, 128)));
+  }
+
+  /** All iterations read the same elements. */
+  private void offerLines() {
+    int group = launcher.groupSize(Knob.of("lineGroup", 128));
+    List<Integer> invocations = List.of(group, 1);
+    Value isLong = isAtLeast(12, 0, 64);
+    if (mostLanes() >= 2) {
+      offer(
+          new TileShape(invocations, List.of(2, 1), group, 256, 1),
+          host.and(isLong, nest.fills(host, Knob.of("lineMany", 1024))));
+    }
+    offer(new TileShape(invocations, List.of(1, 1), group, 256, 1), isLong);
+  }
+
+  private Value isAtLeast(int columns, int rows, int steps) {
+    Value enough = host.and(isBetween(steps, length), isBetween(columns, contraction.extent(0)));
+    return nest.rank() == 1 ? enough : host.and(enough, isBetween(rows, contraction.extent(1)));
+  }
+
+  private Value isBetween(int least, Value value) {
+    return host.and(host.le(Value.of(least), value), host.le(value, Value.of(LONGEST)));
+  }
+
+  /** Offers the shape, with stretches as long as shared memory allows. */
+  private void offer(TileShape wanted, Value suits) {
+    for (int depth = wanted.depth(); depth >= TileShape.WIDE; depth /= 2) {
+      TileShape shape = wanted.with(depth, 1);
+      // A little is left for the flags by which a group votes.
+      int bytes = 64;
+      for (Contraction.Staged staged : contraction.staged()) {
+        bytes += new Stage(staged, shape).bytes();
+      }
+      if (bytes <= target.sharedBytes()) {
+        options.add(new Option(shape, suits));
+        return;
+      }
+    }
   }
 
   private int mostLanes() {
@@ -81,78 +127,54 @@ final class Tiles {
     for (Value carried : contraction.loop().results()) {
       words += Math.max(1, carried.type().kind().bytes() / 4);
     }
-    int weight = Loops.weight(nest.body());
-    return Integer.highestOneBit(Math.min(REGISTERS / Math.max(words, 1), EDGE_BUDGET / weight));
+    return Integer.highestOneBit(
+        Math.min(REGISTERS / Math.max(words, 1), BLOCK_BUDGET / Loops.weight(nest.body())));
   }
 
-  /** Whether there are enough tiles of this shape, mostly full. */
-  private Value fills(Tile.@Nullable Shape shape) {
-    if (shape == null) {
-      return Value.FALSE;
-    }
-    Value fills = nest.fills(host, ENOUGH_GROUPS * shape.span(0) * shape.span(1));
-    for (int place = 0; place < 2; place++) {
-      fills = host.and(fills, host.le(Value.of(shape.span(place) * 3 / 4), extent(place)));
-    }
-    return fills;
+  /** A host condition under which some shape suits. */
+  Value pay() {
+    Value runs = host.lt(contraction.loop().operand(0), contraction.loop().operand(1));
+    return options.isEmpty() || Knob.of("tile", 1) == 0
+        ? Value.FALSE
+        : host.and(runs, options.get(options.size() - 1).suits);
   }
 
-  private List<Value> placeLine(Tile.@Nullable Shape shape) {
-    Dispatch tiled = dispatch(shape);
-    Dispatch dispatch =
-        tiled.with(
-            Unroll.apply(tiled.body(), Knob.of("lineUnroll", 8), Knob.of("lineBudget", 640)));
-    return launcher.placeNarrow(dispatch);
+  List<Value> place() {
+    return place(0);
   }
 
-  private List<Value> placeBlock(Tile.@Nullable Shape maybe) {
-    Tile.Shape shape = Objects.requireNonNull(maybe);
-    int run = 4;
-    Value remainders = host.and(host.or(host.or(extent(0), extent(1)), length), Value.of(run - 1));
-    Dispatch narrow = dispatch(shape);
-    return host.ifElse(
-        contraction.masks().isEmpty() ? host.eq(remainders, Value.of(0)) : Value.FALSE,
-        () ->
-            launcher.placeWide(
-                dispatch(new Tile.Shape(shape.invocations(), shape.lanes(), shape.depth(), run)),
-                () -> narrow),
-        () -> launcher.placeNarrow(narrow));
+  private List<Value> place(int option) {
+    Value suits = option == options.size() - 1 ? Value.TRUE : options.get(option).suits;
+    return host.ifElse(suits, () -> place(options.get(option).shape), () -> place(option + 1));
   }
 
-  private Dispatch dispatch(Tile.@Nullable Shape shape) {
-    return launcher.dispatch(
-        new Tile(host, contraction, Objects.requireNonNull(shape), length), null);
+  private List<Value> place(TileShape shape) {
+    Value extents =
+        host.or(
+            length,
+            host.or(contraction.extent(0), contraction.extent(Math.min(1, nest.rank() - 1))));
+    boolean widens =
+        contraction.masks().isEmpty() && (shape.laneCount() >= 16 || contraction.readsRows());
+    Value divisible = host.eq(Loops.remainder(host, extents, TileShape.WIDE), Value.of(0));
+    return launcher.placeWide(
+        widens ? divisible : Value.FALSE,
+        () -> dispatch(shape.with(shape.depth(), TileShape.WIDE)),
+        () -> dispatch(shape));
   }
 
-  private Tile.@Nullable Shape line(int lanes) {
-    int invocations = launcher.groupSize(Knob.of("lineGroup", 128));
-    return lanes > mostLanes() && lanes > 1
-        ? null
-        : deepest(List.of(invocations, 1), List.of(lanes, 1), Knob.of("lineDepth", 256));
-  }
-
-  private Tile.@Nullable Shape block(int columns, int rows) {
-    int depth = columns * rows >= 32 ? Knob.of("depth", 16) : 32;
-    return deepest(List.of(16, launcher.groupSize(256) / 16), List.of(columns, rows), depth);
-  }
-
-  /** The shape with the longest stretch, up to this depth, that fits in shared memory. */
-  private Tile.@Nullable Shape deepest(List<Integer> invocations, List<Integer> lanes, int most) {
-    for (int depth = most; depth >= 4; depth /= 2) {
-      Tile.Shape shape = new Tile.Shape(invocations, lanes, depth, 1);
-      // A little is left for the flags by which a group votes.
-      int bytes = 64;
-      for (Contraction.Staged staged : contraction.staged()) {
-        bytes +=
-            Tile.BUFFERS
-                * depth
-                * shape.pitch(staged.place())
-                * staged.load().result().type().kind().bytes();
-      }
-      if (bytes <= target.sharedBytes()) {
-        return shape;
-      }
-    }
-    return null;
+  private Dispatch dispatch(TileShape shape) {
+    Dispatch dispatch = launcher.dispatch(new Tile(host, contraction, shape, length), null);
+    launcher.remark(
+        "tiles of "
+            + shape.span(0)
+            + " by "
+            + shape.span(1)
+            + ", staged "
+            + shape.depth()
+            + " steps at a time");
+    int unroll = contraction.readsRows() ? Knob.of("rowUnroll", 32) : Knob.of("lineUnroll", 8);
+    return nest.rank() > 1
+        ? dispatch
+        : dispatch.with(Unroll.apply(dispatch.body(), unroll, Knob.of("lineBudget", 640)));
   }
 }

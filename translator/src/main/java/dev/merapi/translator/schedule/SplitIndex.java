@@ -1,0 +1,132 @@
+package dev.merapi.translator.schedule;
+
+import dev.merapi.translator.analysis.Interval;
+import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Label;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Region;
+import dev.merapi.translator.ir.Type;
+import dev.merapi.translator.ir.Value;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns a parallel loop that takes its index apart, as {@code i / width} and {@code i % width},
+ * into the two nested loops that it stands for, whose accesses the other analyses can follow.
+ *
+ * <p>The result is right only under the assumption that this adds: that the divisor divides the
+ * count.
+ */
+final class SplitIndex extends Copier {
+  /** A smaller constant divisor is the size of a record, and no axis worth having. */
+  private static final int LEAST_CONSTANT = 16;
+
+  private final Value index;
+  private final Value divisor;
+  private final Value row = Value.parameter(Type.I32);
+  private final Value column = Value.parameter(Type.I32);
+
+  private SplitIndex(Value index, Value divisor) {
+    this.index = index;
+    this.divisor = divisor;
+  }
+
+  static Instruction apply(Builder host, Instruction loop, Assumptions assumptions) {
+    SplitIndex pass = find(loop);
+    if (pass == null) {
+      return loop;
+    }
+    Value count = loop.operand(0);
+    Value columns = host.convert(pass.divisor, Type.I64);
+    Value rows = host.emit(Opcode.DIV, count, columns);
+    assumptions.require(host.and(host.lt(Value.of(0L), columns), host.le(count, Interval.MAX)));
+    assumptions.require(host.eq(host.mul(rows, columns), count));
+    return apply(host, pass.split(loop, rows, columns), assumptions);
+  }
+
+  private static @Nullable SplitIndex find(Instruction loop) {
+    Value index = loop.body().parameter(0);
+    if (index.type() != Type.I32 || !loop.body().contains(Opcode.DIV)) {
+      return null;
+    }
+    Set<Value> varying = loop.body().definedValues();
+    List<Instruction> instructions = loop.body().flatten();
+    Set<Value> tried = new HashSet<>();
+    for (Instruction division : instructions) {
+      if (division.opcode() == Opcode.DIV && division.operand(0).equals(index)) {
+        Value divisor = division.operand(1);
+        SplitIndex pass = new SplitIndex(index, divisor);
+        boolean usable =
+            divisor.isConstant() ? divisor.bits() >= LEAST_CONSTANT : !varying.contains(divisor);
+        if (usable && tried.add(divisor) && instructions.stream().anyMatch(pass::isColumn)) {
+          return pass;
+        }
+      }
+    }
+    return null;
+  }
+
+  private boolean isRow(@Nullable Instruction instruction) {
+    return instruction != null
+        && instruction.opcode() == Opcode.DIV
+        && instruction.operands().equals(List.of(index, divisor));
+  }
+
+  private boolean isColumn(Instruction instruction) {
+    if (instruction.opcode() == Opcode.SUB && instruction.operand(0).equals(index)) {
+      Instruction product = instruction.operand(1).definedBy(Opcode.MUL);
+      int other = product == null ? -1 : 1 - product.operands().indexOf(divisor);
+      return product != null && other < 2 && isRow(product.operand(other).definition());
+    }
+    return instruction.opcode() == Opcode.REM
+        && instruction.operands().equals(List.of(index, divisor));
+  }
+
+  private Instruction split(Instruction loop, Value rows, Value columns) {
+    builder.begin(List.of());
+    List<Value> outer = Value.parametersLike(loop.results());
+    List<Value> inner = Value.parametersLike(loop.results());
+    Label outerLabel = new Label();
+    Label innerLabel = relabel(Objects.requireNonNull(loop.label()));
+    builder.at(loop.position());
+    builder.begin(prepend(row, outer));
+    builder.begin(prepend(column, inner));
+    bind(index, builder.add(builder.mul(row, divisor), column));
+    bind(loop.body().parametersFrom(1), inner);
+    visit(loop.body().instructions());
+    builder.exit(Opcode.CONTINUE, outerLabel, close(loop, innerLabel, prepend(columns, outer)));
+    close(loop, outerLabel, prepend(rows, loop.operandsFrom(1)));
+    return builder.end().terminator();
+  }
+
+  /** Ends the current region as the body of a loop like the original. */
+  private List<Value> close(Instruction loop, Label label, List<Value> operands) {
+    List<Region> regions = new ArrayList<>(List.of(builder.end()));
+    for (Region region : loop.regions().subList(1, loop.regions().size())) {
+      regions.add(rewriteRegion(region));
+    }
+    builder.at(loop.position());
+    return builder.construct(
+        Opcode.PARALLEL, loop.attribute(), label, operands, Value.types(loop.results()), regions);
+  }
+
+  private static List<Value> prepend(Value first, List<Value> rest) {
+    List<Value> all = new ArrayList<>(rest);
+    all.add(0, first);
+    return all;
+  }
+
+  @Override
+  protected void rewrite(Instruction instruction) {
+    if (isRow(instruction) || isColumn(instruction)) {
+      bind(instruction.result(), isRow(instruction) ? row : column);
+    } else {
+      copy(instruction);
+    }
+  }
+}

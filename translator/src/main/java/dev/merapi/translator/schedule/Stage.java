@@ -1,0 +1,139 @@
+package dev.merapi.translator.schedule;
+
+import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Rewriter;
+import dev.merapi.translator.ir.Type;
+import dev.merapi.translator.ir.Value;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One load of a {@link Contraction}, on its way through shared memory. Stretches take turns in two
+ * halves of the buffer, so one barrier for each is enough.
+ */
+final class Stage {
+  static final int HALVES = Knob.of("buffers", 2);
+
+  /** Where the group is in its nest. */
+  interface Origin {
+    /** Binds the nest's index along an axis, moved back by whole runs if it is past the edge. */
+    void bindIndex(Rewriter lane, int place, Value position, int run, int element);
+
+    /** Binds the loop's counter likewise. */
+    void bindCounter(Rewriter lane, Value step, int run, int element);
+  }
+
+  /** An element that this invocation fetches: the start of its run, and its number within that. */
+  private record Cell(Value step, Value position, int element) {}
+
+  private final Contraction.Staged staged;
+  private final TileShape shape;
+  private final boolean alongLoop;
+
+  /** Whether steps are adjacent in the buffer, as suits an invocation with one lane. */
+  private final boolean byStep;
+
+  Stage(Contraction.Staged staged, TileShape shape) {
+    this.staged = staged;
+    this.shape = shape;
+    this.alongLoop = staged.alongLoop() || staged.place() < 0;
+    this.byStep = staged.place() < 0 || (alongLoop && shape.laneCount() == 1);
+  }
+
+  Instruction load() {
+    return staged.load();
+  }
+
+  /** The distance between two lines of the buffer, padded so that they start in different banks. */
+  private int pitch() {
+    return (byStep ? shape.depth() : span()) + TileShape.WIDE;
+  }
+
+  private int span() {
+    return shape.span(staged.place());
+  }
+
+  private int half() {
+    return (byStep ? span() : shape.depth()) * pitch();
+  }
+
+  private Type type() {
+    return load().result().type();
+  }
+
+  int bytes() {
+    return HALVES * half() * type().kind().bytes();
+  }
+
+  Value allocate(Builder device) {
+    return device.emit(
+        Opcode.SHARED_ARRAY, 16 / type().kind().bytes(), type().array(), Value.of(HALVES * half()));
+  }
+
+  private List<Cell> cells(Builder device) {
+    int runs = shape.depth() * span() / shape.run();
+    int perLine = (alongLoop ? shape.depth() : span()) / shape.run();
+    List<Cell> cells = new ArrayList<>();
+    for (int first = 0; first < runs; first += shape.groupSize()) {
+      Value number = device.add(Dispatch.localId(device), first);
+      number = runs < shape.groupSize() ? Loops.remainder(device, number, runs) : number;
+      Value along = device.mul(Loops.remainder(device, number, perLine), shape.run());
+      Value across = span() == 1 ? Value.of(0) : Loops.quotient(device, number, perLine);
+      for (int element = 0; element < shape.run(); element++) {
+        cells.add(alongLoop ? new Cell(along, across, element) : new Cell(across, along, element));
+      }
+    }
+    return cells;
+  }
+
+  /** Loads this invocation's part of a stretch from global memory. */
+  List<Value> fetch(Builder device, Origin origin, Value stretch) {
+    List<Cell> cells = cells(device);
+    Jam jam = new Jam(device, cells.size());
+    for (int i = 0; i < cells.size(); i++) {
+      Cell cell = cells.get(i);
+      Value step = device.add(device.mul(stretch, shape.depth()), cell.step);
+      origin.bindCounter(
+          jam.lane(i), step, alongLoop ? shape.run() : 1, alongLoop ? cell.element : 0);
+      origin.bindIndex(
+          jam.lane(i),
+          staged.place(),
+          cell.position,
+          alongLoop ? 1 : shape.run(),
+          alongLoop ? 0 : cell.element);
+      origin.bindIndex(jam.lane(i), 2, Value.of(0), 1, 0);
+    }
+    jam.visit(staged.slice());
+    return jam.map(load().results());
+  }
+
+  /** Stores what {@link #fetch} gave into the buffer. */
+  void store(Builder device, Value buffer, Value stretch, Iterator<Value> fetched) {
+    for (Cell cell : cells(device)) {
+      Value step = device.add(cell.step, alongLoop ? cell.element : 0);
+      Value position = device.add(cell.position, alongLoop ? 0 : cell.element);
+      device.store(buffer, slot(device, stretch, step, position), fetched.next());
+    }
+  }
+
+  /** Binds the load's result in every lane to its value at a step of a stretch. */
+  void read(Builder device, Value buffer, Value stretch, Value step, Jam jam) {
+    Map<Value, Value> loaded = new HashMap<>();
+    for (int lane = 0; lane < shape.laneCount(); lane++) {
+      Value slot = slot(device, stretch, step, shape.position(device, staged.place(), lane));
+      jam.lane(lane)
+          .bind(load().result(), loaded.computeIfAbsent(slot, index -> device.load(buffer, index)));
+    }
+  }
+
+  private Value slot(Builder device, Value stretch, Value step, Value position) {
+    Value start = device.mul(Loops.remainder(device, stretch, HALVES), half());
+    return device.add(
+        device.add(start, device.mul(byStep ? position : step, pitch())), byStep ? step : position);
+  }
+}
