@@ -12,7 +12,9 @@ import dev.merapi.kernel.FloatArray;
 import dev.merapi.kernel.HalfArray;
 import dev.merapi.kernel.IntArray;
 import dev.merapi.kernel.LongArray;
+import dev.merapi.kernel.MatrixShape;
 import dev.merapi.kernel.ShortArray;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -54,6 +56,16 @@ public final class Device {
   /** Returns whether subnormal numbers are kept. If not, an operation may flush one to zero. */
   public boolean keepsSubnormals() {
     return backend.keepsSubnormals();
+  }
+
+  /** Returns the lanes in a subgroup of a grid kernel that requires no other number. */
+  public int subgroupSize() {
+    return backend.subgroups().size();
+  }
+
+  /** Returns the shapes of cooperative matrices that this device multiplies in hardware. */
+  public List<MatrixShape> matrixShapes() {
+    return backend.subgroups().matrixShapes();
   }
 
   /**

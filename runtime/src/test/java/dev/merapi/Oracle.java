@@ -102,7 +102,7 @@ public final class Oracle {
   private static Object callOnJvm(Call<?> call) {
     Invocation invocation = call.invocation();
     boolean grid = Arrays.stream(invocation.operands()).anyMatch(Grid.class::isInstance);
-    return grid ? Gpu.jvm().run(call) : invocation.callDirectly();
+    return grid ? Gpu.jvm(Gpu.device().subgroupSize()).run(call) : invocation.callDirectly();
   }
 
   private static Map.Entry<String, Integer> userLine(Throwable thrown) {

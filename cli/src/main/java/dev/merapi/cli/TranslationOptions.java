@@ -32,7 +32,7 @@ final class TranslationOptions {
   boolean unchecked;
 
   KernelSource source(MethodName entry, ClassSource classes) {
-    return new KernelSource(entry, classes, ClassOracle.UNKNOWN, fastMath, unchecked);
+    return new KernelSource(entry, classes, ClassOracle.UNKNOWN, fastMath, unchecked, 0);
   }
 
   Target target() {

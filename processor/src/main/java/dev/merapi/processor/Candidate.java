@@ -15,11 +15,13 @@ import org.jspecify.annotations.Nullable;
  * @param subject the user's kernel or lambda
  * @param entry the subject, or the runtime's loop that calls it
  * @param lambdas what the entry's parameters will be, by index
+ * @param captured how many of the first parameters a launched lambda has captured
  */
-record Candidate(MethodName subject, MethodName entry, Map<Integer, ActualClass> lambdas)
+record Candidate(
+    MethodName subject, MethodName entry, Map<Integer, ActualClass> lambdas, int captured)
     implements ClassOracle {
-  static Candidate of(MethodName kernel) {
-    return new Candidate(kernel, kernel, Map.of());
+  static Candidate of(MethodName kernel, int captured) {
+    return new Candidate(kernel, kernel, Map.of(), captured);
   }
 
   String path() {

@@ -71,7 +71,7 @@ final class CandidateFinder {
 
   private void search(String owner, MethodNode method) {
     if (isKernel(method)) {
-      add(Candidate.of(new MethodName(owner, method.name, method.desc)));
+      add(Candidate.of(new MethodName(owner, method.name, method.desc), 0));
     }
     // This method of javac's repeats every serializable lambda of its class, in no useful order.
     if (method.name.equals("$deserializeLambda$")) {
@@ -109,7 +109,10 @@ final class CandidateFinder {
   private void addLambda(ActualClass lambda, @Nullable ActualClass previous) {
     String type = interfaceOf(lambda);
     if (type.startsWith("dev/merapi/VoidKernel$") || type.startsWith("dev/merapi/ValueKernel$")) {
-      add(Candidate.of(implementation(lambda)));
+      add(
+          Candidate.of(
+              implementation(lambda),
+              Objects.requireNonNull(lambda.lambda()).capturedTypes().size()));
     } else if (type.startsWith(LOOP_BODY + "Of")) {
       addLoop(List.of(lambda));
     } else if (type.startsWith(LOOP_BODY) && previous != null) {
@@ -130,7 +133,7 @@ final class CandidateFinder {
           byIndex.put(index++, lambda);
         }
         MethodName entry = new MethodName(LOOPS, loop.name, loop.desc);
-        add(new Candidate(implementation(lambdas.get(0)), entry, byIndex));
+        add(new Candidate(implementation(lambdas.get(0)), entry, byIndex, 0));
       }
     }
   }

@@ -72,7 +72,8 @@ final class Precompiler implements TaskListener {
   }
 
   private void precompile(Candidate candidate, CompiledClasses classes) throws IOException {
-    KernelSource source = new KernelSource(candidate.entry(), classes, candidate);
+    KernelSource source =
+        new KernelSource(candidate.entry(), classes, candidate, false, false, candidate.captured());
     byte[] file = Precompiled.write(Translator.translate(source, Target.BASELINE));
     try (OutputStream out =
         environment

@@ -61,7 +61,8 @@ final class Comparison {
     String descriptor =
         MethodType.methodType(long.class, kernel.getParameterTypes()).toMethodDescriptorString();
     MethodName entry = new MethodName(name(seed), "kernel", descriptor);
-    return Frontend.read(new KernelSource(entry, ClassSource.of(classes), ClassOracle.UNKNOWN))
+    return Frontend.read(
+            new KernelSource(entry, ClassSource.of(classes), ClassOracle.UNKNOWN), Target.BASELINE)
         .function();
   }
 

@@ -145,6 +145,48 @@ public enum Diagnostic {
       40,
       "a @Parallel loop or a Grid uses an object here that differs between its iterations",
       "Read the fields that it needs into locals or arrays before the loop."),
+  DIVERGENT_BARRIER(
+      60,
+      "not every invocation of the group reaches this barrier",
+      "Move it out of the condition or loop that differs between them, and before any early return."),
+  DIVERGENT_SHARED_ARRAY(
+      61,
+      "not every invocation of the group makes this shared array",
+      "Make it at the start of the kernel."),
+  SHARED_LENGTH(
+      62,
+      "the length of this shared array is not known before the kernel starts",
+      "Compute it from constants, the kernel's arguments and the local size."),
+  SHARED_ARRAY_KEPT(
+      63,
+      "a shared array that this loop makes is kept for its next iteration",
+      "Make two arrays before the loop, and swap them."),
+  DIVERGENT_MATRIX(
+      64,
+      "the lanes of a subgroup may not all reach this matrix operation with the same arguments",
+      "Compute conditions and offsets from Subgroup.index(), or pass them through broadcastFirst."),
+  UNCLEAR_REJOINING(
+      65,
+      "the bytecode does not show whether this subgroup operation is inside the loop before it, or after it",
+      "To run it after the loop, end a while (true) with `if (done) break;`. To run it inside, set a flag there and loop on `while (!done)`."),
+  GRID_CONSTANT(
+      66,
+      "{} must be a constant",
+      "Write it with literals, in the kernel or in a method that the kernel calls."),
+  GRID_SIGNATURE(
+      67,
+      "the grid kernel {} is not declared correctly",
+      "Return void, give localSize one to three positive numbers, and subgroupSize a power of two up to 128."),
+  NESTED_GRID(
+      68,
+      "a grid kernel cannot be launched from a @Parallel loop or from another grid kernel",
+      "Launch it from serial code, or call it as a helper."),
+  OUTSIDE_GRID(
+      69,
+      "this Grid is not one that a kernel is running on",
+      "Launch the method with Gpu.launch(Kernels::method, grid, ...), and use the Grid that it receives."),
+  GRID_WRITES_OBJECT(
+      70, "the invocations of a grid all change one {}", "Keep what they write in arrays."),
   STRICT_MATH(
       80,
       "StrictMath.{} must give fdlibm's bits, which a kernel does not",

@@ -22,4 +22,9 @@ public record Subgroups(int size, int smallest, int largest, List<MatrixShape> m
   public boolean allows(int required) {
     return required == 1 || (smallest <= required && required <= largest);
   }
+
+  /** The shapes that subgroups of some size multiply in hardware. */
+  public List<MatrixShape> matrixShapes(int lanes) {
+    return lanes == size ? matrixShapes : List.of();
+  }
 }

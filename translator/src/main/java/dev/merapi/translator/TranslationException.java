@@ -13,7 +13,7 @@ public final class TranslationException extends RuntimeException {
   /** Refuses the code at a position. The arguments fill the holes in the diagnostic's text. */
   public TranslationException(Diagnostic diagnostic, Position position, Object... arguments) {
     this.diagnostic = diagnostic;
-    this.position = position;
+    this.position = position.outsideKernelApi();
     this.problem = diagnostic.problem(arguments);
   }
 

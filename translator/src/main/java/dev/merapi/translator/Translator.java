@@ -1,6 +1,7 @@
 package dev.merapi.translator;
 
 import dev.merapi.translator.frontend.Frontend;
+import dev.merapi.translator.grid.LowerGrids;
 import dev.merapi.translator.input.KernelSource;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.passes.DeadCode;
@@ -21,9 +22,9 @@ public final class Translator {
   /** As {@link #translate(KernelSource, Target)}, telling an observer what happens on the way. */
   public static Program translate(
       KernelSource source, Target target, TranslationObserver observer) {
-    Frontend.Result read = Frontend.read(source);
+    Frontend.Result read = Frontend.read(source, target);
     observer.stage("as read", read.function());
-    Function canonical = Passes.run(read.function(), target);
+    Function canonical = LowerGrids.apply(Passes.run(read.function(), target));
     observer.stage("simplified", canonical);
     Function scheduled = DeadCode.remove(Scheduler.run(canonical, target, observer));
     observer.stage("scheduled", scheduled);

@@ -2,6 +2,8 @@ package dev.merapi.internal.engine;
 
 import dev.merapi.GpuException;
 import dev.merapi.internal.vulkan.VulkanDevice;
+import dev.merapi.translator.Feature;
+import dev.merapi.translator.Subgroups;
 import dev.merapi.translator.ir.Quirk;
 import dev.merapi.translator.program.Abi;
 import dev.merapi.translator.program.Code;
@@ -64,13 +66,34 @@ final class PipelineTable {
       if (pipeline == null) {
         long[] sizes = Arrays.copyOf(arguments, shader.sizeArguments());
         int[] spirv = hugeArrays ? code.spirvForHugeArrays() : code.spirv();
-        long handle = device.pipelines().create(spirv, constants(quirks, sizes), 0, false);
+        long handle =
+            device
+                .pipelines()
+                .create(
+                    spirv,
+                    constants(quirks, sizes),
+                    requiredSubgroupSize(code),
+                    hasFullSubgroups(shader, arguments));
         pipeline =
             new Pipeline(handle, shader, quirks.contains(Quirk.CAPS_LOOPS), sizes, hugeArrays);
         add(shader, pipeline);
       }
       return pipeline;
     }
+  }
+
+  /** A shader is translated for one size, which a device that has several must be held to. */
+  private int requiredSubgroupSize(Code code) {
+    Subgroups offered = engine.target().subgroups();
+    int size = code.traits().subgroups().size();
+    return size > 1 && offered.smallest() != offered.largest() ? size : 0;
+  }
+
+  private boolean hasFullSubgroups(Shader shader, long[] arguments) {
+    int size = shader.code().traits().subgroups().size();
+    return size > 1
+        && shader.groupSize(0, arguments) % size == 0
+        && engine.target().has(Feature.FULL_SUBGROUPS);
   }
 
   private void checkFits(Shader shader, long[] arguments) {

@@ -6,6 +6,7 @@ import dev.merapi.internal.launch.Backend;
 import dev.merapi.internal.launch.Invocation;
 import dev.merapi.internal.launch.KernelMethod;
 import dev.merapi.kernel.Grid;
+import dev.merapi.translator.Subgroups;
 import java.lang.invoke.MethodHandleInfo;
 import java.lang.reflect.Method;
 import java.util.Objects;
@@ -55,8 +56,9 @@ public final class JvmBackend implements Backend {
     return true;
   }
 
-  public int subgroupSize() {
-    return subgroupSize;
+  @Override
+  public Subgroups subgroups() {
+    return Subgroups.of(subgroupSize);
   }
 
   @Override
@@ -92,7 +94,8 @@ public final class JvmBackend implements Backend {
       throw new KernelCompileException("A constructor cannot be a kernel: launch a method");
     }
     // A lambda's own first parameter follows what it captured.
-    int first = operands.length - invocation.arguments().length;
+    int first =
+        Math.max(operands.length - invocation.arguments().length, kernel.hasReceiver() ? 1 : 0);
     if (first < operands.length && operands[first] instanceof Grid) {
       new GridRun(method, operands, first, subgroupSize).run();
       return null;

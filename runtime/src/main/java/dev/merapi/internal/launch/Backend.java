@@ -1,6 +1,7 @@
 package dev.merapi.internal.launch;
 
 import dev.merapi.Device;
+import dev.merapi.translator.Subgroups;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,9 @@ public interface Backend {
 
   /** Returns whether subnormal numbers are kept. */
   boolean keepsSubnormals();
+
+  /** Returns what the subgroups of grid kernels are like. */
+  Subgroups subgroups();
 
   /** Runs a kernel, and returns its boxed value or null. */
   @Nullable Object run(Invocation invocation);

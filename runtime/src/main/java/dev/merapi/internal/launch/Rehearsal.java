@@ -34,8 +34,9 @@ public final class Rehearsal {
             space,
             new LaunchOracle(operands, space),
             invocation.fastMath(),
-            false);
-    this.function = Frontend.read(source).function();
+            false,
+            operands.length - invocation.arguments().length);
+    this.function = Frontend.read(source, engine.target()).function();
   }
 
   /** Returns the kernel, with its parallel loops still loops. */

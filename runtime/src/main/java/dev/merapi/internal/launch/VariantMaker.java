@@ -84,7 +84,13 @@ final class VariantMaker {
   private Program translate() {
     try {
       return Translator.translate(
-          new KernelSource(entry, space, oracle, invocation.fastMath(), invocation.unchecked()),
+          new KernelSource(
+              entry,
+              space,
+              oracle,
+              invocation.fastMath(),
+              invocation.unchecked(),
+              operands.length - invocation.arguments().length),
           target);
     } catch (TranslationException e) {
       throw new KernelCompileException(String.valueOf(e.getMessage()), e.getCause());

@@ -5,6 +5,7 @@ import dev.merapi.internal.engine.Engine;
 import dev.merapi.internal.engine.KernelFault;
 import dev.merapi.internal.engine.Launch;
 import dev.merapi.internal.profile.Profiler;
+import dev.merapi.translator.Subgroups;
 import dev.merapi.translator.ir.Quirk;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -22,6 +23,11 @@ public final class VulkanBackend implements Backend {
   /** Returns the device's engine. */
   public Engine engine() {
     return engine;
+  }
+
+  @Override
+  public Subgroups subgroups() {
+    return engine.target().subgroups();
   }
 
   @Override

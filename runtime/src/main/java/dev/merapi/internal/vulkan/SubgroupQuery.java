@@ -50,7 +50,7 @@ final class SubgroupQuery {
             && (version13.requiredSubgroupSizeStages() & VK10.VK_SHADER_STAGE_COMPUTE_BIT) != 0;
     boolean hasMatrices =
         features.contains(Feature.COOPERATIVE_MATRIX)
-            && features.contains(Feature.MEMORY_MODEL)
+            && features.contains(Feature.MEMORY_MODEL_DEVICE_SCOPE)
             && features.contains(Feature.FULL_SUBGROUPS);
     return new Subgroups(
         size,

@@ -4,6 +4,7 @@ import static org.lwjgl.util.shaderc.Shaderc.*;
 
 import dev.merapi.translator.ir.Fault;
 import dev.merapi.translator.ir.Position;
+import dev.merapi.translator.ir.SubgroupUse;
 import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.program.Argument;
 import dev.merapi.translator.program.Code;
@@ -96,7 +97,12 @@ final class Shaders {
     String source = TEMPLATE.replace("X_TYPE", x == INTS ? "Ints" : "Rows").replace("BODY", body);
     List<Size> size = List.of(Size.of(GROUP), Size.of(1), Size.of(1));
     Code.Traits traits =
-        new Code.Traits(site == null ? List.of() : List.of(site), List.of(), Set.of(), List.of());
+        new Code.Traits(
+            site == null ? List.of() : List.of(site),
+            List.of(),
+            Set.of(),
+            List.of(),
+            SubgroupUse.NONE);
     return new Shader(
         new Shader.Signature("test", Position.UNKNOWN, arguments, 0, 52, false, size),
         () -> new Code(compile(source), traits));

@@ -25,7 +25,7 @@ final class Allocations {
   /** The longest array of references that is kept in variables. */
   private static final int MAX_REFERENCES = 256;
 
-  private static final Fault NEGATIVE_SIZE =
+  static final Fault NEGATIVE_SIZE =
       new Fault("java.lang.NegativeArraySizeException", String.valueOf(Fault.ARGUMENT), "I");
 
   private final Machine machine;

@@ -100,6 +100,8 @@ final class Calls {
       throw new Refusal(Diagnostic.UNSUPPORTED_CALL, method);
     } else if (method.has(Opcodes.ACC_SYNCHRONIZED)) {
       throw new Refusal(Diagnostic.LOCK);
+    } else if (GridLaunch.launchIfMarked(machine, method, arguments, options)) {
+      return Null.NULL;
     }
     State caller = machine.state;
     Position site = machine.builder.position();

@@ -1,6 +1,7 @@
 package dev.merapi.translator.frontend;
 
 import dev.merapi.translator.Diagnostic;
+import dev.merapi.translator.Target;
 import dev.merapi.translator.TranslationException;
 import dev.merapi.translator.input.AccessPath;
 import dev.merapi.translator.input.Assumption;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.objectweb.asm.Opcodes;
 
 /**
  * Makes one function of a kernel and all that it calls.
@@ -37,12 +39,14 @@ public final class Frontend {
       Function function, List<Assumption> assumptions, Map<String, Long> classHashes) {}
 
   private final KernelSource source;
+  private final Target target;
   private final ClassPool classes;
 
   /** The fields, and the records and enums in arrays, that the kernel is known to write. */
   private final Set<String> written = new HashSet<>();
 
-  private Frontend(KernelSource source) {
+  private Frontend(KernelSource source, Target target) {
+    this.target = target;
     this.source = source;
     this.classes = new ClassPool(source.classes());
   }
@@ -52,8 +56,8 @@ public final class Frontend {
    *
    * @throws TranslationException if it uses what a kernel cannot
    */
-  public static Result read(KernelSource source) {
-    return new Frontend(source).read();
+  public static Result read(KernelSource source, Target target) {
+    return new Frontend(source, target).read();
   }
 
   private Result read() {
@@ -91,7 +95,7 @@ public final class Frontend {
     Activation launch = new Activation(entry, options, null, null, Set.of());
     State start = new State(launch, 0, new LinkedHashMap<>());
     Machine machine =
-        new Machine(classes, source.oracle(), new Prologue(parameters), written, start);
+        new Machine(classes, target, source.oracle(), new Prologue(parameters), written, start);
     try {
       machine.builder.at(launch.position(entry.code().line(0)));
       Function function = new Finisher(machine).run(draft(machine, entry, parameters));
@@ -104,7 +108,7 @@ public final class Frontend {
     }
   }
 
-  private static Function draft(Machine machine, JavaMethod entry, List<Value> parameters) {
+  private Function draft(Machine machine, JavaMethod entry, List<Value> parameters) {
     Builder builder = machine.builder;
     List<String> operands = entry.operands();
     String descriptor = Descriptors.result(entry.descriptor);
@@ -116,7 +120,12 @@ public final class Frontend {
         arguments.add(
             machine.host.value(parameters.get(i), operands.get(i), AccessPath.ofParameter(i)));
       }
-      JavaValue result = machine.calls.kernel(entry, arguments, machine.options());
+      JavaValue result =
+          machine.calls.kernel(
+              entry,
+              GridLaunch.mark(
+                  arguments, Math.max(source.bound(), entry.has(Opcodes.ACC_STATIC) ? 0 : 1)),
+              machine.options());
       List<Value> results = List.of();
       if (!types.isEmpty()) {
         builder.at(machine.state.activation.position(entry.code().line(entry.code().size())));

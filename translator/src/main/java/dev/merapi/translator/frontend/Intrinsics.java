@@ -1,7 +1,9 @@
 package dev.merapi.translator.frontend;
 
 import dev.merapi.translator.frontend.JavaValue.Array;
+import dev.merapi.translator.frontend.JavaValue.Choice;
 import dev.merapi.translator.frontend.JavaValue.EnumConstant;
+import dev.merapi.translator.frontend.JavaValue.Null;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +42,10 @@ final class Intrinsics {
       case "dev/merapi/translator/library/Hardware" -> HardwareIntrinsics.expand(call);
       case PrintIntrinsics.STREAM -> PrintIntrinsics.expand(call);
       case "dev/merapi/Gpu" -> Launches.expand(call);
-      default -> call.machine().enums.expandStatic(call);
+      default ->
+          call.method().owner().startsWith(GridIntrinsics.PACKAGE)
+              ? GridIntrinsics.expand(call)
+              : call.machine().enums.expandStatic(call);
     };
   }
 

@@ -23,7 +23,8 @@ final class Launches {
     List<JavaValue> arguments = call.arguments();
     if (name.equals("launch")) {
       String owner = Descriptors.className(Descriptors.parameters(call.descriptor()).get(0));
-      return machine.calls.invoke(Opcodes.INVOKEINTERFACE, onlyMethod(machine, owner), arguments);
+      return machine.calls.invoke(
+          Opcodes.INVOKEINTERFACE, onlyMethod(machine, owner), GridLaunch.mark(arguments, 1));
     } else if (name.equals("forEach") || name.startsWith("reduce")) {
       String kernel = name.equals("forEach") ? LOOP_NAMES.get(arguments.size() - 2) : name;
       // The body is the calling kernel's own code, so it keeps that kernel's options.

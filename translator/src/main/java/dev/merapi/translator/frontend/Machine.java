@@ -1,5 +1,6 @@
 package dev.merapi.translator.frontend;
 
+import dev.merapi.translator.Target;
 import dev.merapi.translator.frontend.JavaValue.Primitive;
 import dev.merapi.translator.input.ClassOracle;
 import dev.merapi.translator.ir.Builder;
@@ -9,6 +10,7 @@ import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The state of one translation, and the parts that act on it. */
 final class Machine {
@@ -16,6 +18,7 @@ final class Machine {
   static final int MAX_INSTRUCTIONS = 500_000;
 
   final ClassPool classes;
+  final Target target;
   final Prologue prologue;
   final Handlers handlers;
   final Control control = new Control(this);
@@ -37,11 +40,20 @@ final class Machine {
   /** How many parallel loops and dispatches enclose the current instruction. */
   int deviceDepth;
 
+  /** The launch of the grid kernel that holds the current instruction. */
+  @Nullable GridLaunch grid;
+
   /** How many bytecode instructions have been run through. */
   int instructions;
 
   Machine(
-      ClassPool classes, ClassOracle oracle, Prologue prologue, Set<String> written, State state) {
+      ClassPool classes,
+      Target target,
+      ClassOracle oracle,
+      Prologue prologue,
+      Set<String> written,
+      State state) {
+    this.target = target;
     this.classes = classes;
     this.prologue = prologue;
     this.handlers = new Handlers(classes);

@@ -8,6 +8,7 @@ import dev.merapi.translator.frontend.JavaValue.Primitive;
 import dev.merapi.translator.frontend.flow.BasicBlock;
 import dev.merapi.translator.frontend.flow.Condition;
 import dev.merapi.translator.frontend.flow.Loop;
+import dev.merapi.translator.frontend.flow.OpenLoops;
 import dev.merapi.translator.frontend.flow.Statement;
 import dev.merapi.translator.frontend.flow.StructuredMethod;
 import dev.merapi.translator.frontend.flow.UnstructuredException;
@@ -38,12 +39,15 @@ final class MethodTranslator {
   private final Map<Loop, Control.Join> continues = new HashMap<>();
   private Position position = Position.UNKNOWN;
   private int line = -1;
+  private final @Nullable Position callersOpenLoop;
+  private int @Nullable [] openLoops;
 
   MethodTranslator(Machine machine) {
     this.machine = machine;
     this.control = machine.control;
     this.activation = machine.state.activation;
     this.method = structure();
+    this.callersOpenLoop = machine.grid == null ? null : machine.grid.openLoop;
     this.bytecodes = new Bytecodes(machine);
   }
 
@@ -80,6 +84,18 @@ final class MethodTranslator {
       machine.handlers.cover(position, activation.method(), index);
     }
     machine.builder.at(position);
+    if (machine.grid != null) {
+      machine.grid.openLoop = openLoop(index);
+    }
+  }
+
+  private @Nullable Position openLoop(int index) {
+    if (openLoops == null) {
+      openLoops = OpenLoops.headers(method.code());
+    }
+    return openLoops[index] == OpenLoops.NONE
+        ? callersOpenLoop
+        : activation.position(method.code().line(openLoops[index]));
   }
 
   private void run(List<Statement> statements) {

@@ -10,5 +10,7 @@ public enum AtomicOperation {
   OR,
   XOR,
   EXCHANGE,
-  COMPARE_AND_EXCHANGE
+  COMPARE_AND_EXCHANGE,
+  /** Takes no value, and changes nothing. */
+  LOAD
 }

@@ -87,6 +87,13 @@ public enum Opcode {
   LOAD_WIDE(Effect.READS, Place.DEVICE, null),
   /** (array, index, values...), shaped and aligned as for LOAD_WIDE. */
   STORE_WIDE(Effect.WRITES, Place.DEVICE, null),
+  /**
+   * (array of narrow elements, index): the bits of the next 16 bytes, as four i32. The attribute
+   * says whether their address is a multiple of 16.
+   */
+  LOAD_WORDS(Effect.READS, Place.DEVICE, Boolean.class),
+  /** (array, index, four i32), as for LOAD_WORDS. */
+  STORE_WORDS(Effect.WRITES, Place.DEVICE, Boolean.class),
   /** (array, index, value), with the expected value before it for a comparison: the old element. */
   ATOMIC(Effect.WRITES, Place.DEVICE, AtomicOperation.class),
 
@@ -126,7 +133,7 @@ public enum Opcode {
    */
   COLLIDES(Effect.NONE, Place.HOST, String.class),
   /** (array, bytes): whether its address on the device, or each row's, is a multiple of bytes. */
-  ALIGNED(Effect.NONE, Place.HOST, null),
+  ALIGNED,
   /**
    * (array, overwritten, from, to, first, stride, extent), the last five i64: through this value,
    * the next dispatch touches only the elements in [from, to) that the array has. If overwritten,
@@ -152,6 +159,18 @@ public enum Opcode {
   SHARED_ARRAY(Effect.ALLOCATES, Place.DEVICE, Integer.class),
   /** Waits for the whole group. The attribute is true if it orders more than shared arrays. */
   BARRIER(Effect.WRITES, Place.DEVICE, Boolean.class),
+  /** The invocation's number within its group, counted along x first. */
+  LOCAL_INDEX(Effect.NONE, Place.DEVICE, null),
+  /**
+   * Starts a grid kernel's dispatch. Until that is lowered it has the operands (invocations in x,
+   * y, z).
+   */
+  GRID(Effect.WRITES, Place.DEVICE, SubgroupUse.class),
+  FENCE(Effect.WRITES, Place.DEVICE, Fence.class),
+  SUBGROUP(Effect.WRITES, Place.DEVICE, SubgroupOperation.class),
+  MATRIX(Effect.WRITES, Place.DEVICE, MatrixOperation.class),
+  /** (a, b): the dot product of the four bytes in each. */
+  PACKED_DOT(Effect.NONE, Place.DEVICE, Signs.class),
 
   /** (arguments...): the results of this function. */
   CALL(Effect.WRITES, Place.ANY, Function.class),

@@ -30,4 +30,13 @@ public record Position(
     }
     return frames.toArray(new StackTraceElement[0]);
   }
+
+  /**
+   * The call that led into the classes of {@code dev.merapi.kernel}, or this if it is outside them.
+   */
+  public Position outsideKernelApi() {
+    return caller != null && className.startsWith("dev.merapi.kernel.")
+        ? caller.outsideKernelApi()
+        : this;
+  }
 }

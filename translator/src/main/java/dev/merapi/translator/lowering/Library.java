@@ -1,5 +1,6 @@
 package dev.merapi.translator.lowering;
 
+import dev.merapi.translator.Target;
 import dev.merapi.translator.frontend.Frontend;
 import dev.merapi.translator.input.ClassOracle;
 import dev.merapi.translator.input.ClassSource;
@@ -102,7 +103,8 @@ final class Library {
   private static Function read(MethodName name) {
     ClassSource classes = ClassSource.of(Library.class.getClassLoader());
     return Passes.optimize(
-        Frontend.read(new KernelSource(name, classes, ClassOracle.UNKNOWN)).function());
+        Frontend.read(new KernelSource(name, classes, ClassOracle.UNKNOWN), Target.MINIMAL)
+            .function());
   }
 
   private static char letter(Type type) {

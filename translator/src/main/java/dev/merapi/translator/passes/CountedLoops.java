@@ -62,7 +62,10 @@ final class CountedLoops extends LoopSplitter {
     for (Instruction instruction : header) {
       Summary summary = summaries.of(instruction);
       size += summary.size();
-      if (summary.hasLoop() || summary.has(Opcode.BARRIER)) {
+      if (summary.hasLoop()
+          || summary.has(Opcode.BARRIER)
+          || summary.has(Opcode.SUBGROUP)
+          || summary.has(Opcode.SHARED_ARRAY)) {
         return false;
       }
     }

@@ -99,7 +99,7 @@ final class HoistInvariants extends Rewriter {
         Member field = instruction.attribute(Member.class);
         yield innermost(loop -> summaries.of(loop).writesField(field));
       }
-      case GROUP_ID, LOCAL_ID -> innermost(loop -> loop.opcode() == Opcode.DISPATCH);
+      case GROUP_ID, LOCAL_ID, LOCAL_INDEX -> innermost(loop -> loop.opcode() == Opcode.DISPATCH);
       case CHECK, CHECK_INDEX -> atStart ? all - 1 : all;
       case LOAD, ROW -> atStart && isUnchanged(instruction.operand(0)) ? all - 1 : all;
       default ->

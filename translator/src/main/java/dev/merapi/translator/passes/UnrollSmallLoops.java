@@ -101,6 +101,7 @@ final class UnrollSmallLoops extends Rewriter {
   private boolean isWorthIt(Instruction loop, int iterations) {
     return iterations <= 1
         || (!summaries.of(loop).hasParallelWork()
+            && !summaries.of(loop).has(Opcode.SHARED_ARRAY)
             && (long) iterations * size(loop.body()) <= MOST_INSTRUCTIONS);
   }
 

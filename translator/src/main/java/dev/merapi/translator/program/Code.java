@@ -3,6 +3,7 @@ package dev.merapi.translator.program;
 import dev.merapi.translator.Feature;
 import dev.merapi.translator.ir.Position;
 import dev.merapi.translator.ir.Quirk;
+import dev.merapi.translator.ir.SubgroupUse;
 import java.util.List;
 import java.util.Set;
 
@@ -22,7 +23,8 @@ public record Code(int[] spirv, Traits traits) {
       List<FaultSite> faultSites,
       List<Requirement> requirements,
       Set<Quirk> quirks,
-      List<Size> sharedBytes) {}
+      List<Size> sharedBytes,
+      SubgroupUse subgroups) {}
 
   /** A feature that the module needs, and the first line that needs it. */
   public record Requirement(Feature feature, Position position) {}

@@ -106,6 +106,10 @@ public final class Shader {
             + ", which the device lacks";
       }
     }
+    String subgroups = code().traits().subgroups().obstacle(device.subgroups());
+    if (subgroups != null) {
+      return describe(signature.position()) + subgroups;
+    }
     long invocations = 1;
     for (Size size : signature.groupSize()) {
       invocations = Math.min(invocations, Integer.MAX_VALUE) * size.at(arguments);
@@ -136,7 +140,7 @@ public final class Shader {
 
   /** Names the innermost frame that the user wrote, and not one of a library that it called. */
   private String describe(Position position) {
-    for (StackTraceElement frame : position.stackTrace()) {
+    for (StackTraceElement frame : position.outsideKernelApi().stackTrace()) {
       String owner = frame.getClassName();
       if (!owner.isEmpty()
           && !owner.startsWith("java.")

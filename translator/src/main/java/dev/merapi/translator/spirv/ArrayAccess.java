@@ -9,6 +9,7 @@ import static org.lwjgl.util.spvc.Spv.SpvOpCompositeConstruct;
 import static org.lwjgl.util.spvc.Spv.SpvOpCompositeExtract;
 import static org.lwjgl.util.spvc.Spv.SpvOpIAdd;
 import static org.lwjgl.util.spvc.Spv.SpvOpSConvert;
+import static org.lwjgl.util.spvc.Spv.SpvOpShiftRightLogical;
 import static org.lwjgl.util.spvc.Spv.SpvOpUConvert;
 
 import dev.merapi.translator.Feature;
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Loads and stores for an array, in one of the places where it may be. */
 final class ArrayAccess {
+  private static final int WORDS = 4;
+
   final Kind kind;
 
   private final ShaderEmitter shader;
@@ -38,6 +41,18 @@ final class ArrayAccess {
     code = function.code;
     elements = new Elements(shader, code);
     sharing = shader.globalMemory.sharing(array);
+  }
+
+  /** The same array, with its elements taken as another kind of the same size. */
+  private ArrayAccess(ArrayAccess other, Kind kind) {
+    this.kind = kind;
+    shader = other.shader;
+    module = other.module;
+    code = other.code;
+    elements = other.elements;
+    array = other.array;
+    variable = other.variable;
+    sharing = other.sharing;
   }
 
   boolean isLocal() {
@@ -139,6 +154,58 @@ final class ArrayAccess {
     Cell cell = wide(index, cells);
     cell.store(
         code, cells == 1 ? lanes[0] : code.value(SpvOpCompositeConstruct, cell.type(), lanes));
+  }
+
+  /** Loads the bits of 16 bytes of narrow elements. */
+  int[] loadWords(int index, boolean aligned) {
+    int[] words = new int[WORDS];
+    int perWord = Integer.BYTES / kind.bytes();
+    int vector = aligned && wideCells(WORDS * perWord) != 0 ? wide(index, WORDS).load(code) : 0;
+    ArrayAccess bits = asBits();
+    for (int word = 0; word < WORDS; word++) {
+      words[word] =
+          vector == 0 ? module.intConstant(0) : code.integer(SpvOpCompositeExtract, vector, word);
+      for (int i = 0; vector == 0 && i < perWord; i++) {
+        words[word] =
+            elements.insert(
+                bits.kind, words[word], bits.load(plus(index, word * perWord + i)), shiftOf(i));
+      }
+    }
+    return words;
+  }
+
+  void storeWords(int index, int[] words, boolean aligned) {
+    int perWord = Integer.BYTES / kind.bytes();
+    if (aligned && wideCells(WORDS * perWord) != 0) {
+      Cell cell = wide(index, WORDS);
+      cell.store(code, code.value(SpvOpCompositeConstruct, cell.type(), words));
+      return;
+    }
+    for (int i = 0; i < WORDS * perWord; i++) {
+      asBits()
+          .store(
+              plus(index, i),
+              code.integer(SpvOpShiftRightLogical, words[i / perWord], shiftOf(i % perWord)));
+    }
+  }
+
+  private ArrayAccess asBits() {
+    return kind == Kind.HALF ? new ArrayAccess(this, Kind.SHORT) : this;
+  }
+
+  /** The first of the runs that a matrix is addressed by, at an index aligned to some bytes. */
+  Cell runAt(int index, int alignment) {
+    if (variable != null) {
+      return variable.vector(code, inVariable(index));
+    }
+    int run = module.vectorType(module.intType(), alignment / Integer.BYTES);
+    return shader.globalMemory.element(
+        code, address(index), module.intConstant(0), run, alignment, sharing);
+  }
+
+  /** The size of what {@link #runAt} points to. */
+  int runBytes(int alignment) {
+    return variable == null ? alignment : variable.lanes * laneBytes();
   }
 
   /**

@@ -61,8 +61,9 @@ final class AtomicEmitter {
     elements = new Elements(shader, code);
     kind = array.kind;
     type = elements.valueType(kind);
-    expected = operands[0];
-    value = operands[operands.length - 1];
+    // A load has neither, and uses neither.
+    expected = operands.length == 0 ? 0 : operands[0];
+    value = operands.length == 0 ? 0 : operands[operands.length - 1];
   }
 
   /** Returns the element's old value. */
@@ -118,7 +119,9 @@ final class AtomicEmitter {
 
   /** Returns the cell's old content. */
   private int update(Cell cell) {
-    if (cell.isPacked()) {
+    if (operation == AtomicOperation.LOAD) {
+      return cell.atomic(module, code, SpvOpAtomicLoad);
+    } else if (cell.isPacked()) {
       return retry(cell);
     } else if (operation == AtomicOperation.EXCHANGE) {
       return cell.atomic(module, code, SpvOpAtomicExchange, encode(cell, value));
@@ -176,6 +179,7 @@ final class AtomicEmitter {
       case OR -> code.value(SpvOpBitwiseOr, type, old, value);
       case XOR -> code.value(SpvOpBitwiseXor, type, old, value);
       case EXCHANGE -> value;
+      case LOAD -> old;
       case COMPARE_AND_EXCHANGE ->
           code.select(type, code.test(SpvOpIEqual, bits(old), bits(expected)), value, old);
     };

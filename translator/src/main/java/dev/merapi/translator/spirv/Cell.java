@@ -1,6 +1,7 @@
 package dev.merapi.translator.spirv;
 
 import static org.lwjgl.util.spvc.Spv.SpvMemoryAccessAlignedMask;
+import static org.lwjgl.util.spvc.Spv.SpvMemoryAccessNonPrivatePointerMask;
 import static org.lwjgl.util.spvc.Spv.SpvMemorySemanticsMaskNone;
 import static org.lwjgl.util.spvc.Spv.SpvOpLoad;
 import static org.lwjgl.util.spvc.Spv.SpvOpStore;
@@ -25,11 +26,11 @@ record Cell(int pointer, int type, int storageClass, int alignment, int shift) {
   }
 
   int load(FunctionBuilder code) {
-    return code.value(SpvOpLoad, type, withAlignment(pointer));
+    return code.value(SpvOpLoad, type, withAccess(code, pointer));
   }
 
   void store(FunctionBuilder code, int value) {
-    code.effect(SpvOpStore, withAlignment(pointer, value));
+    code.effect(SpvOpStore, withAccess(code, pointer, value));
   }
 
   /** Adds a relaxed atomic instruction; {@code operands} are those after the semantics. */
@@ -39,7 +40,13 @@ record Cell(int pointer, int type, int storageClass, int alignment, int shift) {
     return code.value(opcode, type, Words.join(head, operands));
   }
 
-  private int[] withAlignment(int... operands) {
-    return alignment == 0 ? operands : Words.join(operands, SpvMemoryAccessAlignedMask, alignment);
+  /** The operands of a load or a store, followed by those that describe the access. */
+  int[] withAccess(FunctionBuilder code, int... operands) {
+    boolean seenByOthers = code.module.hasVulkanMemoryModel() && (isShared() || alignment != 0);
+    int mask = seenByOthers ? SpvMemoryAccessNonPrivatePointerMask : 0;
+    if (alignment != 0) {
+      return Words.join(operands, mask | SpvMemoryAccessAlignedMask, alignment);
+    }
+    return seenByOthers ? Words.join(operands, mask) : operands;
   }
 }

@@ -75,7 +75,8 @@ final class Costs {
 
   Summary of(Instruction instruction) {
     return switch (instruction.opcode()) {
-      case LOAD, STORE, LOAD_WIDE, STORE_WIDE, ROW -> Summary.of(MEMORY_WEIGHT);
+      case LOAD, STORE, LOAD_WIDE, STORE_WIDE, LOAD_WORDS, STORE_WORDS, SUBGROUP, MATRIX, ROW ->
+          Summary.of(MEMORY_WEIGHT);
       case ATOMIC -> Summary.of(ATOMIC_WEIGHT);
       case NEW_ARRAY -> Summary.of((int) Math.max(1, instruction.operand(0).bits()));
       case CHECK, CHECK_INDEX -> new Summary(2, true, false, false);

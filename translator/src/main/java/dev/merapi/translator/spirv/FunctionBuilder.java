@@ -27,7 +27,7 @@ import java.util.function.Supplier;
 final class FunctionBuilder {
   private static final int NO_BLOCK = 0;
 
-  private final ModuleBuilder module;
+  final ModuleBuilder module;
   private final int[] parameters;
 
   /** The signature and the variables, which must precede all code. */

@@ -1,18 +1,29 @@
 package dev.merapi.translator.spirv;
 
 import static org.lwjgl.util.spvc.Spv.SpvBuiltInLocalInvocationId;
+import static org.lwjgl.util.spvc.Spv.SpvBuiltInLocalInvocationIndex;
 import static org.lwjgl.util.spvc.Spv.SpvBuiltInWorkgroupId;
+import static org.lwjgl.util.spvc.Spv.SpvCapabilityDotProduct;
+import static org.lwjgl.util.spvc.Spv.SpvCapabilityDotProductInput4x8BitPacked;
 import static org.lwjgl.util.spvc.Spv.SpvOpCompositeExtract;
 import static org.lwjgl.util.spvc.Spv.SpvOpFunctionCall;
 import static org.lwjgl.util.spvc.Spv.SpvOpIAdd;
 import static org.lwjgl.util.spvc.Spv.SpvOpLine;
 import static org.lwjgl.util.spvc.Spv.SpvOpLoad;
+import static org.lwjgl.util.spvc.Spv.SpvOpSDot;
+import static org.lwjgl.util.spvc.Spv.SpvOpSUDot;
 import static org.lwjgl.util.spvc.Spv.SpvOpTypeStruct;
+import static org.lwjgl.util.spvc.Spv.SpvOpUDot;
+import static org.lwjgl.util.spvc.Spv.SpvPackedVectorFormatPackedVectorFormat4x8Bit;
 
+import dev.merapi.translator.Feature;
+import dev.merapi.translator.ir.Fence;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Position;
 import dev.merapi.translator.ir.Quirk;
+import dev.merapi.translator.ir.Signs;
+import dev.merapi.translator.ir.SubgroupUse;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.program.Abi;
 import java.util.HashSet;
@@ -108,12 +119,29 @@ final class FunctionEmitter {
           STORE,
           LOAD_WIDE,
           STORE_WIDE,
+          LOAD_WORDS,
+          STORE_WORDS,
+          ALIGNED,
           ATOMIC ->
           memory.emit(instruction);
       case CHECK -> faults.check(instruction);
       case CHECK_INDEX -> faults.checkIndex(instruction);
       case CALL -> call(instruction);
       case BARRIER -> shader.votes.barrier(code, instruction.attribute(Boolean.class));
+      case FENCE -> shader.memoryModel.fence(code, instruction.attribute(Fence.class));
+      case GRID -> shader.assume(instruction.attribute(SubgroupUse.class));
+      case SUBGROUP -> new SubgroupEmitter(this).emit(instruction);
+      case MATRIX -> {
+        for (int result : new MatrixEmitter(this, instruction).emit(memory)) {
+          values.define(instruction.result(), result);
+        }
+      }
+      case PACKED_DOT -> values.define(instruction.result(), packedDot(instruction));
+      case LOCAL_INDEX ->
+          values.define(
+              instruction.result(),
+              code.integer(
+                  SpvOpLoad, module.builtIn(SpvBuiltInLocalInvocationIndex, module.intType())));
       case SELECT -> select(instruction);
       case REDUCED -> values.define(instruction.result(), values.ids(instruction.operand(0)));
       case QUIRK ->
@@ -134,6 +162,20 @@ final class FunctionEmitter {
       String file = position.file() == null ? position.className() : position.file();
       code.effect(SpvOpLine, module.string(file), position.line(), /* column */ 0);
     }
+  }
+
+  private int packedDot(Instruction dot) {
+    shader.require(Feature.INTEGER_DOT_PRODUCT, SpvCapabilityDotProduct);
+    module.capability(SpvCapabilityDotProductInput4x8BitPacked, "SPV_KHR_integer_dot_product");
+    int opcode =
+        switch (dot.attribute(Signs.class)) {
+          case BOTH -> SpvOpSDot;
+          case NEITHER -> SpvOpUDot;
+          case FIRST -> SpvOpSUDot;
+        };
+    return code.integer(
+        opcode,
+        Words.join(values.ids(dot.operands()), SpvPackedVectorFormatPackedVectorFormat4x8Bit));
   }
 
   private int groupId(int axis) {

@@ -19,6 +19,7 @@ import static org.lwjgl.util.spvc.Spv.SpvStorageClassPhysicalStorageBuffer;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.SubgroupOperation;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.program.Argument;
 import java.util.BitSet;
@@ -59,7 +60,12 @@ final class GlobalMemory {
 
   private static boolean ordersGlobalMemory(Function body) {
     for (Instruction instruction : body.body().flatten()) {
-      if (instruction.opcode() == Opcode.BARRIER && instruction.attribute(Boolean.class)) {
+      boolean lanesMeet =
+          instruction.attribute() instanceof SubgroupOperation operation
+              && operation.action() == SubgroupOperation.Action.BARRIER;
+      if (lanesMeet
+          || instruction.opcode() == Opcode.FENCE
+          || (instruction.opcode() == Opcode.BARRIER && instruction.attribute(Boolean.class))) {
         return true;
       }
     }
@@ -143,7 +149,7 @@ final class GlobalMemory {
       if (sharing == Sharing.UNCHANGING && !Boolean.getBoolean("merapi.knob.noRestrict")) {
         module.decorateMember(block, 0, SpvDecorationNonWritable);
         module.decorateMember(block, 0, SpvDecorationRestrict);
-      } else if (sharing == Sharing.COHERENT) {
+      } else if (sharing == Sharing.COHERENT && !shader.memoryModel.isVulkan) {
         module.decorateMember(block, 0, SpvDecorationCoherent);
       }
       pointer = module.pointerType(SpvStorageClassPhysicalStorageBuffer, block);

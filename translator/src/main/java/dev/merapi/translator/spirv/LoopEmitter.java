@@ -40,6 +40,10 @@ final class LoopEmitter {
   private static final int MAX_STRIP_STEP = 1 << 12;
 
   private static final int MAX_UNROLLED_TRIPS = 128;
+
+  /** Unrolled, a loop with a check nests once a trip, and lavapipe skips what is over 80 deep. */
+  private static final int MAX_NESTED_TRIPS = 32;
+
   private static final int MAX_UNROLLED_WEIGHT = 8192;
 
   private final FunctionEmitter function;
@@ -199,7 +203,7 @@ final class LoopEmitter {
     long trips = Costs.trips(loop);
     Costs.Summary whole = shader.costs.of(loop);
     if (trips == Costs.UNKNOWN_TRIPS
-        || trips > MAX_UNROLLED_TRIPS
+        || trips > (whole.givesUp() ? MAX_NESTED_TRIPS : MAX_UNROLLED_TRIPS)
         || whole.weight() > MAX_UNROLLED_WEIGHT
         || whole.uncounted()) {
       return false;

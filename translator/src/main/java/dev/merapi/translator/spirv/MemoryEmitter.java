@@ -1,5 +1,6 @@
 package dev.merapi.translator.spirv;
 
+import static org.lwjgl.util.spvc.Spv.SpvOpBitwiseAnd;
 import static org.lwjgl.util.spvc.Spv.SpvOpCompositeConstruct;
 import static org.lwjgl.util.spvc.Spv.SpvOpCompositeExtract;
 import static org.lwjgl.util.spvc.Spv.SpvOpIAdd;
@@ -22,6 +23,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Emits what makes, views, reads and writes arrays. */
@@ -59,7 +61,8 @@ final class MemoryEmitter {
           case SAME -> new int[] {same(values.ids(first), values.ids(instruction.operand(1)))};
           case SLICE -> slice(instruction).toArray();
           case ROW -> row(instruction).toArray();
-          default -> access(instruction, places(first));
+          case ALIGNED -> new int[] {aligned(instruction)};
+          default -> atEachPlace(instruction, first, array -> access(instruction, array));
         };
     values.define(instruction.results(), results);
   }
@@ -156,23 +159,37 @@ final class MemoryEmitter {
     return places;
   }
 
-  /** Branches on where the array is, in the rare case that this is not known. */
-  private int[] access(Instruction instruction, List<@Nullable ArrayVariable> places) {
+  /** The address of a local or shared array is that of its first element within the variable. */
+  private int aligned(Instruction test) {
+    int low = code.integer(SpvOpUConvert, values.array(test.operand(0)).address());
+    return code.test(
+        SpvOpIEqual,
+        code.withConstant(SpvOpBitwiseAnd, low, (int) test.operand(1).bits() - 1),
+        module.intConstant(0));
+  }
+
+  /** Emits an access, branching on where the array is in the rare case that this is not known. */
+  int[] atEachPlace(Instruction instruction, Value array, Function<ArrayAccess, int[]> access) {
+    return atEach(places(array), instruction, array, access);
+  }
+
+  private int[] atEach(
+      List<@Nullable ArrayVariable> places,
+      Instruction instruction,
+      Value array,
+      Function<ArrayAccess, int[]> access) {
     ArrayVariable first = places.get(0);
     if (first == null || places.size() == 1) {
-      return access(instruction, new ArrayAccess(function, instruction.operand(0), first));
+      return access.apply(new ArrayAccess(function, array, first));
     }
     int isFirst =
-        code.test(
-            SpvOpIEqual,
-            values.array(instruction.operand(0)).variable(),
-            module.intConstant(first.number));
+        code.test(SpvOpIEqual, values.array(array).variable(), module.intConstant(first.number));
     return code.ifElse(
         isFirst,
         SpvSelectionControlMaskNone,
         shader.typesOf(instruction.results()),
-        () -> access(instruction, places.subList(0, 1)),
-        () -> access(instruction, places.subList(1, places.size())));
+        () -> atEach(places.subList(0, 1), instruction, array, access),
+        () -> atEach(places.subList(1, places.size()), instruction, array, access));
   }
 
   private int[] access(Instruction instruction, ArrayAccess array) {
@@ -190,6 +207,11 @@ final class MemoryEmitter {
               ? atomic.emitByHalves(index)
               : atomic.emit(index)
         };
+      }
+      case LOAD_WORDS -> array.loadWords(index, instruction.attribute(Boolean.class));
+      case STORE_WORDS -> {
+        array.storeWords(index, operands, instruction.attribute(Boolean.class));
+        yield NOTHING;
       }
       case STORE -> {
         array.store(index, operands[0]);

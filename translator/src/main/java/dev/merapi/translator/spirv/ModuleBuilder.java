@@ -60,6 +60,7 @@ final class ModuleBuilder {
 
   private final BitSet constants = new BitSet();
 
+  private boolean hasVulkanMemoryModel;
   private int nextId = 1;
   private final int entryPoint = newId();
 
@@ -80,6 +81,15 @@ final class ModuleBuilder {
   void capability(int capability, String extension) {
     capability(capability);
     extension(extension);
+  }
+
+  /** From now on, a load or a store that others may see must say so. */
+  void useVulkanMemoryModel() {
+    hasVulkanMemoryModel = true;
+  }
+
+  boolean hasVulkanMemoryModel() {
+    return hasVulkanMemoryModel;
   }
 
   void extension(String name) {

@@ -4,6 +4,7 @@ import dev.merapi.translator.ir.AtomicOperation;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
+import dev.merapi.translator.ir.MatrixOperation;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Type;
@@ -169,9 +170,16 @@ final class Provenance {
 
   private void classify(Instruction user) {
     switch (user.opcode()) {
-      case LOAD, LOAD_WIDE -> mark(user, Use.READ);
-      case STORE, STORE_WIDE -> mark(user, Use.WRITTEN);
+      case LOAD, LOAD_WIDE, LOAD_WORDS -> mark(user, Use.READ);
+      case STORE, STORE_WIDE, STORE_WORDS -> mark(user, Use.WRITTEN);
       case LENGTH, IS_NULL, SAME -> mark(user, Use.MEASURED);
+      case ALIGNED -> {}
+      case MATRIX ->
+          mark(
+              user,
+              user.attribute(MatrixOperation.class).action() == MatrixOperation.Action.STORE
+                  ? Use.WRITTEN
+                  : Use.READ);
       case CALL -> mark(user, Use.PASSED);
       case ATOMIC -> {
         mark(user, Use.READ);

@@ -8,7 +8,6 @@ import static org.lwjgl.util.spvc.Spv.SpvCapabilityPhysicalStorageBufferAddresse
 import static org.lwjgl.util.spvc.Spv.SpvCapabilityShader;
 import static org.lwjgl.util.spvc.Spv.SpvDecorationBuiltIn;
 import static org.lwjgl.util.spvc.Spv.SpvExecutionModeLocalSize;
-import static org.lwjgl.util.spvc.Spv.SpvMemoryModelGLSL450;
 import static org.lwjgl.util.spvc.Spv.SpvOpShiftRightLogical;
 import static org.lwjgl.util.spvc.Spv.SpvOpSpecConstantComposite;
 
@@ -17,6 +16,7 @@ import dev.merapi.translator.Target;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Position;
 import dev.merapi.translator.ir.Quirk;
+import dev.merapi.translator.ir.SubgroupUse;
 import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.program.Abi;
@@ -51,6 +51,7 @@ final class ShaderEmitter {
   final Parameters parameters;
   final Status status;
   final Votes votes;
+  final MemoryModel memoryModel;
   final GlobalMemory globalMemory;
 
   private final Target target;
@@ -64,6 +65,7 @@ final class ShaderEmitter {
   private Position position;
 
   private boolean hasUncountedLoop;
+  private SubgroupUse subgroups = SubgroupUse.NONE;
 
   ShaderEmitter(Function body, Shader.Signature signature, BitSet unchanging, Target target) {
     this.body = body;
@@ -74,6 +76,7 @@ final class ShaderEmitter {
     module.capability(SpvCapabilityShader);
     module.capability(SpvCapabilityInt64);
     module.capability(SpvCapabilityPhysicalStorageBufferAddresses);
+    memoryModel = new MemoryModel(this);
     parameters = new Parameters(this, signature);
     status = new Status(this);
     votes = new Votes(this, target);
@@ -86,14 +89,15 @@ final class ShaderEmitter {
     declareGroupSize();
     int[] spirv =
         module.assemble(
-            Abi.ENTRY_POINT, SpvAddressingModelPhysicalStorageBuffer64, SpvMemoryModelGLSL450);
+            Abi.ENTRY_POINT, SpvAddressingModelPhysicalStorageBuffer64, memoryModel.number());
     return new Code(
         spirv,
         new Code.Traits(
             main.faults.sites(),
             List.copyOf(requirements.values()),
             quirks,
-            List.copyOf(sharedBytes)));
+            List.copyOf(sharedBytes),
+            subgroups));
   }
 
   private void declareGroupSize() {
@@ -193,6 +197,10 @@ final class ShaderEmitter {
   int hiddenZero(FunctionBuilder code) {
     return code.withConstant(
         SpvOpShiftRightLogical, parameters.pushed(code, Abi.SITE_BASE), Integer.SIZE - 1);
+  }
+
+  void assume(SubgroupUse use) {
+    subgroups = use;
   }
 
   void reserveShared(Size bytes) {

@@ -1,13 +1,11 @@
 package dev.merapi.translator.spirv;
 
 import static org.lwjgl.util.spvc.Spv.SpvBuiltInLocalInvocationIndex;
-import static org.lwjgl.util.spvc.Spv.SpvMemorySemanticsAcquireReleaseMask;
-import static org.lwjgl.util.spvc.Spv.SpvMemorySemanticsUniformMemoryMask;
-import static org.lwjgl.util.spvc.Spv.SpvMemorySemanticsWorkgroupMemoryMask;
+import static org.lwjgl.util.spvc.Spv.SpvMemorySemanticsMaskNone;
 import static org.lwjgl.util.spvc.Spv.SpvOpAtomicExchange;
 import static org.lwjgl.util.spvc.Spv.SpvOpAtomicLoad;
+import static org.lwjgl.util.spvc.Spv.SpvOpAtomicStore;
 import static org.lwjgl.util.spvc.Spv.SpvOpBitcast;
-import static org.lwjgl.util.spvc.Spv.SpvOpControlBarrier;
 import static org.lwjgl.util.spvc.Spv.SpvOpIAdd;
 import static org.lwjgl.util.spvc.Spv.SpvOpIEqual;
 import static org.lwjgl.util.spvc.Spv.SpvOpINotEqual;
@@ -59,12 +57,7 @@ final class Votes {
   }
 
   void barrier(FunctionBuilder code, boolean ordersGlobalMemory) {
-    int semantics =
-        SpvMemorySemanticsAcquireReleaseMask
-            | SpvMemorySemanticsWorkgroupMemoryMask
-            | (ordersGlobalMemory ? SpvMemorySemanticsUniformMemoryMask : 0);
-    int group = module.intConstant(SpvScopeWorkgroup);
-    code.effect(SpvOpControlBarrier, group, group, module.intConstant(semantics));
+    shader.memoryModel.barrier(code, SpvScopeWorkgroup, ordersGlobalMemory);
   }
 
   /** Returns whether any invocation of the group has given up. */
@@ -86,8 +79,10 @@ final class Votes {
     int veto = module.intConstant(VETO);
     int first = code.beginIf(isFirst(code));
     code.effect(
-        SpvOpStore,
+        SpvOpAtomicStore,
         flag,
+        module.intConstant(SpvScopeWorkgroup),
+        module.intConstant(SpvMemorySemanticsMaskNone),
         mayStop
             ? code.select(module.intType(), shader.status.shouldStop(code, false), veto, zero)
             : zero);

@@ -1,0 +1,82 @@
+package dev.merapi.translator.frontend;
+
+import dev.merapi.translator.Diagnostic;
+import dev.merapi.translator.frontend.JavaValue.Array;
+import dev.merapi.translator.frontend.JavaValue.Null;
+import dev.merapi.translator.frontend.JavaValue.Opaque;
+import dev.merapi.translator.frontend.JavaValue.Primitive;
+import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Type;
+import dev.merapi.translator.ir.Value;
+import org.jspecify.annotations.Nullable;
+
+/** The primitives under the classes of {@code dev.merapi.kernel}, whose other code is inlined. */
+final class GridIntrinsics {
+  static final String PACKAGE = "dev/merapi/kernel/";
+
+  private GridIntrinsics() {}
+
+  static @Nullable JavaValue expand(CallSite call) {
+    return switch (call.method().owner().substring(PACKAGE.length())) {
+      case "Grid" -> onGrid(call);
+      case "spi/GridPoint" -> onPoint(call);
+      case "Subgroup", "Lanes" -> SubgroupIntrinsics.expand(call);
+      case "Atomic" -> AtomicIntrinsics.expand(call);
+      case "Float2", "Float4", "Int2", "Int4", "Double2", "Packed" -> VectorIntrinsics.expand(call);
+      case "Fragment" -> MatrixIntrinsics.expand(call);
+      case "Elements" -> {
+        call.machine().checkIndex(call.value(0), call.value(1));
+        yield call.argument(0);
+      }
+      default -> call.machine().enums.expandStatic(call);
+    };
+  }
+
+  private static @Nullable JavaValue onGrid(CallSite call) {
+    if (!call.name().equals("point")
+        && !call.name().equals("localIndex")
+        && !call.name().startsWith("shared")) {
+      return null;
+    } else if (!(call.argument(0) instanceof Opaque running)) {
+      throw new Refusal(Diagnostic.OUTSIDE_GRID);
+    } else if (call.name().equals("point")) {
+      return running;
+    } else if (call.name().equals("localIndex")) {
+      return new Primitive(call.builder().emit(Opcode.LOCAL_INDEX, null, Type.I32));
+    }
+    String className = Descriptors.className(Descriptors.result(call.descriptor()));
+    Value length = call.value(1);
+    call.machine().check(call.builder().le(Value.of(0), length), Allocations.NEGATIVE_SIZE, length);
+    return new Array(
+        className,
+        call.builder()
+            .emit(
+                Opcode.SHARED_ARRAY,
+                1,
+                Descriptors.type(Descriptors.result(call.descriptor())),
+                length));
+  }
+
+  private static JavaValue onPoint(CallSite call) {
+    GridLaunch grid = GridLaunch.of(call.machine());
+    Builder builder = call.builder();
+    if (call.name().equals("barrier")) {
+      builder.effect(Opcode.BARRIER, true);
+      return Null.NULL;
+    } else if (call.name().equals("subgroupSize")) {
+      return new Primitive(Value.of(grid.subgroupSize()));
+    }
+    int axis = (int) call.value(1).bits();
+    return new Primitive(
+        switch (call.name()) {
+          case "size" -> grid.sizes.get(axis);
+          case "localSize" -> grid.groupSizes.get(axis);
+          case "localId" ->
+              grid.groupSizes.get(axis).is(1)
+                  ? Value.of(0)
+                  : builder.emit(Opcode.LOCAL_ID, axis, Type.I32);
+          default -> builder.emit(Opcode.GROUP_ID, axis, Type.I32);
+        });
+  }
+}
