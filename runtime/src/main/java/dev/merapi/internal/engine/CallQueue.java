@@ -1,12 +1,15 @@
 package dev.merapi.internal.engine;
 
 import dev.merapi.GpuException;
+import dev.merapi.internal.Daemons;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +32,11 @@ final class CallQueue {
   private static final long SPIN_NANOS = 2_000_000;
   private static final long BLOCK_NANOS = 1_000_000;
 
+  private static final class Completers {
+    static final Executor POOL =
+        Executors.newCachedThreadPool(task -> Daemons.create("merapi-complete", task));
+  }
+
   private final ConcurrentLinkedQueue<QueuedLaunch> waiting = new ConcurrentLinkedQueue<>();
   private final ConcurrentLinkedQueue<QueuedLaunch> withPlainArrays = new ConcurrentLinkedQueue<>();
 
@@ -49,6 +57,7 @@ final class CallQueue {
 
   private final Map<Object, Failure> spoiled = new WeakHashMap<>();
   private @Nullable Recorder recorder;
+  private boolean isInCall;
   private int batchCalls;
   private int runningWithCopies;
   private long idleSince;
@@ -148,7 +157,7 @@ final class CallQueue {
     QueuedLaunch next = waiting.peek();
     if (oldest != null && (oldest.hasEnded() || (next != null && mustWait(next)))) {
       idleSince = 0;
-      retire(running.remove());
+      retire(running.remove()).run();
     } else if (next != null) {
       idleSince = 0;
       start(waiting.remove());
@@ -189,23 +198,49 @@ final class CallQueue {
       return;
     }
     try {
-      Context context = engine.context();
-      if (recorder == null || recorder.context != context) {
-        recorder = new Recorder(context);
-      }
-      Launch launch = new Launch(context, recorder);
+      Launch launch = new Launch(engine.context(), this);
       queued.attach(launch);
+      isInCall = true;
       queued.call().run(launch);
       launch.send();
       launch.status().pauseClock();
       markUnready(queued, launch.status().siteCount() > 0);
       if (copies || ++batchCalls >= MOST_BATCH_CALLS) {
-        submitBatch(recorder);
+        submitBatch(launch.recorder());
       } else if (batchCalls % CALLS_PER_LOOK == 0) {
-        feed(recorder, 0);
+        feed(launch.recorder(), 0);
       }
     } catch (Throwable e) {
       queued.earlyFailure = e;
+    } finally {
+      isInCall = false;
+    }
+  }
+
+  /** The recorder that all calls on an open device share. */
+  Recorder recorder(Context context) {
+    if (recorder == null || recorder.context != context) {
+      recorder = new Recorder(context);
+    }
+    return recorder;
+  }
+
+  /**
+   * Keeps a call that is taking long from holding up the futures of those before it.
+   *
+   * @param mayRecord false if the call is in the middle of waiting for a batch
+   */
+  void settleEarlierCalls(boolean mayRecord) {
+    if (isInCall && mayRecord && running.size() > 1) {
+      feed(running.element().launch().recorder(), 0);
+    }
+    while (isInCall && running.size() > 1 && running.element().hasEnded()) {
+      QueuedLaunch queued = running.remove();
+      // Dependent stages may wait for the call in hand, so they cannot run on this thread now.
+      Completers.POOL.execute(retire(queued));
+      while (!queued.isDone()) {
+        Threads.giveWay();
+      }
     }
   }
 
@@ -270,7 +305,8 @@ final class CallQueue {
     return null;
   }
 
-  private void retire(QueuedLaunch queued) {
+  /** Ends a call, and returns what completes its future. */
+  private Runnable retire(QueuedLaunch queued) {
     Object value = null;
     Failure failure = inheritedFailure(queued);
     try {
@@ -295,6 +331,6 @@ final class CallQueue {
       runningWithCopies--;
       withPlainArrays.remove(queued);
     }
-    queued.settle(value, failure);
+    return queued.settle(value, failure);
   }
 }

@@ -35,10 +35,10 @@ public final class Launch {
   private long lastBatch = -1;
   private boolean hasEnded;
 
-  Launch(Context context, @Nullable Recorder shared) {
+  Launch(Context context, @Nullable CallQueue queue) {
     workspace = context.borrow();
     try {
-      workspace.begin(shared);
+      workspace.begin(queue);
     } catch (GpuException e) {
       workspace.giveBack();
       throw e;

@@ -140,8 +140,8 @@ final class QueuedLaunch extends CompletableFuture<@Nullable Object> {
     return super.cancel(mayInterruptIfRunning);
   }
 
-  /** Lets go of the arrays, wakes those who wait for them, and completes the future. */
-  void settle(@Nullable Object value, @Nullable Failure failed) {
+  /** Lets go of the arrays, wakes their waiters, and returns what completes the future. */
+  Runnable settle(@Nullable Object value, @Nullable Failure failed) {
     call = null;
     launch = null;
     arrays = NO_ARRAYS;
@@ -157,10 +157,10 @@ final class QueuedLaunch extends CompletableFuture<@Nullable Object> {
       latch.countDown();
     }
     if (failed == null) {
-      complete(value);
-    } else {
-      completeExceptionally(cancelledAt > 0 ? new CancellationException() : failed.cause);
+      return () -> complete(value);
     }
+    return () ->
+        completeExceptionally(cancelledAt > 0 ? new CancellationException() : failed.cause);
   }
 
   /** Whether the call will never touch an array again. A cancelled one is done before that. */

@@ -17,6 +17,8 @@ final class Status {
   /** A wait this long shows that some shader is slower than it was taken to be. */
   private static final long SLOW_NANOS = 250_000_000;
 
+  private static final int POLLS_PER_SETTLING = 1024;
+
   private final Context context;
   private final Memory block;
 
@@ -28,7 +30,11 @@ final class Status {
   private long deadline;
   private long watchedSince;
   private long pausedAt;
-  private boolean isInterruptible;
+  private int polls;
+
+  /** The queue that runs the launch, if one does. */
+  private @Nullable CallQueue queue;
+
   private volatile boolean needsClearing = true;
   private volatile @Nullable String stopReason;
 
@@ -37,7 +43,7 @@ final class Status {
     block = context.allocator.mapped(Abi.STATUS_BYTES);
   }
 
-  void begin(boolean interruptible) {
+  void begin(@Nullable CallQueue runner) {
     if (needsClearing) {
       needsClearing = false;
       MemoryUtil.memSet(block.hostAddress(), 0, Abi.STATUS_BYTES);
@@ -46,7 +52,8 @@ final class Status {
     stopReason = null;
     watchedSince = 0;
     pausedAt = 0;
-    isInterruptible = interruptible;
+    polls = 0;
+    queue = runner;
     timeout = Settings.timeoutNanos();
     deadline = timeout == 0 ? 0 : System.nanoTime() + timeout;
   }
@@ -95,6 +102,9 @@ final class Status {
       pausedAt = 0;
     }
     stopIfDue();
+    if (queue != null) {
+      queue.settleEarlierCalls(false);
+    }
   }
 
   /** Whether the waits since the last call were slow. */
@@ -105,7 +115,7 @@ final class Status {
   }
 
   private void stopIfDue() {
-    if (isInterruptible && Thread.currentThread().isInterrupted()) {
+    if (queue == null && Thread.currentThread().isInterrupted()) {
       stop("The launch was interrupted");
     } else if (timeout != 0 && System.nanoTime() - deadline > 0) {
       stop("The launch ran longer than merapi.timeout, " + timeout / 1e9 + " seconds");
@@ -129,6 +139,9 @@ final class Status {
   void poll() {
     stopIfDue();
     checkNotStopped();
+    if (queue != null && ++polls % POLLS_PER_SETTLING == 0) {
+      queue.settleEarlierCalls(true);
+    }
   }
 
   private void checkNotStopped() {

@@ -37,12 +37,12 @@ final class Workspace {
   /**
    * Starts a launch.
    *
-   * @param shared the recorder of the queue that runs it, or null if its caller waits for it
+   * @param queue the queue that runs it, or null if its caller waits for it
    */
-  void begin(@Nullable Recorder shared) {
-    recorder = shared == null ? ownRecorder : shared;
-    status.begin(shared == null);
-    residents.begin(shared != null);
+  void begin(@Nullable CallQueue queue) {
+    recorder = queue == null ? ownRecorder : queue.recorder(context);
+    status.begin(queue);
+    residents.begin(queue != null);
     sequencer.begin();
   }
 

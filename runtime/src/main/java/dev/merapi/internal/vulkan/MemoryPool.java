@@ -107,7 +107,10 @@ public final class MemoryPool {
     probe.size = size;
     Memory range = freeRanges.ceiling(probe);
     // A small range would keep a huge block from ever going back to the driver.
-    if (range == null || range.block.size() > Math.max(LARGEST_SHARED_BLOCK, 2 * size)) {
+    while (range != null && range.block.size() > Math.max(LARGEST_SHARED_BLOCK, 2 * size)) {
+      range = freeRanges.higher(range);
+    }
+    if (range == null) {
       return null;
     }
     removeFree(range);

@@ -19,6 +19,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -87,6 +88,39 @@ class CallQueueTest {
     assertThat(endless.cancel(true)).isTrue();
     assertThatThrownBy(endless::join).isInstanceOf(CancellationException.class);
     submit(engine, SET, sum, sum, 2).join();
+    assertThat(sum.toArray()).containsOnly(2);
+  }
+
+  @Test
+  void aLongCallDoesNotHoldUpTheFuturesBeforeIt() {
+    for (Consumer<Launch> step :
+        List.<Consumer<Launch>>of(Launch::poll, launch -> dispatch(launch, SLOW, ones, ones, 9))) {
+      CountDownLatch bothQueued = new CountDownLatch(1);
+      CompletableFuture<Object> first =
+          submit(
+              engine,
+              sum,
+              sum,
+              launch -> {
+                while (bothQueued.getCount() > 0) {
+                  launch.poll();
+                }
+                dispatch(launch, SET, sum, sum, 1);
+              });
+      CompletableFuture<Object> endless =
+          submit(
+              engine,
+              ones,
+              ones,
+              launch -> {
+                while (true) {
+                  step.accept(launch);
+                }
+              });
+      bothQueued.countDown();
+      assertThat(first.join()).isEqualTo("done");
+      assertThat(endless.cancel(true)).isTrue();
+    }
     assertThat(sum.toArray()).containsOnly(2);
   }
 

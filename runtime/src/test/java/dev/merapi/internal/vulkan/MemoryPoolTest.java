@@ -35,6 +35,11 @@ class MemoryPoolTest {
     assertThat(pool.used()).isZero();
     pool.trim();
     assertThat(pool.reserved()).isZero();
+    pool.allocate((64L << 20) + 1);
+    pool.allocate(1000);
+    long reserved = pool.reserved();
+    pool.allocate(1000);
+    assertThat(pool.reserved()).as("beside a huge block's remainder").isEqualTo(reserved);
     assertThat(pool.allocate(pool.largestAllocation() + 1)).isNull();
     device.close(new GpuException("done"));
   }
