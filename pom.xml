@@ -13,11 +13,8 @@
     <module>translator</module>
     <module>processor</module>
     <module>runtime</module>
-<<<<<<< Updated upstream
     <module>algorithms</module>
-=======
     <module>cli</module>
->>>>>>> Stashed changes
     <module>samples</module>
     <module>benchmarks</module>
   </modules>
@@ -84,6 +81,10 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
+          <configuration>
+            <!-- Tests reach into every package, so they are compiled and run on the class path. -->
+            <useModulePath>false</useModulePath>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
@@ -100,6 +101,7 @@
             <!-- A crash inside a driver can hang the JVM's error report for minutes. -->
             <argLine>-XX:+SuppressFatalErrorMessage --enable-native-access=ALL-UNNAMED</argLine>
             <forkedProcessTimeoutInSeconds>900</forkedProcessTimeoutInSeconds>
+            <useModulePath>false</useModulePath>
             <useManifestOnlyJar>false</useManifestOnlyJar>
             <environmentVariables>
               <XDG_CACHE_HOME>${project.build.directory}/cache</XDG_CACHE_HOME>
@@ -169,7 +171,7 @@
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
               <compilerArgs>
-                <arg>-Xlint:all,-processing,-path</arg>
+                <arg>-Xlint:all,-exports,-processing,-path</arg>
                 <arg>-Werror</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>

@@ -181,6 +181,46 @@ class LaunchTest {
         .containsSubsequence("run", "aFaultsTraceGoesFromTheKernelToItsCaller");
   }
 
+  static final class Registers {
+    static int initialized;
+
+    private Registers() {}
+  }
+
+  static final class Registering {
+    static {
+      Registers.initialized = 7;
+    }
+
+    private Registering() {}
+
+    @Kernel
+    static void fill(int[] out) {
+      for (@Parallel int i = 0; i < out.length; i++) {
+        out[i] = Registers.initialized;
+      }
+    }
+  }
+
+  @Test
+  void aLaunchInitializesTheKernelsClass() {
+    int[] out = new int[1];
+    Gpu.launch(Registering::fill, out);
+    assertThat(out).containsExactly(7);
+  }
+
+  @Test
+  void aPlainViewOfADeviceArrayCannotBeReturned() {
+    try (FloatArray x = Gpu.floats(1)) {
+      ValueKernel.Of0<float[]> leak =
+          () -> {
+            saxpy(1, x.asArray(), x.asArray());
+            return x.asArray();
+          };
+      assertThatThrownBy(() -> Gpu.launch(leak)).hasMessageContaining("asArray()");
+    }
+  }
+
   @Test
   void aLaunchAllocatesLessThanAKilobyte() {
     var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();

@@ -1,12 +1,12 @@
 package dev.merapi.internal.engine;
 
 import dev.merapi.GpuException;
+import dev.merapi.internal.Preload;
 import dev.merapi.internal.cache.DiskCache;
 import dev.merapi.internal.vulkan.Adapter;
 import dev.merapi.internal.vulkan.Driver;
 import dev.merapi.internal.vulkan.Statistics;
 import dev.merapi.internal.vulkan.VulkanDevice;
-import dev.merapi.internal.vulkan.WarmUp;
 import dev.merapi.translator.Target;
 import dev.merapi.translator.ir.Quirk;
 import dev.merapi.translator.program.Shader;
@@ -68,12 +68,12 @@ public final class Engine {
   public static void start() {
     Driver.get();
     if (!IS_STARTED.getAndSet(true)) {
-      WarmUp.inBackground(Engine::loadClasses);
+      Preload.inBackground(Engine::loadClasses);
     }
   }
 
   private static void loadClasses() {
-    WarmUp.initialize(
+    Preload.initialize(
         Context.class,
         Allocator.class,
         PipelineTable.class,

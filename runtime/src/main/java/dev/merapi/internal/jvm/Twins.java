@@ -137,6 +137,9 @@ final class Twins {
       throws ReflectiveOperationException {
     Method method = Members.open(key.method());
     Class<?> owner = method.getDeclaringClass();
+    // On the module path a twin lives in the user's module, and calls into this package.
+    Twins.class.getModule().addReads(owner.getModule());
+    Twins.class.getModule().addExports(Twins.class.getPackageName(), owner.getModule());
     MethodHandles.Lookup lookup = MethodHandles.privateLookupIn(owner, MethodHandles.lookup());
     lookup.ensureInitialized(owner);
     String name = Type.getInternalName(owner) + MARK + NEXT_NUMBER.getAndIncrement();

@@ -1,6 +1,7 @@
 package dev.merapi.internal.launch;
 
 import dev.merapi.internal.engine.Launch;
+import dev.merapi.kernel.DeviceArray;
 import dev.merapi.translator.interpreter.Frame;
 import dev.merapi.translator.interpreter.Host;
 import dev.merapi.translator.ir.Column;
@@ -101,7 +102,7 @@ final class Execution implements Host {
   private @Nullable Object returned(Class<?> type, Frame frame) {
     return type.isPrimitive()
         ? Scalars.box(frame.returnedBits(0), type)
-        : launch.export(frame.returnedObject(0));
+        : export(frame.returnedObject(0), type);
   }
 
   @Override
@@ -177,7 +178,17 @@ final class Execution implements Host {
   private @Nullable Object javaValue(Class<?> type, Frame frame, int operand) {
     return type.isPrimitive()
         ? Scalars.box(frame.bits(operand), type)
-        : launch.export(frame.object(operand));
+        : export(frame.object(operand), type);
+  }
+
+  /** The plan holds a device array and its {@code asArray()} as one value, which Java does not. */
+  private @Nullable Object export(@Nullable Object reference, Class<?> type) {
+    Object exported = launch.export(reference);
+    if (exported instanceof DeviceArray && type.isArray()) {
+      throw new IllegalStateException(
+          "What asArray() returns must not outlive its launch. Keep the device array itself.");
+    }
+    return exported;
   }
 
   @Override

@@ -3,8 +3,8 @@ package dev.merapi.internal.launch;
 import dev.merapi.KernelCompileException;
 import dev.merapi.LoopBody;
 import dev.merapi.VoidKernel;
+import dev.merapi.internal.Preload;
 import dev.merapi.internal.profile.Profiler;
-import dev.merapi.internal.vulkan.WarmUp;
 import dev.merapi.translator.Target;
 import dev.merapi.translator.program.Precompiled;
 import dev.merapi.translator.program.Shader;
@@ -23,7 +23,7 @@ public final class HeadStart {
       for (Shader shader : variant.program().shaders()) {
         shader.code();
       }
-      WarmUp.initialize(
+      Preload.initialize(
           Execution.class, HostArrays.class, HostObjects.class, Columns.class, Scalars.class);
     } catch (KernelCompileException e) {
       // The launch itself reports this, unless it turns out to run on the JVM.
@@ -38,7 +38,7 @@ public final class HeadStart {
     if (!Profiler.ON
         && Runtime.getRuntime().availableProcessors() > 2
         && HeadStart.class.getClassLoader().getResource(Precompiled.FOLDER) == null) {
-      WarmUp.inBackground(HeadStart::prepareSample);
+      Preload.inBackground(HeadStart::prepareSample);
     }
   }
 

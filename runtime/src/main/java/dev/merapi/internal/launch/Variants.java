@@ -1,5 +1,6 @@
 package dev.merapi.internal.launch;
 
+import dev.merapi.internal.Preload;
 import dev.merapi.translator.Target;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -37,7 +38,12 @@ final class Variants {
       variants = raced == null ? fresh : raced;
     }
     Variant variant = variants.search(invocation, operands, target);
-    return variant != null ? variant : variants.add(invocation, operands, target);
+    if (variant != null) {
+      return variant;
+    }
+    // A call would do this. It must come before the lock, since an initialiser may launch too.
+    Preload.initialize(method.owner());
+    return variants.add(invocation, operands, target);
   }
 
   private @Nullable Variant search(

@@ -1,5 +1,6 @@
 package dev.merapi.internal.vulkan;
 
+import dev.merapi.internal.Preload;
 import org.lwjgl.system.JNI;
 import org.lwjgl.system.MemoryUtil;
 import org.lwjgl.vulkan.VK10;
@@ -31,41 +32,19 @@ import org.lwjgl.vulkan.VkSubmitInfo;
  * Does the JVM's share of the first launch while a GPU's driver takes a third of a second to start.
  * Nothing depends on it but speed.
  */
-public final class WarmUp {
+final class WarmUp {
   private WarmUp() {}
 
   /** Starts loading what this package needs once there is an instance. */
   static void start() {
     if (Lwjgl.USES_FOREIGN_API) {
-      inBackground(WarmUp::linkCalls);
+      Preload.inBackground(WarmUp::linkCalls);
     }
-    inBackground(WarmUp::loadBinding);
-  }
-
-  /** Runs a task on a thread of its own. */
-  public static void inBackground(Runnable task) {
-    Thread thread = new Thread(task, "merapi-warm-up");
-    thread.setDaemon(true);
-    // Whatever fails here fails again where it is needed, and is reported there.
-    thread.setUncaughtExceptionHandler((failed, exception) -> {});
-    thread.start();
-  }
-
-  /**
-   * Verifies and initialises classes, whose initialisers must not depend on each other in a cycle.
-   */
-  public static void initialize(Class<?>... classes) {
-    for (Class<?> type : classes) {
-      try {
-        Class.forName(type.getName(), true, type.getClassLoader());
-      } catch (ClassNotFoundException e) {
-        throw new LinkageError(type.getName(), e);
-      }
-    }
+    Preload.inBackground(WarmUp::loadBinding);
   }
 
   private static void loadBinding() {
-    initialize(
+    Preload.initialize(
         VK10.class,
         VK11.class,
         VK12.class,
@@ -107,7 +86,7 @@ public final class WarmUp {
    * free(NULL)}: it does nothing, and a C function ignores further arguments.
    */
   private static void linkCalls() {
-    initialize(JNI.class);
+    Preload.initialize(JNI.class);
     long free = MemoryUtil.getAllocator().getFree();
     JNI.callPPP(0L, 0L, free);
     JNI.callPPPI(0L, 0L, 0L, free);
