@@ -49,18 +49,28 @@ record FourierPass<C extends Complex<C>>(Signals signals, int done, int bits, bo
     boolean dense = signals.stride() == 1;
     Seat seat = seat(grid, dense && signals.length() == 1 << bits);
     load(grid, seat, source, values);
+    int k = column(grid, seat).number & ((1 << done) - 1);
+    C common = values.rootOfUnity(k * seat.lane, 1 << (done + bits));
+    int turnBits = done;
     // The first stage takes what is left over by whole stages of radix 16.
-    int first = (bits - 1) % RADIX_BITS + 1;
-    butterflies(values, first);
-    int stageBits = first;
-    for (int reached = first; reached < bits; reached += RADIX_BITS) {
+    int stageBits = (bits - 1) % RADIX_BITS + 1;
+    int reached = 0;
+    for (int stage = 0; stage < TILE_BITS / RADIX_BITS; stage++) {
+      if (turnBits > 0) {
+        twiddle(values, common, k, RADIX << turnBits);
+      }
+      butterflies(values, stageBits);
+      if (reached + stageBits == bits) {
+        break;
+      }
       Seat next = seat(grid, dense && done == 0);
-      exchange(grid, tile, values, seat, next, reached - stageBits, stageBits);
+      exchange(grid, tile, values, seat, next, reached, stageBits);
       seat = next;
+      reached += stageBits;
       stageBits = RADIX_BITS;
-      int k = seat.lane & ((1 << reached) - 1);
-      twiddle(values, values.rootOfUnity(0, 1), k, RADIX << reached);
-      butterflies(values, RADIX_BITS);
+      turnBits = reached;
+      k = seat.lane & ((1 << reached) - 1);
+      common = values.rootOfUnity(0, 1);
     }
     store(grid, seat, values, target);
   }
@@ -103,10 +113,6 @@ record FourierPass<C extends Complex<C>>(Signals signals, int done, int bits, bo
         values.set(i, source.get(start + i * (step << laneBits())).swappedIf(inverse));
       }
     }
-    if (done > 0) {
-      int k = column.number & ((1 << done) - 1);
-      twiddle(values, values.rootOfUnity(k * seat.lane, 1 << (done + bits)), k, RADIX << done);
-    }
   }
 
   private void store(Grid grid, Seat seat, Complex.Array<C> values, Complex.Array<C> target) {
@@ -143,22 +149,38 @@ record FourierPass<C extends Complex<C>>(Signals signals, int done, int bits, bo
 
   /** Makes 16 >> bits transforms of length 2^bits, from interleaved inputs to adjacent outputs. */
   private static <C extends Complex<C>> void butterflies(Complex.Array<C> values, int bits) {
+    doubleLengths(values, 0);
+    if (bits > 1) {
+      doubleLengths(values, 1);
+    }
+    if (bits > 2) {
+      doubleLengths(values, 2);
+    }
+    if (bits > 3) {
+      doubleLengths(values, 3);
+    }
+  }
+
+  /** Joins transforms of length 2^level in pairs. The level is a constant, and so is every root. */
+  private static <C extends Complex<C>> void doubleLengths(Complex.Array<C> values, int level) {
+    C sixteenth = values.rootOfUnity(1, RADIX);
+    C eighth = values.rootOfUnity(2, RADIX);
+    C threeSixteenths = values.rootOfUnity(3, RADIX);
     Complex.Array<C> next = values.allocate(RADIX);
-    for (int level = 0; level < RADIX_BITS; level++) {
-      if (level < bits) {
-        for (int j = 0; j < RADIX / 2; j++) {
-          int k = j & ((1 << level) - 1);
-          int sixteenths = k << (RADIX_BITS - 1 - level);
-          C odd = values.get(j + RADIX / 2);
-          odd = sixteenths % 4 == 0 ? odd : odd.times(values.rootOfUnity(sixteenths % 4, RADIX));
-          odd = sixteenths < 4 ? odd : odd.turned();
-          next.set(2 * j - k, values.get(j).plus(odd));
-          next.set(2 * j - k + (1 << level), values.get(j).minus(odd));
-        }
-        for (int i = 0; i < RADIX; i++) {
-          values.set(i, next.get(i));
-        }
-      }
+    for (int j = 0; j < RADIX / 2; j++) {
+      int k = j & ((1 << level) - 1);
+      int turn = k << (RADIX_BITS - 1 - level);
+      C odd = values.get(j + RADIX / 2);
+      odd =
+          (turn & 3) == 0
+              ? odd
+              : odd.times((turn & 3) == 1 ? sixteenth : (turn & 3) == 2 ? eighth : threeSixteenths);
+      odd = turn < 4 ? odd : odd.turned();
+      next.set(2 * j - k, values.get(j).plus(odd));
+      next.set(2 * j - k + (1 << level), values.get(j).minus(odd));
+    }
+    for (int i = 0; i < RADIX; i++) {
+      values.set(i, next.get(i));
     }
   }
 

@@ -10,6 +10,7 @@ import dev.merapi.kernel.Parallel;
 import java.util.Arrays;
 import java.util.function.ToDoubleFunction;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 
 class PhiloxTest {
   /** From the file kat_vectors of the authors' library, Random123. */
@@ -46,6 +47,10 @@ class PhiloxTest {
   }
 
   @Test
+  @DisabledIfSystemProperty(
+      named = "merapi.target",
+      matches = "minimal",
+      disabledReason = "needs doubles")
   void theDeviceGivesTheJvmsBits() {
     for (long seed = 1; seed <= 2; seed++) {
       double[] expected = new double[10_000];
