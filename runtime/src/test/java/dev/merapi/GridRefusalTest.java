@@ -1,6 +1,7 @@
 package dev.merapi;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.merapi.kernel.Grid;
 import dev.merapi.kernel.IntMatrix;
@@ -101,6 +102,7 @@ class GridRefusalTest {
 
   @Test
   void aMatrixThatOnlySomeLanesWorkOn() {
+    assumeTrue(Gpu.device().subgroupSize() > 1, "one lane cannot diverge");
     assertRefused(
         Diagnostic.DIVERGENT_MATRIX,
         (g, data) -> {
@@ -119,6 +121,7 @@ class GridRefusalTest {
 
   @Test
   void aSubgroupOperationThatMayBeInsideOrAfterALoop() {
+    assumeTrue(Gpu.device().subgroupSize() > 1, "one lane cannot diverge");
     assertRefused(
         Diagnostic.UNCLEAR_REJOINING,
         (g, data) -> {

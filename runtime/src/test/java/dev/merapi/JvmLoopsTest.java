@@ -183,4 +183,24 @@ class JvmLoopsTest {
       assertThatThrownBy(whole::asArray).isInstanceOf(IllegalStateException.class);
     }
   }
+
+  @Test
+  void overlappingArgumentsKeepTheLoopInOrder() {
+    int[] data = IntStream.range(0, 100_000).toArray();
+    Gpu.jvm().run(Call.of(JvmLoopsTest::carry, data, data));
+    assertThat(data).containsOnly(0);
+  }
+
+  @Kernel
+  static void carry(int[] from, int[] to) {
+    for (@Parallel int i = 1; i < to.length; i++) to[i] = from[i - 1];
+  }
+
+  @Test
+  void aProvableRaceIsRefusedAsOnAGpu() {
+    int[] bins = new int[8];
+    int[] data = DATA;
+    assertThatThrownBy(() -> Gpu.jvm().run(Call.forEach(data.length, i -> bins[data[i] & 7]++)))
+        .isInstanceOf(KernelCompileException.class);
+  }
 }

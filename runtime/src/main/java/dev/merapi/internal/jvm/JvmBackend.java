@@ -5,6 +5,7 @@ import dev.merapi.KernelCompileException;
 import dev.merapi.internal.launch.Backend;
 import dev.merapi.internal.launch.Invocation;
 import dev.merapi.internal.launch.KernelMethod;
+import dev.merapi.internal.launch.RaceCheck;
 import dev.merapi.kernel.Grid;
 import dev.merapi.translator.Subgroups;
 import java.lang.invoke.MethodHandleInfo;
@@ -67,7 +68,7 @@ public final class JvmBackend implements Backend {
       return call(invocation);
     }
     started = true;
-    return new JvmLaunch(this).supervise(() -> call(invocation));
+    return new JvmLaunch(this, RaceCheck.mayAlias(invocation)).supervise(() -> call(invocation));
   }
 
   /** Runs the call at once: the cores that it would be queued for are the caller's own. */

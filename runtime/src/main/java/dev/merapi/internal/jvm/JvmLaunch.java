@@ -46,7 +46,9 @@ public final class JvmLaunch {
     }
   }
 
-  JvmLaunch(Backend backend) {
+  /** Makes a launch; a serial one runs the iterations of its parallel loops in order. */
+  JvmLaunch(Backend backend, boolean serial) {
+    this.serial = serial;
     this.backend = backend;
   }
 

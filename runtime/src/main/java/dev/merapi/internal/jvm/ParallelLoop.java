@@ -9,6 +9,7 @@ import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.InsnNode;
 import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
@@ -91,6 +92,22 @@ record ParallelLoop(
     method.visitInsn(Opcodes.RETURN);
     method.desc = SplitLoop.PART.toMethodDescriptorString();
     method.access = Opcodes.ACC_STATIC;
+  }
+
+  /** Returns the locals whose arrays must not overlap: those that it uses, if it may write any. */
+  int[] exposedLocals() {
+    boolean writes =
+        loop.instructions().stream()
+            .anyMatch(
+                instruction ->
+                    (instruction.getOpcode() >= Opcodes.IASTORE
+                            && instruction.getOpcode() <= Opcodes.SASTORE)
+                        || (instruction instanceof MethodInsnNode call
+                            && !call.owner.startsWith("java/lang/Math")));
+    return locals.keySet().stream()
+        .filter(slot -> writes && !loop.loads(slot).isEmpty())
+        .mapToInt(Integer::intValue)
+        .toArray();
   }
 
   private Type counterType() {

@@ -1,7 +1,9 @@
 package dev.merapi.internal.jvm;
 
+import dev.merapi.internal.launch.RaceCheck;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodType;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -20,20 +22,25 @@ public final class SplitLoop {
   private final Comparison test;
   private final long largest;
   private final List<Reduction> reductions;
+  private final int[] exposed;
 
-  SplitLoop(MethodHandle part, Comparison test, boolean isLong, List<Reduction> reductions) {
+  SplitLoop(MethodHandle part, ParallelLoop loop) {
     this.part = part;
-    this.test = test;
+    test = loop.counting().test();
     // A quarter of a long's range keeps the arithmetic below from overflowing.
-    this.largest = isLong ? Long.MAX_VALUE / 4 : Integer.MAX_VALUE;
-    this.reductions = reductions;
+    largest = loop.counting().isLong() ? Long.MAX_VALUE / 4 : Integer.MAX_VALUE;
+    reductions = loop.reductions();
+    exposed = loop.exposedLocals();
   }
 
   /** Runs the whole loop, and leaves its reductions in {@code locals}. */
   public void run(Object[] locals, long start, long bound, long step) {
     JvmLaunch launch = JvmLaunch.running();
     long count = count(start, bound, step);
-    if (count < 2 || launch.isSerial()) {
+    if (count < 2
+        || launch.isSerial()
+        || RaceCheck.overlap(
+            Arrays.stream(exposed).mapToObj(slot -> locals[slot]).toArray(), new Object[0])) {
       runPart(locals, start, bound);
       return;
     }

@@ -63,15 +63,7 @@ final class TwinWriter {
   void link(MethodHandles.Lookup lookup, Class<?> defined) throws ReflectiveOperationException {
     for (int index = 0; index < loops.size(); index++) {
       MethodHandle part = lookup.findStatic(defined, partName(index), SplitLoop.PART);
-      defined
-          .getField(partName(index))
-          .set(
-              null,
-              new SplitLoop(
-                  part,
-                  loops.get(index).counting().test(),
-                  loops.get(index).counting().isLong(),
-                  loops.get(index).reductions()));
+      defined.getField(partName(index)).set(null, new SplitLoop(part, loops.get(index)));
     }
   }
 

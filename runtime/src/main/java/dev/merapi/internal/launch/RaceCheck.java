@@ -1,0 +1,99 @@
+package dev.merapi.internal.launch;
+
+import dev.merapi.KernelCompileException;
+import dev.merapi.internal.engine.Operands;
+import dev.merapi.kernel.DeviceArray;
+import dev.merapi.translator.Diagnostic;
+import dev.merapi.translator.Target;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds a kernel that the JVM will run to the rules of parallel code, by translating it. What only
+ * a GPU cannot do, such as recursion, is no reason to refuse it there.
+ */
+public final class RaceCheck {
+  private static final Set<Diagnostic> RULES =
+      EnumSet.of(
+          Diagnostic.NO_PARALLEL_LOOP,
+          Diagnostic.PARALLEL_EXIT,
+          Diagnostic.CARRIED_LOCAL,
+          Diagnostic.CARRIED_FIELD,
+          Diagnostic.NOT_A_REDUCTION,
+          Diagnostic.PARTIAL_VALUE,
+          Diagnostic.DEPENDENCE,
+          Diagnostic.INDIRECT_UPDATE,
+          Diagnostic.DIVERGENT_BARRIER,
+          Diagnostic.DIVERGENT_SHARED_ARRAY,
+          Diagnostic.GRID_WRITES_OBJECT);
+
+  /** By the class of a launched function: whether translating it has failed for another reason. */
+  private static final ClassValue<AtomicBoolean> UNTRANSLATABLE =
+      new ClassValue<>() {
+        @Override
+        protected AtomicBoolean computeValue(Class<?> type) {
+          return new AtomicBoolean();
+        }
+      };
+
+  private RaceCheck() {}
+
+  /**
+   * Returns whether the launch reaches an array that it writes by two ways, so that iterations
+   * which look independent may not be.
+   *
+   * @throws KernelCompileException if the kernel is shown to race, or has no parallel work
+   */
+  public static boolean mayAlias(Invocation invocation) {
+    @Nullable Object[] operands = invocation.operands();
+    Variant variant = translate(invocation, operands);
+    if (variant == null) {
+      return overlap(operands, new Object[0]);
+    }
+    Reach reach = new Reach(variant.effects(), operands, new HostObjects(variant.space()));
+    return overlap(reach.writes(), reach.reads());
+  }
+
+  /**
+   * Returns whether a written array shares an element with another, written or read. Anything else
+   * is ignored.
+   */
+  public static boolean overlap(@Nullable Object[] written, @Nullable Object[] read) {
+    IdentityHashMap<Object, List<Object>> writtenByRoot = new IdentityHashMap<>();
+    for (int index = 0; index < written.length + read.length; index++) {
+      Object array = index < written.length ? written[index] : read[index - written.length];
+      if (array != null && (array instanceof DeviceArray || array.getClass().isArray())) {
+        List<Object> namesakes =
+            writtenByRoot.computeIfAbsent(Operands.root(array), root -> new ArrayList<>());
+        if (namesakes.stream()
+            .anyMatch(other -> other == array || Operands.overlap(other, array))) {
+          return true;
+        } else if (index < written.length) {
+          namesakes.add(array);
+        }
+      }
+    }
+    return false;
+  }
+
+  private static @Nullable Variant translate(Invocation invocation, @Nullable Object[] operands) {
+    Object body = ForEach.body(invocation.method(), operands);
+    AtomicBoolean untranslatable =
+        UNTRANSLATABLE.get((body == null ? invocation.function() : body).getClass());
+    try {
+      return untranslatable.get() ? null : Variants.find(invocation, operands, Target.BASELINE);
+    } catch (KernelCompileException refusal) {
+      if (RULES.stream()
+          .anyMatch(rule -> String.valueOf(refusal.getMessage()).contains(rule.code()))) {
+        throw refusal;
+      }
+      untranslatable.set(true);
+      return null;
+    }
+  }
+}
