@@ -1,5 +1,6 @@
 package dev.merapi.kernel;
 
+import java.lang.reflect.Array;
 import java.nio.Buffer;
 
 /**
@@ -12,6 +13,22 @@ import java.nio.Buffer;
  * @param <A> the plain array type that holds the same elements
  */
 public interface DeviceArray<A> extends AutoCloseable {
+  /**
+   * {@return whether two arrays of numbers, each plain or on a device, share an element} In a
+   * kernel's serial code it also sees through {@link #asArray()}.
+   */
+  static boolean overlap(Object a, Object b) {
+    if (a instanceof DeviceArray<?> first) {
+      return b instanceof DeviceArray<?> second && first.overlaps(second);
+    }
+    return a == b && Array.getLength(a) > 0;
+  }
+
+  /** {@return whether this array and another, such as a slice of it, share an element} */
+  default boolean overlaps(DeviceArray<?> other) {
+    return this == other && length() > 0;
+  }
+
   /** {@return the number of elements} */
   int length();
 

@@ -105,8 +105,7 @@ final class Comparison {
   private Measurement measure(Job job, Data data, boolean fastMath) {
     Number value = job.runOnDevice(fastMath);
     Digest digest = Digest.of(data.results(), value, job.rows());
-    return new Measurement(
-        timer.medianMicros(() -> job.runOnDevice(fastMath)) / job.launches(), digest);
+    return new Measurement(job.deviceMicros(timer, fastMath), digest);
   }
 
   private static void check(boolean condition, String failure) {

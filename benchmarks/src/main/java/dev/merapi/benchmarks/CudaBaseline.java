@@ -15,7 +15,8 @@ import java.util.Map;
 record CudaBaseline(Path binary) {
   private static final String MAIN = "main.cu";
   static final List<String> INCLUDED =
-      List.of("harness.cuh", "loops.cuh", "samples.cuh", "matrices.cuh", "stencils.cuh");
+      List.of(
+          "harness.cuh", "loops.cuh", "samples.cuh", "matrices.cuh", "stencils.cuh", "library.cuh");
 
   /**
    * What CUDA did for one case.

@@ -5,6 +5,8 @@ import dev.merapi.kernel.ByteArray;
 import dev.merapi.kernel.DeviceArray;
 import dev.merapi.kernel.DoubleArray;
 import dev.merapi.kernel.FloatArray;
+import dev.merapi.kernel.Half;
+import dev.merapi.kernel.HalfArray;
 import dev.merapi.kernel.IntArray;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
@@ -77,6 +79,15 @@ final class Data implements AutoCloseable {
     return of(values);
   }
 
+  /** Returns values from -0.5 to 0.5. */
+  HalfArray halves(int length) {
+    float[] values = plainFloats(length);
+    IntStream.range(0, length)
+        .parallel()
+        .forEach(i -> values[i] = Half.toFloat(Half.fromFloat(values[i])));
+    return place(HalfArray.class, values, Gpu::halves);
+  }
+
   ByteArray bytes(int length) {
     int seed = ++seeds;
     byte[] values = new byte[length];
@@ -94,6 +105,15 @@ final class Data implements AutoCloseable {
 
   IntArray of(int[] values) {
     return place(IntArray.class, values, Gpu::ints);
+  }
+
+  /** Overwrites one of these arrays with another. */
+  void copy(IntArray from, IntArray to) {
+    if (onDevice) {
+      Gpu.forEach(to.length(), i -> to.set(i, from.get(i)));
+    } else {
+      System.arraycopy(from.asArray(), 0, to.asArray(), 0, to.asArray().length);
+    }
   }
 
   /** Marks an array, plain or not, as one to check. */

@@ -67,7 +67,13 @@ final class Interfaces {
     long start = System.nanoTime();
     launch.run();
     String first = Table.micros((System.nanoTime() - start) / 1e3);
-    out.printf(LAYOUT, name, n, first, Table.micros(timer.medianMicros(launch)), heapBytes(launch));
+    out.printf(
+        LAYOUT,
+        name,
+        n,
+        first,
+        Table.micros(timer.medianMicros(() -> {}, launch)),
+        heapBytes(launch));
   }
 
   /** Returns what all threads together allocate for one launch. */

@@ -17,6 +17,8 @@ final class Job {
   private final Supplier<@Nullable Number> direct;
   private @Nullable Runnable launcher;
   private @Nullable Runnable stream;
+  private Runnable reset = () -> {};
+  private boolean isCheckedByStream;
   private boolean hasFastMath;
   private int launches = 1;
   private Rows rows = Rows.WHOLE;
@@ -44,6 +46,13 @@ final class Job {
           body.run();
           return null;
         });
+  }
+
+  /** Returns a job that calls a method which launches by itself, so its stream must check it. */
+  static Job calling(VoidKernel.Of0 method) {
+    Job job = of(method).launchedBy(method::run);
+    job.isCheckedByStream = true;
+    return job;
   }
 
   /** Returns a job whose value is one of its results. */
@@ -85,7 +94,18 @@ final class Job {
     // An odd stride, so that the sample does not keep to one place in the device's tiles.
     rows = new Rows(count, count / SAMPLED_ROWS | 1);
     int[] chosen = rows.chosen();
+    isCheckedByStream = true;
     return beside(() -> IntStream.of(chosen).parallel().forEach(row));
+  }
+
+  /** Restores the inputs, untimed, before each timed run. */
+  Job resetBy(Runnable reset) {
+    this.reset = reset;
+    return this;
+  }
+
+  double deviceMicros(Timer timer, boolean fastMath) {
+    return timer.medianMicros(reset, () -> runOnDevice(fastMath)) / launches;
   }
 
   @Nullable Number runOnDevice(boolean fastMath) {
@@ -97,9 +117,9 @@ final class Job {
     return null;
   }
 
-  /** Computes the {@link #rows} to check, by calling the kernel as plain Java. */
+  /** Computes the {@link #rows} to check in plain Java. */
   @Nullable Number runOnJvm() {
-    if (stream == null || rows.stride() == 1) {
+    if (stream == null || !isCheckedByStream) {
       return direct.get();
     }
     stream.run();
@@ -110,7 +130,7 @@ final class Job {
   double streamMicros(Timer timer) {
     return stream == null
         ? Double.NaN
-        : timer.medianMicros(stream) * rows.count() / rows.chosen().length;
+        : timer.medianMicros(reset, stream) * rows.count() / rows.chosen().length;
   }
 
   boolean hasFastMath() {

@@ -234,7 +234,7 @@ final class PlainLoops {
         .besideSampledRows(n, i -> attract(bodies.asArray(), forces.asArray(), n, i));
   }
 
-  static void matmul(float[] a, float[] b, float[] c, int n) {
+  private static void matmul(float[] a, float[] b, float[] c, int n) {
     for (@Parallel int i = 0; i < n; i++) {
       for (@Parallel int j = 0; j < n; j++) {
         c[i * n + j] = rowTimesColumn(a, b, n, i, j);

@@ -9,7 +9,8 @@ enum Suite {
   LOOPS(PlainLoops.WORKLOADS),
   SAMPLES(SampleKernels.WORKLOADS),
   MATRICES(MatrixNests.WORKLOADS),
-  STENCILS(StencilNests.WORKLOADS);
+  STENCILS(StencilNests.WORKLOADS),
+  LIBRARY(Library.WORKLOADS);
 
   private final List<Workload> workloads;
 

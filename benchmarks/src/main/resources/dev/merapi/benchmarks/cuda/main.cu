@@ -7,6 +7,7 @@
 #include <chrono>
 #include <cstdio>
 
+#include "library.cuh"
 #include "loops.cuh"
 #include "matrices.cuh"
 #include "samples.cuh"

@@ -56,6 +56,11 @@ abstract class View<A> implements DeviceArray<A> {
     return length;
   }
 
+  @Override
+  public final boolean overlaps(DeviceArray<?> other) {
+    return Operands.overlap(this, other);
+  }
+
   /** The page that holds an element. */
   final Page page(int index) {
     Page page = index >= 0 && index < length && !isClosed ? pages.findShown(offset + index) : null;

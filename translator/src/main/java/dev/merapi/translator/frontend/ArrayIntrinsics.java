@@ -32,7 +32,7 @@ final class ArrayIntrinsics {
     this.elements = machine.elements;
   }
 
-  /** Expands a method of System or of Arrays. */
+  /** Expands a method of System or of Arrays, or a test of overlap. */
   static @Nullable JavaValue expand(CallSite call) {
     ArrayIntrinsics arrays = new ArrayIntrinsics(call.machine());
     return switch (call.name()) {
@@ -40,6 +40,7 @@ final class ArrayIntrinsics {
           arrays.copy(
               call.argument(0), call.value(1), call.argument(2), call.value(3), call.value(4));
       case "copyOf" -> call.arguments().size() == 2 ? arrays.copyOf(call) : null;
+      case "overlap", "overlaps" -> arrays.overlap(call);
       case "fill" -> arrays.fill(call);
       default -> null;
     };
@@ -65,6 +66,7 @@ final class ArrayIntrinsics {
         elements.store(array, call.value(1), call.argument(2));
         yield Null.NULL;
       }
+      case "overlaps" -> overlap(call);
       case "slice" -> slice(array, call.value(1), call.value(2));
       case "asArray" -> new Array(plainClass(array.value().type().kind()), array.value());
       default ->
@@ -169,6 +171,17 @@ final class ArrayIntrinsics {
     Value end = builder.add(builder.convert(start, Type.I64), builder.convert(count, Type.I64));
     Fault fault = new Fault(OUT_OF_BOUNDS, message.replace("{}", ARGUMENT), "JI");
     machine.check(builder.le(count, builder.sub(length, start)), fault, end, length);
+  }
+
+  private JavaValue overlap(CallSite call) {
+    if (machine.deviceDepth > 0) {
+      throw new Refusal(
+          Diagnostic.UNSUPPORTED, "a test of overlap inside a parallel loop or a Grid");
+    }
+    References references = machine.references;
+    return references.access(
+        call.argument(0),
+        a -> references.access(call.argument(1), b -> new Primitive(overlap(a, b))));
   }
 
   private Value overlap(JavaValue source, JavaValue target) {

@@ -24,7 +24,8 @@ final class Intrinsics {
       return box;
     }
     return switch (call.method().owner()) {
-      case "java/lang/System", "java/util/Arrays" -> ArrayIntrinsics.expand(call);
+      case "java/lang/System", "java/util/Arrays", "dev/merapi/kernel/DeviceArray" ->
+          ArrayIntrinsics.expand(call);
       case "java/lang/Object",
           "java/lang/Record",
           "java/util/Objects",

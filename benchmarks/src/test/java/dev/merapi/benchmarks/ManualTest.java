@@ -1,4 +1,4 @@
-package dev.merapi.samples;
+package dev.merapi.benchmarks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -25,7 +25,7 @@ class ManualTest {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @ValueSource(strings = {"README.md", "docs/getting-started.md"})
+  @ValueSource(strings = {"README.md", "docs/getting-started.md", "docs/algorithms.md"})
   void examplesPrintWhatTheySay(String page) throws Exception {
     // Maven runs tests in the module's folder, and an IDE may run them in the root.
     Path file = Files.exists(Path.of(page)) ? Path.of(page) : Path.of("..", page);

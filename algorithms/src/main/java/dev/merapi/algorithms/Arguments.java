@@ -1,0 +1,59 @@
+package dev.merapi.algorithms;
+
+import dev.merapi.kernel.ByteArray;
+import dev.merapi.kernel.DeviceArray;
+import dev.merapi.kernel.HalfArray;
+import dev.merapi.kernel.ShortArray;
+
+/** Checks of the algorithms' arguments, whose messages a kernel can also build. */
+final class Arguments {
+  private Arguments() {}
+
+  /** Returns the length of a matrix's array, inside a launch or outside. */
+  static int length(Object array) {
+    if (array instanceof float[] floats) {
+      return floats.length;
+    }
+    return array instanceof double[] doubles ? doubles.length : ((DeviceArray<?>) array).length();
+  }
+
+  static void checkElementType(DeviceArray<?> array) {
+    if (array instanceof ByteArray || array instanceof ShortArray || array instanceof HalfArray) {
+      throw new IllegalArgumentException("The array must hold int, long, float or double values");
+    }
+  }
+
+  static void checkApart(Object input, Object output) {
+    if (DeviceArray.overlap(input, output)) {
+      throw new IllegalArgumentException("The output overlaps an input");
+    }
+  }
+
+  static void checkSameLength(String names, int first, int second) {
+    if (first != second) {
+      throw new IllegalArgumentException(
+          "The lengths of " + names + " differ: " + first + " and " + second);
+    }
+  }
+
+  static void checkHolds(String name, int length, int batches, int rows, int columns) {
+    long size = (long) rows * columns;
+    if ((rows | columns) < 0 || Math.min(size, length + 1L) * batches > length) {
+      throw new IllegalArgumentException(
+          name
+              + " has "
+              + length
+              + " elements, so it cannot hold "
+              + batches
+              + " x "
+              + rows
+              + " x "
+              + columns);
+    }
+  }
+
+  /** Returns how many tiles cover a length, without the overflow of rounding up by addition. */
+  static int tiles(int length, int tile) {
+    return length == 0 ? 0 : (length - 1) / tile + 1;
+  }
+}

@@ -1,0 +1,550 @@
+package dev.merapi.algorithms;
+
+import dev.merapi.Gpu;
+import dev.merapi.LoopBody;
+import dev.merapi.kernel.ByteArray;
+import dev.merapi.kernel.DeviceArray;
+import dev.merapi.kernel.DoubleArray;
+import dev.merapi.kernel.FloatArray;
+import dev.merapi.kernel.IntArray;
+import dev.merapi.kernel.LongArray;
+
+/**
+ * Reductions, scans, sorts and moves on arrays of {@code int}, {@code long}, {@code float} and
+ * {@code double}.
+ *
+ * <p>Arrays whose lengths do not match, or an output that overlaps an input, get an {@link
+ * IllegalArgumentException}.
+ */
+public final class GpuArrays {
+  private GpuArrays() {}
+
+  /** Returns the sum, added in any order. Integers wrap around. */
+  public static int sum(int[] values) {
+    return Gpu.launch(() -> Reductions.<Integer>sum(Numbers.of(values)));
+  }
+
+  /** As {@link #sum(int[])}. */
+  public static long sum(long[] values) {
+    return Gpu.launch(() -> Reductions.<Long>sum(Numbers.of(values)));
+  }
+
+  /** As {@link #sum(int[])}. */
+  public static float sum(float[] values) {
+    return Gpu.launch(() -> Reductions.<Float>sum(Numbers.of(values)));
+  }
+
+  /** As {@link #sum(int[])}. */
+  public static double sum(double[] values) {
+    return Gpu.launch(() -> Reductions.<Double>sum(Numbers.of(values)));
+  }
+
+  /** As {@link #sum(int[])}. */
+  public static int sum(IntArray values) {
+    return Gpu.launch(() -> Reductions.<Integer>sum(Numbers.of(values)));
+  }
+
+  /** As {@link #sum(int[])}. */
+  public static long sum(LongArray values) {
+    return Gpu.launch(() -> Reductions.<Long>sum(Numbers.of(values)));
+  }
+
+  /** As {@link #sum(int[])}. */
+  public static float sum(FloatArray values) {
+    return Gpu.launch(() -> Reductions.<Float>sum(Numbers.of(values)));
+  }
+
+  /** As {@link #sum(int[])}. */
+  public static double sum(DoubleArray values) {
+    return Gpu.launch(() -> Reductions.<Double>sum(Numbers.of(values)));
+  }
+
+  /**
+   * Returns the least element, as {@code Math.min} finds it.
+   *
+   * @throws IllegalArgumentException if there is none
+   */
+  public static int min(int[] values) {
+    return Gpu.launch(() -> Reductions.<Integer>pick(values, Math::min));
+  }
+
+  /** As {@link #min(int[])}. */
+  public static long min(long[] values) {
+    return Gpu.launch(() -> Reductions.<Long>pick(values, Math::min));
+  }
+
+  /** As {@link #min(int[])}. */
+  public static float min(float[] values) {
+    return Gpu.launch(() -> Reductions.<Float>pick(values, Math::min));
+  }
+
+  /** As {@link #min(int[])}. */
+  public static double min(double[] values) {
+    return Gpu.launch(() -> Reductions.<Double>pick(values, Math::min));
+  }
+
+  /** As {@link #min(int[])}. */
+  public static int min(IntArray values) {
+    return Gpu.launch(() -> Reductions.<Integer>pick(values, Math::min));
+  }
+
+  /** As {@link #min(int[])}. */
+  public static long min(LongArray values) {
+    return Gpu.launch(() -> Reductions.<Long>pick(values, Math::min));
+  }
+
+  /** As {@link #min(int[])}. */
+  public static float min(FloatArray values) {
+    return Gpu.launch(() -> Reductions.<Float>pick(values, Math::min));
+  }
+
+  /** As {@link #min(int[])}. */
+  public static double min(DoubleArray values) {
+    return Gpu.launch(() -> Reductions.<Double>pick(values, Math::min));
+  }
+
+  /**
+   * Returns the greatest element, as {@code Math.max} finds it.
+   *
+   * @throws IllegalArgumentException if there is none
+   */
+  public static int max(int[] values) {
+    return Gpu.launch(() -> Reductions.<Integer>pick(values, Math::max));
+  }
+
+  /** As {@link #max(int[])}. */
+  public static long max(long[] values) {
+    return Gpu.launch(() -> Reductions.<Long>pick(values, Math::max));
+  }
+
+  /** As {@link #max(int[])}. */
+  public static float max(float[] values) {
+    return Gpu.launch(() -> Reductions.<Float>pick(values, Math::max));
+  }
+
+  /** As {@link #max(int[])}. */
+  public static double max(double[] values) {
+    return Gpu.launch(() -> Reductions.<Double>pick(values, Math::max));
+  }
+
+  /** As {@link #max(int[])}. */
+  public static int max(IntArray values) {
+    return Gpu.launch(() -> Reductions.<Integer>pick(values, Math::max));
+  }
+
+  /** As {@link #max(int[])}. */
+  public static long max(LongArray values) {
+    return Gpu.launch(() -> Reductions.<Long>pick(values, Math::max));
+  }
+
+  /** As {@link #max(int[])}. */
+  public static float max(FloatArray values) {
+    return Gpu.launch(() -> Reductions.<Float>pick(values, Math::max));
+  }
+
+  /** As {@link #max(int[])}. */
+  public static double max(DoubleArray values) {
+    return Gpu.launch(() -> Reductions.<Double>pick(values, Math::max));
+  }
+
+  /**
+   * Returns the first index of the least element in the order of {@code Arrays.sort}, or -1 if
+   * there is none.
+   */
+  public static int indexOfMin(int[] values) {
+    return Gpu.launch(() -> Reductions.indexOfExtreme(values, false));
+  }
+
+  /** As {@link #indexOfMin(int[])}. */
+  public static int indexOfMin(long[] values) {
+    return Gpu.launch(() -> Reductions.indexOfExtreme(values, false));
+  }
+
+  /** As {@link #indexOfMin(int[])}. */
+  public static int indexOfMin(float[] values) {
+    return Gpu.launch(() -> Reductions.indexOfExtreme(values, false));
+  }
+
+  /** As {@link #indexOfMin(int[])}. */
+  public static int indexOfMin(double[] values) {
+    return Gpu.launch(() -> Reductions.indexOfExtreme(values, false));
+  }
+
+  /** As {@link #indexOfMin(int[])}, on the device. */
+  public static int indexOfMin(DeviceArray<?> values) {
+    Arguments.checkElementType(values);
+    return Gpu.launch(() -> Reductions.indexOfExtreme(values, false));
+  }
+
+  /**
+   * Returns the first index of the greatest element in the order of {@code Arrays.sort}, or -1 if
+   * there is none.
+   */
+  public static int indexOfMax(int[] values) {
+    return Gpu.launch(() -> Reductions.indexOfExtreme(values, true));
+  }
+
+  /** As {@link #indexOfMax(int[])}. */
+  public static int indexOfMax(long[] values) {
+    return Gpu.launch(() -> Reductions.indexOfExtreme(values, true));
+  }
+
+  /** As {@link #indexOfMax(int[])}. */
+  public static int indexOfMax(float[] values) {
+    return Gpu.launch(() -> Reductions.indexOfExtreme(values, true));
+  }
+
+  /** As {@link #indexOfMax(int[])}. */
+  public static int indexOfMax(double[] values) {
+    return Gpu.launch(() -> Reductions.indexOfExtreme(values, true));
+  }
+
+  /** As {@link #indexOfMax(int[])}, on the device. */
+  public static int indexOfMax(DeviceArray<?> values) {
+    Arguments.checkElementType(values);
+    return Gpu.launch(() -> Reductions.indexOfExtreme(values, true));
+  }
+
+  /**
+   * Combines {@code initial} with each element in turn. The operator must be associative, but need
+   * not be commutative.
+   */
+  public static int reduce(int[] values, int initial, LoopBody.IntCombiner operator) {
+    return Gpu.launch(
+        () -> new Scans<Integer>(operator::combine).reduce(Numbers.of(values), initial));
+  }
+
+  /** As {@link #reduce(int[], int, LoopBody.IntCombiner)}. */
+  public static long reduce(long[] values, long initial, LoopBody.LongCombiner operator) {
+    return Gpu.launch(() -> new Scans<Long>(operator::combine).reduce(Numbers.of(values), initial));
+  }
+
+  /** As {@link #reduce(int[], int, LoopBody.IntCombiner)}. */
+  public static float reduce(float[] values, float initial, LoopBody.FloatCombiner operator) {
+    return Gpu.launch(
+        () -> new Scans<Float>(operator::combine).reduce(Numbers.of(values), initial));
+  }
+
+  /** As {@link #reduce(int[], int, LoopBody.IntCombiner)}. */
+  public static double reduce(double[] values, double initial, LoopBody.DoubleCombiner operator) {
+    return Gpu.launch(
+        () -> new Scans<Double>(operator::combine).reduce(Numbers.of(values), initial));
+  }
+
+  /** As {@link #reduce(int[], int, LoopBody.IntCombiner)}. */
+  public static int reduce(IntArray values, int initial, LoopBody.IntCombiner operator) {
+    return Gpu.launch(
+        () -> new Scans<Integer>(operator::combine).reduce(Numbers.of(values), initial));
+  }
+
+  /** As {@link #reduce(int[], int, LoopBody.IntCombiner)}. */
+  public static long reduce(LongArray values, long initial, LoopBody.LongCombiner operator) {
+    return Gpu.launch(() -> new Scans<Long>(operator::combine).reduce(Numbers.of(values), initial));
+  }
+
+  /** As {@link #reduce(int[], int, LoopBody.IntCombiner)}. */
+  public static float reduce(FloatArray values, float initial, LoopBody.FloatCombiner operator) {
+    return Gpu.launch(
+        () -> new Scans<Float>(operator::combine).reduce(Numbers.of(values), initial));
+  }
+
+  /** As {@link #reduce(int[], int, LoopBody.IntCombiner)}. */
+  public static double reduce(
+      DoubleArray values, double initial, LoopBody.DoubleCombiner operator) {
+    return Gpu.launch(
+        () -> new Scans<Double>(operator::combine).reduce(Numbers.of(values), initial));
+  }
+
+  /** Replaces each element by the sum of those up to and including it, added in any order. */
+  public static void prefixSum(int[] values) {
+    Gpu.launch(() -> Scans.prefixSum(values));
+  }
+
+  /** As {@link #prefixSum(int[])}. */
+  public static void prefixSum(long[] values) {
+    Gpu.launch(() -> Scans.prefixSum(values));
+  }
+
+  /** As {@link #prefixSum(int[])}. */
+  public static void prefixSum(float[] values) {
+    Gpu.launch(() -> Scans.prefixSum(values));
+  }
+
+  /** As {@link #prefixSum(int[])}. */
+  public static void prefixSum(double[] values) {
+    Gpu.launch(() -> Scans.prefixSum(values));
+  }
+
+  /** As {@link #prefixSum(int[])}, on the device. */
+  public static void prefixSum(DeviceArray<?> values) {
+    Arguments.checkElementType(values);
+    Gpu.launch(() -> Scans.prefixSum(values));
+  }
+
+  /**
+   * As {@link #prefixSum(int[])} with an operator that is associative, but need not be commutative.
+   */
+  public static void scan(int[] values, LoopBody.IntCombiner operator) {
+    Gpu.launch(() -> new Scans<Integer>(operator::combine).scan(Numbers.of(values)));
+  }
+
+  /** As {@link #scan(int[], LoopBody.IntCombiner)}. */
+  public static void scan(long[] values, LoopBody.LongCombiner operator) {
+    Gpu.launch(() -> new Scans<Long>(operator::combine).scan(Numbers.of(values)));
+  }
+
+  /** As {@link #scan(int[], LoopBody.IntCombiner)}. */
+  public static void scan(float[] values, LoopBody.FloatCombiner operator) {
+    Gpu.launch(() -> new Scans<Float>(operator::combine).scan(Numbers.of(values)));
+  }
+
+  /** As {@link #scan(int[], LoopBody.IntCombiner)}. */
+  public static void scan(double[] values, LoopBody.DoubleCombiner operator) {
+    Gpu.launch(() -> new Scans<Double>(operator::combine).scan(Numbers.of(values)));
+  }
+
+  /** As {@link #scan(int[], LoopBody.IntCombiner)}. */
+  public static void scan(IntArray values, LoopBody.IntCombiner operator) {
+    Gpu.launch(() -> new Scans<Integer>(operator::combine).scan(Numbers.of(values)));
+  }
+
+  /** As {@link #scan(int[], LoopBody.IntCombiner)}. */
+  public static void scan(LongArray values, LoopBody.LongCombiner operator) {
+    Gpu.launch(() -> new Scans<Long>(operator::combine).scan(Numbers.of(values)));
+  }
+
+  /** As {@link #scan(int[], LoopBody.IntCombiner)}. */
+  public static void scan(FloatArray values, LoopBody.FloatCombiner operator) {
+    Gpu.launch(() -> new Scans<Float>(operator::combine).scan(Numbers.of(values)));
+  }
+
+  /** As {@link #scan(int[], LoopBody.IntCombiner)}. */
+  public static void scan(DoubleArray values, LoopBody.DoubleCombiner operator) {
+    Gpu.launch(() -> new Scans<Double>(operator::combine).scan(Numbers.of(values)));
+  }
+
+  /** Sorts in place, in the order of {@code Arrays.sort}: -0.0 before 0.0, and NaN last. */
+  public static void sort(int[] keys) {
+    Gpu.launch(() -> RadixSort.sort(keys));
+  }
+
+  /** As {@link #sort(int[])}. */
+  public static void sort(long[] keys) {
+    Gpu.launch(() -> RadixSort.sort(keys));
+  }
+
+  /** As {@link #sort(int[])}. */
+  public static void sort(float[] keys) {
+    Gpu.launch(() -> RadixSort.sort(keys));
+  }
+
+  /** As {@link #sort(int[])}. */
+  public static void sort(double[] keys) {
+    Gpu.launch(() -> RadixSort.sort(keys));
+  }
+
+  /** As {@link #sort(int[])}, on the device. */
+  public static void sort(DeviceArray<?> keys) {
+    Arguments.checkElementType(keys);
+    Gpu.launch(() -> RadixSort.sort(keys));
+  }
+
+  /** Sorts the keys, and moves each value with its key. Equal keys keep their order. */
+  public static void sort(int[] keys, int[] values) {
+    Gpu.launch(() -> RadixSort.sortPairs(keys, values));
+  }
+
+  /** As {@link #sort(int[], int[])}. */
+  public static void sort(long[] keys, int[] values) {
+    Gpu.launch(() -> RadixSort.sortPairs(keys, values));
+  }
+
+  /** As {@link #sort(int[], int[])}. */
+  public static void sort(float[] keys, int[] values) {
+    Gpu.launch(() -> RadixSort.sortPairs(keys, values));
+  }
+
+  /** As {@link #sort(int[], int[])}. */
+  public static void sort(double[] keys, int[] values) {
+    Gpu.launch(() -> RadixSort.sortPairs(keys, values));
+  }
+
+  /** As {@link #sort(int[], int[])}, on the device. */
+  public static void sort(DeviceArray<?> keys, DeviceArray<?> values) {
+    Arguments.checkElementType(keys);
+    Arguments.checkElementType(values);
+    Gpu.launch(() -> RadixSort.sortPairs(keys, values));
+  }
+
+  /**
+   * Copies the elements that meet a condition, in their order, to the start of {@code kept}, and
+   * returns how many they are.
+   *
+   * @throws IllegalArgumentException if they do not fit
+   */
+  public static int filter(int[] values, int[] kept, Condition.OfInt condition) {
+    return Gpu.launch(() -> Moves.<Integer>filter(values, kept, condition::holds));
+  }
+
+  /** As {@link #filter(int[], int[], Condition.OfInt)}. */
+  public static int filter(long[] values, long[] kept, Condition.OfLong condition) {
+    return Gpu.launch(() -> Moves.<Long>filter(values, kept, condition::holds));
+  }
+
+  /** As {@link #filter(int[], int[], Condition.OfInt)}. */
+  public static int filter(float[] values, float[] kept, Condition.OfFloat condition) {
+    return Gpu.launch(() -> Moves.<Float>filter(values, kept, condition::holds));
+  }
+
+  /** As {@link #filter(int[], int[], Condition.OfInt)}. */
+  public static int filter(double[] values, double[] kept, Condition.OfDouble condition) {
+    return Gpu.launch(() -> Moves.<Double>filter(values, kept, condition::holds));
+  }
+
+  /** As {@link #filter(int[], int[], Condition.OfInt)}. */
+  public static int filter(IntArray values, IntArray kept, Condition.OfInt condition) {
+    return Gpu.launch(() -> Moves.<Integer>filter(values, kept, condition::holds));
+  }
+
+  /** As {@link #filter(int[], int[], Condition.OfInt)}. */
+  public static int filter(LongArray values, LongArray kept, Condition.OfLong condition) {
+    return Gpu.launch(() -> Moves.<Long>filter(values, kept, condition::holds));
+  }
+
+  /** As {@link #filter(int[], int[], Condition.OfInt)}. */
+  public static int filter(FloatArray values, FloatArray kept, Condition.OfFloat condition) {
+    return Gpu.launch(() -> Moves.<Float>filter(values, kept, condition::holds));
+  }
+
+  /** As {@link #filter(int[], int[], Condition.OfInt)}. */
+  public static int filter(DoubleArray values, DoubleArray kept, Condition.OfDouble condition) {
+    return Gpu.launch(() -> Moves.<Double>filter(values, kept, condition::holds));
+  }
+
+  /** Sets every element. */
+  public static void fill(int[] values, int value) {
+    Gpu.launch(() -> Moves.fill(values, value));
+  }
+
+  /** As {@link #fill(int[], int)}. */
+  public static void fill(long[] values, long value) {
+    Gpu.launch(() -> Moves.fill(values, value));
+  }
+
+  /** As {@link #fill(int[], int)}. */
+  public static void fill(float[] values, float value) {
+    Gpu.launch(() -> Moves.fill(values, value));
+  }
+
+  /** As {@link #fill(int[], int)}. */
+  public static void fill(double[] values, double value) {
+    Gpu.launch(() -> Moves.fill(values, value));
+  }
+
+  /** As {@link #fill(int[], int)}. */
+  public static void fill(IntArray values, int value) {
+    Gpu.launch(() -> Moves.fill(values, value));
+  }
+
+  /** As {@link #fill(int[], int)}. */
+  public static void fill(LongArray values, long value) {
+    Gpu.launch(() -> Moves.fill(values, value));
+  }
+
+  /** As {@link #fill(int[], int)}. */
+  public static void fill(FloatArray values, float value) {
+    Gpu.launch(() -> Moves.fill(values, value));
+  }
+
+  /** As {@link #fill(int[], int)}. */
+  public static void fill(DoubleArray values, double value) {
+    Gpu.launch(() -> Moves.fill(values, value));
+  }
+
+  /** Sets each {@code to[i]} to {@code from[indices[i]]}. */
+  public static void gather(int[] from, int[] indices, int[] to) {
+    Gpu.launch(() -> Moves.gather(from, indices, to));
+  }
+
+  /** As {@link #gather(int[], int[], int[])}. */
+  public static void gather(long[] from, int[] indices, long[] to) {
+    Gpu.launch(() -> Moves.gather(from, indices, to));
+  }
+
+  /** As {@link #gather(int[], int[], int[])}. */
+  public static void gather(float[] from, int[] indices, float[] to) {
+    Gpu.launch(() -> Moves.gather(from, indices, to));
+  }
+
+  /** As {@link #gather(int[], int[], int[])}. */
+  public static void gather(double[] from, int[] indices, double[] to) {
+    Gpu.launch(() -> Moves.gather(from, indices, to));
+  }
+
+  /** As {@link #gather(int[], int[], int[])}, on the device. */
+  public static <A> void gather(DeviceArray<A> from, IntArray indices, DeviceArray<A> to) {
+    Arguments.checkElementType(from);
+    Gpu.launch(() -> Moves.gather(from, indices, to));
+  }
+
+  /**
+   * Sets each {@code to[indices[i]]} to {@code from[i]}. The indices must differ from each other.
+   */
+  public static void scatter(int[] from, int[] indices, int[] to) {
+    Gpu.launch(() -> Moves.scatter(from, indices, to));
+  }
+
+  /** As {@link #scatter(int[], int[], int[])}. */
+  public static void scatter(long[] from, int[] indices, long[] to) {
+    Gpu.launch(() -> Moves.scatter(from, indices, to));
+  }
+
+  /** As {@link #scatter(int[], int[], int[])}. */
+  public static void scatter(float[] from, int[] indices, float[] to) {
+    Gpu.launch(() -> Moves.scatter(from, indices, to));
+  }
+
+  /** As {@link #scatter(int[], int[], int[])}. */
+  public static void scatter(double[] from, int[] indices, double[] to) {
+    Gpu.launch(() -> Moves.scatter(from, indices, to));
+  }
+
+  /** As {@link #scatter(int[], int[], int[])}, on the device. */
+  public static <A> void scatter(DeviceArray<A> from, IntArray indices, DeviceArray<A> to) {
+    Arguments.checkElementType(from);
+    Gpu.launch(() -> Moves.scatter(from, indices, to));
+  }
+
+  /** Adds 1 to {@code bins[value]} for each value. */
+  public static void histogram(int[] values, int[] bins) {
+    Gpu.launch(Histograms::ofInts, values, bins);
+  }
+
+  /** As {@link #histogram(int[], int[])}. */
+  public static void histogram(IntArray values, IntArray bins) {
+    Gpu.launch(() -> histogram(values.asArray(), bins.asArray()));
+  }
+
+  /** As {@link #histogram(int[], int[])}, with each byte taken as 0 to 255. */
+  public static void histogram(byte[] values, int[] bins) {
+    Gpu.launch(Histograms::ofBytes, values, bins);
+  }
+
+  /** As {@link #histogram(byte[], int[])}. */
+  public static void histogram(ByteArray values, IntArray bins) {
+    Gpu.launch(() -> histogram(values.asArray(), bins.asArray()));
+  }
+
+  /**
+   * Adds 1 to the bin of each value, where the bins divide the range from {@code low} up to, but
+   * not including, {@code high} evenly. Values outside it are not counted.
+   */
+  public static void histogram(float[] values, float low, float high, int[] bins) {
+    Gpu.launch(Histograms::ofFloats, values, low, high, bins);
+  }
+
+  /** As {@link #histogram(float[], float, float, int[])}. */
+  public static void histogram(FloatArray values, float low, float high, IntArray bins) {
+    Gpu.launch(() -> histogram(values.asArray(), low, high, bins.asArray()));
+  }
+}

@@ -1,0 +1,81 @@
+package dev.merapi.algorithms;
+
+import dev.merapi.kernel.Kernel;
+import dev.merapi.kernel.Parallel;
+import java.util.function.Predicate;
+
+/** The algorithms that only move elements. */
+final class Moves {
+  private Moves() {}
+
+  @Kernel
+  static <T> void fill(Object array, T value) {
+    Numbers<T> values = Numbers.of(array);
+    for (@Parallel int i = 0; i < values.length(); i++) {
+      values.set(i, value);
+    }
+  }
+
+  @Kernel
+  static <T> void gather(Object fromArray, Object indexArray, Object toArray) {
+    Numbers<T> from = Numbers.of(fromArray);
+    Numbers<Integer> indices = Numbers.of(indexArray);
+    Numbers<T> to = Numbers.of(toArray);
+    Arguments.checkSameLength("indices and to", indices.length(), to.length());
+    Arguments.checkApart(fromArray, toArray);
+    for (@Parallel int i = 0; i < to.length(); i++) {
+      to.set(i, from.get(indices.get(i)));
+    }
+  }
+
+  @Kernel
+  static <T> void scatter(Object fromArray, Object indexArray, Object toArray) {
+    Numbers<T> from = Numbers.of(fromArray);
+    Numbers<Integer> indices = Numbers.of(indexArray);
+    Numbers<T> to = Numbers.of(toArray);
+    Arguments.checkSameLength("from and indices", from.length(), indices.length());
+    Arguments.checkApart(fromArray, toArray);
+    Arguments.checkApart(indexArray, toArray);
+    for (@Parallel int i = 0; i < from.length(); i++) {
+      to.set(indices.get(i), from.get(i));
+    }
+  }
+
+  @Kernel
+  static <T> int filter(Object array, Object keptArray, Predicate<T> condition) {
+    Numbers<T> values = Numbers.of(array);
+    Numbers<T> kept = Numbers.of(keptArray);
+    Arguments.checkApart(array, keptArray);
+    int[] ends = new int[values.length()];
+    for (@Parallel int i = 0; i < ends.length; i++) {
+      ends[i] = condition.test(values.get(i)) ? 1 : 0;
+    }
+    Scans.prefixSum(ends);
+    int count = ends.length == 0 ? 0 : ends[ends.length - 1];
+    if (count > kept.length()) {
+      throw new IllegalArgumentException(
+          count + " elements pass, and kept holds only " + kept.length());
+    }
+    for (@Parallel int i = 0; i < ends.length; i++) {
+      int place = i == 0 ? 0 : ends[i - 1];
+      if (ends[i] > place) {
+        kept.set(place, values.get(i));
+      }
+    }
+    return count;
+  }
+
+  @Kernel
+  static <T> void transpose(Object fromArray, Object toArray, int rows, int columns) {
+    Numbers<T> from = Numbers.of(fromArray);
+    Numbers<T> to = Numbers.of(toArray);
+    Arguments.checkHolds("from", from.length(), 1, rows, columns);
+    Arguments.checkHolds("to", to.length(), 1, columns, rows);
+    Arguments.checkApart(fromArray, toArray);
+    for (@Parallel int row = 0; row < rows; row++) {
+      for (@Parallel int column = 0; column < columns; column++) {
+        to.set(column * rows + row, from.get(row * columns + column));
+      }
+    }
+  }
+}

@@ -1,0 +1,116 @@
+package dev.merapi.algorithms;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.merapi.Gpu;
+import dev.merapi.kernel.FloatArray;
+import dev.merapi.kernel.HalfArray;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class MatricesTest {
+  private final Random random = new Random(1);
+
+  /** Small whole numbers, whose sums are exact in any order and as halves. */
+  private float[] matrix(int length) {
+    float[] values = new float[length];
+    for (int i = 0; i < length; i++) {
+      values[i] = random.nextInt(-4, 5);
+    }
+    return values;
+  }
+
+  private static float[] expected(float[] a, float[] b, Product p) {
+    float[] c = new float[p.batches() * p.m() * p.n()];
+    for (int at = 0; at < c.length; at++) {
+      int batch = at / (p.m() * p.n());
+      int i = at / p.n() % p.m();
+      int j = at % p.n();
+      for (int k = 0; k < p.k(); k++) {
+        c[at] +=
+            a[batch * p.m() * p.k() + (p.aTransposed() ? k * p.m() + i : i * p.k() + k)]
+                * b[batch * p.k() * p.n() + (p.bTransposed() ? j * p.k() + k : k * p.n() + j)];
+      }
+    }
+    return c;
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "33, 17, 21, false, false, 1",
+    "5, 7, 0, false, false, 1",
+    "0, 7, 3, false, false, 1",
+    "19, 21, 9, true, true, 3",
+    "37, 1, 301, false, false, 2",
+    "1, 37, 45, false, false, 2",
+    "2, 3, 1500, false, true, 1"
+  })
+  void multipliesAnyShape(
+      int m, int n, int k, boolean aTransposed, boolean bTransposed, int batches) {
+    Product product = new Product(m, n, k, aTransposed, bTransposed, batches);
+    float[] a = matrix(batches * m * k);
+    float[] b = matrix(batches * k * n);
+    float[] c = matrix(batches * m * n);
+    Matrices.multiply(a, b, c, product);
+    assertThat(c).containsExactly(expected(a, b, product), within(0f));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"19, 23, 17", "128, 128, 64"})
+  void multipliesHalves(int m, int n, int k) {
+    float[] a = matrix(m * k);
+    float[] b = matrix(k * n);
+    try (HalfArray left = Gpu.halves(a);
+        HalfArray right = Gpu.halves(b);
+        FloatArray c = Gpu.floats(m * n)) {
+      Matrices.multiply(left, right, c, m, n, k);
+      assertThat(c.toArray()).containsExactly(expected(a, b, Product.of(m, n, k)), within(0f));
+    }
+  }
+
+  @Test
+  void multipliesInsideAKernel() {
+    double[] a = {1, 2, 3, 4, 5, 6};
+    double[] y = new double[3];
+    Gpu.launch(
+        () -> {
+          double[] transposed = new double[6];
+          Matrices.transpose(a, transposed, 2, 3);
+          Matrices.multiplyVector(transposed, new double[] {1, 10}, y, 3, 2);
+        });
+    assertThat(y).containsExactly(41, 52, 63);
+  }
+
+  @Test
+  void namesAShapeThatDoesNotFit() {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Matrices.multiply(new float[6], new float[11], new float[8], 2, 4, 3))
+        .withMessage("b has 11 elements, so it cannot hold 1 x 3 x 4");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Product.of(2, -1, 3))
+        .withMessageContaining("n -1");
+  }
+
+  @Test
+  void refusesAResultThatOverlapsAnOperand() {
+    float[] plain = new float[4];
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Matrices.multiply(plain, new float[4], plain, 2, 2, 2));
+    try (FloatArray all = Gpu.floats(8)) {
+      FloatArray a = all.slice(0, 4);
+      FloatArray c = all.slice(3, 7);
+      assertThatIllegalArgumentException().isThrownBy(() -> Matrices.multiply(a, a, c, 2, 2, 2));
+      assertThatIllegalArgumentException()
+          .isThrownBy(
+              () ->
+                  Gpu.launch(
+                      () -> Matrices.multiply(a.asArray(), a.asArray(), c.asArray(), 2, 2, 2)))
+          .withMessageContaining("overlaps");
+      Matrices.multiply(a, a, all.slice(4, 8), 2, 2, 2);
+    }
+  }
+}

@@ -1,0 +1,85 @@
+// The workloads of Library.java, by CUB and cuBLAS.
+#pragma once
+
+#include <cuda_fp16.h>
+#include <dlfcn.h>
+#include <library_types.h>
+
+#include "loops.cuh"
+
+WORKLOAD(prefixSumJob, "prefix-sum") {
+  int* values = data.result(data.ints(n, 16));
+  return withScratch(data, [=](void* scratch, size_t& bytes) {
+    return cub::DeviceScan::InclusiveSum(scratch, bytes, values, values, n);
+  });
+}
+
+inline unsigned sortKey(int i) { return noise(0, i) * 0x9E3779B9u; }
+
+inline Job sortInto(Data& data, const int* keys, int* sorted, int n) {
+  return withScratch(data, [=](void* scratch, size_t& bytes) {
+    return cub::DeviceRadixSort::SortKeys(scratch, bytes, keys, sorted, n);
+  });
+}
+
+WORKLOAD(sortJob, "sort") {
+  auto keys = data.of(Data::tabulate<int>(n, sortKey));
+  return sortInto(data, keys, data.result(data.zeros<int>(n)), n);
+}
+
+WORKLOAD(sortSkewedJob, "sort-skewed") {
+  auto skewed = [](int i) { return sortKey(i) >> (sortKey(i) % 32 | 16); };
+  auto keys = data.of(Data::tabulate<int>(n, skewed));
+  return sortInto(data, keys, data.result(data.zeros<int>(n)), n);
+}
+
+WORKLOAD(sortWithCopiesJob, "sort-with-copies") {
+  auto hostKeys = Data::tabulate<int>(n, sortKey), hostSorted = hostKeys;
+  auto keys = data.zeros<int>(n), sorted = data.result(data.zeros<int>(n));
+  return [=, sort = sortInto(data, keys, sorted, n)]() mutable {
+    keys.upload(hostKeys.data());
+    sort();
+    sorted.download(hostSorted.data());
+  };
+}
+
+// cuBLAS is loaded when first used, so the other workloads build and start without it.
+template <class... Arguments>
+void callBlas(const char* name, Arguments... arguments) {
+  static std::string file = "libcublas.so." + std::to_string(CUDART_VERSION / 1000);
+  static void* library = dlopen(file.c_str(), RTLD_NOW);
+  if (!library) throw std::runtime_error("cannot load " + file);
+  auto function = reinterpret_cast<int (*)(Arguments...)>(dlsym(library, name));
+  if (!function || function(arguments...) != 0) throw std::runtime_error(name);
+}
+
+inline void* blas() {
+  static void* handle;
+  if (!handle) callBlas("cublasCreate_v2", &handle);
+  return handle;
+}
+
+enum Operation { AS_IS, TRANSPOSED };
+constexpr float ONE = 1, ZERO = 0;
+
+WORKLOAD(gemvJob, "gemv") {
+  float *a = data.floats(n * n), *x = data.floats(n), *y = data.result(data.zeros<float>(n));
+  return [=] { callBlas("cublasSgemv_v2", blas(), TRANSPOSED, n, n, &ONE, a, n, x, 1, &ZERO, y, 1); };
+}
+
+// cuBLAS is column-major, so it gets the operands the other way round.
+template <class T>
+Job multiply(Data& data, cudaDataType type, int n, int columns) {
+  T *a = data.of(data.plain<T>(n * n)), *b = data.of(data.plain<T>(n * columns));
+  float* c = data.result(data.zeros<float>(n * columns));
+  return [=] {
+    callBlas("cublasSgemmEx", blas(), AS_IS, AS_IS, columns, n, n, &ONE, b, type, columns, a, type,
+             n, &ZERO, c, CUDA_R_32F, columns);
+  };
+}
+
+WORKLOAD(gemmJob, "gemm") { return multiply<float>(data, CUDA_R_32F, n, n); }
+
+WORKLOAD(gemmThinJob, "gemm-thin") { return multiply<float>(data, CUDA_R_32F, n, 16); }
+
+WORKLOAD(gemmHalfJob, "gemm-half") { return multiply<__half>(data, CUDA_R_16F, n, n); }
