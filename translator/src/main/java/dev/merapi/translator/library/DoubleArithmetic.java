@@ -78,7 +78,7 @@ final class DoubleArithmetic {
   private static double specialQuotient(double a, double b) {
     long dividend = bits(a);
     long divisor = bits(b);
-    boolean invalid = (dividend == divisor) || (Math.max(dividend, divisor) > DoubleBits.INFINITY);
+    boolean invalid = (dividend == divisor) || Double.isNaN(a) || Double.isNaN(b);
     return invalid ? Double.NaN : dividend > divisor ? Double.POSITIVE_INFINITY : 0;
   }
 
@@ -193,9 +193,7 @@ final class DoubleArithmetic {
 
   private static double remainderInIntegers(double dividend, double divisor) {
     Hardware.outOfLine();
-    if ((DoubleBits.magnitude(dividend) >= DoubleBits.INFINITY)
-        || (bits(divisor) == 0)
-        || Double.isNaN(divisor)) {
+    if (!Double.isFinite(dividend) || (bits(divisor) == 0) || Double.isNaN(divisor)) {
       return Double.NaN;
     }
     if (bits(dividend) < bits(divisor)) {

@@ -21,7 +21,7 @@ final class DoubleBits {
     return Double.longBitsToDouble(bits);
   }
 
-  /** The bits of |x|, which order as the magnitudes do, with NaN above infinity. */
+  /** The bits of |x|, which order as the magnitudes do. A driver may leave a NaN its sign. */
   static long magnitude(double x) {
     return bits(x) & ~SIGN;
   }

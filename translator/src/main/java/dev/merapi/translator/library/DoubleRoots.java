@@ -1,5 +1,6 @@
 package dev.merapi.translator.library;
 
+import static dev.merapi.translator.library.DoubleBits.bits;
 import static dev.merapi.translator.library.DoubleBits.fromBits;
 import static dev.merapi.translator.library.DoublePair.fused;
 import static dev.merapi.translator.library.Hardware.mulAdd;
@@ -25,11 +26,12 @@ final class DoubleRoots {
   }
 
   static double hypot(double x, double y) {
-    double larger = fromBits(Math.max(DoubleBits.magnitude(x), DoubleBits.magnitude(y)));
-    double smaller = fromBits(Math.min(DoubleBits.magnitude(x), DoubleBits.magnitude(y)));
+    double a = Math.abs(x);
+    double b = Math.abs(y);
+    double larger = a < b ? b : a;
     return DoubleBits.isModerate(larger)
-        ? moderateHypot(larger, smaller)
-        : extremeHypot(larger, smaller);
+        ? moderateHypot(larger, a < b ? a : b)
+        : extremeHypot(x, y);
   }
 
   private static double moderateHypot(double larger, double smaller) {
@@ -37,11 +39,15 @@ final class DoubleRoots {
     return DoublePair.product(smaller, smaller).addedTo(square.hi(), square.lo()).sqrt().rounded();
   }
 
-  private static double extremeHypot(double larger, double smaller) {
+  private static double extremeHypot(double x, double y) {
     Hardware.outOfLine();
-    if (!(DoubleBits.isOrdinary(larger) && DoubleBits.isOrdinary(smaller))) {
-      // Infinity wins even over NaN.
-      return smaller == Double.POSITIVE_INFINITY ? smaller : larger;
+    if (!Double.isFinite(x) || !Double.isFinite(y)) {
+      return Double.isInfinite(x) || Double.isInfinite(y) ? Double.POSITIVE_INFINITY : Double.NaN;
+    }
+    double larger = fromBits(Math.max(DoubleBits.magnitude(x), DoubleBits.magnitude(y)));
+    double smaller = fromBits(Math.min(DoubleBits.magnitude(x), DoubleBits.magnitude(y)));
+    if (bits(smaller) == 0) {
+      return larger;
     }
     int exponent = DoubleBits.exponent(larger);
     int gap = Math.max(DoubleBits.exponent(smaller) - exponent, -40);

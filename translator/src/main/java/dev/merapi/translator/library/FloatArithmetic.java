@@ -72,7 +72,7 @@ final class FloatArithmetic {
   private static float specialQuotient(float a, float b) {
     int dividend = bits(a);
     int divisor = bits(b);
-    boolean invalid = (dividend == divisor) || (Math.max(dividend, divisor) > FloatBits.INFINITY);
+    boolean invalid = (dividend == divisor) || Float.isNaN(a) || Float.isNaN(b);
     return invalid ? Float.NaN : dividend > divisor ? Float.POSITIVE_INFINITY : 0;
   }
 
@@ -224,9 +224,7 @@ final class FloatArithmetic {
 
   private static float remainderInIntegers(float dividend, float divisor) {
     Hardware.outOfLine();
-    if ((FloatBits.magnitude(dividend) >= FloatBits.INFINITY)
-        || (bits(divisor) == 0)
-        || Float.isNaN(divisor)) {
+    if (!Float.isFinite(dividend) || (bits(divisor) == 0) || Float.isNaN(divisor)) {
       return Float.NaN;
     }
     if (bits(dividend) < bits(divisor)) {

@@ -21,7 +21,7 @@ final class FloatBits {
     return Float.intBitsToFloat(bits);
   }
 
-  /** The bits of |x|, which order as the magnitudes do, with NaN above infinity. */
+  /** The bits of |x|, which order as the magnitudes do. A driver may leave a NaN its sign. */
   static int magnitude(float x) {
     return bits(x) & ~SIGN;
   }

@@ -1,5 +1,6 @@
 package dev.merapi.translator.library;
 
+import static dev.merapi.translator.library.FloatBits.bits;
 import static dev.merapi.translator.library.FloatBits.fromBits;
 import static dev.merapi.translator.library.FloatPair.fused;
 import static dev.merapi.translator.library.Hardware.mulAdd;
@@ -24,11 +25,10 @@ final class FloatRoots {
   }
 
   static float hypot(float x, float y) {
-    float larger = fromBits(Math.max(FloatBits.magnitude(x), FloatBits.magnitude(y)));
-    float smaller = fromBits(Math.min(FloatBits.magnitude(x), FloatBits.magnitude(y)));
-    return FloatBits.isModerate(larger)
-        ? moderateHypot(larger, smaller)
-        : extremeHypot(larger, smaller);
+    float a = Math.abs(x);
+    float b = Math.abs(y);
+    float larger = a < b ? b : a;
+    return FloatBits.isModerate(larger) ? moderateHypot(larger, a < b ? a : b) : extremeHypot(x, y);
   }
 
   private static float moderateHypot(float larger, float smaller) {
@@ -36,11 +36,15 @@ final class FloatRoots {
     return FloatPair.product(smaller, smaller).addedTo(square.hi(), square.lo()).sqrt().rounded();
   }
 
-  private static float extremeHypot(float larger, float smaller) {
+  private static float extremeHypot(float x, float y) {
     Hardware.outOfLine();
-    if (!(FloatBits.isOrdinary(larger) && FloatBits.isOrdinary(smaller))) {
-      // Infinity wins even over NaN.
-      return smaller == Float.POSITIVE_INFINITY ? smaller : larger;
+    if (!Float.isFinite(x) || !Float.isFinite(y)) {
+      return Float.isInfinite(x) || Float.isInfinite(y) ? Float.POSITIVE_INFINITY : Float.NaN;
+    }
+    float larger = fromBits(Math.max(FloatBits.magnitude(x), FloatBits.magnitude(y)));
+    float smaller = fromBits(Math.min(FloatBits.magnitude(x), FloatBits.magnitude(y)));
+    if (bits(smaller) == 0) {
+      return larger;
     }
     int exponent = FloatBits.exponent(larger);
     int gap = Math.max(FloatBits.exponent(smaller) - exponent, -40);
