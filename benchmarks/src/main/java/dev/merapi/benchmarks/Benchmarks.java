@@ -37,9 +37,8 @@ public final class Benchmarks implements Callable<Integer> {
 
   @Parameters(
       paramLabel = "NAME",
-      description =
-          "A suite, a workload, WORKLOAD:SIZE, cold-start or all. Default: cold-start launches loops")
-  private List<String> names = List.of(ColdStart.NAME, "launches", "loops");
+      description = "A suite, a workload, WORKLOAD:SIZE or all. Default: start launches loops")
+  private List<String> names = List.of(FreshProcess.SUITE, "launches", "loops");
 
   @Option(names = "--interfaces", description = "Time each way to launch a kernel instead.")
   private boolean interfaces;
@@ -80,7 +79,8 @@ public final class Benchmarks implements Callable<Integer> {
 
   static CommandLine commandLine() {
     CommandLine commandLine = new CommandLine(new Benchmarks());
-    StringBuilder suites = new StringBuilder("%nSuites:");
+    StringBuilder suites = new StringBuilder("%nSuites:%n  " + FreshProcess.SUITE + ":");
+    Stream.of(FreshProcess.values()).forEach(fresh -> suites.append(' ').append(fresh.label()));
     for (Suite suite : Suite.values()) {
       suites.append("%n  ").append(suite.label()).append(':');
       suite.workloads().forEach(workload -> suites.append(' ').append(workload.name()));
@@ -109,8 +109,10 @@ public final class Benchmarks implements Callable<Integer> {
     CudaBaseline cuda = findCuda();
     Table table = new Table(command.commandLine().getOut());
     // First, because a driver starts faster while another process holds the device.
-    if (names.contains(ColdStart.NAME) || names.contains(ALL)) {
-      timeColdStart(cuda, table);
+    for (FreshProcess workload : FreshProcess.values()) {
+      if (names.stream().anyMatch(name -> selects(name, FreshProcess.SUITE, workload.label()))) {
+        workload.time(small ? 1 : 3, cuda, table);
+      }
     }
     new Comparison(timer, cuda == null ? Map.of() : cuda.run(cases, timer), !noStream)
         .run(cases, table);
@@ -124,13 +126,15 @@ public final class Benchmarks implements Callable<Integer> {
     List<Case> cases = new ArrayList<>();
     for (Suite suite : Suite.values()) {
       for (Workload workload : suite.workloads()) {
-        if (Stream.of(ALL, suite.label(), workload.name()).anyMatch(name::equals)) {
+        if (selects(name, suite.label(), workload.name())) {
           (hasSize ? List.of(Integer.valueOf(sized.group(2))) : sizesOf(workload))
               .forEach(size -> cases.add(workload.at(size)));
         }
       }
     }
-    if (cases.isEmpty() && !word.equals(ColdStart.NAME)) {
+    if (cases.isEmpty()
+        && Stream.of(FreshProcess.values())
+            .noneMatch(fresh -> selects(word, FreshProcess.SUITE, fresh.label()))) {
       throw new ParameterException(command.commandLine(), "There is no suite or workload " + word);
     }
     return cases;
@@ -152,16 +156,7 @@ public final class Benchmarks implements Callable<Integer> {
     }
   }
 
-  private void timeColdStart(@Nullable CudaBaseline cuda, Table table) {
-    int runs = small ? 1 : 3;
-    try {
-      double merapi = ColdStart.medianMicros(ColdStart.command(), runs);
-      double baseline =
-          cuda == null ? Double.NaN : ColdStart.medianMicros(cuda.command(ColdStart.NAME), runs);
-      table.add(
-          ColdStart.NAME, new Table.Times(merapi, Double.NaN, baseline, Double.NaN), "same bits");
-    } catch (IOException | NumberFormatException failure) {
-      table.addFailure(ColdStart.NAME, failure);
-    }
+  private static boolean selects(String name, String suite, String workload) {
+    return name.equals(ALL) || name.equals(suite) || name.equals(workload);
   }
 }

@@ -25,7 +25,7 @@ final class Table {
 
   void add(String name, Times times, String check) {
     double speedUp = times.cuda() / times.exact();
-    if (times.cuda() >= LONG_MICROS && !name.equals(ColdStart.NAME)) {
+    if (times.cuda() >= LONG_MICROS && !name.equals(FreshProcess.COLD_START.label())) {
       longSpeedUps.add(speedUp);
     }
     out.printf(

@@ -45,8 +45,8 @@ class BenchmarksTest {
   }
 
   @Test
-  void timesAColdStart() {
-    assertThat(run("cold-start")).as(output::toString).isZero();
+  void timesFreshProcesses() {
+    assertThat(run("start")).as(output::toString).isZero();
   }
 
   @Test

@@ -3,6 +3,7 @@
 //   nvcc -O3 -arch=native -std=c++17 main.cu -o baseline
 //   baseline SECONDS NAME:SIZE...   prints "NAME:SIZE MICROSECONDS MAGNITUDE" for each
 //   baseline cold-start             prints the microseconds to a first result
+//   baseline early-launches         prints the median microseconds of launches 5 to 50
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
@@ -24,9 +25,9 @@ static void runAndWait(const Job& job) {
   check(cudaDeviceSynchronize());
 }
 
-static double medianMicros(const Job& job, double seconds) {
+static double medianMicros(const Job& job, double seconds, size_t fewestRuns = 3) {
   std::vector<double> times;
-  for (double end = nowMicros() + seconds * 1e6; times.size() < 3 || nowMicros() < end;) {
+  for (double end = nowMicros() + seconds * 1e6; times.size() < fewestRuns || nowMicros() < end;) {
     double start = nowMicros();
     runAndWait(job);
     times.push_back(nowMicros() - start);
@@ -51,6 +52,11 @@ int main(int count, char** arguments) {
     Data data;
     runAndWait(saxpyJob(data, 1024));
     std::printf("%f\n", nowMicros() - start);
+  } else if (count == 2 && arguments[1] == std::string("early-launches")) {
+    Data data;
+    Job job = saxpyJob(data, 1024);
+    medianMicros(job, 0, 4);
+    std::printf("%f\n", medianMicros(job, 0, 46));
   }
   for (int i = 2; i < count; i++) {
     try {

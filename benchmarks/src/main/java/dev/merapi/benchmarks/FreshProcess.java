@@ -1,0 +1,58 @@
+package dev.merapi.benchmarks;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The workloads that need a process of their own, which prints its time in microseconds. */
+enum FreshProcess {
+  COLD_START("cold-start", ColdStart.class),
+  EARLY_LAUNCHES("early-launches", EarlyLaunches.class);
+
+  static final String SUITE = "start";
+
+  private final String label;
+  private final Class<?> program;
+
+  FreshProcess(String label, Class<?> program) {
+    this.label = label;
+    this.program = program;
+  }
+
+  String label() {
+    return label;
+  }
+
+  /** Adds a row with the medians of some runs. */
+  void time(int runs, @Nullable CudaBaseline cuda, Table table) {
+    try {
+      double merapi = medianMicros(command(), runs);
+      double baseline = cuda == null ? Double.NaN : medianMicros(cuda.command(label), runs);
+      table.add(label, new Table.Times(merapi, Double.NaN, baseline, Double.NaN), "same bits");
+    } catch (IOException | NumberFormatException failure) {
+      table.addFailure(label, failure);
+    }
+  }
+
+  /** Returns the command that runs the program in a JVM like this one. */
+  private List<String> command() {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    System.getProperties().stringPropertyNames().stream()
+        .filter(name -> name.startsWith("merapi."))
+        .forEach(name -> command.add("-D" + name + "=" + System.getProperty(name)));
+    command.add("--enable-native-access=ALL-UNNAMED");
+    command.addAll(List.of("-cp", System.getProperty("java.class.path"), program.getName()));
+    return command;
+  }
+
+  private static double medianMicros(List<String> command, int runs) throws IOException {
+    double[] micros = new double[runs];
+    for (int run = 0; run < runs; run++) {
+      micros[run] = Double.parseDouble(Processes.output(command));
+    }
+    return Timer.median(micros);
+  }
+}
