@@ -16,20 +16,22 @@ public final class NumbersProbe {
   }
 
   static void ti(String n, I f) {
-    long[] v = {3, 5};
+    long[] v = {3, 5, 7};
+    long[] w = {0};
     try {
-      Gpu.forEach(1, i -> v[i] = f.f(v[i], v[i + 1], (int) v[i], (int) v[i + 1]));
+      Gpu.forEach(1, i -> w[i] = f.f(v[0], v[1], (int) v[0], (int) v[1]));
     } catch (RuntimeException e) {
-      System.out.println("FAIL " + n);
+      System.out.println("FAIL " + n + " " + e.getMessage().substring(0, 60));
     }
   }
 
   static void tf(String n, F f) {
-    float[] v = {3, 5};
+    float[] v = {3, 5, 7};
+    float[] w = {0};
     try {
-      Gpu.forEach(1, i -> v[i] = f.f(v[i], v[i + 1]));
+      Gpu.forEach(1, i -> w[i] = f.f(v[0], v[1]));
     } catch (RuntimeException e) {
-      System.out.println("FAIL " + n);
+      System.out.println("FAIL " + n + " " + e.getMessage().substring(0, 60));
     }
   }
 
