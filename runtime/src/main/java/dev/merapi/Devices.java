@@ -97,6 +97,7 @@ final class Devices {
       Engine engine = device.engine();
       if (engine != null) {
         engine.open();
+        Rehearsal.start(engine);
       }
       if (device.kind() == Device.Kind.SOFTWARE) {
         System.getLogger("dev.merapi")

@@ -70,6 +70,11 @@ public final class Settings {
     return tolerance;
   }
 
+  /** Whether {@code merapi.warmUp} allows launches in the background, for the JIT's sake. */
+  public static boolean warmsUp() {
+    return !"false".equals(System.getProperty("merapi.warmUp"));
+  }
+
   /** The features that {@code merapi.without} hides from kernels. */
   public static Set<Feature> hiddenFeatures() {
     Set<Feature> hidden = EnumSet.noneOf(Feature.class);

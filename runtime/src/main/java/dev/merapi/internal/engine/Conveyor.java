@@ -14,11 +14,11 @@ final class Conveyor {
   /**
    * The first load is small, so that the device starts early; each is twice the last up to a limit.
    */
-  private static final long FIRST_LOAD_BYTES = Long.getLong("merapi.tune.firstLoadKb", 512) << 10;
+  private static long FIRST_LOAD_BYTES = Long.getLong("merapi.tune.firstLoadKb", 512) << 10;
 
-  private static final long LARGEST_LOAD_BYTES = Long.getLong("merapi.tune.loadKb", 4096) << 10;
-  private static final int SLOTS = Integer.getInteger("merapi.tune.slots", 8);
-  private static final int TAPER = Integer.getInteger("merapi.tune.taper", 3);
+  private static long LARGEST_LOAD_BYTES = Long.getLong("merapi.tune.loadKb", 4096) << 10;
+  private static int SLOTS = Integer.getInteger("merapi.tune.slots", 8);
+  private static int TAPER = Integer.getInteger("merapi.tune.taper", 3);
   private static final int SPINS_BEFORE_YIELDING = 4096;
 
   private final List<Slot> moving = new ArrayList<>();

@@ -27,6 +27,7 @@ public final class Engine {
           + " and Ubuntu, vulkan-loader on Fedora). Without a GPU, install Mesa's software driver"
           + " (mesa-vulkan-drivers), or ask for the JVM with -Dmerapi.device=gpu,jvm.";
 
+  private static final int UNDERSTUDY_PERIOD = 101;
   private static final AtomicBoolean IS_STARTED = new AtomicBoolean();
 
   /** The result of looking for devices, which happens once. */
@@ -55,6 +56,10 @@ public final class Engine {
 
   private final Adapter adapter;
   private final Quirks quirks;
+
+  /** The engine that this is the understudy of, if it is one. */
+  private final @Nullable Engine principal;
+
   private volatile @Nullable Context context;
   private volatile @Nullable CallQueue queue;
   private @Nullable CompletableFuture<VulkanDevice> opening;
@@ -62,6 +67,26 @@ public final class Engine {
   Engine(Adapter adapter) {
     this.adapter = adapter;
     quirks = new Quirks(this, adapter);
+    principal = null;
+  }
+
+  private Engine(Engine principal) {
+    this.principal = principal;
+    adapter = principal.adapter;
+    quirks = principal.quirks;
+  }
+
+  /**
+   * An engine on the same open device that goes through every step of a launch, but leaves out the
+   * commands of nearly every submission. It has its own workspaces, pipelines and queue of calls.
+   */
+  public Engine understudy() {
+    return new Engine(this);
+  }
+
+  /** One batch of dispatches in this many really runs, so that the waiting is practised too. */
+  int realBatchPeriod() {
+    return principal == null ? 1 : UNDERSTUDY_PERIOD;
   }
 
   /** Starts loading Vulkan in the background, and returns at once. */
@@ -154,7 +179,10 @@ public final class Engine {
 
   private synchronized void startOpening() {
     if (opening == null && openContext() == null) {
-      opening = Driver.get().open(adapter);
+      opening =
+          principal == null
+              ? Driver.get().open(adapter)
+              : CompletableFuture.completedFuture(principal.context().device);
     }
   }
 

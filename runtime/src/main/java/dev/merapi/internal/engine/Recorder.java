@@ -109,7 +109,7 @@ final class Recorder {
   private Batch batchAt(int index) {
     Batch batch = ring[index];
     if (batch == null) {
-      batch = context.device.newComputeBatch();
+      batch = context.device.newComputeBatch(context.engine.realBatchPeriod());
       ring[index] = batch;
     }
     return batch;

@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
  * array would start if all of it were there.
  */
 final class Streamer {
-  private static final int MIRROR = Integer.getInteger("merapi.tune.mirror", 0);
-  private static final int QUEUES = Integer.getInteger("merapi.tune.queues", 1);
+  private static int MIRROR = Integer.getInteger("merapi.tune.mirror", 0);
+  private static int QUEUES = Integer.getInteger("merapi.tune.queues", 1);
 
   private final Commands downloads = new Commands();
   private final Workspace workspace;

@@ -37,9 +37,14 @@ public final class HeadStart {
   public static void loadTranslator() {
     if (!Profiler.ON
         && Runtime.getRuntime().availableProcessors() > 2
-        && HeadStart.class.getClassLoader().getResource(Precompiled.FOLDER) == null) {
+        && !hasPrecompiledKernels()) {
       Preload.inBackground(HeadStart::prepareSample);
     }
+  }
+
+  /** Whether the application was built with the processor. */
+  public static boolean hasPrecompiledKernels() {
+    return HeadStart.class.getClassLoader().getResource(Precompiled.FOLDER) != null;
   }
 
   private static void prepareSample() {

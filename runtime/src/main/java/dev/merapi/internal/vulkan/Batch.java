@@ -37,12 +37,15 @@ public final class Batch {
   private final LongBuffer signalled;
   private final LongBuffer reached;
   private final long scratch;
+  private final int period;
+  private long submissions;
   private long pool;
   private long semaphore;
   private int recordedGeneration;
   private boolean isRunning;
 
-  Batch(VulkanDevice device, Queue queue) {
+  Batch(VulkanDevice device, Queue queue, int period) {
+    this.period = period;
     this.device = device;
     this.queue = queue;
     MemoryStack lasting = MemoryStack.create(structures);
@@ -112,8 +115,10 @@ public final class Batch {
     if (recordedGeneration != device.generation() || !commands.isSameAs(recorded)) {
       record(commands);
     }
-    signalled.put(0, signalled.get(0) + 1);
-    device.check(queue.submit(submitInfo.address()), "vkQueueSubmit");
+    // A rehearsal differs only in data, so that the JIT sees the branches that real batches take.
+    int count = 1 - Long.signum(++submissions % period);
+    signalled.put(0, signalled.get(0) + count);
+    device.check(queue.submit(count, submitInfo.address()), "vkQueueSubmit");
     isRunning = true;
   }
 

@@ -9,6 +9,8 @@ import org.lwjgl.vulkan.VkQueue;
 
 /** A Vulkan queue, with the lock that Vulkan leaves to its user. */
 final class Queue {
+  private static final int MOST_SPINS = 500;
+
   private final ReentrantLock lock = new ReentrantLock();
   private final VkQueue handle;
   private final int family;
@@ -26,11 +28,19 @@ final class Queue {
     return family;
   }
 
-  /** Submits the {@code VkSubmitInfo} at an address, and returns Vulkan's result. */
-  int submit(long info) {
-    lock.lock();
+  /** Submits {@code count} of the {@code VkSubmitInfo} at an address, and returns the result. */
+  int submit(int count, long info) {
+    // Submitting takes a few microseconds, and being woken takes tens.
+    int spins = 0;
+    while (!lock.tryLock()) {
+      if (++spins == MOST_SPINS) {
+        lock.lock();
+        break;
+      }
+      Thread.onSpinWait();
+    }
     try {
-      return VK10.nvkQueueSubmit(handle, 1, info, VK10.VK_NULL_HANDLE);
+      return VK10.nvkQueueSubmit(handle, count, info, VK10.VK_NULL_HANDLE);
     } finally {
       lock.unlock();
     }

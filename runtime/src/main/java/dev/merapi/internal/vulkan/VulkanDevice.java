@@ -95,19 +95,23 @@ public final class VulkanDevice {
     return pipelines;
   }
 
-  /** A batch for any commands. Such batches run in the order of their submission. */
-  public Batch newComputeBatch() {
-    return own(new Batch(this, computeQueue));
+  /**
+   * A batch for any commands. Such batches run in the order of their submission.
+   *
+   * @param period 1, or for a rehearsal the number of submissions of which only one is real
+   */
+  public Batch newComputeBatch(int period) {
+    return own(new Batch(this, computeQueue, period));
   }
 
   /** A batch for any commands, which may run beside other batches. */
   public Batch newStreamBatch(int queue) {
-    return own(new Batch(this, streamQueues.get(queue)));
+    return own(new Batch(this, streamQueues.get(queue), 1));
   }
 
   /** A batch for copies alone, which may run beside other batches. */
   public Batch newTransferBatch() {
-    return own(new Batch(this, transferQueue));
+    return own(new Batch(this, transferQueue, 1));
   }
 
   private synchronized Batch own(Batch batch) {
