@@ -1,4 +1,4 @@
-// The workloads of Library.java, by CUB and cuBLAS.
+// The workloads of Library.java, by CUB, cuBLAS and cuFFT.
 #pragma once
 
 #include <cuda_fp16.h>
@@ -43,14 +43,24 @@ WORKLOAD(sortWithCopiesJob, "sort-with-copies") {
   };
 }
 
-// cuBLAS is loaded when first used, so the other workloads build and start without it.
-template <class... Arguments>
-void callBlas(const char* name, Arguments... arguments) {
-  static std::string file = "libcublas.so." + std::to_string(CUDART_VERSION / 1000);
-  static void* library = dlopen(file.c_str(), RTLD_NOW);
+// A library is loaded when first used, so the other workloads build and start without it.
+inline void* load(const std::string& name, int version) {
+  std::string file = "lib" + name + ".so." + std::to_string(version);
+  void* library = dlopen(file.c_str(), RTLD_NOW);
   if (!library) throw std::runtime_error("cannot load " + file);
+  return library;
+}
+
+template <class... Arguments>
+void call(void* library, const char* name, Arguments... arguments) {
   auto function = reinterpret_cast<int (*)(Arguments...)>(dlsym(library, name));
   if (!function || function(arguments...) != 0) throw std::runtime_error(name);
+}
+
+template <class... Arguments>
+void callBlas(const char* name, Arguments... arguments) {
+  static void* library = load("cublas", CUDART_VERSION / 1000);
+  call(library, name, arguments...);
 }
 
 inline void* blas() {
@@ -83,3 +93,12 @@ WORKLOAD(gemmJob, "gemm") { return multiply<float>(data, CUDA_R_32F, n, n); }
 WORKLOAD(gemmThinJob, "gemm-thin") { return multiply<float>(data, CUDA_R_32F, n, 16); }
 
 WORKLOAD(gemmHalfJob, "gemm-half") { return multiply<__half>(data, CUDA_R_16F, n, n); }
+
+WORKLOAD(fftJob, "fft") {
+  constexpr int COMPLEX_TO_COMPLEX = 0x29, FORWARD = -1;
+  static void* library = load("cufft", CUDART_VERSION / 1000 - 1);
+  int plan, signals = std::min<long>((1 << 24) / n, long(n) * n);
+  float* values = data.result(data.floats(2 * n * signals));
+  call(library, "cufftPlan1d", &plan, n, COMPLEX_TO_COMPLEX, signals);
+  return [=] { call(library, "cufftExecC2C", plan, values, values, FORWARD); };
+}
