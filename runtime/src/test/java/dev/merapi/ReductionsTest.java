@@ -133,6 +133,35 @@ class ReductionsTest {
     }
   }
 
+  static long idioms(int[] x, float[] y) {
+    @Reduce int least = -1;
+    @Reduce int best = Integer.MIN_VALUE;
+    @Reduce int bestAt = Integer.MAX_VALUE;
+    @Reduce float nearest = 0;
+    @Reduce int nearestAt = -1;
+    for (@Parallel int i = x.length - 1; i >= 0; i--) {
+      if (least < 0 || x[i] < x[least]) {
+        least = i;
+      }
+      if (x[i] > best || (x[i] == best && i < bestAt)) {
+        best = x[i];
+        bestAt = i;
+      }
+      float distance = Math.abs(y[i] - 7.5f);
+      if (nearestAt == -1 || distance < nearest) {
+        nearest = distance;
+        nearestAt = i;
+      }
+    }
+    return ((long) least << 40) + ((long) bestAt << 20) + nearestAt;
+  }
+
+  @Test
+  void sentinelsAndWrittenOutTiesAreUnderstood() {
+    Oracle.check(Call.of(ReductionsTest::idioms, INTS, floats()));
+    Oracle.check(Call.of(ReductionsTest::idioms, new int[0], floats()));
+  }
+
   static long peak(int[] x, int rows, int columns) {
     @Reduce int best = Integer.MIN_VALUE;
     @Reduce int row = -1;

@@ -98,7 +98,7 @@ final class Comparison {
     return null;
   }
 
-  private interface Runner {
+  interface Runner {
     Object run(Object[] arguments) throws ReflectiveOperationException;
   }
 
@@ -121,9 +121,9 @@ final class Comparison {
       stages.put(
           "device",
           arguments ->
-              device.run(
-                  (Call<?>)
-                      program.getMethod("call", Object[].class).invoke(null, (Object) arguments)));
+              inputs.sliced
+                  ? Slices.run(arguments, seed, sliced -> launch(device, "callSliced", sliced))
+                  : launch(device, "call", arguments));
     }
     for (Map.Entry<String, Runner> stage : stages.entrySet()) {
       Outcome actual = outcome(inputs, stage.getValue());
@@ -136,6 +136,12 @@ final class Comparison {
       }
     }
     return null;
+  }
+
+  private Object launch(Device device, String maker, Object[] arguments)
+      throws ReflectiveOperationException {
+    return device.run(
+        (Call<?>) program.getMethod(maker, Object[].class).invoke(null, (Object) arguments));
   }
 
   private static String compare(

@@ -6,13 +6,17 @@ import java.util.List;
 
 /** The arguments of one run of a program, which can be made again and again. */
 final class Inputs {
-  private static final int FIRST_ARRAY = 4;
+  static final int FIRST_ARRAY = 4;
+  static final int MAIN_ARRAYS = 4;
   private static final int LARGEST_INTERPRETED = 48;
 
   private final long seed;
   private final Class<?>[] types;
   private final int n;
   private final int m;
+
+  /** Whether the device gets the main arrays as slices of device arrays. */
+  final boolean sliced;
 
   /** Whether two of the arrays are the same one. */
   final boolean overlaps;
@@ -27,6 +31,7 @@ final class Inputs {
     n = size(dice, most, round);
     m = size(dice, most, round);
     overlaps = regular && dice.oneIn(4);
+    sliced = dice.oneIn(3);
   }
 
   private static int size(Dice dice, int most, boolean round) {
@@ -61,8 +66,9 @@ final class Inputs {
         rows, i -> array(dice, row.getComponentType(), jagged ? dice.below(m + 1) : m, wild));
     arguments[types.length - 1] = rows;
     if (overlaps) {
-      int first = dice.below(4);
-      arguments[FIRST_ARRAY + first] = arguments[FIRST_ARRAY + (first + dice.between(1, 3)) % 4];
+      int first = dice.below(MAIN_ARRAYS);
+      arguments[FIRST_ARRAY + first] =
+          arguments[FIRST_ARRAY + (first + dice.between(1, 3)) % MAIN_ARRAYS];
     }
     return arguments;
   }
@@ -98,6 +104,11 @@ final class Inputs {
 
   @Override
   public String toString() {
-    return "n = " + n + ", m = " + m + (overlaps ? ", overlapping" : "");
+    return "n = "
+        + n
+        + ", m = "
+        + m
+        + (overlaps ? ", overlapping" : "")
+        + (sliced ? ", sliced" : "");
   }
 }

@@ -52,7 +52,7 @@ final class Nests {
     Scope scope = host.isolated();
     scope.tables.removeIf(table -> regular || table.name().equals(output.name()));
     Node nest =
-        switch (dice.below(regular ? 9 : 13)) {
+        switch (dice.below(regular ? 9 : 14)) {
           case 0, 1, 2 -> stream(scope, true);
           case 3 -> stream(scope, false);
           case 4, 5 -> plane(scope);
@@ -62,6 +62,7 @@ final class Nests {
           case 9 -> triangle(scope);
           case 10 -> histogram(scope);
           case 11 -> box(scope);
+          case 12 -> each(scope);
           default -> jagged(scope);
         };
     List<Node> folds = new ArrayList<>();
@@ -327,6 +328,14 @@ final class Nests {
         parallel(
             "int i = 0; i < n / 3; i++",
             parallel("int j = 0; j < m; j++", reads(scope, own, "j"), finish(scope, own))));
+  }
+
+  private Node each(Scope scope) {
+    Scope.Table input = dice.pick(inputs);
+    Node index = Expressions.cast("int", Node.of(input.type(), "each"));
+    scope.declare("each", input.type(), false).declare("i", "int", false);
+    return parallel(
+        input.type() + " each : " + input.name(), "int i = ", index, ";\n", finish(scope, null));
   }
 
   private Node histogram(Scope scope) {

@@ -92,7 +92,25 @@ final class Programs {
         Source.CLASS,
         "::kernel, ",
         String.join(", ", casts),
-        "); }\n");
+        "); }\n",
+        onSlices(parameters, casts));
+  }
+
+  /** The same kernel, with the four main arrays on the device. */
+  private String onSlices(String parameters, List<String> casts) {
+    String type = Character.toUpperCase(element.charAt(0)) + element.substring(1) + "Array";
+    List<String> arguments = new ArrayList<>(casts);
+    for (int i = Inputs.FIRST_ARRAY; i < Inputs.FIRST_ARRAY + Inputs.MAIN_ARRAYS; i++) {
+      arguments.set(i, "(" + type + ") x[" + i + "]");
+    }
+    return "static long sliced("
+        + parameters.replaceAll(element + "\\[] ([a-d]),", type + " $1,")
+        + ") { return kernel(n, m, l, f, a.asArray(), b.asArray(), c.asArray(), d.asArray(), ints, narrow, bins, rows); }\n"
+        + "public static Call<Long> callSliced(Object[] x) { return Call.of("
+        + Source.CLASS
+        + "::sliced, "
+        + String.join(", ", arguments)
+        + "); }\n";
   }
 
   private Node helper() {
@@ -108,7 +126,8 @@ final class Programs {
       parameters.append(", ").append(types.get(types.size() - 1)).append(' ').append(name);
     }
     String name = dice.name("helper");
-    List<Node> body = statements.several(inside, 4, 2);
+    // A large helper that is called several times becomes a function of its own.
+    List<Node> body = statements.several(inside, dice.oneIn(6) ? 16 : 4, 2);
     Node result = expressions.of(inside.returnType, inside, 3);
     scope.helpers.add(new Scope.Helper(name, inside.returnType, types));
     return Node.statement(
@@ -155,6 +174,15 @@ final class Programs {
                 "++) {\n",
                 nests.one(inner, distinct),
                 Node.statement(element, "[] swapped = b; b = c; c = swapped;"),
+                "}"));
+      } else if (i > 1 && dice.oneIn(8)) {
+        code.add(
+            Node.statement(
+                "if (",
+                dice.pick("n > 4", "(m & 1) == 0", "result > 0"),
+                ") {\n",
+                nests.one(scope.copy(), distinct),
+                dice.oneIn(2) ? "if (l > 0) return result;" : "",
                 "}"));
       } else {
         code.add(nests.one(scope, distinct));

@@ -137,6 +137,7 @@ final class Reducers {
     String type = dice.pick(Expressions.WIDE);
     String where = r + "At";
     String better = dice.pick(" > ", " < ", " >= ", " <= ");
+    boolean nested = dice.oneIn(4);
     return new Reducer(
         Node.statement(
             "@Reduce ",
@@ -155,7 +156,7 @@ final class Reducers {
           String label = dice.name("x");
           Node guard =
               dice.oneIn(3)
-                  ? Node.of(null, expressions.of("boolean", scope, 1), " && ")
+                  ? Node.of(null, expressions.of("boolean", scope, 2), nested ? ") if (" : " && ")
                   : Node.of(null);
           return Node.statement(
               "{ ",

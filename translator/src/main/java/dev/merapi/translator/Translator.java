@@ -24,7 +24,7 @@ public final class Translator {
       KernelSource source, Target target, TranslationObserver observer) {
     Frontend.Result read = Frontend.read(source, target);
     observer.stage("as read", read.function());
-    Function canonical = LowerGrids.apply(Passes.run(read.function(), target));
+    Function canonical = LowerGrids.apply(Passes.run(read.function(), target, observer));
     observer.stage("simplified", canonical);
     Function scheduled = DeadCode.remove(Scheduler.run(canonical, target, observer));
     observer.stage("scheduled", scheduled);

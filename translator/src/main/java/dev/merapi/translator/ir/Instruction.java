@@ -6,6 +6,10 @@ import org.jspecify.annotations.Nullable;
 
 /** One operation, as {@link Opcode} describes it. It is immutable, and equal only to itself. */
 public final class Instruction {
+  /** As for {@link Value}, a cheap source of hashes. */
+  private static int made;
+
+  private final int serial = made++ * 0x9E3779B9;
   private final Opcode opcode;
   private final @Nullable Object attribute;
   private final @Nullable Label label;
@@ -95,6 +99,16 @@ public final class Instruction {
 
   public Position position() {
     return position;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return this == other;
+  }
+
+  @Override
+  public int hashCode() {
+    return serial;
   }
 
   @Override

@@ -15,6 +15,10 @@ public final class Value {
   public static final Value FALSE = constant(Type.BOOL, 0);
   public static final Value TRUE = constant(Type.BOOL, 1);
 
+  /** Races do no harm: it only spreads hashes, far more cheaply than a first identity hash does. */
+  private static int made;
+
+  private final int serial = made++ * 0x9E3779B9;
   private final Type type;
   private final boolean constant;
   private final long bits;
@@ -118,9 +122,7 @@ public final class Value {
 
   @Override
   public int hashCode() {
-    return constant
-        ? Long.hashCode(bits) * 31 + type.kind().ordinal()
-        : System.identityHashCode(this);
+    return constant ? Long.hashCode(bits) * 31 + type.kind().ordinal() : serial;
   }
 
   /** A constant as a literal of the text form. */

@@ -14,7 +14,9 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Stages in a row that can run as one loop, with the host code between them. */
 final class Chain {
@@ -38,7 +40,8 @@ final class Chain {
     add(first, List.of());
   }
 
-  private void add(Stage stage, List<Instruction> between) {
+  void add(Stage stage, List<Instruction> between) {
+    separate.addAll(Objects.requireNonNull(separation(stage)));
     stages.add(stage);
     code.addAll(between);
     code.add(stage.nest.loop);
@@ -66,29 +69,33 @@ final class Chain {
     return passive && Collections.disjoint(reduced, instruction.operands());
   }
 
-  /** Adds a stage, if that is right and likely to save time. */
-  boolean extend(Stage next, List<Instruction> between) {
-    Set<Value> used = new Uses(List.of(next.nest.loop)).values();
-    if (stages.size() == MOST_STAGES
-        || size + next.innermost.size() > MOST_INSTRUCTIONS
-        || !next.hasShapeOf(stages.get(0))
-        || !Collections.disjoint(reduced, used)
-        || !isWorthIt(next)) {
-      return false;
+  /** Why a stage should not be added, or null if that is right and likely to save time. */
+  @Nullable String obstacle(Stage next) {
+    if (stages.size() == MOST_STAGES || size + next.innermost.size() > MOST_INSTRUCTIONS) {
+      return "together they would be too large";
+    } else if (!next.hasShapeOf(stages.get(0))) {
+      return "their counts differ";
+    } else if (!Collections.disjoint(new Uses(List.of(next.nest.loop)).values(), reduced)) {
+      return "it needs that one's reduction";
+    } else if (!isWorthIt(next)) {
+      return "it would save no memory traffic, or get in the way of tiling";
     }
+    return separation(next) == null ? "it may touch the elements of other iterations" : null;
+  }
+
+  /** The pairs of arrays that must not overlap for a stage to follow, or null if it cannot. */
+  private @Nullable Set<List<Value>> separation(Stage next) {
     Set<List<Value>> pairs = new LinkedHashSet<>();
     for (Stage earlier : stages) {
       for (Access a : earlier.nest.accesses) {
         for (Access b : next.nest.accesses) {
           if (!(a.isLoad() && b.isLoad()) && !canInterleave(earlier, a, next, b, pairs)) {
-            return false;
+            return null;
           }
         }
       }
     }
-    separate.addAll(pairs);
-    add(next, between);
-    return true;
+    return pairs;
   }
 
   /** Stages gain from sharing an array, and an inner loop is best tiled with little around it. */

@@ -20,8 +20,37 @@ import org.jspecify.annotations.Nullable;
  * @param takesNaN whether a comparison with NaN makes the assignment, as a negated test does
  * @param key the key of {@code holder}
  * @param holder the value that the variable has before the assignment
+ * @param sentinel a variable whose being negative, for "none yet", also makes the assignment
+ * @param tie a comparison of another variable that decides between equal keys
  */
-record Contest(Opcode operator, boolean strict, boolean takesNaN, Value key, Value holder) {
+record Contest(
+    Opcode operator,
+    boolean strict,
+    boolean takesNaN,
+    Value key,
+    Value holder,
+    @Nullable Value sentinel,
+    @Nullable Comparison tie) {
+  /**
+   * A test that {@code challenging} is beyond {@code held}, a partial value, as the operator says.
+   */
+  record Comparison(Opcode operator, boolean strict, Value held, Value challenging) {
+    static @Nullable Comparison of(Updates.Guard guard, Predicate<Value> isPartial) {
+      Instruction test = guard.condition().definition();
+      if (test == null || (test.opcode() != Opcode.LT && test.opcode() != Opcode.LE)) {
+        return null;
+      }
+      boolean heldIsLeft = isPartial.test(test.operand(0));
+      return heldIsLeft == isPartial.test(test.operand(1))
+          ? null
+          : new Comparison(
+              heldIsLeft == guard.holds() ? Opcode.MAX : Opcode.MIN,
+              (test.opcode() == Opcode.LT) == guard.holds(),
+              test.operand(heldIsLeft ? 0 : 1),
+              test.operand(heldIsLeft ? 1 : 0));
+    }
+  }
+
   /** The contest that decides an assignment, if no other of its guards uses a partial value. */
   static @Nullable Contest deciding(Updates.Assignment assignment, Predicate<Value> isPartial) {
     Contest found = null;
@@ -38,23 +67,54 @@ record Contest(Opcode operator, boolean strict, boolean takesNaN, Value key, Val
 
   private static @Nullable Contest of(
       Updates.Guard guard, Updates.Assignment assignment, Predicate<Value> isPartial) {
-    Instruction test = guard.condition().definition();
-    if (test == null || (test.opcode() != Opcode.LT && test.opcode() != Opcode.LE)) {
-      return null;
-    }
-    boolean heldIsLeft = isPartial.test(test.operand(0));
-    Value held = test.operand(heldIsLeft ? 0 : 1);
-    Value challenging = test.operand(heldIsLeft ? 1 : 0);
+    List<Updates.Guard> refusals = new ArrayList<>();
+    Updates.addGuards(guard.condition(), !guard.holds(), refusals);
     Value old = Partials.unmarked(assignment.old());
-    if (isPartial.test(challenging) || !mirrors(held, old, challenging, assignment.value())) {
+    for (int i = 0; i < refusals.size() && refusals.size() <= 2; i++) {
+      Updates.Guard wins = refusals.get(i).negated();
+      Comparison main = Comparison.of(wins, isPartial);
+      if (main != null && mirrors(main.held, old, main.challenging, assignment.value())) {
+        Updates.Guard otherwise = refusals.size() == 1 ? null : refusals.get(1 - i).negated();
+        Value sentinel = otherwise == null ? null : sentinel(otherwise);
+        Comparison tie = otherwise == null ? null : tie(otherwise, main, isPartial);
+        boolean takesNaN = main.held.type().isFloating() && (!wins.holds() || sentinel != null);
+        return otherwise != null && sentinel == null && tie == null
+            ? null
+            : new Contest(main.operator, main.strict, takesNaN, main.held, old, sentinel, tie);
+      }
+    }
+    return null;
+  }
+
+  /** The variable in {@code index < 0} or {@code index == -1}. */
+  private static @Nullable Value sentinel(Updates.Guard guard) {
+    Instruction test = guard.condition().definition();
+    if (test == null || test.operands().size() != 2 || !test.operand(0).type().isInteger()) {
       return null;
     }
-    return new Contest(
-        heldIsLeft == guard.holds() ? Opcode.MAX : Opcode.MIN,
-        (test.opcode() == Opcode.LT) == guard.holds(),
-        !guard.holds() && held.type().isFloating(),
-        held,
-        old);
+    Value a = test.operand(0);
+    Value b = test.operand(1);
+    boolean negative =
+        guard.holds()
+            ? (test.opcode() == Opcode.LT && b.is(0)) || (test.opcode() == Opcode.EQ && b.is(-1))
+            : (test.opcode() == Opcode.LE && a.is(0)) || (test.opcode() == Opcode.NE && b.is(-1));
+    return negative ? Partials.unmarked(a.isConstant() ? b : a) : null;
+  }
+
+  /** The second test in {@code value == best && i < index}. */
+  private static @Nullable Comparison tie(
+      Updates.Guard guard, Comparison main, Predicate<Value> isPartial) {
+    List<Updates.Guard> both = new ArrayList<>();
+    Updates.addGuards(guard.condition(), guard.holds(), both);
+    for (int i = 0; i < 2 && both.size() == 2 && main.strict; i++) {
+      Instruction equal =
+          both.get(i).condition().definedBy(both.get(i).holds() ? Opcode.EQ : Opcode.NE);
+      if (equal != null && equal.operands().containsAll(List.of(main.held, main.challenging))) {
+        Comparison tie = Comparison.of(both.get(1 - i), isPartial);
+        return tie != null && tie.strict && tie.held.type().isInteger() ? tie : null;
+      }
+    }
+    return null;
   }
 
   /** Whether {@code a} is to {@code from} as {@code b} is to {@code to}. */
@@ -86,8 +146,12 @@ record Contest(Opcode operator, boolean strict, boolean takesNaN, Value key, Val
     return opcode.isPure() || opcode == Opcode.LOAD || opcode == Opcode.ROW;
   }
 
-  /** Whether the variable is its own key. */
+  /** Whether it is a minimum or maximum, and no more. */
   boolean isPlain() {
+    return isOwnKey() && sentinel == null && tie == null;
+  }
+
+  boolean isOwnKey() {
     return Partials.unmarked(key).equals(holder);
   }
 

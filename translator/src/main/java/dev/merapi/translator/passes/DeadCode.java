@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -52,7 +53,27 @@ public final class DeadCode extends Rewriter {
 
   /** The function without its dead code. Those that it calls are left as they are. */
   public static Function remove(Function function) {
-    return new DeadCode(function).run(function);
+    DeadCode pass = new DeadCode(function);
+    return pass.findsAny(function) ? pass.run(function) : function;
+  }
+
+  private boolean findsAny(Function function) {
+    for (Instruction instruction : function.body().flatten()) {
+      if (!live.contains(instruction) && !instruction.opcode().isTerminator()) {
+        return true;
+      }
+    }
+    for (Value join : flow.joins()) {
+      Instruction construct = join.definition();
+      boolean counted = construct != null && resultSlots(construct) != construct.results();
+      if (!counted
+          && !live.contains(join)
+          && (construct != null
+              || Flow.carried(Objects.requireNonNull(flow.owner(join))).contains(join))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static boolean isObservable(Instruction instruction) {

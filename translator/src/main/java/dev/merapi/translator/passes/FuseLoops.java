@@ -1,5 +1,6 @@
 package dev.merapi.translator.passes;
 
+import dev.merapi.translator.TranslationObserver;
 import dev.merapi.translator.analysis.Aliases;
 import dev.merapi.translator.analysis.Polynomial;
 import dev.merapi.translator.analysis.Summary;
@@ -7,6 +8,7 @@ import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Position;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
@@ -17,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs adjacent parallel loops as one where each iteration needs only the same iteration of the
@@ -35,18 +38,21 @@ final class FuseLoops extends Rewriter {
   private final Polynomial.Expander expander;
   private final Uses uses;
 
-  private FuseLoops(Function function) {
+  private final TranslationObserver observer;
+
+  private FuseLoops(Function function, TranslationObserver observer) {
+    this.observer = observer;
     aliases = new Aliases(function);
     expander = new Polynomial.Expander(function.body().definedValues());
     uses = new Uses(function.body().instructions());
   }
 
   /** The rewritten function, or the same one if no loops fuse. */
-  static Function apply(Function function) {
+  static Function apply(Function function, TranslationObserver observer) {
     if (!hasNeighbours(function.body())) {
       return function;
     }
-    FuseLoops pass = new FuseLoops(function);
+    FuseLoops pass = new FuseLoops(function, observer);
     pass.plan(function.body());
     return pass.byFirstLoop.isEmpty() ? function : pass.run(function);
   }
@@ -68,10 +74,7 @@ final class FuseLoops extends Rewriter {
     for (Instruction instruction : region.instructions()) {
       if (instruction.opcode() == Opcode.PARALLEL) {
         Stage stage = Stage.of(instruction, expander, summaries);
-        if (chain != null
-            && stage != null
-            && isFaultless(chain.last())
-            && chain.extend(stage, between)) {
+        if (chain != null && joins(chain, stage, between, instruction.position())) {
           byFirstLoop.put(chain.code.get(0), chain);
           absorbed.addAll(between);
           absorbed.add(instruction);
@@ -88,6 +91,21 @@ final class FuseLoops extends Rewriter {
         }
       }
     }
+  }
+
+  private boolean joins(
+      Chain chain, @Nullable Stage stage, List<Instruction> between, Position loop) {
+    String obstacle = stage == null ? "it is no plain nest over a box" : chain.obstacle(stage);
+    if (obstacle == null && !isFaultless(chain.last())) {
+      obstacle = "that one has a check that the host cannot decide";
+    }
+    if (stage == null || obstacle != null) {
+      observer.remark(loop, "not fused with the loop before: " + obstacle);
+      return false;
+    }
+    observer.remark(loop, "fused with the loop before, where counts and arrays allow");
+    chain.add(stage, between);
+    return true;
   }
 
   /** Whether the host can ever show that a stage will not fault. */

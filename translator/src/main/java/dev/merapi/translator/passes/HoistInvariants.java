@@ -45,7 +45,8 @@ final class HoistInvariants extends Rewriter {
   }
 
   static Function apply(Function function) {
-    return new HoistInvariants(function).run(function);
+    HoistInvariants pass = new HoistInvariants(function);
+    return pass.moved.isEmpty() ? function : pass.run(function);
   }
 
   private void plan(Region region, boolean alwaysRuns) {

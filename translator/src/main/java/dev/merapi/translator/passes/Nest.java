@@ -97,12 +97,12 @@ final class Nest {
       }
       others.remove(counter(around));
       for (Polynomial index : place) {
-        if (!Collections.disjoint(index.coefficient(counter(around)).atoms(), inside)) {
+        if (!Collections.disjoint(inside, index.coefficient(counter(around)).atoms())) {
           return false;
         }
       }
     }
-    return Collections.disjoint(others, inside);
+    return Collections.disjoint(inside, others);
   }
 
   static boolean mentions(List<Polynomial> place, Set<Value> values) {

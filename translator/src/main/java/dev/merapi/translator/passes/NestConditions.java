@@ -43,7 +43,9 @@ final class NestConditions extends Rewriter {
       if (instruction.opcode() == Opcode.IF && !absorbed.contains(instruction)) {
         boolean yes = instruction.body().leading().isEmpty();
         boolean no = instruction.regions().get(1).leading().isEmpty();
-        absorb(instruction.operand(0), code.subList(0, i), yes, no);
+        if (summaries.of(instruction).has(Opcode.LOAD)) {
+          absorb(instruction.operand(0), code.subList(0, i), yes, no);
+        }
       }
       instruction.regions().forEach(this::plan);
     }

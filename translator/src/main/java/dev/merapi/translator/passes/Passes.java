@@ -3,6 +3,7 @@ package dev.merapi.translator.passes;
 import dev.merapi.translator.Diagnostic;
 import dev.merapi.translator.Target;
 import dev.merapi.translator.TranslationException;
+import dev.merapi.translator.TranslationObserver;
 import dev.merapi.translator.analysis.Summary;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Opcode;
@@ -26,6 +27,11 @@ public final class Passes {
    * @throws TranslationException if it has no parallel work, or any that cannot run in parallel
    */
   public static Function run(Function kernel, Target target) {
+    return run(kernel, target, TranslationObserver.NONE);
+  }
+
+  /** As {@link #run(Function, Target)}, telling an observer which loops fuse or change sides. */
+  public static Function run(Function kernel, Target target, TranslationObserver observer) {
     if (!new Summary.Cache().of(kernel.body()).hasParallelWork()) {
       throw new TranslationException(
           Diagnostic.NO_PARALLEL_LOOP, kernel.body().instructions().get(0).position());
@@ -35,11 +41,12 @@ public final class Passes {
     function = CheckDependences.apply(ArrayReductions.apply(function));
     function = DeadCode.remove(function);
 
-    Function fused = FuseLoops.apply(function);
+    Function fused = FuseLoops.apply(function, observer);
     if (fused != function) {
       function = HoistInvariants.apply(simplify(ScalarArrays.apply(fused)));
     }
-    return LowerPrints.apply(DeadCode.remove(SerialCode.apply(function, target)));
+    function = SerialCode.apply(FieldsToValues.apply(function), target, observer);
+    return LowerPrints.apply(DeadCode.remove(function));
   }
 
   /** Simplifies any function and those that it calls. Parallel loops stay marked LOOPs. */
@@ -67,6 +74,6 @@ public final class Passes {
   }
 
   private static Function simplify(Function function) {
-    return DeadCode.remove(Simplify.apply(new StructureExits().run(function)));
+    return DeadCode.remove(Simplify.apply(StructureExits.apply(function)));
   }
 }

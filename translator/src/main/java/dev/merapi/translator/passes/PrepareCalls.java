@@ -53,7 +53,7 @@ final class PrepareCalls extends Rewriter {
     Function known = prepared.get(callee);
     if (known == null) {
       Function simple = preparation.apply(new PrepareCalls(preparation, prepared).run(callee));
-      known = new StructureExits().run(simple);
+      known = StructureExits.apply(simple);
       prepared.put(callee, known);
     }
     return known;

@@ -11,6 +11,7 @@ import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -27,9 +28,13 @@ final class ProvenDependences {
   /** The farthest apart that two iterations may be for both to be taken to run. */
   private static final int NEAR = 8;
 
-  /** The most different places that a store is compared with, which keeps the work linear. */
-  private static final int COMPARED = 64;
+  /** The most different places of one array that are compared, which keeps the work linear. */
+  private static final int COMPARED = 32;
 
+  /** An access whose index in each dimension is {@code start + stride * number}. */
+  private record Line(Access access, List<Polynomial> start, List<Polynomial> stride) {}
+
+  private final Map<List<Polynomial>, List<List<Polynomial>>> distances = new HashMap<>();
   private final Nest nest;
   private final Instruction loop;
   private final Value number;
@@ -61,26 +66,32 @@ final class ProvenDependences {
       return;
     }
     for (List<Access> all : nest.byArray().values()) {
-      Map<List<Polynomial>, Access> loads = new LinkedHashMap<>();
-      Map<List<Polynomial>, Access> certain = new LinkedHashMap<>();
+      Set<List<Polynomial>> loads = new HashSet<>();
+      Map<List<Object>, Line> lines = new LinkedHashMap<>();
       List<Access> stores = new ArrayList<>();
       for (Access access : all) {
         if (access.loops.contains(loop) && access.instruction.opcode() != Opcode.ATOMIC) {
           if (access.isStore()) {
             stores.add(access);
           } else {
-            loads.put(nest.place(access), access);
+            loads.add(nest.place(access));
           }
-          if (isRegular(access) && certain.size() < COMPARED) {
-            certain.putIfAbsent(nest.place(access), access);
+          // A long body may have its first store at its very end.
+          boolean room = lines.size() < COMPARED || (access.isStore() && stores.size() == 1);
+          Line line = room && isRegular(access) ? line(access) : null;
+          if (line != null) {
+            lines.putIfAbsent(List.of(access.isStore(), nest.place(access)), line);
           }
         }
       }
       for (Access store : stores) {
-        examineAlone(store, loads.containsKey(nest.place(store)));
-        for (Access other : isRegular(store) ? certain.values() : List.<Access>of()) {
-          if (meet(store, other) && !(other.isStore() && storeAlike(store, other))) {
-            throw dependence(store, other.isLoad());
+        examineAlone(store, loads.contains(nest.place(store)));
+      }
+      for (Line line : lines.values()) {
+        for (Line other : line.access.isStore() ? lines.values() : List.<Line>of()) {
+          if (meet(line, other)
+              && !(other.access.isStore() && storeAlike(line.access, other.access))) {
+            throw dependence(line.access, other.access.isLoad());
           }
         }
       }
@@ -216,44 +227,57 @@ final class ProvenDependences {
             step.opcode(), step.attribute(), a.type(), value.type(), a.bits(), b.bits(), b.bits()));
   }
 
-  /** Whether two different iterations, one the first or the last, have the same place. */
-  private boolean meet(Access store, Access other) {
-    List<Polynomial> first = nest.place(store);
-    List<Polynomial> second = nest.place(other);
-    if (first.equals(second) || first.size() != second.size()) {
-      return false;
-    }
-    for (int i = 0; i < first.size(); i++) {
-      if (!isLinear(first.get(i)) || !isLinear(second.get(i))) {
-        return false;
+  private @Nullable Line line(Access access) {
+    Line line = new Line(access, new ArrayList<>(), new ArrayList<>());
+    for (Polynomial index : nest.place(access)) {
+      if (!isLinear(index)) {
+        return null;
       }
+      line.start.add(index.without(number));
+      line.stride.add(index.coefficient(number));
     }
-    Polynomial count = nest.count(loop);
-    List<Polynomial> ends = new ArrayList<>();
-    for (int k = 1; k < Math.min(iterations, NEAR + 1); k++) {
-      ends.add(Polynomial.of(k));
-    }
-    if (count != null) {
-      ends.add(count.plus(-1));
-    }
-    return meetFromStart(first, second, ends) || meetFromStart(second, first, ends);
+    return line;
   }
 
-  private boolean meetFromStart(
-      List<Polynomial> atZero, List<Polynomial> moving, List<Polynomial> ends) {
+  /**
+   * Whether the first iteration of one access has the place of a near, or the last, of the other.
+   */
+  private boolean meet(Line a, Line b) {
+    return a != b && a.start.size() == b.start.size() && (startsOn(a, b) || startsOn(b, a));
+  }
+
+  private boolean startsOn(Line fixed, Line moving) {
     List<Polynomial> gaps = new ArrayList<>();
-    for (int i = 0; i < atZero.size(); i++) {
-      gaps.add(atZero.get(i).without(number).minus(moving.get(i).without(number)));
+    for (int i = 0; i < fixed.start.size(); i++) {
+      gaps.add(fixed.start.get(i).minus(moving.start.get(i)));
     }
-    for (Polynomial k : ends) {
-      boolean equal = true;
-      for (int i = 0; equal && i < gaps.size(); i++) {
-        equal = gaps.get(i).equals(moving.get(i).coefficient(number).times(k));
-      }
-      if (equal) {
+    if (fixed.stride.equals(moving.stride) && fixed.start.equals(moving.start)) {
+      return false;
+    }
+    for (List<Polynomial> distance : distances.computeIfAbsent(moving.stride, this::multiples)) {
+      if (gaps.equals(distance)) {
         return true;
       }
     }
     return false;
+  }
+
+  /** How far a place moves by each of the near iterations, and by the last. */
+  private List<List<Polynomial>> multiples(List<Polynomial> stride) {
+    List<Polynomial> numbers = new ArrayList<>();
+    for (int k = 1; k < Math.min(iterations, NEAR + 1); k++) {
+      numbers.add(Polynomial.of(k));
+    }
+    Polynomial count = nest.count(loop);
+    if (count != null) {
+      numbers.add(count.plus(-1));
+    }
+    List<List<Polynomial>> multiples = new ArrayList<>();
+    for (Polynomial k : numbers) {
+      List<Polynomial> multiple = new ArrayList<>(stride);
+      multiple.replaceAll(k::times);
+      multiples.add(multiple);
+    }
+    return multiples;
   }
 }

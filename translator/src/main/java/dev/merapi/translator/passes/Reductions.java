@@ -240,12 +240,9 @@ final class Reductions {
     }
     for (int i = 0; i < winners.size(); i++) {
       List<Integer> slots = new ArrayList<>(winners.get(i).slots());
-      int own = slots.get(0);
+
       int rank = carried.size() + i;
-      Value wins =
-          winners
-              .get(i)
-              .secondWins(builder, left.get(own), left.get(rank), right.get(own), right.get(rank));
+      Value wins = winners.get(i).secondWins(builder, left, right, rank);
       slots.add(rank);
       for (int slot : slots) {
         combined.set(slot, builder.select(wins, right.get(slot), left.get(slot)));

@@ -2,6 +2,7 @@ package dev.merapi.translator.passes;
 
 import dev.merapi.translator.Feature;
 import dev.merapi.translator.Target;
+import dev.merapi.translator.TranslationObserver;
 import dev.merapi.translator.analysis.Summary;
 import dev.merapi.translator.ir.Allocation;
 import dev.merapi.translator.ir.Function;
@@ -34,9 +35,11 @@ final class SerialCode extends Rewriter {
   private final Uses uses;
   private final Set<Value> writtenByDevice = new HashSet<>();
   private final boolean doubles;
+  private final TranslationObserver observer;
   private boolean onDevice;
 
-  private SerialCode(Function function, Target target) {
+  private SerialCode(Function function, Target target, TranslationObserver observer) {
+    this.observer = observer;
     doubles = target.has(Feature.FLOAT64);
     uses = new Uses(function.body().instructions());
     for (Instruction instruction : function.body().flatten()) {
@@ -48,8 +51,28 @@ final class SerialCode extends Rewriter {
     }
   }
 
-  static Function apply(Function function, Target target) {
-    return new SerialCode(function, target).run(function);
+  static Function apply(Function function, Target target, TranslationObserver observer) {
+    return touchesArrays(function.body())
+        ? new SerialCode(function, target, observer).run(function)
+        : function;
+  }
+
+  private static boolean touchesArrays(Region host) {
+    for (Instruction instruction : host.instructions()) {
+      Opcode opcode = instruction.opcode();
+      boolean touches =
+          opcode == Opcode.LOAD
+              || opcode == Opcode.STORE
+              || opcode == Opcode.ATOMIC
+              || opcode == Opcode.CALL;
+      for (Region inner : instruction.isParallel() ? List.<Region>of() : instruction.regions()) {
+        touches = touches || touchesArrays(inner);
+      }
+      if (touches) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static List<Instruction> flatten(List<Instruction> code) {
@@ -194,6 +217,8 @@ final class SerialCode extends Rewriter {
 
   private void dispatch(List<Instruction> code, Map<Type, List<Value>> results) {
     builder.at(code.get(code.size() - 1).position());
+    observer.remark(
+        builder.position(), "serial code, run by one invocation to keep its arrays on the device");
     Map<Value, List<Value>> cells = new LinkedHashMap<>();
     for (Map.Entry<Type, List<Value>> each : results.entrySet()) {
       Value length = Value.of(each.getValue().size());

@@ -59,6 +59,32 @@ final class StructureExits extends Rewriter {
   private final Summary.Cache summaries = new Summary.Cache();
   private final Deque<Goal> goals = new ArrayDeque<>();
 
+  private StructureExits() {}
+
+  /** The rewritten function, or the same one if it has no jump but at the end of its target. */
+  static Function apply(Function function) {
+    return hasJump(function.body(), null) ? new StructureExits().run(function) : function;
+  }
+
+  private static boolean hasJump(Region region, @Nullable Instruction parent) {
+    for (Instruction instruction : region.instructions()) {
+      boolean jumps =
+          switch (instruction.opcode()) {
+            case BLOCK -> true;
+            case RETURN -> parent != null;
+            case CONTINUE -> parent == null || !Objects.equals(parent.label(), instruction.label());
+            default -> false;
+          };
+      for (Region inner : instruction.regions()) {
+        jumps = jumps || hasJump(inner, instruction);
+      }
+      if (jumps) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   @Override
   public Function run(Function function) {
     Goal goal = new Goal(Opcode.RETURN, null, function.resultTypes());

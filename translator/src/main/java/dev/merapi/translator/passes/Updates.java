@@ -21,7 +21,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class Updates {
   /** A condition, and the outcome for which something happens. */
-  record Guard(Value condition, boolean holds) {}
+  record Guard(Value condition, boolean holds) {
+    Guard negated() {
+      return new Guard(condition, !holds);
+    }
+  }
 
   /** The variable takes {@code value} in place of {@code old} when all the guards are met. */
   record Assignment(Value value, Value old, List<Guard> guards) {}

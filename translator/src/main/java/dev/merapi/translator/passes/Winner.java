@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,8 @@ final class Winner {
 
   /** The variables' places among the carried values, the contest's own first. */
   private final List<Integer> slots = new ArrayList<>();
+
+  private int tieSlot;
 
   private Winner(Contest contest, Set<Value> versions, Set<Value> inside) {
     this.contest = contest;
@@ -59,7 +62,28 @@ final class Winner {
         winner.slots.add(other);
       }
     }
-    return contest.isInvariant(winner.inside) ? winner : null;
+    return contest.isInvariant(winner.inside) && winner.explainsAlternative(updates)
+        ? winner
+        : null;
+  }
+
+  /** Whether a sentinel or a tie's test is on one of the variables, and finds the latter's. */
+  private boolean explainsAlternative(List<@Nullable Updates> updates) {
+    Contest.Comparison tie = contest.tie();
+    for (int slot : slots) {
+      List<Updates.Assignment> assignments =
+          Objects.requireNonNull(updates.get(slot)).assignments();
+      Updates.Assignment only = assignments.size() == 1 ? assignments.get(0) : null;
+      Value old = only == null ? null : Partials.unmarked(only.old());
+      if (only != null && tie != null && Partials.unmarked(tie.held()).equals(old)) {
+        tieSlot = slot;
+        return tie.challenging().equals(only.value());
+      } else if (old != null && old.equals(contest.sentinel())) {
+        // A key may well be negative itself, and would then be taken for none.
+        return slot != slots.get(0) || !contest.isOwnKey();
+      }
+    }
+    return tie == null && contest.sentinel() == null;
   }
 
   private static @Nullable Contest onlyContest(Updates updates, Partials partials) {
@@ -71,7 +95,8 @@ final class Winner {
           || first == null
           || !first.agreesWith(contest)
           || first.strict() != contest.strict()
-          || first.takesNaN() != contest.takesNaN()) {
+          || first.takesNaN() != contest.takesNaN()
+          || (contest != first && (contest.sentinel() != null || contest.tie() != null))) {
         return null;
       }
     }
@@ -129,7 +154,7 @@ final class Winner {
         return false;
       }
     }
-    return !contest.isPlain()
+    return !contest.isOwnKey()
         && (check.opcode() == Opcode.CHECK_INDEX || Fault.NULL.equals(check.attribute()));
   }
 
@@ -139,21 +164,37 @@ final class Winner {
     return builder.select(builder.eq(assigned, Value.of(0)), Value.zero(number.type()), rank);
   }
 
-  /** Builds whether the second of two candidates, each a value and a rank, wins. */
-  Value secondWins(Builder builder, Value a, Value rankA, Value b, Value rankB) {
-    Value byRank = builder.emit(Opcode.UNSIGNED_LT, rankA, rankB);
-    Value none = Value.zero(rankA.type());
-    Value unopposed = builder.or(builder.eq(rankA, none), builder.eq(rankB, none));
+  /**
+   * Builds whether the second of two candidates wins.
+   *
+   * @param rank the place of the rank among each one's values
+   */
+  Value secondWins(Builder builder, List<Value> first, List<Value> second, int rank) {
+    Value byRank = builder.emit(Opcode.UNSIGNED_LT, first.get(rank), second.get(rank));
+    Value none = Value.zero(first.get(rank).type());
+    Value unopposed =
+        builder.or(builder.eq(first.get(rank), none), builder.eq(second.get(rank), none));
     Supplier<List<Value>> byKey =
         () -> {
-          Value keyA = contest.keyOf(builder, a, inside);
-          Value keyB = contest.keyOf(builder, b, inside);
-          Value holdsOut = builder.not(contest.beats(builder, keyA, keyB));
-          return List.of(
-              builder.or(contest.beats(builder, keyB, keyA), builder.and(holdsOut, byRank)));
+          Value a = contest.keyOf(builder, first.get(slots.get(0)), inside);
+          Value b = contest.keyOf(builder, second.get(slots.get(0)), inside);
+          Value level = builder.not(contest.beats(builder, a, b));
+          Value byTie = breakTie(builder, first.get(tieSlot), second.get(tieSlot), byRank);
+          return List.of(builder.or(contest.beats(builder, b, a), builder.and(level, byTie)));
         };
-    return contest.isPlain()
+    return contest.isOwnKey()
         ? builder.select(unopposed, byRank, byKey.get().get(0))
         : builder.ifElse(unopposed, () -> List.of(byRank), byKey).get(0);
+  }
+
+  private Value breakTie(Builder builder, Value a, Value b, Value byRank) {
+    Contest.Comparison tie = contest.tie();
+    if (tie == null) {
+      return byRank;
+    }
+    return builder.select(
+        builder.eq(a, b),
+        byRank,
+        tie.operator() == Opcode.MAX ? builder.lt(a, b) : builder.lt(b, a));
   }
 }

@@ -2,6 +2,7 @@ package dev.merapi.translator.passes;
 
 import dev.merapi.translator.FileTests;
 import dev.merapi.translator.Target;
+import dev.merapi.translator.TranslationObserver;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.util.List;
@@ -16,7 +17,7 @@ class PassFilesTest {
         "passes",
         Map.ofEntries(
             Map.entry("dead-code", DeadCode::remove),
-            Map.entry("structure-exits", function -> new StructureExits().run(function)),
+            Map.entry("structure-exits", StructureExits::apply),
             Map.entry("narrow-doubles", function -> DeadCode.remove(NarrowDoubles.apply(function))),
             Map.entry("simplify", Simplify::apply),
             Map.entry("hoist-invariants", HoistInvariants::apply),
@@ -26,9 +27,13 @@ class PassFilesTest {
             Map.entry("parallel-loops", ParallelLoops::apply),
             Map.entry("array-reductions", ArrayReductions::apply),
             Map.entry("check-dependences", CheckDependences::apply),
-            Map.entry("fuse-loops", FuseLoops::apply),
+            Map.entry(
+                "fuse-loops", function -> FuseLoops.apply(function, TranslationObserver.NONE)),
             Map.entry("nest-conditions", NestConditions::apply),
-            Map.entry("serial-code", function -> SerialCode.apply(function, Target.BASELINE)),
+            Map.entry("fields-to-values", FieldsToValues::apply),
+            Map.entry(
+                "serial-code",
+                function -> SerialCode.apply(function, Target.BASELINE, TranslationObserver.NONE)),
             Map.entry("all", function -> Passes.run(function, Target.BASELINE))));
   }
 }
