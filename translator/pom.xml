@@ -53,6 +53,19 @@
       <classifier>${lwjgl.natives}</classifier>
       <scope>test</scope>
     </dependency>
+    <!-- Other makers of class files, which the front end must read too. -->
+    <dependency>
+      <groupId>org.eclipse.jdt</groupId>
+      <artifactId>ecj</artifactId>
+      <version>3.38.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jacoco</groupId>
+      <artifactId>org.jacoco.core</artifactId>
+      <version>0.8.13</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -53,7 +53,26 @@ final class Columns {
 
   /** Returns a column that has no dimension and holds a primitive. */
   long gatherBits(@Nullable Object root, Column column, Kind kind) {
+    if (column.part() == Column.Part.ANY_NULL) {
+      return anyNull(root, column.steps()) ? 1 : 0;
+    }
     return bits(column.steps().isEmpty() ? root : path(column.steps()).end(root), column, kind);
+  }
+
+  private boolean anyNull(@Nullable Object start, List<Step> steps) {
+    int fields = leadingFields(steps);
+    Object reached = fields == 0 ? start : path(steps.subList(0, fields)).end(start);
+    if (fields == steps.size() || !(reached instanceof Object[] elements)) {
+      return reached == null;
+    }
+    List<Step> rest = steps.subList(fields + 1, steps.size());
+    FieldPath last = leadingFields(rest) == rest.size() ? path(rest) : null;
+    for (Object element : elements) {
+      if (last == null ? anyNull(element, rest) : last.end(element) == null) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Returns a column that is an array or an object. */
@@ -107,6 +126,7 @@ final class Columns {
     return switch (column.part()) {
       case VALUE -> isBox(value) ? Scalars.unbox(value, Scalars.javaType(kind)) : 0;
       case STATE -> value == null ? 0 : 1;
+      case ANY_NULL -> value == null ? 1 : 0;
       case ORDINAL -> value instanceof Enum<?> constant ? constant.ordinal() : -1;
       case IDENTITY -> value == null ? 0 : identity(value);
       case CLASS -> value == null ? -1 : classIndex(value, column.classes());

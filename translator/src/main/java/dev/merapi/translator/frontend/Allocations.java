@@ -12,6 +12,7 @@ import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.objectweb.asm.Opcodes;
 
 /**
@@ -22,8 +23,8 @@ final class Allocations {
   /** The longest array of primitives that device code keeps in variables. */
   private static final int MAX_IN_VARIABLES = 8;
 
-  /** The longest array of references that is kept in variables. */
-  private static final int MAX_REFERENCES = 256;
+  /** The longest array that is kept in variables when it cannot be memory. */
+  private static final int MAX_WITHOUT_MEMORY = 256;
 
   static final Fault NEGATIVE_SIZE =
       new Fault("java.lang.NegativeArraySizeException", String.valueOf(Fault.ARGUMENT), "I");
@@ -39,7 +40,7 @@ final class Allocations {
     if (Messages.holdsText(machine.classes, className)) {
       return machine.messages.allocate(className);
     }
-    PlatformLibrary.refuseIfExcluded(className, "<init>");
+    PlatformLibrary.refuseIfExcluded(machine, className, "<init>");
     List<JavaValue> fields = new ArrayList<>();
     for (JavaField field : machine.classes.layout(className)) {
       fields.add(JavaValue.initial(field.descriptor));
@@ -79,7 +80,7 @@ final class Allocations {
     Value length = lengths.get(0);
     boolean onDevice = machine.deviceDepth > 0;
     if (Descriptors.isPrimitive(Descriptors.element(className))) {
-      if (onDevice && length.isConstant() && length.bits() <= MAX_IN_VARIABLES) {
+      if (onDevice && length.isConstant() && fitsVariables(length.bits())) {
         return inVariables(className, lengths);
       }
       Value array = machine.builder.emit(Opcode.NEW_ARRAY, Allocation.ZEROED, type, length);
@@ -91,10 +92,44 @@ final class Allocations {
           machine.builder.emit(Opcode.NEW_OBJECT, constructor, type, lengths.toArray(new Value[0]));
       return machine.host.value(array, className, HostHeap.NEW_ARRAY);
     }
-    if (!length.isConstant() || length.bits() > MAX_REFERENCES) {
-      throw new Refusal(Diagnostic.ARRAY_SIZE, MAX_REFERENCES);
+    if (!length.isConstant() || length.bits() > MAX_WITHOUT_MEMORY) {
+      throw new Refusal(Diagnostic.ARRAY_SIZE, MAX_WITHOUT_MEMORY);
     }
     return inVariables(className, lengths);
+  }
+
+  private boolean fitsVariables(long length) {
+    return machine.findings.carriedLengths.contains(length)
+        || length <= MAX_IN_VARIABLES && !machine.findings.sharedLengths.contains(length);
+  }
+
+  /**
+   * Notes the arrays in variables that an iteration of a parallel loop writes: they need memory.
+   */
+  void noteShared(State before, State after) {
+    for (Map.Entry<Mutable, List<JavaValue>> object : after.heap.entrySet()) {
+      String className = object.getKey().className();
+      if (Descriptors.isArray(className)
+          && Descriptors.isPrimitive(Descriptors.element(className))
+          && before.heap.containsKey(object.getKey())
+          && !JavaValue.values(object.getValue())
+              .equals(JavaValue.values(before.contents(object.getKey())))) {
+        machine.findings.sharedLengths.add((long) object.getValue().size());
+      }
+    }
+  }
+
+  /**
+   * Gives up on a local array that the next iteration uses while making another, which its one
+   * piece of memory cannot serve. The next translation keeps it in variables, if it is short
+   * enough.
+   */
+  Refusal carry(Array array) {
+    Value length = machine.builder.length(array.value());
+    if (length.isConstant() && length.bits() <= MAX_WITHOUT_MEMORY) {
+      machine.findings.carriedLengths.add(length.bits());
+    }
+    return new Refusal(Diagnostic.ARRAY_SIZE, MAX_WITHOUT_MEMORY);
   }
 
   /** Whether a kernel can fill a Java array of this class, which it cannot do with references. */

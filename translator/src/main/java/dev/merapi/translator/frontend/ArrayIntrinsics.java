@@ -7,6 +7,7 @@ import dev.merapi.translator.frontend.JavaValue.Null;
 import dev.merapi.translator.frontend.JavaValue.Primitive;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Fault;
+import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Kind;
 import dev.merapi.translator.ir.LoopMark;
 import dev.merapi.translator.ir.Opcode;
@@ -131,7 +132,7 @@ final class ArrayIntrinsics {
   private JavaValue resized(JavaValue array, Value length) {
     JavaValue copy = machine.allocations.array(array.className(), List.of(length));
     Value count = builder.min(length, elements.lengthOf(array));
-    move(array, ZERO, copy, ZERO, count, Value.FALSE);
+    move(array, ZERO, copy, ZERO, count);
     return copy;
   }
 
@@ -163,7 +164,7 @@ final class ArrayIntrinsics {
     check(builder.le(ZERO, count), OUT_OF_BOUNDS, "arraycopy: length {} is negative", count);
     checkEnd(from, count, sourceLength, "arraycopy: last source" + outside);
     checkEnd(to, count, targetLength, "arraycopy: last destination" + outside);
-    move(source, from, target, to, count, overlap(source, target));
+    moveSafely(source, from, target, to, count);
     return Null.NULL;
   }
 
@@ -181,37 +182,64 @@ final class ArrayIntrinsics {
     References references = machine.references;
     return references.access(
         call.argument(0),
-        a -> references.access(call.argument(1), b -> new Primitive(overlap(a, b))));
+        a ->
+            references.access(
+                call.argument(1),
+                b ->
+                    Operators.asInt(
+                        builder,
+                        builder.emit(Opcode.OVERLAP, ((Array) a).value(), ((Array) b).value()))));
   }
 
-  private Value overlap(JavaValue source, JavaValue target) {
-    return source instanceof Array a && target instanceof Array b && machine.deviceDepth == 0
-        ? builder.emit(Opcode.OVERLAP, a.value(), b.value())
-        : machine.references.same(source, target);
+  /** Copies between arrays that are known to be apart. */
+  private void move(JavaValue source, Value from, JavaValue target, Value to, Value count) {
+    repeat(ZERO, count, true, mover(source, from, target, to), source, target);
   }
 
-  private void move(
-      JavaValue source, Value from, JavaValue target, Value to, Value count, Value overlaps) {
-    machine.control.branch(
-        overlaps,
-        () -> moveWithin(source, from, target, to, count),
-        () -> repeat(ZERO, count, true, mover(source, from, target, to), source, target),
-        null);
-  }
-
-  private void moveWithin(JavaValue source, Value from, JavaValue target, Value to, Value count) {
-    if (source instanceof Array && machine.deviceDepth == 0) {
-      // Two views of one device array do not tell which lies first, so go through a temporary.
-      JavaValue buffer = machine.allocations.array(source.className(), List.of(count));
-      move(source, from, buffer, ZERO, count, Value.FALSE);
-      move(buffer, ZERO, target, to, count, Value.FALSE);
-      return;
+  /** Copies as if through a temporary array. */
+  private void moveSafely(JavaValue source, Value from, JavaValue target, Value to, Value count) {
+    if (source instanceof Array a && target instanceof Array b && machine.deviceDepth == 0) {
+      // Both ways keep to parallel loops.
+      Runnable throughBuffer =
+          () -> {
+            JavaValue buffer = machine.allocations.array(source.className(), List.of(count));
+            move(source, from, buffer, ZERO, count);
+            move(buffer, ZERO, target, to, count);
+          };
+      machine.control.branch(
+          builder.emit(Opcode.OVERLAP, a.value(), b.value()),
+          throughBuffer,
+          () -> move(source, from, target, to, count),
+          null);
+    } else if ((isPrivate(source) || isPrivate(target))
+        && machine.references.same(source, target).is(0)) {
+      move(source, from, target, to, count);
+    } else {
+      Value backwards = builder.lt(start(source, from), start(target, to));
+      Value last = builder.add(count, -1);
+      Consumer<Value> mover = mover(source, from, target, to);
+      Consumer<Value> step = i -> mover.accept(builder.select(backwards, builder.sub(last, i), i));
+      repeat(ZERO, count, false, step, source, target);
     }
-    Value backwards = builder.lt(from, to);
-    Value last = builder.add(count, -1);
-    Consumer<Value> mover = mover(source, from, target, to);
-    Consumer<Value> step = i -> mover.accept(builder.select(backwards, builder.sub(last, i), i));
-    repeat(ZERO, count, false, step, source, target);
+  }
+
+  private static boolean isPrivate(JavaValue array) {
+    return array instanceof Mutable || array instanceof Array plain && plain.local();
+  }
+
+  /** Where an element lies in the whole of which its array may be a view. */
+  private Value start(JavaValue array, Value index) {
+    if (!(array instanceof Array plain)) {
+      return index;
+    }
+    Instruction slice = plain.value().definedBy(Opcode.SLICE);
+    if (slice != null) {
+      return start(
+          new Array(plain.className(), slice.operand(0)), builder.add(index, slice.operand(1)));
+    }
+    return machine.prologue.contains(plain.value())
+        ? builder.add(index, builder.emit(Opcode.OFFSET, null, Type.I32, plain.value()))
+        : index;
   }
 
   private Consumer<Value> mover(JavaValue source, Value from, JavaValue target, Value to) {

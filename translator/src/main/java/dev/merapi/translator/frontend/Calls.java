@@ -36,7 +36,7 @@ final class Calls {
       return expanded;
     }
     if (opcode == Opcodes.INVOKESTATIC || opcode == Opcodes.INVOKESPECIAL) {
-      PlatformLibrary.refuseIfExcluded(name.owner(), name.name());
+      PlatformLibrary.refuseIfExcluded(machine, name.owner(), name.name());
       return call(resolve(name), name, arguments);
     }
     return machine.references.access(
@@ -54,14 +54,16 @@ final class Calls {
     if (expanded != null) {
       return expanded;
     }
-    PlatformLibrary.refuseIfExcluded(name.owner(), name.name());
+    PlatformLibrary.refuseIfExcluded(machine, name.owner(), name.name());
     JavaMethod declared = resolve(name);
-    if (declared.has(Opcodes.ACC_PRIVATE | Opcodes.ACC_FINAL)) {
+    boolean isFixed = declared.has(Opcodes.ACC_PRIVATE | Opcodes.ACC_FINAL);
+    // A final method of Enum needs to know the enum all the same.
+    if (isFixed && !(declared.owner.isPlatform && receiver instanceof HostObject)) {
       return call(declared, name, arguments);
     }
     if (receiver instanceof HostObject object && !machine.hostClasses.isExact(object)) {
       return machine.hostClasses.dispatch(
-          object, exact -> invokeOn(machine.references.unlessNull(exact), name, arguments));
+          object, exact -> machine.references.access(exact, one -> invokeOn(one, name, arguments)));
     }
     if (receiver instanceof EnumConstant constant) {
       return machine.enums.dispatch(
@@ -81,11 +83,11 @@ final class Calls {
       if (expanded != null) {
         return expanded;
       }
-      PlatformLibrary.refuseIfExcluded(method.owner.name, method.name);
+      PlatformLibrary.refuseIfExcluded(machine, method.owner.name, method.name);
     }
     // A grid kernel that is called, and not launched, is a helper.
     boolean isKernel = method.kernel != null && !method.descriptor.startsWith(Launches.GRID_FIRST);
-    return inline(
+    return machine.helpers.call(
         method, arguments, isKernel ? Activation.Options.of(method.kernel) : machine.options());
   }
 

@@ -1,9 +1,12 @@
 package dev.merapi.translator.frontend;
 
 import dev.merapi.translator.Diagnostic;
+import dev.merapi.translator.frontend.JavaValue.Array;
 import dev.merapi.translator.frontend.JavaValue.Choice;
+import dev.merapi.translator.frontend.JavaValue.Mutable;
 import dev.merapi.translator.frontend.JavaValue.Primitive;
 import dev.merapi.translator.frontend.flow.BasicBlock;
+import dev.merapi.translator.frontend.flow.Loop;
 import dev.merapi.translator.frontend.flow.Statement;
 import dev.merapi.translator.frontend.flow.StructuredMethod;
 import dev.merapi.translator.ir.Builder;
@@ -17,6 +20,7 @@ import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -55,6 +59,7 @@ final class Control {
   final Map<Instruction, List<Value>> exitOperands = new HashMap<>();
 
   private final Machine machine;
+  private final Map<Loop, Map<Mutable, BitSet>> changingFields = new HashMap<>();
   private Map<Value, Value> known = new HashMap<>();
   private int depth;
 
@@ -216,7 +221,9 @@ final class Control {
   void loop(Statement.Repeat statement, LoopBody body) {
     State entry = machine.state;
     Template header = new Template(entry, statement.loop().header(), machine.prologue);
-    header.startLoop(statement.loop());
+    Loop loop = statement.loop();
+    header.startLoop(loop, changingFields.getOrDefault(loop, Map.of()));
+    int copies = machine.helpers.mark();
     for (int attempt = 0; attempt < MAX_ATTEMPTS && header.size() < MAX_CARRIED; attempt++) {
       List<Value> parameters = Value.parametersLike(header.valuesIn(entry));
       Join breaks = new Join(new Label());
@@ -232,9 +239,10 @@ final class Control {
       if (!header.widen(arrivals)) {
         noteOperands(header, continues);
         List<Value> initial = header.valuesIn(entry);
+        changingFields.put(loop, header.changingFields());
         close(
             Opcode.LOOP,
-            statement.loop().mark(),
+            markOf(loop, breaks, continues),
             initial,
             List.of(region),
             entry,
@@ -242,8 +250,39 @@ final class Control {
             breaks);
         return;
       }
+      machine.helpers.forgetSince(copies);
+      learnFrom(header, loop.mark(), arrivals);
     }
     throw new Refusal(Diagnostic.UNBOUNDED_OBJECTS);
+  }
+
+  /**
+   * A parallel loop whose every iteration faults, say on a null lambda, has no counter to
+   * recognise. It runs as a serial loop, and an empty one stands for it, so that the launch is not
+   * refused.
+   */
+  private LoopMark markOf(Loop loop, Join breaks, Join continues) {
+    if (loop.mark() == LoopMark.SERIAL || !continues.exits.isEmpty() || breaks.exits.size() > 1) {
+      return loop.mark();
+    }
+    count(Value.of(0), Value.of(0), loop.mark(), index -> {});
+    return LoopMark.SERIAL;
+  }
+
+  /** Notes what a next translation should hold in another way, given a loop's entry and returns. */
+  private void learnFrom(Template header, LoopMark mark, List<State> arrivals) {
+    Array outliving = header.innerLocalArray();
+    if (outliving != null) {
+      throw machine.allocations.carry(outliving);
+    }
+    for (String mixed : header.mixedClasses()) {
+      if (machine.records.isStorable(mixed)) {
+        machine.findings.copied.add(mixed);
+      }
+    }
+    for (int i = 1; i < arrivals.size() && mark != LoopMark.SERIAL; i++) {
+      machine.allocations.noteShared(arrivals.get(0), arrivals.get(i));
+    }
   }
 
   /** Runs a step, which changes no variable or object, for each index of a range. */
@@ -347,12 +386,14 @@ final class Control {
     return JavaValue.valueOf(dispatch(reference, option -> new Primitive(test.apply(option))));
   }
 
-  /** Builds code that cannot rely on the branches around it. */
-  <T> T isolated(Supplier<T> code) {
+  /** Starts code that cannot rely on the branches around it, and gives what resumes them. */
+  Runnable isolate() {
     Map<Value, Value> outer = known;
+    int outerDepth = depth;
     known = new HashMap<>();
-    T result = code.get();
-    known = outer;
-    return result;
+    return () -> {
+      known = outer;
+      depth = outerDepth;
+    };
   }
 }

@@ -60,7 +60,8 @@ final class Fields {
     if (stream != null) {
       return stream;
     }
-    PlatformLibrary.refuseIfExcluded(owner, name);
+
+    PlatformLibrary.refuseIfExcluded(machine, owner, name);
     JavaField field = machine.classes.field(owner, name);
     if (field.constant != null) {
       return Bytecodes.constant(field.constant);

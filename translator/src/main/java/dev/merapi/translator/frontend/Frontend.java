@@ -14,7 +14,6 @@ import dev.merapi.translator.ir.Position;
 import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,8 +41,7 @@ public final class Frontend {
   private final Target target;
   private final ClassPool classes;
 
-  /** The fields, and the records and enums in arrays, that the kernel is known to write. */
-  private final Set<String> written = new HashSet<>();
+  private final Findings findings = new Findings();
 
   private Frontend(KernelSource source, Target target) {
     this.target = target;
@@ -63,11 +61,16 @@ public final class Frontend {
   private Result read() {
     JavaMethod entry = entry();
     while (true) {
-      // A translation takes what it has not seen written to be constant, so it may have to repeat.
-      int known = written.size();
-      Result result = translate(entry);
-      if (written.size() == known) {
-        return result;
+      int known = findings.size();
+      try {
+        Result result = translate(entry);
+        if (findings.size() == known) {
+          return result;
+        }
+      } catch (TranslationException refusal) {
+        if (findings.size() == known) {
+          throw refusal;
+        }
       }
     }
   }
@@ -95,7 +98,7 @@ public final class Frontend {
     Activation launch = new Activation(entry, options, null, null, Set.of());
     State start = new State(launch, 0, new LinkedHashMap<>());
     Machine machine =
-        new Machine(classes, target, source.oracle(), new Prologue(parameters), written, start);
+        new Machine(classes, target, source.oracle(), new Prologue(parameters), findings, start);
     try {
       machine.builder.at(launch.position(entry.code().line(0)));
       Function function = new Finisher(machine).run(draft(machine, entry, parameters));
@@ -151,6 +154,6 @@ public final class Frontend {
     }
     return platform == null || refusal.diagnostic == Diagnostic.CLASS_UNKNOWN
         ? new TranslationException(refusal.diagnostic, position, refusal.arguments)
-        : new TranslationException(Diagnostic.UNSUPPORTED_CALL, position, platform);
+        : new TranslationException(PlatformLibrary.failureOf(platform), position, platform);
   }
 }

@@ -36,7 +36,7 @@ final class Handlers {
   }
 
   /** Notes the handlers that cover an instruction. */
-  void cover(Position position, JavaMethod method, int index) {
+  void note(Position position, JavaMethod method, int index) {
     Code code = method.code();
     List<String> types = new ArrayList<>();
     for (TryCatchBlockNode block : method.node().tryCatchBlocks) {
@@ -57,6 +57,15 @@ final class Handlers {
       return PATTERN;
     }
     return block.type == null ? Descriptors.THROWABLE : block.type;
+  }
+
+  /** Whether a position, or that of any of its callers, is inside a try. */
+  boolean cover(Position position) {
+    Position at = position;
+    while (at != null && !caught.containsKey(at)) {
+      at = at.caller();
+    }
+    return at != null;
   }
 
   /** Whether a handler runs on to throw what it caught, with no way out before that. */

@@ -14,7 +14,6 @@ import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,17 +25,9 @@ final class HostHeap {
   static final AccessPath NEW_ARRAY = AccessPath.ofParameter(Integer.MAX_VALUE);
 
   private final Machine machine;
-  private final Set<String> written;
 
-  /**
-   * A view of the host's objects.
-   *
-   * @param written names the fields, and the classes of array elements, that the kernel stores; it
-   *     grows as stores are met
-   */
-  HostHeap(Machine machine, Set<String> written) {
+  HostHeap(Machine machine) {
     this.machine = machine;
-    this.written = written;
   }
 
   /** What a value that the host holds is to the kernel. */
@@ -49,7 +40,14 @@ final class HostHeap {
       return new Array(type, value);
     }
     HostObject object = new HostObject(type, path, value, List.of());
-    return isEnum(type) ? constant(object) : object;
+    return isEnum(type) ? constant(object) : copyIfWanted(object);
+  }
+
+  private JavaValue copyIfWanted(JavaValue value) {
+    return value instanceof HostObject object
+            && machine.findings.copied.contains(object.className())
+        ? machine.records.snapshot(object)
+        : value;
   }
 
   /** The object as one of a more specific class, which may be held in another way. */
@@ -70,7 +68,7 @@ final class HostHeap {
   }
 
   private JavaValue constant(HostObject object) {
-    boolean stored = isElement(object) && written.contains(object.className());
+    boolean stored = isElement(object) && machine.findings.written.contains(object.className());
     return new EnumConstant(object.className(), read(object, Column.Part.ORDINAL, "I", stored));
   }
 
@@ -80,10 +78,26 @@ final class HostHeap {
   }
 
   Value isNull(HostObject object) {
-    if (object.indices().isEmpty()) {
+    if (isConstructedConstant(object.path())) {
+      return Value.FALSE;
+    } else if (object.indices().isEmpty()) {
       return machine.prologue.ask(machine.builder, Opcode.IS_NULL, Type.BOOL, object.root());
     }
-    return machine.builder.eq(read(object, Column.Part.STATE, "B", false), Value.of(0));
+    Value absent = machine.builder.eq(read(object, Column.Part.STATE, "B", false), Value.of(0));
+    if (machine.findings.nullified.contains(object.className())) {
+      return absent;
+    }
+    // The host's answer lets a launch without nulls pick code that has no null checks.
+    return machine.builder.and(column(object, Column.Part.ANY_NULL, List.of(), "Z", false), absent);
+  }
+
+  /** Whether a path is a {@code static final} field that is only ever given a new object. */
+  private boolean isConstructedConstant(AccessPath path) {
+    if (path.parameter() != AccessPath.STATIC || path.steps().size() != 1) {
+      return false;
+    }
+    AccessPath.Step step = path.steps().get(0);
+    return machine.classes.field(step.owner(), step.name()).isAlwaysConstructed();
   }
 
   Value same(HostObject a, HostObject b) {
@@ -117,7 +131,7 @@ final class HostHeap {
     HostObject target = step(object, step, descriptor, null);
     return Descriptors.isPrimitive(descriptor)
         ? new Primitive(read(target, Column.Part.VALUE, descriptor, changes))
-        : narrow(target, target.className());
+        : copyIfWanted(narrow(target, target.className()));
   }
 
   JavaValue getStatic(JavaField field) {
@@ -160,12 +174,12 @@ final class HostHeap {
   }
 
   private boolean isWritten(JavaField field) {
-    return written.contains(field.owner.name + '.' + field.name);
+    return machine.findings.written.contains(field.owner.name + '.' + field.name);
   }
 
   private void noteWritten(JavaField field) {
     refuseIfHidden(field);
-    written.add(field.owner.name + '.' + field.name);
+    machine.findings.written.add(field.owner.name + '.' + field.name);
   }
 
   private static void refuseIfHidden(JavaField field) {
@@ -187,16 +201,16 @@ final class HostHeap {
     HostObject element = elementOf(array, index);
     String type = element.className();
     // A record that may be replaced is copied now; any other element can be read when it is used.
-    return written.contains(type) && !isEnum(type)
+    return machine.findings.written.contains(type) && !isEnum(type)
         ? machine.records.snapshot(element)
-        : narrow(element, type);
+        : copyIfWanted(narrow(element, type));
   }
 
   /** Stores an enum or a record in an array, at an index that has been checked. */
   void store(HostObject array, Value index, JavaValue value) {
     HostObject element = elementOf(array, index);
     machine.records.requireStorable(element.className());
-    written.add(element.className());
+    machine.findings.written.add(element.className());
     machine.records.store(element, value, true);
   }
 
@@ -244,14 +258,19 @@ final class HostHeap {
       first++;
     }
     boolean storedRecord =
-        part == Column.Part.STATE && isElement(place) && written.contains(place.className());
+        part == Column.Part.STATE
+            && isElement(place)
+            && machine.findings.written.contains(place.className());
     Column column =
         new Column(
             List.copyOf(steps.subList(first, steps.size())),
             part,
             classes,
             changes || storedRecord);
-    Type type = Descriptors.type(descriptor, place.indices().size());
+    Type type =
+        part == Column.Part.ANY_NULL
+            ? Type.BOOL
+            : Descriptors.type(descriptor, place.indices().size());
     String key = place.path() + " " + part + type;
     return machine.prologue.read(machine.builder, key, Opcode.GATHER, column, type, place.root());
   }

@@ -42,6 +42,8 @@ final class Intrinsics {
           MathIntrinsics.expand(call);
       case "dev/merapi/translator/library/Hardware" -> HardwareIntrinsics.expand(call);
       case PrintIntrinsics.STREAM -> PrintIntrinsics.expand(call);
+
+      case "java/util/concurrent/atomic/AtomicLong" -> PlatformLibrary.expandAtomicLong(call);
       case "dev/merapi/Gpu" -> Launches.expand(call);
       default ->
           call.method().owner().startsWith(GridIntrinsics.PACKAGE)

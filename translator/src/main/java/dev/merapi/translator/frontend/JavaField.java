@@ -4,7 +4,11 @@ import dev.merapi.translator.input.AccessPath;
 import dev.merapi.translator.ir.Member;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.FieldNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
 
 /** A field as its class declares it. */
 final class JavaField {
@@ -16,6 +20,7 @@ final class JavaField {
   final @Nullable Object constant;
 
   private final int access;
+  private @Nullable Boolean alwaysConstructed;
 
   JavaField(JavaClass owner, FieldNode node) {
     this.owner = owner;
@@ -28,6 +33,32 @@ final class JavaField {
   /** Whether the field has any of these access flags. */
   boolean has(int flags) {
     return (access & flags) != 0;
+  }
+
+  /** Whether this is a final static field whose one assignment takes a constructor's result. */
+  boolean isAlwaysConstructed() {
+    if (alwaysConstructed == null) {
+      JavaMethod initialiser = owner.method("<clinit>", "()V");
+      alwaysConstructed =
+          has(Opcodes.ACC_FINAL) && initialiser != null && isConstructedIn(initialiser.node());
+    }
+    return alwaysConstructed;
+  }
+
+  private boolean isConstructedIn(MethodNode initialiser) {
+    boolean assigned = false;
+    for (AbstractInsnNode node : initialiser.instructions) {
+      if (node instanceof FieldInsnNode store
+          && store.getOpcode() == Opcodes.PUTSTATIC
+          && store.name.equals(name)) {
+        // A label before the store, where another path could join, fails this test too.
+        if (!(store.getPrevious() instanceof MethodInsnNode call && call.name.equals("<init>"))) {
+          return false;
+        }
+        assigned = true;
+      }
+    }
+    return assigned;
   }
 
   Member member() {

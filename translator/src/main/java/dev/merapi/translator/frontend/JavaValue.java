@@ -42,7 +42,17 @@ sealed interface JavaValue {
 
   /** A reference that never changes. Two of one shape can be merged part by part. */
   sealed interface Composite extends JavaValue {
-    boolean hasShapeOf(Composite other);
+    /** A text that is equal for references of one shape. */
+    String shape();
+
+    default boolean hasShapeOf(Composite other) {
+      return getClass() == other.getClass() && shape().equals(other.shape());
+    }
+
+    /** The same, less any claim to be one particular object. */
+    default Composite anonymous() {
+      return this;
+    }
 
     default List<JavaValue> parts() {
       return List.of();
@@ -59,8 +69,8 @@ sealed interface JavaValue {
     NULL;
 
     @Override
-    public boolean hasShapeOf(Composite other) {
-      return other == this;
+    public String shape() {
+      return "null";
     }
   }
 
@@ -75,11 +85,15 @@ sealed interface JavaValue {
     }
 
     @Override
+    public String shape() {
+      return className + value.type();
+    }
+
+    @Override
     public boolean hasShapeOf(Composite other) {
       return other instanceof Array that
-          && className.equals(that.className)
-          && value.type() == that.value.type()
-          && (value == that.value || !(local || that.local));
+          && (value == that.value || !(local || that.local))
+          && shape().equals(that.shape());
     }
 
     @Override
@@ -96,18 +110,24 @@ sealed interface JavaValue {
   /**
    * A record, a box, or any other finished object whose fields are all final.
    *
-   * @param identity what tells it from its equals, or null once that has been lost in a merge
+   * @param identity what tells it from its equals: its {@link Mutable} origin, or the {@link Value}
+   *     of the host's object that it copies; null once that has been lost
    */
   record Frozen(String className, List<JavaValue> parts, @Nullable Object identity)
       implements Composite {
     @Override
-    public boolean hasShapeOf(Composite other) {
-      return other instanceof Frozen that && className.equals(that.className);
+    public String shape() {
+      return className;
     }
 
     @Override
     public Composite with(List<JavaValue> fields) {
       return new Frozen(className, fields, identity);
+    }
+
+    @Override
+    public Composite anonymous() {
+      return new Frozen(className, parts, null);
     }
   }
 
@@ -120,12 +140,8 @@ sealed interface JavaValue {
   record Lambda(String className, int kind, MethodName implementation, List<JavaValue> parts)
       implements Composite {
     @Override
-    public boolean hasShapeOf(Composite other) {
-      return other instanceof Lambda that
-          && className.equals(that.className)
-          && kind == that.kind
-          && parts.size() == that.parts.size()
-          && implementation.toString().equals(that.implementation.toString());
+    public String shape() {
+      return className + kind + implementation + parts.size();
     }
 
     @Override
@@ -146,16 +162,9 @@ sealed interface JavaValue {
       return new HostObject(type, path, root, indices);
     }
 
-    boolean hasPathOf(HostObject other) {
-      return path == other.path || path.toString().equals(other.path.toString());
-    }
-
     @Override
-    public boolean hasShapeOf(Composite other) {
-      return other instanceof HostObject that
-          && className.equals(that.className)
-          && root.type() == that.root.type()
-          && hasPathOf(that);
+    public String shape() {
+      return className + ' ' + path;
     }
 
     @Override
@@ -175,8 +184,8 @@ sealed interface JavaValue {
   /** A constant of an enum, or null if the ordinal is -1. */
   record EnumConstant(String className, Value ordinal) implements Composite {
     @Override
-    public boolean hasShapeOf(Composite other) {
-      return other instanceof EnumConstant that && className.equals(that.className);
+    public String shape() {
+      return className;
     }
 
     @Override
@@ -202,10 +211,8 @@ sealed interface JavaValue {
     }
 
     @Override
-    public boolean hasShapeOf(Composite other) {
-      return other instanceof Text that
-          && template.equals(that.template)
-          && formats.equals(that.formats);
+    public String shape() {
+      return formats + ' ' + template;
     }
 
     @Override
@@ -217,8 +224,8 @@ sealed interface JavaValue {
   /** An object that is wholly known: a class literal, or the table behind a switch on an enum. */
   record Opaque(String className, Object content) implements Composite {
     @Override
-    public boolean hasShapeOf(Composite other) {
-      return other instanceof Opaque that && content.equals(that.content);
+    public String shape() {
+      return className + content;
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.merapi.translator.frontend;
 
+import dev.merapi.translator.Diagnostic;
 import dev.merapi.translator.Target;
 import dev.merapi.translator.frontend.JavaValue.Primitive;
 import dev.merapi.translator.input.ClassOracle;
@@ -9,20 +10,21 @@ import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The state of one translation, and the parts that act on it. */
 final class Machine {
   /** The most bytecode instructions that a translation may run through. */
-  static final int MAX_INSTRUCTIONS = 500_000;
+  private static final int MAX_INSTRUCTIONS = 1_000_000;
 
   final ClassPool classes;
   final Target target;
   final Prologue prologue;
   final Handlers handlers;
+  final Findings findings;
   final Control control = new Control(this);
   final Calls calls = new Calls(this);
+  final SharedHelpers helpers = new SharedHelpers(this);
   final Lambdas lambdas = new Lambdas(this);
   final Fields fields = new Fields(this);
   final Elements elements = new Elements(this);
@@ -51,19 +53,31 @@ final class Machine {
       Target target,
       ClassOracle oracle,
       Prologue prologue,
-      Set<String> written,
+      Findings findings,
       State state) {
     this.target = target;
+
     this.classes = classes;
     this.prologue = prologue;
     this.handlers = new Handlers(classes);
-    this.host = new HostHeap(this, written);
+    this.host = new HostHeap(this);
+    this.findings = findings;
     this.hostClasses = new HostClasses(this, oracle);
     this.state = state;
   }
 
   Activation.Options options() {
     return state.activation.options();
+  }
+
+  /**
+   * Counts instructions towards the limit. Those of a shared helper count, as drivers inline it.
+   */
+  void count(int more) {
+    instructions += more;
+    if (instructions > MAX_INSTRUCTIONS) {
+      throw new Refusal(Diagnostic.TOO_LARGE, MAX_INSTRUCTIONS);
+    }
   }
 
   void push(JavaValue value) {

@@ -44,7 +44,7 @@ final class Messages {
             && !type.name.equals("java/lang/NullPointerException");
         type = machine.classes.superclass(type)) {
       for (JavaField field : type.fields()) {
-        if (!field.has(Opcodes.ACC_STATIC | Opcodes.ACC_SYNTHETIC)) {
+        if (!field.has(Opcodes.ACC_STATIC)) {
           throw new Refusal(Diagnostic.EXCEPTION, Descriptors.simpleName(className));
         }
       }
@@ -90,7 +90,10 @@ final class Messages {
       return null;
     }
     if (!holder.className().equals(BUILDER)) {
-      return call.name().equals("<init>") ? initialise(holder, call, parameters) : null;
+      if (!call.name().equals("<init>")) {
+        throw new Refusal(Diagnostic.UNSUPPORTED_CALL, "Throwable." + call.name());
+      }
+      return initialise(holder, call, parameters);
     }
     boolean appends =
         parameters.size() == 1
@@ -103,7 +106,10 @@ final class Messages {
     if (appends || call.name().equals("<init>")) {
       return holder;
     }
-    return call.name().equals("toString") ? held(holder) : null;
+    if (!call.name().equals("toString")) {
+      throw new Refusal(Diagnostic.STRING);
+    }
+    return held(holder);
   }
 
   private JavaValue initialise(Mutable exception, CallSite call, List<String> parameters) {

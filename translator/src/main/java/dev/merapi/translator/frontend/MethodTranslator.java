@@ -2,7 +2,7 @@ package dev.merapi.translator.frontend;
 
 import dev.merapi.translator.Diagnostic;
 import dev.merapi.translator.frontend.JavaValue.Array;
-import dev.merapi.translator.frontend.JavaValue.Composite;
+import dev.merapi.translator.frontend.JavaValue.Choice;
 import dev.merapi.translator.frontend.JavaValue.Frozen;
 import dev.merapi.translator.frontend.JavaValue.Primitive;
 import dev.merapi.translator.frontend.flow.BasicBlock;
@@ -81,7 +81,7 @@ final class MethodTranslator {
       position = activation.position(line);
     }
     if (hasHandlers) {
-      machine.handlers.cover(position, activation.method(), index);
+      machine.handlers.note(position, activation.method(), index);
     }
     machine.builder.at(position);
     if (machine.grid != null) {
@@ -136,10 +136,7 @@ final class MethodTranslator {
   }
 
   private void run(BasicBlock block) {
-    machine.instructions += block.end() - block.start();
-    if (machine.instructions > Machine.MAX_INSTRUCTIONS) {
-      throw new Refusal(Diagnostic.TOO_LARGE, Machine.MAX_INSTRUCTIONS);
-    }
+    machine.count(block.end() - block.start());
     for (int index = block.start(); index < block.end(); index++) {
       moveTo(index);
       AbstractInsnNode instruction = method.code().at(index);
@@ -185,17 +182,27 @@ final class MethodTranslator {
 
   private JavaValue reduced(JavaValue value, String name, boolean numbers) {
     if (numbers && value instanceof Primitive primitive) {
-      Value number = primitive.value();
-      return new Primitive(machine.builder.emit(Opcode.REDUCED, name, number.type(), number));
-    } else if (value instanceof Frozen
-        || !numbers && value instanceof Array array && !array.local()) {
-      List<JavaValue> parts = new ArrayList<>();
-      for (JavaValue part : ((Composite) value).parts()) {
-        parts.add(reduced(part, name, numbers || value instanceof Array));
-      }
-      return ((Composite) value).with(parts);
+      return new Primitive(reduced(primitive.value(), name));
+    } else if (!numbers && value instanceof Array array && !array.local()) {
+      return new Array(array.className(), reduced(array.value(), name));
+    } else if (value instanceof Frozen frozen) {
+      return frozen.with(reduced(frozen.parts(), name, numbers));
+    } else if (value instanceof Choice choice) {
+      return new Choice(choice.guards(), reduced(choice.options(), name, numbers));
     }
     return value;
+  }
+
+  private List<JavaValue> reduced(List<JavaValue> values, String name, boolean numbers) {
+    List<JavaValue> marked = new ArrayList<>();
+    for (JavaValue value : values) {
+      marked.add(reduced(value, name, numbers));
+    }
+    return marked;
+  }
+
+  private Value reduced(Value value, String name) {
+    return machine.builder.emit(Opcode.REDUCED, name, value.type(), value);
   }
 
   private Value evaluate(Condition condition) {

@@ -1,25 +1,40 @@
 package dev.merapi.translator.frontend;
 
 import dev.merapi.translator.Diagnostic;
+import dev.merapi.translator.frontend.JavaValue.Mutable;
+import dev.merapi.translator.frontend.JavaValue.Primitive;
+import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Value;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which parts of the JDK a kernel may reach. The core of java.lang and java.util is inlined like
- * any other code, as far as that works; what is sure not to work is refused here, with fitting
- * advice.
+ * Which parts of the JDK a kernel may call. The core of java.lang and java.util is inlined like any
+ * other code, as far as that works; what is sure not to work is refused here, with fitting advice.
  */
 final class PlatformLibrary {
+  private static final Set<String> INLINED =
+      Set.of("java/lang", "java/util", "java/util/function", "java/util/random");
+
   private PlatformLibrary() {}
 
-  /** Refuses a use of a member, or of the class itself by {@code <init>}. */
-  static void refuseIfExcluded(String owner, String member) {
-    if (!JavaClass.isPlatform(owner)) {
-      return;
+  /** Refuses a user's use of a member, or of the class itself by {@code <init>}. */
+  static void refuseIfExcluded(Machine machine, String owner, String member) {
+    if (JavaClass.isPlatform(owner) && !machine.state.activation.method().owner.isPlatform) {
+      boolean isCollection =
+          owner.startsWith("java/util/")
+              && (machine.classes.isSubtype(owner, "java/util/Collection")
+                  || machine.classes.isSubtype(owner, "java/util/Map"));
+      Diagnostic diagnostic = isCollection ? Diagnostic.UNSUPPORTED_CALL : exclusion(owner, member);
+      if (diagnostic != null) {
+        throw new Refusal(diagnostic, JavaMethod.describe(owner, member));
+      }
     }
-    Diagnostic diagnostic = exclusion(owner, member);
-    if (diagnostic != null) {
-      throw new Refusal(diagnostic, JavaMethod.describe(owner, member));
-    }
+  }
+
+  /** What to say of a method that was inlined and turned out not to translate. */
+  static Diagnostic failureOf(JavaMethod method) {
+    return method.owner.name.contains("Random") ? Diagnostic.RANDOM : Diagnostic.UNSUPPORTED_CALL;
   }
 
   private static @Nullable Diagnostic exclusion(String owner, String member) {
@@ -27,11 +42,9 @@ final class PlatformLibrary {
     String home = owner.substring(0, owner.lastIndexOf('/'));
     if (name.endsWith("Exception") || name.endsWith("Error")) {
       return null;
-    } else if (name.contains("Random")
-            && !name.equals("SplittableRandom")
-            && !home.equals("jdk/internal/util/random")
-            && !home.equals("java/util/random")
-        || name.endsWith("Math") && member.equals("random")) {
+    } else if (name.equals("ThreadLocalRandom")
+        || name.equals("SecureRandom")
+        || member.equals("random")) {
       return Diagnostic.RANDOM;
     } else if (home.startsWith("java/io")
         || home.startsWith("java/nio/file")
@@ -45,14 +58,19 @@ final class PlatformLibrary {
     } else if (home.startsWith("java/util/concurrent") || name.equals("Thread")) {
       return Diagnostic.LOCK;
     }
-    return switch (home) {
-      case "java/lang",
-          "java/util",
-          "java/util/function",
-          "java/util/random",
-          "jdk/internal/util/random" ->
-          null;
-      default -> Diagnostic.UNSUPPORTED_CALL;
-    };
+    return INLINED.contains(home) ? null : Diagnostic.UNSUPPORTED_CALL;
+  }
+
+  /** Expands the update of the seed inside a {@link java.util.Random} that the kernel made. */
+  static @Nullable JavaValue expandAtomicLong(CallSite call) {
+    if (!call.name().equals("compareAndSet") || !(call.argument(0) instanceof Mutable cell)) {
+      return null;
+    }
+    Builder builder = call.builder();
+    State state = call.machine().state;
+    Value old = JavaValue.valueOf(state.contents(cell).get(0));
+    Value matches = builder.eq(old, call.value(1));
+    state.write(cell, 0, new Primitive(builder.select(matches, call.value(2), old)));
+    return Operators.asInt(builder, matches);
   }
 }

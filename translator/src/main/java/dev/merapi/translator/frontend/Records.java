@@ -126,9 +126,12 @@ final class Records {
       JavaValue component = machine.host.get(record, field);
       components.add(component instanceof HostObject nested ? snapshot(nested) : component);
     }
-    return new Choice(
-        List.of(isNull, machine.builder.not(isNull)),
-        List.of(Null.NULL, new Frozen(record.className(), components, null)));
+    Frozen copy =
+        new Frozen(
+            record.className(), components, record.indices().isEmpty() ? record.root() : null);
+    return isNull.is(0)
+        ? copy
+        : new Choice(List.of(isNull, machine.builder.not(isNull)), List.of(Null.NULL, copy));
   }
 
   /**
@@ -153,6 +156,9 @@ final class Records {
 
   private void storeRecord(HostObject place, JavaValue record, boolean isElement) {
     Value isNull = machine.references.isNull(record);
+    if (!isNull.is(0)) {
+      machine.findings.nullified.add(place.className());
+    }
     if (record != Null.NULL) {
       requirePlainConstructor(place.className());
       for (JavaField field : machine.classes.layout(place.className())) {

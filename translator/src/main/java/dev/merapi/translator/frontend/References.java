@@ -6,6 +6,7 @@ import dev.merapi.translator.frontend.JavaValue.Choice;
 import dev.merapi.translator.frontend.JavaValue.EnumConstant;
 import dev.merapi.translator.frontend.JavaValue.Frozen;
 import dev.merapi.translator.frontend.JavaValue.HostObject;
+import dev.merapi.translator.frontend.JavaValue.Lambda;
 import dev.merapi.translator.frontend.JavaValue.Mutable;
 import dev.merapi.translator.frontend.JavaValue.Null;
 import dev.merapi.translator.frontend.JavaValue.Opaque;
@@ -14,6 +15,7 @@ import dev.merapi.translator.frontend.JavaValue.Text;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Fault;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,14 +65,6 @@ final class References {
     return options.size() == 1 ? options.get(0) : new Choice(guards, options);
   }
 
-  /** Ends the code at a reference that can only be null, after a check that it is not. */
-  JavaValue unlessNull(JavaValue reference) {
-    if (reference == Null.NULL) {
-      throw machine.fail(Fault.NULL);
-    }
-    return reference;
-  }
-
   /** Faults on null, and otherwise applies an operation to the one object referred to. */
   JavaValue access(JavaValue reference, UnaryOperator<JavaValue> operation) {
     return machine.control.dispatch(requireNonNull(reference), operation);
@@ -88,7 +82,10 @@ final class References {
     } else if (a instanceof Array x
         && b instanceof Array y
         && x.value().type() == y.value().type()) {
-      return x.local() || y.local()
+      boolean bothNew =
+          x.value().definedBy(Opcode.NEW_ARRAY) != null
+              && y.value().definedBy(Opcode.NEW_ARRAY) != null;
+      return bothNew || x.local() != y.local()
           ? Value.of(x.value() == y.value())
           : builder.emit(Opcode.SAME, x.value(), y.value());
     } else if (a instanceof EnumConstant x && b instanceof EnumConstant y && x.hasShapeOf(y)) {
@@ -101,7 +98,9 @@ final class References {
         && b instanceof Frozen y
         && x.identity() != null
         && y.identity() != null) {
-      return Value.of(x.identity() == y.identity());
+      return x.identity() instanceof Value one && y.identity() instanceof Value other
+          ? machine.prologue.ask(builder, Opcode.SAME, Type.BOOL, one, other)
+          : Value.of(x.identity() == y.identity());
     }
     if (mayBeCopies(a, b) || mayBeCopies(b, a)) {
       throw new Refusal(
@@ -117,8 +116,8 @@ final class References {
         !(a instanceof Mutable
             || a instanceof HostObject
             || a == Null.NULL
-            || a instanceof Frozen frozen && frozen.identity() != null);
-    if (!anonymous || b instanceof Mutable || b == Null.NULL) {
+            || a instanceof Frozen frozen && frozen.identity() instanceof Mutable);
+    if (!anonymous || b instanceof Array || b instanceof Mutable || b == Null.NULL) {
       return false;
     }
     return b instanceof HostObject
@@ -136,6 +135,9 @@ final class References {
     Value present = machine.builder.not(isNull(reference));
     if (machine.classes.isSubtype(reference.className(), type)) {
       return present;
+    } else if (reference instanceof Lambda && type.equals("java/io/Serializable")) {
+      // Compilers cast a lambda to this only when they have made it serializable.
+      return Value.TRUE;
     } else if (reference instanceof HostObject object && !machine.hostClasses.isExact(object)) {
       JavaValue matches =
           machine.hostClasses.dispatch(object, exact -> new Primitive(isInstance(exact, type)));
@@ -152,13 +154,16 @@ final class References {
       return reference;
     }
     machine.check(machine.builder.or(isNull(reference), isInstance(reference, type)), BAD_CAST);
-    return reference instanceof HostObject object ? machine.host.narrow(object, type) : Null.NULL;
+    if (reference instanceof HostObject object) {
+      return machine.host.narrow(object, type);
+    }
+    return reference instanceof Lambda ? reference : Null.NULL;
   }
 
   /** Java's {@code getClass()}. */
   JavaValue classOf(JavaValue object) {
     if (object instanceof HostObject unknown && !machine.hostClasses.isExact(unknown)) {
-      return machine.hostClasses.dispatch(unknown, exact -> classOf(unlessNull(exact)));
+      return machine.hostClasses.dispatch(unknown, exact -> access(exact, this::classOf));
     } else if (object instanceof EnumConstant constant) {
       return machine.enums.dispatch(constant, References::classLiteral);
     }

@@ -6,6 +6,7 @@ import dev.merapi.translator.frontend.JavaValue.Choice;
 import dev.merapi.translator.frontend.JavaValue.EnumConstant;
 import dev.merapi.translator.frontend.JavaValue.Frozen;
 import dev.merapi.translator.frontend.JavaValue.HostObject;
+import dev.merapi.translator.frontend.JavaValue.Mutable;
 import dev.merapi.translator.frontend.JavaValue.Null;
 import dev.merapi.translator.frontend.JavaValue.Primitive;
 import dev.merapi.translator.input.AccessPath;
@@ -14,11 +15,14 @@ import dev.merapi.translator.ir.Member;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Makes what a kernel returns into a value of the host. */
 final class Results {
   private final Machine machine;
+  private final Set<Mutable> exported = new HashSet<>();
 
   Results(Machine machine) {
     this.machine = machine;
@@ -33,11 +37,11 @@ final class Results {
     return machine.control.test(
         value,
         option -> {
-          Value exported = option == Null.NULL ? Value.zero(type) : exportOne(option);
-          if (exported.type() != type) {
+          Value result = option == Null.NULL ? Value.zero(type) : exportOne(option);
+          if (result.type() != type) {
             throw escapes(option);
           }
-          return exported;
+          return result;
         });
   }
 
@@ -59,7 +63,12 @@ final class Results {
       return object.indices().isEmpty() ? object.root() : exportElement(object);
     } else if (value instanceof EnumConstant constant) {
       return exportElement(machine.enums.onHost(constant), machine.references.isNull(constant));
+    } else if (value instanceof Mutable array && Descriptors.isArray(array.className())) {
+      return exportArray(array);
     } else if (value instanceof Frozen frozen) {
+      if (frozen.identity() instanceof Value original) {
+        return original;
+      }
       String primitive = Descriptors.unboxed(frozen.className());
       if (primitive != null) {
         String descriptor = '(' + primitive + ')' + Descriptors.descriptor(frozen.className());
@@ -69,6 +78,26 @@ final class Results {
       }
     }
     throw escapes(value);
+  }
+
+  private Value exportArray(Mutable array) {
+    if (!exported.add(array)) {
+      // A second copy would not be the same array.
+      throw escapes(array);
+    }
+    Builder builder = machine.builder;
+    List<JavaValue> contents = machine.state.contents(array);
+    Member constructor = new Member(array.className(), "<init>", "(I)V");
+    Type type = Descriptors.type(array.className());
+    Value result = builder.emit(Opcode.NEW_OBJECT, constructor, type, Value.of(contents.size()));
+    for (int i = 0; i < contents.size(); i++) {
+      Value element = export(contents.get(i), Descriptors.element(array.className()));
+      if (element.type() != type.loaded()) {
+        throw escapes(array);
+      }
+      builder.store(result, Value.of(i), element);
+    }
+    return result;
   }
 
   private Value exportElement(HostObject object, Value isNull) {

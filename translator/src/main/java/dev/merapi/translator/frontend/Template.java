@@ -1,5 +1,6 @@
 package dev.merapi.translator.frontend;
 
+import dev.merapi.translator.frontend.JavaValue.Array;
 import dev.merapi.translator.frontend.JavaValue.Choice;
 import dev.merapi.translator.frontend.JavaValue.Composite;
 import dev.merapi.translator.frontend.JavaValue.Frozen;
@@ -9,6 +10,7 @@ import dev.merapi.translator.frontend.flow.BasicBlock;
 import dev.merapi.translator.frontend.flow.Loop;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -70,7 +72,9 @@ final class Template {
 
   private @Nullable Set<Value> inScope;
   private int stackSize;
+  private final Set<String> mixedClasses = new HashSet<>();
   private boolean changed;
+  private @Nullable Array innerLocalArray;
   private boolean definesNothing;
 
   // About the state being absorbed.
@@ -98,6 +102,16 @@ final class Template {
     definesNothing = true;
   }
 
+  /** A local array that was made inside the construct and is still in use after it, if any. */
+  @Nullable Array innerLocalArray() {
+    return innerLocalArray;
+  }
+
+  /** The classes of which one place holds now an object of the host and now a value. */
+  Set<String> mixedClasses() {
+    return mixedClasses;
+  }
+
   int size() {
     return cells.size();
   }
@@ -116,9 +130,11 @@ final class Template {
   }
 
   /**
-   * Starts a loop's template. That assigned numbers vary spares most loops a second translation.
+   * Starts a loop's template, in which the variables that it assigns vary from the outset, and so
+   * do the fields that changed when it was last translated. That spares most loops a second
+   * attempt, and nested ones a number of attempts that doubles with each level.
    */
-  void startLoop(Loop loop) {
+  void startLoop(Loop loop, Map<Mutable, BitSet> changing) {
     List<Slot> assigned = new ArrayList<>();
     for (int variable = 0; variable < entry.locals.length; variable++) {
       if (loop.assigns(variable) && isUsed(variable)) {
@@ -128,9 +144,29 @@ final class Template {
       }
     }
     widen(List.of(entry));
+    for (Map.Entry<Mutable, List<Slot>> object : objects.entrySet()) {
+      BitSet fields = changing.getOrDefault(object.getKey(), new BitSet());
+      for (int field = fields.nextSetBit(0); field >= 0; field = fields.nextSetBit(field + 1)) {
+        assigned.add(object.getValue().get(field));
+      }
+    }
     for (Slot slot : assigned) {
       vary(slot);
     }
+  }
+
+  /** The fields of each object whose numbers vary. */
+  Map<Mutable, BitSet> changingFields() {
+    Map<Mutable, BitSet> changing = new HashMap<>();
+    for (Map.Entry<Mutable, List<Slot>> object : objects.entrySet()) {
+      BitSet fields = new BitSet();
+      for (int field = 0; field < object.getValue().size(); field++) {
+        Cell cell = object.getValue().get(field).number;
+        fields.set(field, cell != null && cell.varies);
+      }
+      changing.put(object.getKey(), fields);
+    }
+    return changing;
   }
 
   private static void vary(Slot slot) {
@@ -139,7 +175,7 @@ final class Template {
     }
     for (Option option : slot.options) {
       if (option.sample instanceof Frozen frozen) {
-        option.sample = new Frozen(frozen.className(), frozen.parts(), null);
+        option.sample = frozen.anonymous();
         for (Slot part : option.parts) {
           vary(part);
         }
@@ -253,7 +289,7 @@ final class Template {
         && option.sample instanceof Frozen sample
         && sample.identity() != null
         && sample.identity() != frozen.identity()) {
-      option.sample = new Frozen(sample.className(), sample.parts(), null);
+      option.sample = sample.anonymous();
       changed = true;
     }
     return option;
@@ -266,6 +302,15 @@ final class Template {
               && reference instanceof Composite composite
               && sample.hasShapeOf(composite)) {
         return option;
+      }
+    }
+    if (reference instanceof Array array && array.local() && !isInScope(array.value())) {
+      innerLocalArray = array;
+    }
+    for (Option other : slot.options) {
+      if (other.sample instanceof Frozen != reference instanceof Frozen
+          && other.sample.className().equals(reference.className())) {
+        mixedClasses.add(reference.className());
       }
     }
     Option option = new Option(reference);

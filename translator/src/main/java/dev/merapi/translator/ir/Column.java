@@ -26,6 +26,8 @@ public record Column(
      * new record, whose components are in the columns that are one step longer.
      */
     STATE,
+    /** A single bool, whatever the steps: whether any {@link #STATE} is 0 when it is gathered. */
+    ANY_NULL,
     /** An enum constant's ordinal, or -1 for null. */
     ORDINAL,
     /** An int that is equal for the same object only, throughout the launch; 0 for null. */

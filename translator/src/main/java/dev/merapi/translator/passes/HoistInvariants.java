@@ -101,6 +101,8 @@ final class HoistInvariants extends Rewriter {
         yield innermost(loop -> summaries.of(loop).writesField(field));
       }
       case GROUP_ID, LOCAL_ID, LOCAL_INDEX -> innermost(loop -> loop.opcode() == Opcode.DISPATCH);
+      case GATHER -> 0;
+
       case CHECK, CHECK_INDEX -> atStart ? all - 1 : all;
       case LOAD, ROW -> atStart && isUnchanged(instruction.operand(0)) ? all - 1 : all;
       default ->

@@ -1,0 +1,68 @@
+package dev.merapi;
+
+import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import dev.merapi.translator.frontend.Sources;
+import java.lang.reflect.Method;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The translator's language scenarios, on the device. */
+class LanguageTest {
+  @TempDir Path folder;
+
+  @TestFactory
+  Stream<DynamicTest> scenariosAgreeWithTheJvm() throws Exception {
+    Sources sources = new Sources(folder);
+    StringBuilder calls = new StringBuilder("public class Calls {\n");
+    for (String name : List.of("ControlFlow", "Values", "Faults")) {
+      sources.add(name, Sources.scenario(name));
+      for (String method : Sources.scenarioNames(name)) {
+        calls.append(
+            """
+            public static dev.merapi.Call<?> %2$s(int[] a, int[] b, long[] out) {
+              return dev.merapi.Call.forEach(out.length, i -> out[i] = %1$s.%2$s(a[i], b[i]));
+            }
+            """
+                .formatted(name, method));
+      }
+    }
+    sources.add("Calls", calls + "}");
+    return Sources.publicStaticMethods(sources.compile().loadClass("Calls")).stream()
+        .map(scenario -> dynamicTest(scenario.getName(), () -> check(scenario)));
+  }
+
+  /** Launches all the arguments that give a result at once, and one for each line that throws. */
+  private static void check(Method scenario) throws ReflectiveOperationException {
+    List<int[]> returning = new ArrayList<>();
+    Set<String> thrown = new HashSet<>();
+    for (int a : Sources.ARGUMENTS) {
+      for (int b : Sources.ARGUMENTS) {
+        int[] pair = {a, b};
+        Call<?> call = call(scenario, List.of(pair));
+        Throwable fault = catchThrowable(() -> call.invocation().callDirectly());
+        if (fault == null) {
+          returning.add(pair);
+        } else if (thrown.add(fault.getClass() + " at " + fault.getStackTrace()[0])) {
+          Oracle.checkThrows(call);
+        }
+      }
+    }
+    Oracle.check(call(scenario, returning));
+  }
+
+  private static Call<?> call(Method scenario, List<int[]> pairs)
+      throws ReflectiveOperationException {
+    int[] a = pairs.stream().mapToInt(pair -> pair[0]).toArray();
+    int[] b = pairs.stream().mapToInt(pair -> pair[1]).toArray();
+    return (Call<?>) scenario.invoke(null, a, b, new long[pairs.size()]);
+  }
+}
