@@ -43,6 +43,12 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <!-- Version 9.11 fails to link in an application that brings an older core of ASM. -->
+      <dependency>
+        <groupId>org.ow2.asm</groupId>
+        <artifactId>asm-analysis</artifactId>
+        <version>9.9</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

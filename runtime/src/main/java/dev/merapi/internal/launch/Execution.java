@@ -11,7 +11,6 @@ import dev.merapi.translator.ir.Member;
 import dev.merapi.translator.ir.Position;
 import dev.merapi.translator.ir.Printout;
 import dev.merapi.translator.ir.Type;
-import java.lang.invoke.MethodType;
 import java.lang.reflect.Field;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +45,7 @@ final class Execution implements Host {
   void run(KernelMethod method, @Nullable Object[] operands, Host host) {
     Frame frame = workspace.frame();
     try {
-      bind(method, operands, frame);
+      method.bind(operands, frame);
       variant.interpreter().run(frame, host);
       if (method.returnsValue()) {
         result = returned(method.type().returnType(), frame);
@@ -84,19 +83,6 @@ final class Execution implements Host {
 
   private Scatter scatter() {
     return new Scatter(columns, objects, variant.space());
-  }
-
-  private void bind(KernelMethod method, @Nullable Object[] operands, Frame frame) {
-    MethodType type = method.type();
-    int first = operands.length - type.parameterCount();
-    for (int index = 0; index < operands.length; index++) {
-      if (index >= first && type.parameterType(index - first).isPrimitive()) {
-        frame.setParameter(
-            index, Scalars.unbox(operands[index], type.parameterType(index - first)));
-      } else {
-        frame.setParameter(index, operands[index]);
-      }
-    }
   }
 
   private @Nullable Object returned(Class<?> type, Frame frame) {

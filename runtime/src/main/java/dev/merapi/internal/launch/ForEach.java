@@ -4,20 +4,15 @@ import dev.merapi.LoopBody;
 import dev.merapi.kernel.Kernel;
 import dev.merapi.kernel.Parallel;
 import dev.merapi.kernel.Reduce;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
+import java.lang.invoke.MethodType;
 
 /** The kernels behind {@code Gpu.forEach} and its reducing forms: loops that call a lambda. */
 public final class ForEach {
   private ForEach() {}
 
-  /** Returns the user's loop body if a method is one of these kernels, and else null. */
-  static @Nullable Object body(KernelMethod method, @Nullable Object[] operands) {
-    if (method.owner() != ForEach.class) {
-      return null;
-    }
-    boolean reduces = method.type().returnType() != void.class;
-    return Objects.requireNonNull(operands[operands.length - (reduces ? 2 : 1)], "body");
+  /** Returns which parameter of one of these kernels takes the user's loop body. */
+  static int bodyIndex(MethodType loop) {
+    return loop.parameterCount() - (loop.returnType() == void.class ? 1 : 2);
   }
 
   /** Runs {@code body} for each index. */

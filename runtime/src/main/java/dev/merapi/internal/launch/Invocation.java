@@ -11,42 +11,42 @@ import org.jspecify.annotations.Nullable;
  *
  * @param function a {@code VoidKernel} or {@code ValueKernel} of as many parameters as there are
  *     arguments
+ * @param method what the function stands for
  * @param arguments the arguments, boxed; never changed
  * @param fastMath whether the caller allows fast arithmetic, whatever the kernel's annotation says
  * @param unchecked whether the caller drops bounds checks, whatever the kernel's annotation says
  */
 public record Invocation(
-    Serializable function, @Nullable Object[] arguments, boolean fastMath, boolean unchecked) {
+    Serializable function,
+    KernelMethod method,
+    @Nullable Object[] arguments,
+    boolean fastMath,
+    boolean unchecked) {
 
   /** Returns the invocation of a kernel with the options of its own annotation. */
   public static Invocation of(Serializable function, @Nullable Object... arguments) {
-    return new Invocation(Objects.requireNonNull(function, "kernel"), arguments, false, false);
+    KernelMethod method = KernelMethod.of(Objects.requireNonNull(function, "kernel"));
+    return new Invocation(function, method, arguments, false, false);
   }
 
   /** Returns this invocation with fast arithmetic allowed. */
   public Invocation withFastMath() {
-    return new Invocation(function, arguments, true, unchecked);
+    return new Invocation(function, method, arguments, true, unchecked);
   }
 
   /** Returns this invocation without bounds checks. */
   public Invocation withoutChecks() {
-    return new Invocation(function, arguments, fastMath, true);
+    return new Invocation(function, method, arguments, fastMath, true);
   }
 
-  /** Returns the method that the function stands for. */
-  public KernelMethod method() {
-    return KernelMethod.of(function);
-  }
-
-  /** Returns the method's receiver, if it has one, and then its parameters, in a new array. */
+  /** Returns the method's receiver, if it has one, and then its parameters. Do not change them. */
   public @Nullable Object[] operands() {
-    return method().operands(function, arguments);
+    return method.operands(function, arguments);
   }
 
   /** Returns what reports call this launch: the kernel, or the body of a forEach. */
   public String title() {
-    Object body = ForEach.body(method(), operands());
-    KernelMethod subject = body == null ? method() : KernelMethod.of(body);
+    KernelMethod subject = method.subject(operands());
     return subject.owner().getSimpleName() + "." + subject.name();
   }
 

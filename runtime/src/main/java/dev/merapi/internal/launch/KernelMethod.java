@@ -3,6 +3,7 @@ package dev.merapi.internal.launch;
 import dev.merapi.KernelCompileException;
 import dev.merapi.VoidKernel;
 import dev.merapi.translator.input.MethodName;
+import dev.merapi.translator.interpreter.Frame;
 import java.lang.invoke.MethodHandleInfo;
 import java.lang.invoke.MethodType;
 import java.lang.invoke.SerializedLambda;
@@ -36,7 +37,17 @@ public final class KernelMethod {
   private final Class<?> owner;
   private final String name;
   private final MethodType type;
-  private final String signature;
+  private final Class<?>[] parameterTypes;
+
+  /** For a loop of {@link ForEach}, which operand is its body; else -1. */
+  private final int bodyIndex;
+
+  /** The method's translations, which all references to it share. */
+  private final Variants asKernel;
+
+  /** The translations of a loop around this lambda. Kept here, they do not crowd out others'. */
+  private final Variants asBody = new Variants();
+
   private final boolean returnsValue;
 
   /** Where a lambda keeps what it captured; null if the function is an ordinary object. */
@@ -54,7 +65,9 @@ public final class KernelMethod {
     this.owner = owner;
     this.name = name;
     this.type = type;
-    this.signature = name.concat(type.descriptorString());
+    this.parameterTypes = type.parameterArray();
+    this.bodyIndex = owner == ForEach.class ? ForEach.bodyIndex(type) : -1;
+    this.asKernel = Variants.of(owner, name.concat(type.descriptorString()));
     this.captures = captures;
   }
 
@@ -136,9 +149,26 @@ public final class KernelMethod {
     return new MethodName(Members.internalName(declaringClass), name, type.descriptorString());
   }
 
-  /** Returns the name and descriptor, which tell the method from the others of its class. */
-  String signature() {
-    return signature;
+  /** Returns the user's code in a launch of this method: the body of a forEach, or else itself. */
+  KernelMethod subject(@Nullable Object[] operands) {
+    return bodyIndex < 0 ? this : of(Objects.requireNonNull(operands[bodyIndex], "body"));
+  }
+
+  /** Returns the translations among which a launch of this method finds its own. */
+  Variants variants(@Nullable Object[] operands) {
+    return bodyIndex < 0 ? asKernel : subject(operands).asBody;
+  }
+
+  /** Gives a plan its parameters, unboxed and widened as in a call. */
+  void bind(@Nullable Object[] operands, Frame frame) {
+    int first = operands.length - parameterTypes.length;
+    for (int index = 0; index < operands.length; index++) {
+      if (index >= first && parameterTypes[index - first].isPrimitive()) {
+        frame.setParameter(index, Scalars.unbox(operands[index], parameterTypes[index - first]));
+      } else {
+        frame.setParameter(index, operands[index]);
+      }
+    }
   }
 
   /**
@@ -216,8 +246,11 @@ public final class KernelMethod {
         && kind != MethodHandleInfo.REF_newInvokeSpecial;
   }
 
-  /** Returns the values that a function captured and then the arguments, in a new array. */
+  /** Returns the values that a function captured and then the arguments. Do not change them. */
   public @Nullable Object[] operands(Object function, @Nullable Object[] arguments) {
+    if (captures != null && captures.length == 0) {
+      return arguments;
+    }
     int captured = captures == null ? 1 : captures.length;
     @Nullable Object[] operands = new Object[captured + arguments.length];
     for (int index = 0; index < captured; index++) {

@@ -10,7 +10,6 @@ import java.util.EnumSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,15 +30,6 @@ public final class RaceCheck {
           Diagnostic.DIVERGENT_BARRIER,
           Diagnostic.DIVERGENT_SHARED_ARRAY,
           Diagnostic.GRID_WRITES_OBJECT);
-
-  /** By the class of a launched function: whether translating it has failed for another reason. */
-  private static final ClassValue<AtomicBoolean> UNTRANSLATABLE =
-      new ClassValue<>() {
-        @Override
-        protected AtomicBoolean computeValue(Class<?> type) {
-          return new AtomicBoolean();
-        }
-      };
 
   private RaceCheck() {}
 
@@ -82,17 +72,15 @@ public final class RaceCheck {
   }
 
   private static @Nullable Variant translate(Invocation invocation, @Nullable Object[] operands) {
-    Object body = ForEach.body(invocation.method(), operands);
-    AtomicBoolean untranslatable =
-        UNTRANSLATABLE.get((body == null ? invocation.function() : body).getClass());
+    Variants variants = invocation.method().variants(operands);
     try {
-      return untranslatable.get() ? null : Variants.find(invocation, operands, Target.BASELINE);
+      return variants.untranslatable ? null : Variants.find(invocation, operands, Target.BASELINE);
     } catch (KernelCompileException refusal) {
       if (RULES.stream()
           .anyMatch(rule -> String.valueOf(refusal.getMessage()).contains(rule.code()))) {
         throw refusal;
       }
-      untranslatable.set(true);
+      variants.untranslatable = true;
       return null;
     }
   }

@@ -5,10 +5,10 @@ import dev.merapi.translator.interpreter.Frame;
 import dev.merapi.translator.interpreter.Interpreter;
 import dev.merapi.translator.program.Program;
 import dev.merapi.translator.program.Shader;
+import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.List;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 
 /** One translation of a kernel, ready to run, and the conditions under which it serves a launch. */
@@ -21,9 +21,10 @@ final class Variant {
   private final PlanEffects effects;
   private final ClassSpace space;
   private final Guard[] guards;
+  private final String name;
   private final boolean fastMath;
   private final boolean unchecked;
-  private final Queue<Workspace> idle = new ConcurrentLinkedQueue<>();
+  private final Deque<Workspace> idle = new ArrayDeque<>();
   private final Target target;
 
   /** The last device that was found to run a program made for the baseline. */
@@ -35,6 +36,7 @@ final class Variant {
     this.interpreter = new Interpreter(program.plan());
     this.effects = new PlanEffects(program);
     this.target = target;
+    this.name = invocation.method().name();
     this.fastMath = invocation.fastMath();
     this.unchecked = invocation.unchecked();
     this.guards = guards.toArray(new Guard[0]);
@@ -43,7 +45,10 @@ final class Variant {
 
   /** Returns whether this variant is right for a launch on a device. */
   boolean serves(Invocation invocation, @Nullable Object[] operands, Target device) {
-    if (invocation.fastMath() != fastMath || invocation.unchecked() != unchecked) {
+    // One object may be the body of several kinds of loop, so the name matters too.
+    if (!invocation.method().name().equals(name)
+        || invocation.fastMath() != fastMath
+        || invocation.unchecked() != unchecked) {
       return false;
     }
     for (Guard guard : guards) {
@@ -77,8 +82,8 @@ final class Variant {
     return effects;
   }
 
-  Workspace borrow() {
-    Workspace workspace = idle.poll();
+  synchronized Workspace borrow() {
+    Workspace workspace = idle.pollLast();
     if (workspace != null) {
       return workspace;
     }
@@ -90,9 +95,9 @@ final class Variant {
   }
 
   /** Keeps a workspace for the next run, emptied so that it holds no argument alive. */
-  void giveBack(Workspace workspace) {
+  synchronized void giveBack(Workspace workspace) {
     workspace.frame().clear();
     Arrays.fill(workspace.argumentArrays(), null);
-    idle.add(workspace);
+    idle.addLast(workspace);
   }
 }

@@ -59,9 +59,8 @@ final class VariantMaker {
 
   private @Nullable Variant precompiled() {
     // A loop of forEach is stored with the lambda that it was made for.
-    Object body = ForEach.body(method, operands);
-    KernelMethod subject = body == null ? method : KernelMethod.of(body);
-    Class<?> home = body == null ? entryClass : subject.owner();
+    KernelMethod subject = method.subject(operands);
+    Class<?> home = subject == method ? entryClass : subject.owner();
     byte[] file = ClassSpace.resourceBeside(home, Precompiled.path(subject.in(home), entry));
     Program program = file == null ? null : Precompiled.read(file);
     if (program == null || !program.runsOn(target)) {

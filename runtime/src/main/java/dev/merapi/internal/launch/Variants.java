@@ -22,21 +22,22 @@ final class Variants {
         }
       };
 
+  /** Whether a translation has failed, which {@link RaceCheck} then does not repeat. */
+  volatile boolean untranslatable;
+
   private volatile Variant[] newestFirst = {};
 
-  private Variants() {}
+  /** Returns the translations of the method that has a name and descriptor in a class. */
+  static Variants of(Class<?> owner, String signature) {
+    Variants fresh = new Variants();
+    Variants known = BY_CLASS.get(owner).putIfAbsent(signature, fresh);
+    return known == null ? fresh : known;
+  }
 
   /** Returns a variant that serves a launch, loading or translating one if none does. */
   static Variant find(Invocation invocation, @Nullable Object[] operands, Target target) {
     KernelMethod method = invocation.method();
-    Object body = ForEach.body(method, operands);
-    Map<String, Variants> kernels = BY_CLASS.get(body == null ? method.owner() : body.getClass());
-    Variants variants = kernels.get(method.signature());
-    if (variants == null) {
-      Variants fresh = new Variants();
-      Variants raced = kernels.putIfAbsent(method.signature(), fresh);
-      variants = raced == null ? fresh : raced;
-    }
+    Variants variants = method.variants(operands);
     Variant variant = variants.search(invocation, operands, target);
     if (variant != null) {
       return variant;

@@ -5,9 +5,9 @@ import dev.merapi.KernelCompileException;
 import dev.merapi.internal.Settings;
 import dev.merapi.internal.jvm.JvmBackend;
 import dev.merapi.internal.launch.Backend;
+import dev.merapi.internal.launch.DryRun;
 import dev.merapi.internal.launch.Faults;
 import dev.merapi.internal.launch.Invocation;
-import dev.merapi.internal.launch.Rehearsal;
 import dev.merapi.internal.launch.VulkanBackend;
 import dev.merapi.translator.ir.Column;
 import dev.merapi.translator.ir.Function;
@@ -37,7 +37,7 @@ public final class Verifier {
   }
 
   private final Invocation invocation;
-  private final Rehearsal rehearsal;
+  private final DryRun dryRun;
   private final Map<String, @Nullable Object> roots = new LinkedHashMap<>();
   private final Set<String> fieldsUsed = new HashSet<>();
   private final Set<Function> scanned = new HashSet<>();
@@ -48,9 +48,9 @@ public final class Verifier {
   /** Whether the kernel uses what only a device has, such as a grid or an atomic operation. */
   private boolean needsDevice;
 
-  private Verifier(Invocation invocation, Rehearsal rehearsal) {
+  private Verifier(Invocation invocation, DryRun dryRun) {
     this.invocation = invocation;
-    this.rehearsal = rehearsal;
+    this.dryRun = dryRun;
     @Nullable Object[] operands = invocation.operands();
     int captured = operands.length - invocation.arguments().length;
     for (int index = 0; index < operands.length; index++) {
@@ -58,7 +58,7 @@ public final class Verifier {
           index < captured ? "captured" + (index + 1) : "argument" + (index - captured + 1);
       roots.put(name, operands[index]);
     }
-    scan(rehearsal.function());
+    scan(dryRun.function());
   }
 
   /**
@@ -67,8 +67,8 @@ public final class Verifier {
    * @throws GpuException if iterations race, or the two disagree by more than is allowed
    */
   public static @Nullable Object run(Invocation invocation, VulkanBackend device) {
-    Verifier verifier = new Verifier(invocation, new Rehearsal(invocation, device.engine()));
-    Backend jvm = new JvmBackend(JvmBackend.DEFAULT_SUBGROUP_SIZE);
+    Verifier verifier = new Verifier(invocation, new DryRun(invocation, device.engine()));
+    Backend jvm = new JvmBackend(device.subgroups().size());
     return verifier.compare(jvm, device, Settings.verifyTolerance());
   }
 
@@ -105,7 +105,7 @@ public final class Verifier {
 
   private void findRaces(Snapshot before) {
     try {
-      rehearsal.run(new LoopMarkers().run(rehearsal.function()), RaceFinder::new);
+      dryRun.run(new LoopMarkers().run(dryRun.function()), RaceFinder::new);
     } catch (RaceFinder.Race race) {
       throw failure(String.valueOf(race.getMessage()), null);
     } catch (RaceFinder.Faulted e) {
@@ -140,7 +140,7 @@ public final class Verifier {
     } else if (attribute instanceof Member member) {
       fieldsUsed.add(member.name());
       if (opcode == Opcode.GET_STATIC || opcode == Opcode.PUT_STATIC) {
-        Class<?> owner = rehearsal.classNamed(member.owner());
+        Class<?> owner = dryRun.classNamed(member.owner());
         roots.put(owner.getSimpleName(), owner);
       }
     }

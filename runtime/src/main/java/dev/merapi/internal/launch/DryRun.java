@@ -14,7 +14,7 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A launch's kernel as it is written, before any pass, to be looked at and tried on the host. */
-public final class Rehearsal {
+public final class DryRun {
   private final Invocation invocation;
   private final Engine engine;
   private final @Nullable Object[] operands;
@@ -22,7 +22,7 @@ public final class Rehearsal {
   private final Function function;
 
   /** Reads a kernel, and refuses one that a launch on this engine would. */
-  public Rehearsal(Invocation invocation, Engine engine) {
+  public DryRun(Invocation invocation, Engine engine) {
     this.invocation = invocation;
     this.engine = engine;
     this.operands = invocation.operands();

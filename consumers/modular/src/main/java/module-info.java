@@ -1,0 +1,6 @@
+module example {
+  requires dev.merapi;
+
+  opens example to
+      dev.merapi;
+}
