@@ -88,6 +88,21 @@ class ElementStorageTest {
         Call.of(ElementStorageTest::chosen, new Random(1).ints(33).toArray(), new int[50]));
   }
 
+  @Test
+  void aLocalArrayNeedsASmallConstantLength() {
+    int[] out = new int[4];
+    assertThat(Oracle.refusal(Call.forEach(4, i -> out[i] = scratch(i + 1, out[i]))))
+        .contains("MERAPI021");
+    assertThat(Oracle.refusal(Call.forEach(4, i -> out[i] = scratch(1 << 20, out[i]))))
+        .contains("MERAPI021", "4096");
+  }
+
+  private static int scratch(int length, int index) {
+    int[] local = new int[length];
+    local[index / 2] = 1;
+    return local[index];
+  }
+
   static void tally(
       long[] values, @Reduce long[] sums, @Reduce long[] bits, @Reduce short[] counts) {
     for (@Parallel int i = 0; i < values.length; i++) {
@@ -116,11 +131,11 @@ class ElementStorageTest {
       out[4 * i] = sum;
       out[4 * i + 1] = x[i] * 0f;
       out[4 * i + 2] = 0f - x[i];
-      float product = 1;
-      for (int k = -6; k < 6; k++) {
-        product = Math.min(product, k * x[i] * k);
+      float series = 1;
+      for (int k = 0; k < 20; k++) {
+        series += k * x[i];
       }
-      out[4 * i + 3] = i % 2 == 0 ? 0f / x[i] : product;
+      out[4 * i + 3] = i % 2 == 0 ? 0f / x[i] : series;
     }
   }
 

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.merapi.kernel.Grid;
+import dev.merapi.kernel.Kernel;
 import dev.merapi.kernel.Parallel;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -58,6 +60,21 @@ class LongLoopTest {
     Oracle.check(Call.of(LongLoopTest::wraps, Integer.MAX_VALUE - 20, new int[3]));
   }
 
+  static void collatz(int[] out) {
+    for (@Parallel int i = 0; i < out.length; i++) {
+      int steps = 0;
+      for (int x = i + 1; x != 1; x = (x & 1) == 0 ? x >> 1 : 3 * x + 1) {
+        steps += x & 7;
+      }
+      out[i] = steps;
+    }
+  }
+
+  @Test
+  void aTightLoopWithNoCounterEndsOnAnyTrip() {
+    Oracle.check(Call.of(LongLoopTest::collatz, new int[100]));
+  }
+
   static void horner(int trips, int[] out) {
     for (@Parallel int i = 0; i < out.length; i++) {
       int s = 1;
@@ -102,6 +119,16 @@ class LongLoopTest {
     }
   }
 
+  @Kernel(localSize = 32)
+  static void waits(Grid g, int[] out) {
+    int[] shared = g.sharedInts(32);
+    for (long round = 0; round < Long.MAX_VALUE; round++) {
+      shared[g.localX()] += g.x();
+      g.barrier();
+    }
+    out[g.x()] = shared[0];
+  }
+
   /** Where the driver caps loops that ends them first, with the same kind of exception. */
   @Test
   void endlessKernelsStop() {
@@ -109,7 +136,10 @@ class LongLoopTest {
     int[] out = new int[1 << 12];
     System.setProperty("merapi.timeout", "0.1");
     for (Call<?> call :
-        List.of(Call.of(LongLoopTest::spins, out), Call.of(LongLoopTest::nests, 1000, out))) {
+        List.of(
+            Call.of(LongLoopTest::spins, out),
+            Call.of(LongLoopTest::nests, 1000, out),
+            Call.of(LongLoopTest::waits, Grid.of(out.length), out))) {
       assertThatExceptionOfType(GpuException.class).isThrownBy(() -> Gpu.device().run(call));
     }
     forgetTimeout();

@@ -112,6 +112,15 @@ final class PipelineTable {
                 + limit;
       }
     }
+    int nesting = shader.code().traits().nesting();
+    if (obstacle == null && engine.isSoftware() && nesting > Code.SOFTWARE_NESTING_LIMIT) {
+      obstacle =
+          shader
+              + " nests branches or loops "
+              + nesting
+              + " deep, and software drivers allow "
+              + Code.SOFTWARE_NESTING_LIMIT;
+    }
     if (obstacle != null) {
       throw new GpuException(obstacle + " (" + engine.name() + ")");
     }

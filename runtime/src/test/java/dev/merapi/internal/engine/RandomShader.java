@@ -23,6 +23,9 @@ final class RandomShader {
   static final int LANES = 24;
   static final int GROUPS = 2;
 
+  /** More levels than lavapipe can nest. */
+  private static final int DEEP = 90;
+
   /** A value that the whole group agrees on, and one of the invocation's own. */
   private record State(Value common, Value own) {
     List<Value> values() {
@@ -39,11 +42,13 @@ final class RandomShader {
   private final Value poison = Value.parameter(Type.I32);
   private final Random random;
   private final boolean barriers;
+  private final boolean deep;
   private Value id;
 
   RandomShader(long seed) {
     random = new Random(seed * 0x9e3779b97f4a7c15L);
     barriers = seed % 2 == 0;
+    deep = seed % 5 < 2;
   }
 
   Function build() {
@@ -57,7 +62,8 @@ final class RandomShader {
               id =
                   builder.add(
                       builder.mul(group, LANES), builder.emit(Opcode.LOCAL_ID, 0, Type.I32));
-              State end = statements(new State(group, id), 4, List.of(), barriers);
+              State start = new State(group, deep ? chain(id, DEEP) : id);
+              State end = statements(start, 4, List.of(), barriers);
               if (!builder.isTerminated()) {
                 builder.store(out, id, mix(end.common(), end.own()));
               }
@@ -68,6 +74,24 @@ final class RandomShader {
     builder.construct(Opcode.DISPATCH, null, all, shape, List.of(), List.of(body));
     builder.exit(Opcode.RETURN, null, List.of());
     return new Function("random", List.of(), builder.end());
+  }
+
+  /** A chain of checks and else-ifs, which few invocations leave early. */
+  private Value chain(Value value, int length) {
+    if (length == 0) {
+      return value;
+    }
+    Value rare = builder.eq(id, Value.of(length + 30));
+    if (length % 2 == 0) {
+      builder.check(builder.not(builder.and(rare, builder.eq(id, poison))), Fault.INDEX, value, id);
+      return chain(mix(value, id), length - 1);
+    }
+    return builder
+        .ifElse(
+            rare,
+            () -> List.of(builder.load(out, id)),
+            () -> List.of(chain(mix(value, id), length - 1)))
+        .get(0);
   }
 
   private State statements(State start, int depth, List<Way> ways, boolean together) {

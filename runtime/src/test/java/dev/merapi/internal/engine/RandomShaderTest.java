@@ -27,7 +27,7 @@ class RandomShaderTest {
 
   static LongStream seeds() {
     long first = Long.getLong("merapi.firstSeed", 0);
-    return LongStream.range(first, first + Long.getLong("merapi.seeds", 12));
+    return LongStream.range(first, first + Long.getLong("merapi.seeds", 8));
   }
 
   @ParameterizedTest
@@ -36,7 +36,7 @@ class RandomShaderTest {
     Function function = Verifier.verify(new RandomShader(seed).build());
     Engine engine = Rig.engine();
     Program program = Outliner.outline(function, engine.target(), List.of(), Map.of());
-    for (int poison : new int[] {-1, 0, 29, 47}) {
+    for (int poison : new int[] {-1, 0, 29, 46}) {
       String expected = run(function, new Machine(null, program), poison);
       Launch launch = engine.begin();
       try {

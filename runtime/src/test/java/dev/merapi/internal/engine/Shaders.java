@@ -102,7 +102,8 @@ final class Shaders {
             List.of(),
             Set.of(),
             List.of(),
-            SubgroupUse.NONE);
+            SubgroupUse.NONE,
+            0);
     return new Shader(
         new Shader.Signature("test", Position.UNKNOWN, arguments, 0, 52, false, size),
         () -> new Code(compile(source), traits));

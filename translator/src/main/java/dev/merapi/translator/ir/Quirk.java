@@ -22,6 +22,8 @@ public enum Quirk {
   KEEPS_SUBNORMALS,
   /** Loops silently end after 65,535 iterations in all. */
   CAPS_LOOPS,
+  /** Branches that nest about 80 deep silently go wrong. */
+  CAPS_NESTING,
   /** Arithmetic with the constant 0.0 is folded as if there were no NaN, infinity or -0. */
   FOLDS_ZERO,
   /** A long that is a widened int is compared wrongly with a constant, as by Mesa 22. */

@@ -13,18 +13,23 @@ import java.util.Set;
  * @param spirv the module, which must not be modified
  */
 public record Code(int[] spirv, Traits traits) {
+  /** Lavapipe silently goes wrong at a nesting of 80, and its compiler adds a few levels. */
+  public static final int SOFTWARE_NESTING_LIMIT = 72;
+
   /**
    * What the runtime needs to know of a module.
    *
    * @param quirks those that the module has a specialisation constant for
    * @param sharedBytes the terms of a group's shared memory
+   * @param nesting how deep its branches, or its loops, nest
    */
   public record Traits(
       List<FaultSite> faultSites,
       List<Requirement> requirements,
       Set<Quirk> quirks,
       List<Size> sharedBytes,
-      SubgroupUse subgroups) {}
+      SubgroupUse subgroups,
+      int nesting) {}
 
   /** A feature that the module needs, and the first line that needs it. */
   public record Requirement(Feature feature, Position position) {}

@@ -46,9 +46,7 @@ final class ArrayVariable {
     module = shader.module;
     Instruction allocation = Objects.requireNonNull(root.definition());
     if (allocation.opcode() == Opcode.NEW_ARRAY) {
-      if (!allocation.operand(0).isConstant()) {
-        throw new IllegalArgumentException("a local array's length must be constant");
-      }
+
       lanes = 1;
       elementsPerCell = 1;
       cellType = shader.type(root.type().loaded());

@@ -1,5 +1,7 @@
 package dev.merapi.translator.spirv;
 
+import static org.lwjgl.util.spvc.Spv.SpvOpIEqual;
+import static org.lwjgl.util.spvc.Spv.SpvOpLogicalNot;
 import static org.lwjgl.util.spvc.Spv.SpvOpUnreachable;
 import static org.lwjgl.util.spvc.Spv.SpvSelectionControlDontFlattenMask;
 import static org.lwjgl.util.spvc.Spv.SpvSelectionControlMaskNone;
@@ -7,7 +9,9 @@ import static org.lwjgl.util.spvc.Spv.SpvSelectionControlMaskNone;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Quirk;
 import dev.merapi.translator.ir.Region;
+import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -32,6 +36,7 @@ final class ControlEmitter {
 
   private final FunctionEmitter function;
   private final Costs costs;
+  private final Nesting nesting;
   private final FunctionBuilder code;
   private final Values values;
   private final Exits exits;
@@ -45,6 +50,7 @@ final class ControlEmitter {
   ControlEmitter(FunctionEmitter function) {
     this.function = function;
     costs = function.shader.costs;
+    nesting = function.shader.nesting;
     code = function.code;
     values = function.values;
     exits = function.exits;
@@ -53,7 +59,13 @@ final class ControlEmitter {
 
   void emit(Instruction instruction) {
     switch (instruction.opcode()) {
-      case IF -> choice(instruction);
+      case IF -> {
+        if (nesting.flattens(instruction)) {
+          flatChoice(instruction);
+        } else {
+          choice(instruction);
+        }
+      }
       case BLOCK -> block(instruction);
       case LOOP, FOR -> {
         boolean outside = barrierFollows;
@@ -107,17 +119,103 @@ final class ControlEmitter {
   }
 
   private void block(Instruction block) {
-    Exits.Exit end = exits.openBlock(function.shader.typesOf(block.results()), false);
-    ends.put(block.label(), end);
-    int[] yielded = region(block.body());
-    if (code.isReachable()) {
-      exits.jump(end, yielded);
+    int[] types = function.shader.typesOf(block.results());
+    if (nesting.isFlat()) {
+      Exits.Once once = exits.openOnce(types, false);
+      ends.put(block.label(), once.end());
+      flatly(block.body(), once);
+    } else {
+      Exits.Exit end = exits.openBlock(types, false);
+      ends.put(block.label(), end);
+      leave(end, region(block.body()));
     }
     define(block.results(), exits.close(null));
   }
 
+  private void flatChoice(Instruction choice) {
+    Exits.Once once = exits.openOnce(function.shader.typesOf(choice.results()), false);
+    flatly(shallowSide(choice, once.end()), once);
+    define(choice.results(), exits.close(null));
+  }
+
+  /** Emits the shallower side of an IF as an early exit, and returns the other. */
+  private Region shallowSide(Instruction choice, Exits.Exit end) {
+    Region yes = choice.regions().get(0);
+    Region no = choice.regions().get(1);
+    boolean yesFirst = nesting.depth(yes) <= nesting.depth(no);
+    int condition = values.id(choice.operand(0));
+    int merge = code.beginIf(yesFirst ? condition : code.test(SpvOpLogicalNot, condition));
+    leave(end, region(yesFirst ? yes : no));
+    code.endIf(merge);
+    return yesFirst ? no : yes;
+  }
+
+  /**
+   * Emits a region as the whole body of a loop that runs once, and follows a chain of IFs in it.
+   */
+  private void flatly(Region first, Exits.Once once) {
+    Region region = first;
+    while (code.isReachable() && endsInChain(region)) {
+      List<Instruction> leading = region.leading();
+      sequence(leading.subList(0, leading.size() - 1));
+      if (code.isReachable()) {
+        region = shallowSide(leading.get(leading.size() - 1), once.end());
+      }
+    }
+    // The last way out must look conditional, or the driver removes the loop.
+    List<Instruction> all = region.instructions();
+    boolean waits = costs.of(region).waits();
+    int last =
+        Math.max(
+            0, all.size() - (region.terminator().opcode() == Opcode.UNREACHABLE && !waits ? 2 : 1));
+    if (waits) {
+      withBarriers(region);
+    } else {
+      sequence(all.subList(0, last));
+    }
+    Region rest = new Region(List.of(), all.subList(last, all.size()));
+    finish(once, () -> leave(once.end(), region(rest)));
+  }
+
+  private boolean endsInChain(Region region) {
+    if (region.leading().isEmpty() || costs.of(region).waits()) {
+      return false;
+    }
+    Instruction last = region.leading().get(region.leading().size() - 1);
+    Instruction exit = region.terminator();
+    return nesting.flattens(last)
+        && exit.opcode() == Opcode.YIELD
+        && exit.operands().equals(last.results());
+  }
+
+  private void finish(Exits.Once once, Runnable lastWayOut) {
+    if (code.isReachable()) {
+      int zero = values.hiddenZero(Type.I32, Quirk.CAPS_NESTING);
+      int merge = code.beginIf(code.test(SpvOpIEqual, zero, function.module.intConstant(0)));
+      lastWayOut.run();
+      code.endIf(merge);
+    }
+    exits.repeat(once);
+  }
+
+  private void leave(Exits.Exit end, int[] yielded) {
+    if (code.isReachable()) {
+      exits.jump(end, yielded);
+    }
+  }
+
+  /** Emits the body of a function or a loop, inside a loop that runs once if it is {@code flat}. */
+  void body(Region region, boolean flat) {
+    if (flat) {
+      flatly(region, exits.openOnce(NOTHING, false));
+      exits.close(null);
+    } else {
+      region(region);
+    }
+  }
+
   /** Emits a region, and returns what it yields. If it ends otherwise, so does the block. */
-  int[] region(Region region) {
+  private int[] region(Region region) {
     if (costs.of(region).waits()) {
       withBarriers(region);
     } else {
@@ -131,7 +229,8 @@ final class ControlEmitter {
     return NOTHING;
   }
 
-  private void sequence(List<Instruction> instructions) {
+  /** Emits instructions, as far as they can be reached. */
+  void sequence(List<Instruction> instructions) {
     for (int i = 0; i < instructions.size() && code.isReachable(); i++) {
       function.emit(instructions.get(i));
     }
@@ -206,10 +305,17 @@ final class ControlEmitter {
         }
       }
     }
-    Exits.Exit gathering = exits.openBlock(function.shader.typesOf(outliving), true);
-    sequence(guarded);
-    if (code.isReachable()) {
-      exits.jump(gathering, values.ids(outliving));
+    int[] types = function.shader.typesOf(outliving);
+    if (nesting.isFlat()) {
+      Exits.Once once = exits.openOnce(types, true);
+      sequence(guarded);
+      finish(once, () -> exits.jump(once.end(), values.ids(outliving)));
+    } else {
+      Exits.Exit gathering = exits.openBlock(types, true);
+      sequence(guarded);
+      if (code.isReachable()) {
+        exits.jump(gathering, values.ids(outliving));
+      }
     }
     define(outliving, exits.close(() -> function.faults.leaveTogether(ordersGlobalMemory)));
   }

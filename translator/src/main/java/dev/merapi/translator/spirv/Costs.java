@@ -103,9 +103,7 @@ final class Costs {
 
   /** Whether a loop may run so long that it must look at the stop word. */
   boolean polls(Instruction loop) {
-    if (Boolean.getBoolean("merapi.knob.noPoll")) {
-      return false;
-    }
+
     if ((loop.attribute() instanceof Counting counting && counting.brief())
         || loop.position().className().startsWith(LIBRARY)) {
       return false;

@@ -1,9 +1,11 @@
 package dev.merapi.translator.spirv;
 
+import static org.lwjgl.util.spvc.Spv.SpvLoopControlMaskNone;
 import static org.lwjgl.util.spvc.Spv.SpvOpBranchConditional;
 import static org.lwjgl.util.spvc.Spv.SpvOpCompositeConstruct;
 import static org.lwjgl.util.spvc.Spv.SpvOpIEqual;
 import static org.lwjgl.util.spvc.Spv.SpvOpINotEqual;
+import static org.lwjgl.util.spvc.Spv.SpvOpLoopMerge;
 import static org.lwjgl.util.spvc.Spv.SpvOpPhi;
 import static org.lwjgl.util.spvc.Spv.SpvOpReturn;
 import static org.lwjgl.util.spvc.Spv.SpvOpReturnValue;
@@ -68,6 +70,9 @@ final class Exits {
    */
   private record Construct(Exit end, @Nullable Exit next, boolean gathers) {}
 
+  /** A loop that runs once. */
+  record Once(Exit end, int header, Exit again) {}
+
   private final ModuleBuilder module;
   private final FunctionBuilder code;
   private final int resultType;
@@ -94,6 +99,7 @@ final class Exits {
   /** Opens a loop, whose header the caller writes. */
   void openLoop(Exit end, Exit next) {
     open.push(new Construct(end, next, false));
+    code.loops.enter();
   }
 
   /**
@@ -109,6 +115,29 @@ final class Exits {
     code.begin(body);
     open.push(new Construct(end, null, gathers));
     return end;
+  }
+
+  /** As {@link #openBlock}, but as a loop that runs once; {@link Nesting} says why. */
+  Once openOnce(int[] types, boolean gathers) {
+    Once once = new Once(new Exit(types), module.newId(), new Exit(new int[0]));
+    int body = module.newId();
+    code.branch(once.header());
+    code.begin(once.header());
+    code.effect(SpvOpLoopMerge, once.end().block, once.again().block, SpvLoopControlMaskNone);
+    code.branch(body);
+    code.begin(body);
+    open.push(new Construct(once.end(), once.again(), gathers));
+    code.loops.enter();
+    return once;
+  }
+
+  /** Adds the back edge of such a loop, which is never taken. {@link #close} comes next. */
+  void repeat(Once once) {
+    if (code.isReachable()) {
+      code.branch(once.again().block);
+    }
+    code.begin(once.again().block);
+    code.branch(once.header());
   }
 
   /** Ends the current block with an exit. */
@@ -147,7 +176,11 @@ final class Exits {
    * @param atEnd adds code that all exits run before they part again
    */
   int[] close(@Nullable Runnable atEnd) {
-    Exit end = open.pop().end();
+    Construct closed = open.pop();
+    if (closed.next() != null) {
+      code.loops.leave();
+    }
+    Exit end = closed.end();
     code.begin(end.block);
     if (end.edges.isEmpty()) {
       code.terminate(SpvOpUnreachable);

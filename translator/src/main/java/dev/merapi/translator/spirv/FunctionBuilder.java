@@ -28,6 +28,9 @@ final class FunctionBuilder {
   private static final int NO_BLOCK = 0;
 
   final ModuleBuilder module;
+  final Depth branches = new Depth();
+  final Depth loops = new Depth();
+
   private final int[] parameters;
 
   /** The signature and the variables, which must precede all code. */
@@ -130,10 +133,12 @@ final class FunctionBuilder {
     effect(SpvOpSelectionMerge, merge, SpvSelectionControlMaskNone);
     terminate(SpvOpBranchConditional, condition, then, merge);
     begin(then);
+    branches.enter();
     return merge;
   }
 
   void endIf(int merge) {
+    branches.leave();
     if (isReachable()) {
       branch(merge);
     }
@@ -153,7 +158,9 @@ final class FunctionBuilder {
     int[][] values = new int[2][];
     for (int side = 0; side < 2; side++) {
       begin(starts[side]);
+      branches.enter();
       values[side] = (side == 0 ? yes : no).get();
+      branches.leave();
       ends[side] = block;
       if (isReachable()) {
         branch(merge);
@@ -206,6 +213,30 @@ final class FunctionBuilder {
     head.append(body);
     head.add(SpvOpFunctionEnd);
     module.addFunction(head);
+  }
+
+  /** Follows the nesting of one kind of construct. */
+  static final class Depth {
+    private int current;
+    int deepest;
+
+    void enter() {
+      add(1);
+    }
+
+    void leave() {
+      add(-1);
+    }
+
+    void add(int levels) {
+      current += levels;
+      deepest = Math.max(deepest, current);
+    }
+
+    /** Counts a function that is called here, as drivers inline it. */
+    void call(Depth callee) {
+      deepest = Math.max(deepest, current + callee.deepest);
+    }
   }
 
   record LoopPhi(int id, int backEdgeWord) {}

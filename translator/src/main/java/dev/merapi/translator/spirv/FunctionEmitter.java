@@ -99,7 +99,8 @@ final class FunctionEmitter {
     } else {
       values.define(parameters, code.parameters());
     }
-    control.region(function.body());
+    control.body(
+        function.body(), shader.nesting.isFlat() && shader.nesting.depth(function.body()) > 1);
     code.finish();
   }
 
@@ -214,6 +215,8 @@ final class FunctionEmitter {
             SpvOpFunctionCall,
             callee.resultType,
             Words.join(callee.id, values.ids(call.operands())));
+    code.branches.call(callee.code.branches);
+    code.loops.call(callee.code.loops);
     faults.afterCall(callee.faults, call.position());
     int[] types = shader.typesOf(call.results());
     int[] results = new int[types.length];

@@ -146,7 +146,7 @@ final class GlobalMemory {
       int block = module.distinctType(SpvOpTypeStruct, content);
       module.decorate(block, SpvDecorationBlock);
       module.decorateMember(block, 0, SpvDecorationOffset, 0);
-      if (sharing == Sharing.UNCHANGING && !Boolean.getBoolean("merapi.knob.noRestrict")) {
+      if (sharing == Sharing.UNCHANGING) {
         module.decorateMember(block, 0, SpvDecorationNonWritable);
         module.decorateMember(block, 0, SpvDecorationRestrict);
       } else if (sharing == Sharing.COHERENT && !shader.memoryModel.isVulkan) {

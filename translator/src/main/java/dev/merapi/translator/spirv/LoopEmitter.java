@@ -30,7 +30,7 @@ import java.util.List;
  *
  * <p>A loop that is provably short does not poll. One with a small body and a constant step runs in
  * strips: the inner loop is the plain one, and the poll comes between strips. Any other counts its
- * work down on each trip.
+ * work down on each trip, and a tight one is repeated several times in a trip.
  */
 final class LoopEmitter {
   /** A body of this weight does not notice the two instructions that counting costs. */
@@ -39,10 +39,10 @@ final class LoopEmitter {
   /** With steps up to this, the distance that a strip covers cannot overflow. */
   private static final int MAX_STRIP_STEP = 1 << 12;
 
-  private static final int MAX_UNROLLED_TRIPS = 128;
+  private static final int COPIED_WEIGHT = 128;
+  private static final int MAX_COPIES = 8;
 
-  /** Unrolled, a loop with a check nests once a trip, and lavapipe skips what is over 80 deep. */
-  private static final int MAX_NESTED_TRIPS = 32;
+  private static final int MAX_UNROLLED_TRIPS = 128;
 
   private static final int MAX_UNROLLED_WEIGHT = 8192;
 
@@ -92,7 +92,10 @@ final class LoopEmitter {
     Loop emitted = countedLoop(loop, initial(loop));
     emitted.enterWhile(code.test(comparison(loop), emitted.counter(), end), unrolls(loop));
     control.label(loop, emitted.end, emitted.nextTrip);
+    int levels = isSmall(loop) && shader.nesting.endsEarly(loop) ? (int) Costs.trips(loop) : 0;
+    code.branches.add(levels);
     body(loop, emitted.current, shader.costs.polls(loop));
+    code.branches.add(-levels);
     step(loop, emitted);
     return exits.close(null);
   }
@@ -170,11 +173,42 @@ final class LoopEmitter {
 
   private void body(Instruction loop, int[] parameters, boolean polls) {
     values.define(loop.body().parameters(), parameters);
+    int copies = polls ? copies(loop) : 1;
     if (polls) {
       Costs.Summary body = shader.costs.of(loop.body());
-      function.faults.spend(module.intConstant(body.weight()), body.waits(), loop.position());
+      function.faults.spend(
+          module.intConstant(copies * body.weight()), body.waits(), loop.position());
     }
-    control.region(loop.body());
+    for (int copy = 1; copy < copies && code.isReachable(); copy++) {
+      control.sequence(loop.body().leading());
+      if (code.isReachable()) {
+        values.define(loop.body().parameters(), values.ids(loop.body().terminator().operands()));
+      }
+    }
+    if (code.isReachable()) {
+      control.body(loop.body(), shader.nesting.wrapsBody(loop));
+    }
+  }
+
+  /** How many trips of a tight loop that has no counter share one count of the work. */
+  private int copies(Instruction loop) {
+    Instruction last = loop.body().terminator();
+    Costs.Summary body = shader.costs.of(loop.body());
+    if (loop.opcode() != Opcode.LOOP
+        || last.opcode() != Opcode.CONTINUE
+        || last.label() != loop.label()
+        || body.uncounted()
+        || body.givesUp()
+        || body.waits()
+        || body.weight() > COPIED_WEIGHT / 2) {
+      return 1;
+    }
+    for (Instruction instruction : loop.body().flatten()) {
+      if (instruction != last && instruction.opcode() == Opcode.CONTINUE) {
+        return 1;
+      }
+    }
+    return Math.min(COPIED_WEIGHT / body.weight(), MAX_COPIES);
   }
 
   private Loop countedLoop(Instruction loop, int[] initial) {
@@ -200,15 +234,19 @@ final class LoopEmitter {
    * by fixed offsets. The schedule's own brief loops are meant to be unrolled.
    */
   private boolean unrolls(Instruction loop) {
+    return isSmall(loop) && (loop.attribute(Counting.class).brief() || usesVariable(loop.body()));
+  }
+
+  /**
+   * Whether a loop may be unrolled. If it can end early, each trip then nests in the one before.
+   */
+  private boolean isSmall(Instruction loop) {
     long trips = Costs.trips(loop);
     Costs.Summary whole = shader.costs.of(loop);
-    if (trips == Costs.UNKNOWN_TRIPS
-        || trips > (whole.givesUp() ? MAX_NESTED_TRIPS : MAX_UNROLLED_TRIPS)
-        || whole.weight() > MAX_UNROLLED_WEIGHT
-        || whole.uncounted()) {
-      return false;
-    }
-    return loop.attribute(Counting.class).brief() || usesVariable(loop.body());
+    return trips != Costs.UNKNOWN_TRIPS
+        && whole.weight() <= MAX_UNROLLED_WEIGHT
+        && !whole.uncounted()
+        && trips <= (shader.nesting.endsEarly(loop) ? Nesting.UNROLLED_TRIPS : MAX_UNROLLED_TRIPS);
   }
 
   private boolean usesVariable(Region region) {

@@ -1,6 +1,8 @@
 package dev.merapi.translator.spirv;
 
+import dev.merapi.translator.Diagnostic;
 import dev.merapi.translator.Target;
+import dev.merapi.translator.TranslationException;
 import dev.merapi.translator.input.Assumption;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
@@ -26,6 +28,9 @@ import java.util.Map;
  * region used as arguments. No shader has been emitted yet.
  */
 public final class Outliner extends Rewriter {
+  /** A GPU sets this much aside for each of the many thousand invocations that it runs at once. */
+  private static final int MAX_LOCAL_LENGTH = 4096;
+
   private final Target target;
   private final List<Shader> shaders;
   private final Map<Function, Function> callees;
@@ -81,6 +86,16 @@ public final class Outliner extends Rewriter {
         builder.instruction(Opcode.CALL, callee, map(call.operands()), callee.resultTypes()));
   }
 
+  private static void refuseLargeLocals(Provenance provenance) {
+    for (Value root : provenance.allRoots()) {
+      Instruction local = root.definedBy(Opcode.NEW_ARRAY);
+      if (local != null
+          && (!local.operand(0).isConstant() || local.operand(0).bits() > MAX_LOCAL_LENGTH)) {
+        throw new TranslationException(Diagnostic.ARRAY_SIZE, local.position(), MAX_LOCAL_LENGTH);
+      }
+    }
+  }
+
   private void launch(Instruction dispatch) {
     Capture capture = new Capture(dispatch, this, builder);
     Position position = dispatch.position();
@@ -88,6 +103,7 @@ public final class Outliner extends Rewriter {
         (position.method().isEmpty() ? "kernel" : position.method()) + '#' + shaders.size();
     Function body = capture.function(name);
     Provenance provenance = new Provenance(body);
+    refuseLargeLocals(provenance);
     Shader.Signature signature =
         Layout.signature(
             body, position, provenance, capture.sizeArguments(), capture.groupSize(), target);

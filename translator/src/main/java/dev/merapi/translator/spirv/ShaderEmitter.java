@@ -49,6 +49,7 @@ final class ShaderEmitter {
   final Shader.Signature signature;
   final Provenance provenance;
   final Parameters parameters;
+  final Nesting nesting;
   final Status status;
   final Votes votes;
   final MemoryModel memoryModel;
@@ -73,6 +74,7 @@ final class ShaderEmitter {
     this.target = target;
     position = signature.position();
     provenance = new Provenance(body);
+    nesting = new Nesting(body, costs);
     module.capability(SpvCapabilityShader);
     module.capability(SpvCapabilityInt64);
     module.capability(SpvCapabilityPhysicalStorageBufferAddresses);
@@ -97,7 +99,8 @@ final class ShaderEmitter {
             List.copyOf(requirements.values()),
             quirks,
             List.copyOf(sharedBytes),
-            subgroups));
+            subgroups,
+            Math.max(main.code.branches.deepest, main.code.loops.deepest)));
   }
 
   private void declareGroupSize() {
