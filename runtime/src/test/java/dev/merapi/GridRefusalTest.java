@@ -29,6 +29,20 @@ class GridRefusalTest {
         });
   }
 
+  static final class Counter {
+    int count;
+
+    void add(Grid g) {
+      count += g.x();
+    }
+  }
+
+  @Test
+  void anObjectThatAllInvocationsChange() {
+    assertThat(Oracle.refusal(Call.of(() -> Gpu.launch(new Counter()::add, Grid.of(8)))))
+        .contains(Diagnostic.GRID_WRITES_OBJECT.code());
+  }
+
   @Test
   void aBarrierAfterSomeHaveReturned() {
     assertRefused(

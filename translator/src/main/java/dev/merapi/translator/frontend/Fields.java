@@ -69,6 +69,10 @@ final class Fields {
       return machine.enums.constant(field.owner.name, name);
     } else if (name.startsWith("$SwitchMap$")) {
       return machine.enums.switchTable(field.owner.name, "<clinit>", "()V", name);
+    } else if (field.owner.isPlatform
+        && (name.equals("jfrTracing") || name.equals("$assertionsDisabled"))) {
+      // The JDK's own tracing and assertions are off in a kernel.
+      return new Primitive(Value.of(name.equals("jfrTracing") ? 0 : 1));
     } else if (field.owner.name.equals("java/lang/Boolean") && !name.equals("TYPE")) {
       return ObjectIntrinsics.box(new Primitive(Value.of(name.equals("TRUE") ? 1 : 0)), "Z");
     }
