@@ -1,11 +1,12 @@
 package dev.merapi.algorithms;
 
 import dev.merapi.Gpu;
+import dev.merapi.kernel.FloatArray;
 import dev.merapi.kernel.HalfArray;
 import dev.merapi.kernel.Kernel;
 import dev.merapi.kernel.Parallel;
 
-/** Matrix products, as plain loops that the translator tiles. */
+/** Matrix products, as plain loops that the translator tiles, unless matrix hardware takes them. */
 final class Multiplication {
   /** With fewer results than this, a long sum is worth sharing among invocations. */
   private static final int FEW_RESULTS = 4096;
@@ -58,8 +59,26 @@ final class Multiplication {
     } else if (n == 1 || batches * m * n < FEW_RESULTS && k >= LONG_SUM) {
       Gpu.launch(() -> Multiplication.bySharedSums(a, rows, b, columns, c, batches, m, n, k));
     } else {
-      Gpu.launch(() -> Multiplication.byTiles(a, rows, b, columns, c, batches, m, n, k));
+      Gpu.launch(
+          () -> {
+            if (!onMatrixHardware(a, b, c, product)) {
+              Multiplication.byTiles(a, rows, b, columns, c, batches, m, n, k);
+            }
+          });
     }
+  }
+
+  private static boolean onMatrixHardware(Object a, Object b, Object c, Product product) {
+    if (a instanceof HalfArray left
+        && b instanceof HalfArray right
+        && c instanceof FloatArray sums) {
+      HalfProduct hardware = HalfProduct.onDevice();
+      if (hardware != null && hardware.suits(product)) {
+        hardware.run(left, right, sums, product);
+        return true;
+      }
+    }
+    return false;
   }
 
   @Kernel(fastMath = true)

@@ -72,6 +72,21 @@ class MatricesTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource({"128, 256, 64, false", "70, 131, 45, true"})
+  void multipliesBatchesOfHalvesIntoAnOddSlice(int m, int n, int k, boolean transposed) {
+    Product product = new Product(m, n, k, transposed, transposed, 2);
+    float[] a = matrix(2 * m * k);
+    float[] b = matrix(2 * k * n);
+    try (HalfArray left = Gpu.halves(a);
+        HalfArray right = Gpu.halves(b);
+        FloatArray c = Gpu.floats(2 * m * n + 1)) {
+      Matrices.multiply(left, right, c.slice(1, c.length()), product);
+      assertThat(c.slice(1, c.length()).toArray())
+          .containsExactly(expected(a, b, product), within(0f));
+    }
+  }
+
   @Test
   void multipliesInsideAKernel() {
     double[] a = {1, 2, 3, 4, 5, 6};

@@ -259,7 +259,7 @@ final class PlainLoops {
         .besideSampledRows(n, i -> matmulRow(a.asArray(), b.asArray(), c.asArray(), n, i));
   }
 
-  private static void matmulRow(float[] a, float[] b, float[] c, int n, int i) {
+  static void matmulRow(float[] a, float[] b, float[] c, int n, int i) {
     for (int j = 0; j < n; j++) {
       c[i * n + j] = rowTimesColumn(a, b, n, i, j);
     }

@@ -7,6 +7,7 @@ import java.util.Locale;
 enum Suite {
   LAUNCHES(Launches.WORKLOADS),
   LOOPS(PlainLoops.WORKLOADS),
+  GRIDS(TiledProduct.WORKLOADS),
   SAMPLES(SampleKernels.WORKLOADS),
   MATRICES(MatrixNests.WORKLOADS),
   STENCILS(StencilNests.WORKLOADS),

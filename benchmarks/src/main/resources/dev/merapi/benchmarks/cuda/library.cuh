@@ -90,6 +90,8 @@ Job multiply(Data& data, cudaDataType type, int n, int columns) {
 
 WORKLOAD(gemmJob, "gemm") { return multiply<float>(data, CUDA_R_32F, n, n); }
 
+WORKLOAD(gemmGridJob, "gemm-grid") { return multiply<float>(data, CUDA_R_32F, n, n); }
+
 WORKLOAD(gemmThinJob, "gemm-thin") { return multiply<float>(data, CUDA_R_32F, n, 16); }
 
 WORKLOAD(gemmHalfJob, "gemm-half") { return multiply<__half>(data, CUDA_R_16F, n, n); }

@@ -24,7 +24,7 @@ final class GridIntrinsics {
       case "Subgroup", "Lanes" -> SubgroupIntrinsics.expand(call);
       case "Atomic" -> AtomicIntrinsics.expand(call);
       case "Float2", "Float4", "Int2", "Int4", "Double2", "Packed" -> VectorIntrinsics.expand(call);
-      case "Fragment" -> MatrixIntrinsics.expand(call);
+      case "Fragment", "MatrixHardware" -> MatrixIntrinsics.expand(call);
       case "Elements" -> {
         call.machine().checkIndex(call.value(0), call.value(1));
         yield call.argument(0);

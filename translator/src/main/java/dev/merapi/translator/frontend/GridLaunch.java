@@ -3,6 +3,7 @@ package dev.merapi.translator.frontend;
 import dev.merapi.kernel.Kernel;
 import dev.merapi.kernel.MatrixShape;
 import dev.merapi.translator.Diagnostic;
+import dev.merapi.translator.Subgroups;
 import dev.merapi.translator.frontend.JavaValue.Choice;
 import dev.merapi.translator.frontend.JavaValue.Opaque;
 import dev.merapi.translator.frontend.JavaValue.Primitive;
@@ -198,6 +199,33 @@ final class GridLaunch {
           });
     }
     return region;
+  }
+
+  /**
+   * Ties the program to the target's matrix hardware, even if it goes on to use none. Shaders are
+   * what carry requirements, so this adds one that never runs.
+   */
+  static void dependOnMatrixHardware(Machine machine) {
+    Builder builder = machine.builder;
+    Subgroups subgroups = machine.target.subgroups();
+    Value none = Value.of(0);
+    Value one = Value.of(1);
+    Region body =
+        builder.yielding(
+            List.of(),
+            () ->
+                builder.instruction(
+                    Opcode.GRID,
+                    new SubgroupUse(subgroups.size(), false, subgroups.matrixShapes()),
+                    List.of(none, none, none),
+                    List.of()));
+    builder.construct(
+        Opcode.DISPATCH,
+        null,
+        new Label(),
+        List.of(none, none, none, one, one, one),
+        List.of(),
+        List.of(body));
   }
 
   /** The launch whose kernel is being translated. */

@@ -3,6 +3,7 @@ package dev.merapi.translator.frontend;
 import dev.merapi.kernel.Layout;
 import dev.merapi.kernel.MatrixShape;
 import dev.merapi.translator.Diagnostic;
+import dev.merapi.translator.Subgroups;
 import dev.merapi.translator.frontend.JavaValue.Array;
 import dev.merapi.translator.frontend.JavaValue.Choice;
 import dev.merapi.translator.frontend.JavaValue.EnumConstant;
@@ -40,7 +41,8 @@ final class MatrixIntrinsics {
     return switch (call.name()) {
       case "require" ->
           call.machine().options().checked() || call.value(0).isConstant() ? null : Null.NULL;
-      case "preferredShape" -> matrix.preferredShape();
+      case "of" -> matrix.hardware();
+      case "preferredShape" -> matrix.preferredShape(GridLaunch.of(call.machine()).matrixShapes());
       case "allocate" -> matrix.allocate();
       case "count" -> matrix.apply(Action.COUNT);
       case "get" -> matrix.apply(Action.GET, call.value(1));
@@ -54,9 +56,22 @@ final class MatrixIntrinsics {
     };
   }
 
-  private @Nullable JavaValue preferredShape() {
+  private JavaValue hardware() {
+    Subgroups subgroups = machine.target.subgroups();
+    if (machine.deviceDepth > 0) {
+      throw new Refusal(Diagnostic.UNSUPPORTED, "MatrixHardware.of outside its serial code");
+    }
+    GridLaunch.dependOnMatrixHardware(machine);
+    JavaValue shape = preferredShape(subgroups.matrixShapes());
+    return shape == null
+        ? Null.NULL
+        : new Frozen(
+            call.method().owner(), List.of(shape, new Primitive(Value.of(subgroups.size()))), null);
+  }
+
+  private @Nullable JavaValue preferredShape(List<MatrixShape> shapes) {
     MatrixShape.Input input = MatrixShape.Input.values()[constant(call.argument(0))];
-    for (MatrixShape shape : GridLaunch.of(machine).matrixShapes()) {
+    for (MatrixShape shape : shapes) {
       if (shape.input() == input) {
         List<JavaValue> parts =
             JavaValue.primitives(

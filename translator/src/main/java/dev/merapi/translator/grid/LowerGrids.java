@@ -7,6 +7,8 @@ import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.passes.DeadCode;
+import java.util.HashSet;
+import java.util.Set;
 
 /**
  * Finishes the DISPATCH of each grid kernel.
@@ -68,9 +70,10 @@ public final class LowerGrids extends Rewriter {
     builder.at(kernel.dispatch.position());
     WideAccesses wide = new WideAccesses(kernel);
     Value aligned = Value.TRUE;
+    Set<Value> conditions = new HashSet<>();
     for (WideAccesses.Assumption assumption : wide.assumptions) {
       Value holds = GridBody.isMultiple(builder, map(assumption.value()), assumption.factor());
-      aligned = builder.and(aligned, holds);
+      aligned = conditions.add(holds) ? builder.and(aligned, holds) : aligned;
     }
     builder.ifElse(
         aligned,
