@@ -3,8 +3,10 @@ package dev.merapi;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.merapi.kernel.ByteArray;
+import dev.merapi.kernel.Grid;
 import dev.merapi.kernel.Half;
 import dev.merapi.kernel.HalfArray;
+import dev.merapi.kernel.Kernel;
 import dev.merapi.kernel.Parallel;
 import dev.merapi.kernel.Reduce;
 import java.util.Arrays;
@@ -63,6 +65,25 @@ class ElementStorageTest {
       Gpu.forEach(values.length, i -> loaded[i] = halves.get(i));
       assertThat(Arrays.mismatch(loaded, expected.toArray())).isEqualTo(-1);
     }
+  }
+
+  @Kernel(localSize = 37)
+  static void reversed(Grid g, int[] values) {
+    byte[] bytes = g.sharedBytes(37);
+    char[] chars = g.sharedChars(g.localSizeX());
+    short[] shorts = g.sharedShorts(37);
+    int own = g.localX();
+    bytes[own] = (byte) values[g.x()];
+    chars[own] = (char) values[g.x()];
+    shorts[own] = (short) (values[g.x()] >> 8);
+    g.barrier();
+    values[g.x()] = bytes[36 - own] + 3 * chars[36 - own] + 5 * shorts[36 - own];
+  }
+
+  @Test
+  void neighboursInSharedMemoryDoNotDisturbEachOther() {
+    Oracle.check(
+        Call.of(ElementStorageTest::reversed, Grid.groups(2), new Random(3).ints(74).toArray()));
   }
 
   static void chosen(int[] global, int[] out) {

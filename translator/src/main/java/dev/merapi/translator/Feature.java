@@ -19,6 +19,7 @@ public enum Feature {
   INTEGER_DOT_PRODUCT("shaderIntegerDotProduct"),
   FLOAT16("shaderFloat16"),
   INT8("shaderInt8"),
+  INT16("shaderInt16"),
   COOPERATIVE_MATRIX("cooperativeMatrix"),
   BFLOAT16("shaderBFloat16Type"),
   BFLOAT16_MATRIX("shaderBFloat16CooperativeMatrix"),

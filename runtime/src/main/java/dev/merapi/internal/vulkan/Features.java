@@ -168,6 +168,7 @@ final class Features {
       case INTEGER_DOT_PRODUCT ->
           version13.address() + VkPhysicalDeviceVulkan13Features.SHADERINTEGERDOTPRODUCT;
       case FLOAT16 -> version12.address() + VkPhysicalDeviceVulkan12Features.SHADERFLOAT16;
+      case INT16 -> chain.features().address() + VkPhysicalDeviceFeatures.SHADERINT16;
       case INT8 -> version12.address() + VkPhysicalDeviceVulkan12Features.SHADERINT8;
       case COOPERATIVE_MATRIX ->
           matrices.address() + VkPhysicalDeviceCooperativeMatrixFeaturesKHR.COOPERATIVEMATRIX;

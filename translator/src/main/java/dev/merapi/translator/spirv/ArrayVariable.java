@@ -1,5 +1,7 @@
 package dev.merapi.translator.spirv;
 
+import static org.lwjgl.util.spvc.Spv.SpvCapabilityInt16;
+import static org.lwjgl.util.spvc.Spv.SpvCapabilityInt8;
 import static org.lwjgl.util.spvc.Spv.SpvOpAccessChain;
 import static org.lwjgl.util.spvc.Spv.SpvOpBitwiseAnd;
 import static org.lwjgl.util.spvc.Spv.SpvOpIAdd;
@@ -24,7 +26,8 @@ import java.util.Objects;
  * The SPIR-V variable of a local or shared array.
  *
  * <p>A local array has a cell for each element, however narrow, so that it can live in registers. A
- * shared one packs narrow elements into words, and is an array of vectors if it has wide accesses.
+ * shared one is an array of vectors if it has wide accesses. Its narrow elements are packed into
+ * words, unless they are only loaded and stored one at a time and the device has their type.
  */
 final class ArrayVariable {
   /** What {@link ArrayIds#variable} holds for it. */
@@ -38,7 +41,7 @@ final class ArrayVariable {
 
   private final ModuleBuilder module;
   private final int storageClass;
-  private final int elementsPerCell;
+  final int elementsPerCell;
 
   /** Declares the variable, in {@code code} if no other function can use it. */
   ArrayVariable(ShaderEmitter shader, Value root, int number, FunctionBuilder code) {
@@ -60,11 +63,15 @@ final class ArrayVariable {
       id = passed ? module.variable(storageClass, type) : code.variable(type);
     } else {
       int bytes = root.type().kind().bytes();
-      elementsPerCell = Math.max(1, Integer.BYTES / bytes);
-      lanes = Math.max(1, allocation.attribute(Integer.class) / elementsPerCell);
+      elementsPerCell =
+          bytes >= Integer.BYTES || takesNarrowType(shader, root) ? 1 : Integer.BYTES / bytes;
+      lanes =
+          bytes < Integer.BYTES && elementsPerCell == 1
+              ? 1
+              : Math.max(1, allocation.attribute(Integer.class) / elementsPerCell);
       cellType =
           holdsBits(shader, root)
-              ? module.intType(Math.max(bytes, Integer.BYTES) * Byte.SIZE)
+              ? module.intType(elementsPerCell * bytes * Byte.SIZE)
               : shader.type(root.type().loaded());
       storageClass = SpvStorageClassWorkgroup;
       int vectors = reserve(shader, allocation, bytes);
@@ -85,6 +92,20 @@ final class ArrayVariable {
     int bytes = allocation.result().type().kind().bytes();
     int vector = Math.max(allocation.attribute(Integer.class) * bytes, Integer.BYTES);
     return (allocation.operand(1).bits() * bytes + vector - 1) / vector * vector;
+  }
+
+  private static boolean takesNarrowType(ShaderEmitter shader, Value root) {
+    boolean bytes = root.type().kind().bytes() == Byte.BYTES;
+    Feature feature = bytes ? Feature.INT8 : Feature.INT16;
+    Provenance provenance = shader.provenance;
+    if (!shader.has(feature)
+        || provenance.has(root, Provenance.Use.IN_BULK)
+        || provenance.has(root, Provenance.Use.ADDED_ATOMICALLY)
+        || provenance.has(root, Provenance.Use.UPDATED_ATOMICALLY)) {
+      return false;
+    }
+    shader.require(feature, bytes ? SpvCapabilityInt8 : SpvCapabilityInt16);
+    return true;
   }
 
   /** A pointer to shared memory cannot be cast, and compare-and-swap takes only integers. */

@@ -35,6 +35,8 @@ final class Provenance {
     ADDED_ATOMICALLY,
     /** Any other atomic operation updates one. */
     UPDATED_ATOMICALLY,
+    /** Several elements are moved at once. */
+    IN_BULK,
     /** It is given to another function. */
     PASSED
   }
@@ -169,6 +171,10 @@ final class Provenance {
   }
 
   private void classify(Instruction user) {
+    switch (user.opcode()) {
+      case LOAD_WIDE, STORE_WIDE, LOAD_WORDS, STORE_WORDS, MATRIX -> mark(user, Use.IN_BULK);
+      default -> {}
+    }
     switch (user.opcode()) {
       case LOAD, LOAD_WIDE, LOAD_WORDS -> mark(user, Use.READ);
       case STORE, STORE_WIDE, STORE_WORDS -> mark(user, Use.WRITTEN);

@@ -114,8 +114,10 @@ final class Votes {
   /** All who store to the cell between two barriers store the same bits. */
   private int throughLoan(
       FunctionBuilder code, int hasGivenUp, boolean ordersGlobalMemory, Value array) {
-    Cell cell = shader.variable(array, code).element(code, module.intConstant(0));
-    int bitsType = module.intType(Math.max(array.type().kind().bytes(), Integer.BYTES) * Byte.SIZE);
+    ArrayVariable variable = shader.variable(array, code);
+    Cell cell = variable.element(code, module.intConstant(0));
+    int bitsType =
+        module.intType(variable.elementsPerCell * array.type().kind().bytes() * Byte.SIZE);
     int no = module.zero(bitsType);
     int first = isFirst(code);
     barrier(code, ordersGlobalMemory);
