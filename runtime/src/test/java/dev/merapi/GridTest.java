@@ -165,4 +165,55 @@ class GridTest {
         .isInstanceOf(GpuException.class)
         .hasMessageMatching("(?s).*\\d{7} bytes of shared.*allows \\d+.*");
   }
+
+  @Kernel(localSize = 8)
+  static void partAndMeet(Grid g, int[] data, int rounds, int[] note) {
+    int[] current = g.sharedInts(8);
+    int[] next = g.sharedInts(8);
+    int own = g.localX();
+    current[own] = data[g.x()];
+    for (int round = 0; round < rounds; round++) {
+      if (current[own] < 0) {
+        note[0] = 1;
+        throw new IllegalStateException("negative at " + g.x());
+      }
+      g.barrier();
+      if (current[0] % 7 == 0 && round > 1) break;
+      int[] read = current;
+      current = next;
+      next = read;
+      current[own] = read[own];
+      if (own % 2 == round % 2) continue;
+      for (int other = 0; other < own; other++) {
+        if (read[other] > 500) break;
+        current[own] += read[other];
+      }
+    }
+    g.barrier();
+    data[g.x()] = current[7 - own];
+  }
+
+  @Test
+  void invocationsMayPartBetweenBarriers() {
+    int[] data = new Random(2).ints(24, 0, 99).toArray();
+    Oracle.check(Call.of(GridTest::partAndMeet, Grid.groups(3), data, 5, new int[1]));
+    data[11] = -1;
+    Oracle.checkThrows(Call.of(GridTest::partAndMeet, Grid.groups(3), data, 5, new int[] {1}));
+  }
+
+  private record Scale(int factor) {
+    @Kernel(localSize = 4)
+    void apply(Grid g, int[] data) {
+      data[g.x()] *= factor * g.localSizeX();
+    }
+  }
+
+  @Test
+  void aCapturedGridIsOnlyAValueAndAKernelMayHaveAReceiver() {
+    Grid grid = Grid.of(6);
+    int[] data = {1, 2, 3, 4, 5, 6, 7};
+    Scale scale = new Scale(3);
+    Oracle.check(Call.of(() -> Gpu.launch(scale::apply, grid, data)));
+    Oracle.check(Call.of(scale::apply, grid, data));
+  }
 }

@@ -4,6 +4,8 @@ import java.lang.invoke.CallSite;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -57,12 +59,14 @@ final class Relinker {
           Object[].class);
 
   private final Type original;
+  private final ClassLoader loader;
   private final String twin;
   private final String callees;
 
   /** Makes a relinker whose calls go to twins made for {@code callees}, or if null to originals. */
   Relinker(Class<?> original, String twin, Twins.@Nullable Purpose callees) {
     this.original = Type.getType(original);
+    this.loader = original.getClassLoader();
     this.twin = twin;
     this.callees = callees == null ? "" : callees.name();
   }
@@ -138,7 +142,7 @@ final class Relinker {
               call.name,
               call.desc,
               withReceiver(original.getInternalName(), call.desc)));
-    } else if (!isLibrary(call.owner)) {
+    } else if (!isLibrary(call.owner) && !canStay(call)) {
       boolean isStatic = call.getOpcode() == Opcodes.INVOKESTATIC;
       code.set(
           call,
@@ -148,6 +152,21 @@ final class Relinker {
               call.name,
               call.desc,
               isStatic ? call.desc : withReceiver(call.owner, call.desc)));
+    }
+  }
+
+  /** A call that stays keeps its type profile, so the JIT can inline the lambda that it reaches. */
+  private boolean canStay(MethodInsnNode call) {
+    try {
+      Class<?> owner = Class.forName(call.owner.replace('/', '.'), false, loader);
+      Method method =
+          Twins.find(owner, call.name, MethodType.fromMethodDescriptorString(call.desc, loader));
+      return method != null
+          && Modifier.isPublic(method.getModifiers())
+          && (callees.isEmpty() || !Twins.exists(method));
+    } catch (ClassNotFoundException | TypeNotPresentException | LinkageError absent) {
+      // If the call is ever made, linking it reports this.
+      return false;
     }
   }
 

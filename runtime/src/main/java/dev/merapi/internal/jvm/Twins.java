@@ -151,6 +151,7 @@ final class Twins {
 
   private static byte @Nullable [] relevantClassFile(Class<?> type) {
     if (type.getClassLoader() == null
+        || !type.getModule().canRead(Twins.class.getModule())
         || type.isHidden()
         || Relinker.isLibrary(Type.getInternalName(type))) {
       return null;
