@@ -2,6 +2,7 @@ package dev.merapi.samples;
 
 import dev.merapi.Gpu;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.util.concurrent.Callable;
 import java.util.function.BiPredicate;
 import java.util.function.Supplier;
@@ -48,7 +49,11 @@ abstract class Sample implements Callable<Integer> {
   }
 
   final void print(String label, Object value) {
-    command.commandLine().getOut().printf("%-17s%s%n", label, value);
+    out().printf("%-17s%s%n", label, value);
+  }
+
+  final PrintWriter out() {
+    return command.commandLine().getOut();
   }
 
   /** Keeps a percentage up to date on the terminal, and clears it at the end. */

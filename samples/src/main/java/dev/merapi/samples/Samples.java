@@ -22,7 +22,8 @@ import picocli.CommandLine.ScopeType;
       KMeans.class,
       Softmax.class,
       PathTracer.class,
-      PeriodSearch.class
+      PeriodSearch.class,
+      LanguageModel.class
     })
 public final class Samples {
   @Option(

@@ -69,6 +69,12 @@ class SamplesTest {
   }
 
   @Test
+  void llamaContinuesThePrompt() {
+    assertThat(Run.of("llama", "-p", "In Java", "-n", 20).assertAgrees())
+        .containsPattern("(?s)In Java.+Tokens a second");
+  }
+
+  @Test
   void pathTracerShowsAModel() throws IOException {
     Path wall = folder.resolve("wall.obj");
     Path picture = folder.resolve("wall.png");
