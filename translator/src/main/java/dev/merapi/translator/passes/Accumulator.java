@@ -69,16 +69,34 @@ final class Accumulator {
     Set<Opcode> operators = EnumSet.copyOf(updates.operators());
     for (Updates.Assignment assignment : updates.assignments()) {
       Contest contest = Contest.deciding(assignment, partials::isPartial);
-      if (contest == null || !contest.isPlain()) {
+      if (contest != null && contest.isPlain()) {
+        operators.add(contest.operator());
+      } else if (!absorbs(assignment.value(), updates.operators())
+          || isDecidedByPartial(assignment, partials)) {
         return null;
       }
-      operators.add(contest.operator());
     }
     if (operators.isEmpty()) {
       // What is left of adding zero.
       return Opcode.ADD;
     }
     return operators.size() == 1 ? operators.iterator().next() : null;
+  }
+
+  /** Whether assigning this value is the same as applying an operator to it, as zero for MUL. */
+  private static boolean absorbs(Value value, Set<Opcode> operators) {
+    boolean zero =
+        value.is(0) && (operators.contains(Opcode.MUL) || operators.contains(Opcode.AND));
+    return value.type().isInteger() && (zero || (value.is(-1) && operators.contains(Opcode.OR)));
+  }
+
+  private static boolean isDecidedByPartial(Updates.Assignment assignment, Partials partials) {
+    for (Updates.Guard guard : assignment.guards()) {
+      if (partials.isPartial(guard.condition())) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** The reduction of a boolean by AND or OR. */
@@ -92,13 +110,10 @@ final class Accumulator {
   private static boolean setsFlag(Updates updates, Partials partials) {
     for (Updates.Assignment assignment : updates.assignments()) {
       Value value = assignment.value();
-      if (!value.isConstant() || !value.equals(updates.assignments().get(0).value())) {
+      if (!value.isConstant()
+          || !value.equals(updates.assignments().get(0).value())
+          || isDecidedByPartial(assignment, partials)) {
         return false;
-      }
-      for (Updates.Guard guard : assignment.guards()) {
-        if (partials.isPartial(guard.condition())) {
-          return false;
-        }
       }
     }
     return updates.operators().isEmpty() && updates.narrowing() == null;
@@ -121,7 +136,10 @@ final class Accumulator {
         type,
         switch (operator) {
           case MUL -> 1;
-          case AND -> type == Type.BOOL ? 1 : -1;
+          case AND ->
+              type == Type.BOOL
+                  ? 1
+                  : narrowing == null || narrowing.least() < 0 ? -1 : narrowing.greatest();
           case MIN -> narrowing == null ? greatest : narrowing.greatest();
           case MAX -> narrowing == null ? ~greatest : narrowing.least();
           default -> 0;

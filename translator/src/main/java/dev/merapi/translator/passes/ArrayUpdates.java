@@ -5,6 +5,7 @@ import dev.merapi.translator.TranslationException;
 import dev.merapi.translator.analysis.Polynomial;
 import dev.merapi.translator.analysis.Summary;
 import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Kind;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
@@ -107,7 +108,10 @@ final class ArrayUpdates {
     }
     Updates parsed = Updates.parse(partials, old, stored);
     Opcode operator = parsed == null ? null : Accumulator.soleOperator(parsed, partials);
-    if (parsed == null || operator == null) {
+    if (operator == null && store.array.type().kind() == Kind.BOOL) {
+      Opcode logical = Booleans.operator(nest.loop.body(), partials, old, stored);
+      return logical == null ? null : new Update(load, store, logical, null);
+    } else if (parsed == null || operator == null) {
       return null;
     }
     Narrowing narrowing = parsed.narrowing();

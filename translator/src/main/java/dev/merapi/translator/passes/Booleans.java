@@ -27,6 +27,7 @@ final class Booleans {
   private static final int DEPTH = 6;
 
   private final Flow flow;
+  private final Value flag;
 
   /** The values that each may have, as a set of the three bits above. */
   private final Map<Value, Integer> possible = new HashMap<>();
@@ -35,6 +36,7 @@ final class Booleans {
 
   private Booleans(Region body, Flow flow, Value flag, int assumed) {
     this.flow = flow;
+    this.flag = flag;
     possible.put(flag, assumed);
     for (Value join : flow.joins()) {
       possible.put(join, 0);
@@ -78,7 +80,7 @@ final class Booleans {
         pass(
             Flow.carried(instruction),
             instruction.opcode() == Opcode.FOR ? instruction.results() : List.of());
-      } else if (instruction.results().size() == 1) {
+      } else if (instruction.results().size() == 1 && !instruction.result().equals(flag)) {
         possible.put(instruction.result(), evaluate(instruction, DEPTH));
       }
     }

@@ -106,7 +106,14 @@ record LoopTest(
     Value counter = followed(tested, varying);
     int slot = loop.body().parameters().indexOf(counter);
     boolean whileEqual = opcode == (goesOn ? Opcode.EQ : Opcode.NE);
-    if (slot < 0 || varying.contains(end) || !tested.type().isInteger() || whileEqual) {
+    // Every int is a double, so an order between them is one between whole numbers.
+    boolean whole =
+        tested.type().isInteger()
+            || (tested.type() == Type.F64
+                && goesOn
+                && opcode != Opcode.NE
+                && !unwidened(tested).equals(tested));
+    if (slot < 0 || varying.contains(end) || !whole || whileEqual) {
       return null;
     }
     Instruction increment = loop.body().terminator().operand(slot).definition();
@@ -137,7 +144,7 @@ record LoopTest(
     }
   }
 
-  /** The int behind a long, or else the value itself. */
+  /** The int behind a wider number, or else the value itself. */
   static Value unwidened(Value value) {
     Instruction widening = value.definedBy(Opcode.CONVERT);
     return widening != null && widening.operand(0).type() == Type.I32 ? widening.operand(0) : value;

@@ -17,6 +17,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Builds the CHECKs that refuse, on the host, a launch whose arrays overlap or whose offsets fall
@@ -29,8 +30,8 @@ final class OverlapChecks {
   static final Fault OVERLAP =
       new Fault(
           "java.lang.IllegalArgumentException",
-          "arrays overlap so that iterations of a @Parallel loop depend on each other:"
-              + " one writes an element that another uses. Pass a copy.",
+          "arrays or their ranges overlap, so one iteration of a @Parallel loop would write an element"
+              + " that another uses: pass a copy",
           "");
 
   /** The most places in one array, and pairs of arrays, that are compared. */
@@ -57,23 +58,28 @@ final class OverlapChecks {
     Map<Value, List<Access>> groups = nest.byArray();
     int budget = PAIRS;
     for (Map.Entry<Value, List<Access>> written : groups.entrySet()) {
-      List<Affine> stores = checks.affine(written.getValue(), true);
+      List<Affine> stores = checks.affine(written.getValue(), Access::isStore);
       for (Map.Entry<Value, List<Access>> other : groups.entrySet()) {
         if (stores.isEmpty() || budget == 0) {
           break;
         } else if (aliases.mayOverlap(written.getKey(), other.getKey())) {
           budget--;
-          checks.compare(stores, checks.affine(other.getValue(), false));
+          // Stores that meet within one array, as at the corners of a border, mostly agree.
+          boolean same = other.getKey().equals(written.getKey());
+          checks.compare(
+              stores,
+              checks.affine(
+                  other.getValue(), access -> access.isLoad() || (access.isStore() && !same)));
         }
       }
     }
   }
 
-  /** The first and last few different places that these accesses, or their stores, have. */
-  private List<Affine> affine(List<Access> accesses, boolean storesOnly) {
+  /** The first and last few different places that the wanted accesses have. */
+  private List<Affine> affine(List<Access> accesses, Predicate<Access> wanted) {
     Map<List<Polynomial>, Affine> places = new LinkedHashMap<>();
     for (Access access : accesses) {
-      if ((access.isStore() || (access.isLoad() && !storesOnly)) && isRegular(access)) {
+      if (wanted.test(access) && isRegular(access)) {
         List<Polynomial> place = new ArrayList<>();
         for (Polynomial index : nest.place(access)) {
           place.add(unclamped(index));

@@ -32,6 +32,7 @@ final class Updates {
 
   private final Partials partials;
   private final Value seed;
+  private final boolean masksNarrow;
   private final Set<Value> derived;
   private final Set<Value> versions = new LinkedHashSet<>();
   private final Deque<Value> pending = new ArrayDeque<>();
@@ -42,7 +43,8 @@ final class Updates {
   private boolean widensInteger;
   private boolean valid = true;
 
-  private Updates(Partials partials, Value seed) {
+  private Updates(Partials partials, Value seed, boolean masksNarrow) {
+    this.masksNarrow = masksNarrow;
     this.partials = partials;
     this.seed = seed;
     this.derived = partials.derivedFrom(seed);
@@ -50,7 +52,15 @@ final class Updates {
 
   /** The updates that lead from the seed to {@code next}, or null if that takes anything else. */
   static @Nullable Updates parse(Partials partials, Value seed, Value next) {
-    Updates updates = new Updates(partials, seed);
+    Updates updates = parse(partials, seed, next, false);
+    boolean mixed =
+        updates != null && updates.operators.size() > 1 && updates.operators.contains(Opcode.AND);
+    return mixed ? parse(partials, seed, next, true) : updates;
+  }
+
+  private static @Nullable Updates parse(
+      Partials partials, Value seed, Value next, boolean masksNarrow) {
+    Updates updates = new Updates(partials, seed, masksNarrow);
     updates.follow(next);
     while (updates.valid && !updates.pending.isEmpty()) {
       updates.explain(updates.pending.pop());
@@ -107,13 +117,17 @@ final class Updates {
     }
   }
 
-  /** A mask is an operator of its own, unless it trims the result of another. */
-  private static boolean isNarrowing(Value version) {
+  /**
+   * A mask is an operator of its own, unless it trims the result of another, or stands among
+   * others.
+   */
+  private boolean isNarrowing(Value version) {
     if (Narrowing.giving(version) == null) {
       return false;
     }
     Instruction inner = Narrowing.source(version).definition();
-    return version.definedBy(Opcode.AND) == null
+    return masksNarrow
+        || version.definedBy(Opcode.AND) == null
         || (inner != null
             && inner.opcode().isArithmetic()
             && inner.opcode() != Opcode.AND
@@ -221,12 +235,20 @@ final class Updates {
         return false;
       }
     }
-    return assignments.isEmpty() && endsNarrowed(next, new HashSet<>());
+    for (Assignment assignment : assignments) {
+      if (!assignment.value.isConstant() || !kept.keeps(assignment.value)) {
+        return false;
+      }
+    }
+    return endsNarrowed(next, new HashSet<>());
   }
 
   private boolean endsNarrowed(Value marked, Set<Value> seen) {
     Value version = Partials.unmarked(marked);
-    if (version.equals(seed) || isNarrowing(version) || !seen.add(version)) {
+    if (version.equals(seed)
+        || version.isConstant()
+        || isNarrowing(version)
+        || !seen.add(version)) {
       return true;
     }
     Partials.Choice choice = Partials.choice(version);
