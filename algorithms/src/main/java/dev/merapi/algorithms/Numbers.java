@@ -26,8 +26,11 @@ interface Numbers<T> extends Elements<T> {
       return new Longs(longs);
     } else if (array instanceof float[] floats) {
       return new Floats(floats);
+    } else if (array instanceof double[] doubles) {
+      return new Doubles(doubles);
     }
-    return new Doubles((double[]) array);
+    // Were null to fall into the last case, every kernel would have a path that needs doubles.
+    throw new NullPointerException();
   }
 
   int length();
