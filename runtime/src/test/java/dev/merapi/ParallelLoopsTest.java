@@ -40,6 +40,12 @@ class ParallelLoopsTest {
     for (@Parallel int i = n; i != -2; i--) {
       visits ^= i;
     }
+    for (@Parallel int i = -3; i < Math.sqrt(n); i++) {
+      visits += 1L << 20;
+    }
+    for (@Parallel int i = 30; i > n / -8.0; i--) {
+      visits += 1L << 30;
+    }
     for (@Parallel int i = 0; i < bound; i++) {
       visits += 1L << 40;
     }

@@ -225,6 +225,21 @@ class ReductionsTest {
     Oracle.check(Call.of(ReductionsTest::bins, INTS, counts, new int[8], new float[2][8]));
   }
 
+  static void kinds(int[] x, @Reduce long[] wide, @Reduce byte[] narrow, @Reduce boolean[] all) {
+    for (@Parallel int value : x) {
+      int bin = value & 3;
+      wide[bin] = value > wide[bin] ? value : wide[bin];
+      narrow[bin] += (byte) value;
+      all[bin] = all[bin] && value > -50;
+    }
+  }
+
+  @Test
+  void arraysOfEveryWidthAccumulate() {
+    boolean[] all = {true, true, true, false};
+    Oracle.check(Call.of(ReductionsTest::kinds, INTS, new long[4], new byte[4], all));
+  }
+
   static int runningTotal(int[] x, int[] out) {
     @Reduce int sum = 0;
     for (@Parallel int i = 0; i < x.length; i++) {

@@ -133,8 +133,12 @@ final class ParallelLoops extends LoopSplitter {
     Value tested = LoopTest.unwidened(test.tested());
     Value first = at(tested, test.counter(), start);
     Value stride = slope(tested, test.counter(), step);
-    TripCount count = new TripCount(builder, first, map(test.end()), stride);
     Counting.Test comparison = test.test();
+    Value end = map(test.end());
+    if (comparison != null && end.type() == Type.F64) {
+      end = TripCount.wholeEnd(builder, comparison, end);
+    }
+    TripCount count = new TripCount(builder, first, end, stride);
     if (comparison == null && !stride.isConstant()) {
       throw new TranslationException(Diagnostic.PARALLEL_FORM, loop.position());
     }

@@ -35,6 +35,21 @@ final class TripCount {
     this.step = builder.convert(step, Type.I64);
   }
 
+  /** The long with which every int compares as it does with this double. */
+  static Value wholeEnd(Builder builder, Counting.Test test, Value end) {
+    Value far = Value.of(1L << 40);
+    Value whole =
+        builder.max(
+            builder.min(builder.convert(end, Type.I64), far), builder.emit(Opcode.NEG, far));
+    Value back = builder.convert(whole, Type.F64);
+    Value rounded =
+        test.isUpward() == test.isInclusive()
+            ? builder.select(builder.lt(end, back), builder.add(whole, -1), whole)
+            : builder.select(builder.lt(back, end), builder.add(whole, 1), whole);
+    return builder.select(
+        builder.eq(end, end), rounded, test.isUpward() ? builder.emit(Opcode.NEG, far) : far);
+  }
+
   /** The count while the counter differs from the end, for a constant step. */
   Value untilEqual() {
     Value count = whileHolds(step.bits() > 0 ? Counting.Test.LT : Counting.Test.GT);
