@@ -257,4 +257,87 @@ class StreamScheduleTest {
   void histogramsWithAndWithoutPrivateCopies(int length, int bins) {
     Oracle.check(Call.of(StreamScheduleTest::histogram, bytes(length), ints(bins, 9), ints(8, 9)));
   }
+
+  @Kernel
+  static void smear(int[] in, int[] out, int rows, int pitch, int step, int count) {
+    for (@Parallel int row = 0; row < rows; row++)
+      for (int j = 0; j < count; j++)
+        for (int k = 0; k < 3; k++)
+          out[row * pitch + j * step + k] += in[row * pitch + j] * (j + k);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1, 2, 3})
+  void unmarkedLoopsStaySerialWhereTheirIterationsMeet(int step) {
+    int[] in = ints(30 * 200, 9);
+    Oracle.check(Call.of(StreamScheduleTest::smear, in, ints(30 * 200, 7), 30, 200, step, 60));
+    Oracle.check(Call.of(StreamScheduleTest::smear, in, in, 30, 200, step, 60));
+  }
+
+  @Kernel
+  static void runningSums(int[] in, int[] out, int rows, int columns, int lag) {
+    for (@Parallel int column = 0; column < columns; column++) {
+      int sum = 0;
+      for (int row = rows - 1; row >= lag; row--) {
+        sum += in[row * columns + column];
+        if (sum == 700) break;
+        out[(row - lag) * columns + column] = sum;
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1})
+  void storesWaitOnlyWhereNothingReadsThem(int lag) {
+    int[] in = ints(203 * 9, 9);
+    Oracle.check(Call.of(StreamScheduleTest::runningSums, in, new int[in.length], 203, 9, lag));
+    Oracle.check(Call.of(StreamScheduleTest::runningSums, in, in, 203, 9, lag));
+  }
+
+  @Kernel
+  static void nearest(float[] points, float[] centres, int[] found, int count, int dimensions) {
+    for (@Parallel int i = 0; i < found.length; i++) {
+      float best = Float.MAX_VALUE;
+      int where = -1;
+      for (int centre = 0; centre < count; centre++) {
+        float distance = 0;
+        for (int d = 0; d < dimensions; d++) {
+          float gap = points[i * dimensions + d] - centres[centre * dimensions + d];
+          distance += gap * gap;
+        }
+        if (distance < best) {
+          best = distance;
+          where = centre;
+        }
+      }
+      found[i] = where;
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"-1,3", "3,3", "11,12"})
+  void severalSerialIterationsAtOnce(int count, int dimensions) {
+    Oracle.check(
+        Call.of(
+            StreamScheduleTest::nearest,
+            floats(300 * 12),
+            floats(11 * 12),
+            new int[300],
+            count,
+            dimensions));
+  }
+
+  @Kernel
+  static void filter(float[] signal, float[] taps, float[] out) {
+    for (@Parallel int i = 0; i < out.length; i++) {
+      float sum = 0;
+      for (int k = 0; k < taps.length; k++) sum += signal[i + k] * taps[k];
+      out[i] = sum;
+    }
+  }
+
+  @Test
+  void slidingWindows() {
+    Oracle.check(Call.of(StreamScheduleTest::filter, floats(5100), floats(23), new float[5001]));
+  }
 }

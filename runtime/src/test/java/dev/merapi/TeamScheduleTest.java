@@ -53,4 +53,33 @@ class TeamScheduleTest {
     Oracle.checkThrows(
         Call.of(TeamScheduleTest::sparseRows, starts, columns, ints(50, 99), new int[80]));
   }
+
+  @Kernel
+  static long sums(int[] data, int[] totals, int count, int across, int along) {
+    @Reduce long all = 0;
+    for (@Parallel int line = 0; line < totals.length; line++) {
+      @Reduce int sum = totals[line];
+      for (@Parallel int k = 0; k < count; k++) sum += data[line * across + k * along];
+      totals[line] = sum;
+      all += sum;
+    }
+    return all;
+  }
+
+  @Kernel
+  static void columnSums(int[] data, int[] totals, int rows) {
+    for (@Parallel int column = 0; column < totals.length; column++) {
+      @Reduce int sum = 7;
+      for (@Parallel int row = 0; row < rows; row++) sum += data[row * totals.length + column];
+      totals[column] = sum;
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1,40001", "3,20000", "37,3001", "301,50"})
+  void fewLongLinesAreCutIntoParts(int lines, int count) {
+    int[] data = ints(lines * count, 1000);
+    Oracle.check(Call.of(TeamScheduleTest::sums, data, ints(lines, 9), count, count, 1));
+    Oracle.check(Call.of(TeamScheduleTest::columnSums, data, new int[lines], count));
+  }
 }

@@ -123,4 +123,21 @@ class TileScheduleTest {
   void allPairs(int count) {
     Oracle.check(Call.of(TileScheduleTest::attract, floats(2 * count), new float[count]));
   }
+
+  @Kernel
+  static void rowUpdates(float[] a, float[] b, float[] c, int n) {
+    for (@Parallel int i = 0; i < n; i++) {
+      for (int j = 0; j < n; j++) c[i * n + j] *= 0.5f;
+      for (int k = 0; k < n; k++) {
+        float factor = a[i * n + k];
+        for (int j = 0; j < n; j++) c[i * n + j] += factor * b[k * n + j];
+      }
+    }
+  }
+
+  @Test
+  void unmarkedInnerLoopsInAnyOrder() {
+    Oracle.check(
+        Call.of(TileScheduleTest::rowUpdates, floats(1600), floats(1601), floats(1602), 40));
+  }
 }

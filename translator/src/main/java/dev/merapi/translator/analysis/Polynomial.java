@@ -178,7 +178,8 @@ public final class Polynomial {
     return isConstant() && constant() == constant;
   }
 
-  private int degree() {
+  /** The most atoms in one product. */
+  public int degree() {
     int degree = 0;
     for (Product product : terms.keySet()) {
       degree = Math.max(degree, product.atoms.size());

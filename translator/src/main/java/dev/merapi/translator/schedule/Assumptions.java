@@ -32,7 +32,7 @@ final class Assumptions {
    *
    * @param varying the values that the host does not have
    */
-  Value disjoint(Value a, Value b, Set<Value> varying) {
+  static Value disjoint(Builder host, Value a, Value b, Set<Value> varying) {
     Value first = origin(a, varying);
     Value second = origin(b, varying);
     if (first.equals(second)) {
@@ -49,8 +49,13 @@ final class Assumptions {
     return host.not(host.emit(Opcode.OVERLAP, first, second));
   }
 
+  /** Whether device code made this array, as a local or a shared one. */
+  static boolean isNew(Value array, Set<Value> varying) {
+    return varying.contains(array) && isNew(array);
+  }
+
   /** Whether the array was made by this very instruction, so that nothing older can alias it. */
-  static boolean isNew(Value array) {
+  private static boolean isNew(Value array) {
     return array.definedBy(Opcode.NEW_ARRAY) != null
         || array.definedBy(Opcode.SHARED_ARRAY) != null;
   }

@@ -34,6 +34,9 @@ final class Bins extends Copier {
   /** Below this many iterations for each element, clearing and merging copies does not pay. */
   private static final int LEAST_ITERATIONS_EACH = 16;
 
+  /** The iterations that a group should run for each element that it merges. */
+  private static final int ITERATIONS_FOR_EACH_MERGED = 32;
+
   /**
    * One such array.
    *
@@ -45,6 +48,7 @@ final class Bins extends Copier {
   private final List<Table> tables = new ArrayList<>();
   private final Map<Value, Value> shared = new HashMap<>();
   private Value pays = Value.FALSE;
+  private Value mostGroups = Value.of(1);
 
   Bins(Builder host, Nest nest, Target target) {
     Map<Value, AtomicOperation> arrays = candidates(nest.body(), target);
@@ -70,7 +74,19 @@ final class Bins extends Copier {
               fit,
               host.le(
                   host.convert(host.mul(total, LEAST_ITERATIONS_EACH), Type.F64), nest.size(host)));
+      Value each =
+          host.convert(
+              host.mul(host.max(total, Value.of(1L)), ITERATIONS_FOR_EACH_MERGED), Type.F64);
+      mostGroups =
+          host.max(
+              host.convert(host.emit(Opcode.DIV, nest.size(host), each), Type.I32),
+              host.mul(Nest.processors(host), 2));
     }
+  }
+
+  /** How many groups are worth having, since each must merge its copies. */
+  Value mostGroups() {
+    return mostGroups;
   }
 
   /**

@@ -185,7 +185,7 @@ record Contraction(
         return List.of();
       }
       Set<Instruction> slice = new LinkedHashSet<>();
-      slice(load, varying, slice);
+      Loops.slice(load.result(), varying, slice);
       Instruction clamp = load.operand(1).definedBy(Opcode.SELECT);
       Polynomial index = polynomials.of(clamp == null ? load.operand(1) : clamp.operand(1));
       Polynomial step = index.coefficient(counter);
@@ -199,15 +199,5 @@ record Contraction(
       places.add(staged.get(staged.size() - 1).place);
     }
     return order.size() == 1 || (places.contains(0) && places.contains(1)) ? staged : List.of();
-  }
-
-  private static void slice(Instruction instruction, Set<Value> varying, Set<Instruction> slice) {
-    for (Value operand : instruction.operands()) {
-      Instruction definition = operand.definition();
-      if (definition != null && varying.contains(operand) && !slice.contains(definition)) {
-        slice(definition, varying, slice);
-      }
-    }
-    slice.add(instruction);
   }
 }

@@ -11,7 +11,7 @@ import java.util.Map;
 /** Which of some seed values each value of a region is computed from. */
 final class Dependence {
   /** The bit for depending on memory. */
-  static final int MEMORY = 1 << 29;
+  private static final int MEMORY = 1 << 29;
 
   /** The bit for passing through a construct, or through any parameter that is not a seed. */
   static final int CONTROL = 1 << 30;
@@ -30,6 +30,26 @@ final class Dependence {
     return bits.getOrDefault(value, 0);
   }
 
+  /** Whether any of the values depends on this seed. */
+  boolean uses(List<Value> values, int seed) {
+    return (of(values) & 1 << seed) != 0;
+  }
+
+  /**
+   * Whether the values follow from the seeds, and from values outside the region, by arithmetic.
+   */
+  boolean isBySeeds(List<Value> values) {
+    return of(values) < MEMORY;
+  }
+
+  private int of(List<Value> values) {
+    int all = 0;
+    for (Value value : values) {
+      all |= of(value);
+    }
+    return all;
+  }
+
   /** Gives all that the region's exits depend on. */
   private int walk(Region region, int entry) {
     for (Value parameter : region.parameters()) {
@@ -37,10 +57,7 @@ final class Dependence {
     }
     int exits = 0;
     for (Instruction instruction : region.instructions()) {
-      int sources = 0;
-      for (Value operand : instruction.operands()) {
-        sources |= of(operand);
-      }
+      int sources = of(instruction.operands());
       int operands = sources;
       for (Region inner : instruction.regions()) {
         sources |= CONTROL | walk(inner, operands);

@@ -39,8 +39,6 @@ final class Flattener {
    */
   private record Level(Instruction loop, Value count, @Nullable Value origin) {}
 
-  private static final int MAX_RANK = 3;
-
   private final Builder host;
   private final @Nullable Assumptions assumptions;
   private final Ranges ranges;
@@ -57,7 +55,7 @@ final class Flattener {
     this.assumptions = assumptions;
     this.ranges = new Ranges(host, loop.body());
     Level level = new Level(loop, loop.operand(0), null);
-    for (; level != null; level = levels.size() < MAX_RANK ? inner(level.loop) : null) {
+    for (; level != null; level = levels.size() < Nest.MAX_RANK ? inner(level.loop) : null) {
       levels.add(level);
       if (assumptions != null && !fits(level.count)) {
         assumptions.require(host.le(level.count, Interval.MAX));
@@ -111,7 +109,7 @@ final class Flattener {
     Value unchanged = Value.TRUE;
     for (Instruction instruction : prefix) {
       if (instruction.opcode() == Opcode.LOAD && assumptions != null) {
-        unchanged = host.and(unchanged, isUnwritten(instruction.operand(0), loop, assumptions));
+        unchanged = host.and(unchanged, isUnwritten(instruction.operand(0), loop));
       } else if (!instruction.opcode().isPure() && instruction.opcode() != Opcode.ROW) {
         return false;
       }
@@ -122,13 +120,13 @@ final class Flattener {
     return !unchanged.is(0);
   }
 
-  private Value isUnwritten(Value array, Instruction loop, Assumptions assumptions) {
+  private Value isUnwritten(Value array, Instruction loop) {
     Set<Value> varying = levels.get(0).loop.body().definedValues();
     Value unwritten = Value.TRUE;
     for (Instruction writer : loop.body().flatten()) {
       for (Value operand : writer.operands()) {
         if (writer.opcode().effect() == Opcode.Effect.WRITES && operand.type().isArray()) {
-          unwritten = host.and(unwritten, assumptions.disjoint(array, operand, varying));
+          unwritten = host.and(unwritten, Assumptions.disjoint(host, array, operand, varying));
         }
       }
     }

@@ -13,7 +13,6 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
 
 /**
  * Builds several independent iterations at once, instruction by instruction, so that their loads
@@ -26,7 +25,6 @@ final class Jam {
   private final Builder device;
   private final List<Rewriter> lanes = new ArrayList<>();
   private final Summary.Cache summaries = new Summary.Cache();
-  private Predicate<Value> coherent = condition -> false;
 
   Jam(Builder device, int count) {
     this.device = device;
@@ -47,11 +45,6 @@ final class Jam {
   /** Some of the lanes, with all that they have bound. */
   Jam lanes(int from, int to) {
     return new Jam(device, lanes.subList(from, to));
-  }
-
-  /** Says which conditions are nearly always the same in all lanes, such as a stencil's edge. */
-  void expectAgreement(Predicate<Value> conditions) {
-    coherent = conditions;
   }
 
   /** The given values of each lane, one lane after another. */
@@ -89,19 +82,14 @@ final class Jam {
           && agree(instruction.operands().subList(0, 3))
           && Loops.isSimple(instruction, summaries)) {
         loop(instruction);
-      } else if (opcode == Opcode.IF && lanes.size() > 1 && isSimpleBranch(instruction)) {
+      } else if (opcode == Opcode.IF
+          && agree(instruction.operands())
+          && isSimpleBranch(instruction)) {
         bind(instruction.results(), branch(instruction));
       } else {
-        copy(instruction);
+        lanes.forEach(lane -> lane.visit(instruction));
       }
     }
-  }
-
-  private List<Value> copy(Instruction instruction) {
-    for (Rewriter lane : lanes) {
-      lane.visit(instruction);
-    }
-    return map(instruction.results());
   }
 
   // No iteration writes what another reads, so one load serves every lane that has its address.
@@ -151,20 +139,9 @@ final class Jam {
   }
 
   private List<Value> branch(Instruction branch) {
-    Value condition = branch.operand(0);
-    Region yes = branch.body();
-    Region no = branch.regions().get(1);
-    if (agree(List.of(condition))) {
-      return device.ifElse(lanes.get(0).map(condition), () -> inline(yes), () -> inline(no));
-    }
-    if (!coherent.test(condition)) {
-      return copy(branch);
-    }
-    boolean likely = summaries.of(yes).size() >= summaries.of(no).size();
-    Value all = Value.TRUE;
-    for (Value each : map(List.of(condition))) {
-      all = device.and(all, likely ? each : device.not(each));
-    }
-    return device.ifElse(all, () -> inline(likely ? yes : no), () -> copy(branch));
+    return device.ifElse(
+        lanes.get(0).map(branch.operand(0)),
+        () -> inline(branch.body()),
+        () -> inline(branch.regions().get(1)));
   }
 }

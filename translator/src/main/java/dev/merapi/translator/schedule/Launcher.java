@@ -4,12 +4,12 @@ import dev.merapi.translator.Target;
 import dev.merapi.translator.ir.Allocation;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Counting;
+import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -23,33 +23,57 @@ import org.jspecify.annotations.Nullable;
  * <p>Whatever places a dispatch gives its number of groups, alone in a list, for {@link #finish}.
  */
 final class Launcher {
-  private static final int MOST_GROUPS = Knob.of("groups", 2048);
-  private static final int MOST_GROUPS_WITH_BINS = Knob.of("binGroups", 1024);
+  private static final int MOST_GROUPS = Knob.of("groups", 1024);
 
   private final Builder host;
   private final Nest nest;
-  private final Target target;
-  private final Consumer<String> remarks;
+  private final Setting setting;
   private final Reduction reduction;
   private final List<Value> partials;
   private final List<Value> results;
 
-  Launcher(Builder host, Nest nest, Target target, Consumer<String> remarks) {
-    this.remarks = remarks;
+  Launcher(Builder host, Nest nest, Setting setting) {
+    this(
+        host,
+        nest,
+        setting,
+        nest.reduction()
+            .allocate(host, Opcode.NEW_ARRAY, Allocation.SCRATCH, Value.of(MOST_GROUPS)),
+        nest.reduction().allocate(host, Opcode.NEW_ARRAY, Allocation.RESULT, Value.of(1)));
+  }
+
+  private Launcher(
+      Builder host, Nest nest, Setting setting, List<Value> partials, List<Value> results) {
     this.host = host;
     this.nest = nest;
-    this.target = target;
+    this.setting = setting;
     this.reduction = nest.reduction();
-    this.partials =
-        reduction.allocate(host, Opcode.NEW_ARRAY, Allocation.SCRATCH, Value.of(MOST_GROUPS));
-    this.results = reduction.allocate(host, Opcode.NEW_ARRAY, Allocation.RESULT, Value.of(1));
+    this.partials = partials;
+    this.results = results;
+  }
+
+  /** A launcher for a nest that prepares for this one. */
+  Launcher beforehand(Nest other) {
+    return new Launcher(host, other, setting.quiet());
+  }
+
+  /** A launcher for a nest that takes this one's place, and which this launcher then finishes. */
+  Launcher instead(Nest other) {
+    return new Launcher(host, other, setting.quiet(), partials, results);
   }
 
   /**
    * The largest group up to this size that the device, and the reduction's shared arrays, allow.
    */
   int groupSize(int wanted) {
-    int room = target.sharedBytes() / 4 / (Long.BYTES * Math.max(1, reduction.types().size()));
+    Target target = setting.target();
+    int reduced = Math.max(1, reduction.types().size());
+    for (Instruction inner :
+        nest.body().contains(Opcode.PARALLEL) ? nest.body().flatten() : List.<Instruction>of()) {
+      reduced += inner.opcode() == Opcode.PARALLEL ? inner.results().size() : 0;
+    }
+    // Bins may take half of the shared memory.
+    int room = target.sharedBytes() / 3 / (Long.BYTES * reduced);
     return Integer.highestOneBit(Math.min(Math.min(wanted, target.groupSize()), Math.max(room, 1)));
   }
 
@@ -65,7 +89,8 @@ final class Launcher {
           device -> work.run(device, ids(device, all), List.of()));
     }
     List<Value> real = new ArrayList<>();
-    Value left = Value.of(bins == null ? MOST_GROUPS : MOST_GROUPS_WITH_BINS);
+    Value left =
+        bins == null ? Value.of(MOST_GROUPS) : host.min(bins.mostGroups(), Value.of(MOST_GROUPS));
     for (Value count : all) {
       real.add(host.min(count, left));
       left = host.emit(Opcode.DIV, left, host.max(real.get(real.size() - 1), Value.of(1)));
@@ -108,7 +133,7 @@ final class Launcher {
 
   private void publish(
       Builder device, int groupSize, List<Value> own, List<Value> outputs, Value slot) {
-    List<Value> total = reduction.acrossGroup(device, groupSize, own);
+    List<Value> total = reduction.across(device, Crew.whole(groupSize), own);
     device.when(
         device.eq(Dispatch.localId(device), Value.of(0)),
         () -> reduction.store(device, outputs, slot, total));
@@ -132,7 +157,7 @@ final class Launcher {
 
   /** Places a dispatch as it is. */
   List<Value> place(Dispatch dispatch) {
-    if (!reduction.readsMemory()) {
+    if (setting.announcesFootprints() && !reduction.readsMemory()) {
       Footprints.announce(host, nest, dispatch.slab());
     }
     dispatch.place(host);
@@ -174,7 +199,7 @@ final class Launcher {
 
   /** Tells the user of a way in which the nest may run. */
   void remark(String text) {
-    remarks.accept(text);
+    setting.remark(text);
   }
 
   /** The reduction's values after the nest, given what placing its dispatch gave. */

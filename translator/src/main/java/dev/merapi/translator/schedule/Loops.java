@@ -4,16 +4,31 @@ import dev.merapi.translator.analysis.Summary;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Counting;
 import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Label;
+import dev.merapi.translator.ir.MathFunction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
+import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import java.util.function.BinaryOperator;
+import java.util.function.Consumer;
 
 /** Questions about single loops, and small pieces of loop arithmetic. */
 final class Loops {
+  private static final Set<MathFunction> CHEAP =
+      EnumSet.of(
+          MathFunction.FLOOR,
+          MathFunction.CEIL,
+          MathFunction.RINT,
+          MathFunction.EXP,
+          MathFunction.LOG);
+
   private Loops() {}
 
   /** Whether every iteration runs the body to its end, and nothing else ends the loop. */
@@ -89,6 +104,51 @@ final class Loops {
         });
   }
 
+  /**
+   * A parallel loop with another's mark and reduction.
+   *
+   * @param body builds the body, terminator included, given its parameters
+   */
+  static List<Value> parallelLike(
+      Instruction model,
+      Builder builder,
+      Rewriter rewriter,
+      Value count,
+      List<Value> initial,
+      Consumer<List<Value>> body) {
+    List<Value> parameters = Value.parametersLike(model.body().parameters());
+    Label label = rewriter.relabel(Objects.requireNonNull(model.label()));
+    builder.begin(parameters);
+    body.accept(parameters);
+    List<Region> regions = new ArrayList<>(List.of(builder.end()));
+    for (Region region : model.regions().subList(1, model.regions().size())) {
+      regions.add(rewriter.rewriteRegion(region));
+    }
+    List<Value> operands = new ArrayList<>(initial);
+    operands.add(0, count);
+    builder.at(model.position());
+    return builder.construct(
+        Opcode.PARALLEL, model.attribute(), label, operands, Value.types(initial), regions);
+  }
+
+  /**
+   * Adds, in order, the instructions that compute a value from those outside a set, and says
+   * whether they could as well run outside it: they need none of its parameters, and read only
+   * tables of rows.
+   */
+  static boolean slice(Value value, Set<Value> within, Set<Instruction> slice) {
+    Instruction definition = value.definition();
+    if (definition == null || !within.contains(value) || slice.contains(definition)) {
+      return definition != null || !within.contains(value);
+    }
+    boolean movable = definition.opcode().isPure() || definition.opcode() == Opcode.ROW;
+    for (Value operand : definition.operands()) {
+      movable &= slice(operand, within, slice);
+    }
+    slice.add(definition);
+    return movable;
+  }
+
   /** A list with one more value. */
   static List<Value> plus(List<Value> values, Value last) {
     List<Value> all = new ArrayList<>(values);
@@ -99,7 +159,12 @@ final class Loops {
   /** Roughly how many machine instructions one stands for, not counting its regions. */
   static int weight(Instruction instruction) {
     return switch (instruction.opcode()) {
-      case MATH, CALL -> 24;
+      case MATH ->
+          instruction.result().type() == Type.F32
+                  && CHEAP.contains(instruction.attribute(MathFunction.class))
+              ? 20
+              : 80;
+      case CALL -> 80;
       case SQRT, DIV, REM -> 8;
       default -> 1;
     };

@@ -4,6 +4,7 @@ import dev.merapi.translator.analysis.Summary;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
@@ -85,8 +86,12 @@ final class Mapping implements Work {
 
   @Override
   public List<Value> run(Builder device, List<Value> group, List<Value> reduced) {
+    return run(device, Dispatch.localId(device), group, reduced);
+  }
+
+  private List<Value> run(Builder device, Value member, List<Value> group, List<Value> reduced) {
     List<Value> firsts = new ArrayList<>();
-    Value local = Dispatch.localId(device);
+    Value local = member;
     for (int place = 0; place < axes.size(); place++) {
       Layout.Axis axis = axes.get(place);
       Value own = local;
@@ -108,13 +113,21 @@ final class Mapping implements Work {
         device.and(
             isInside(device, indices(device, firsts, Value.of(0))),
             isInside(device, indices(device, firsts, Value.of(lanes - 1))));
+    Interior interior = new Interior(nest.body());
+    for (int lane = 0; lane < lanes; lane++) {
+      whole = device.and(whole, interior.contains(device, indices(device, firsts, Value.of(lane))));
+    }
     return device.ifElse(
-        whole, () -> together(device, firsts, reduced, false), () -> edge(device, firsts, reduced));
+        whole,
+        () -> together(device, interior.body(), firsts, reduced, false),
+        () -> edge(device, firsts, reduced));
   }
 
-  /** An invocation that has only some of its iterations. */
+  /** An invocation that lacks some of its iterations, or has some that are not in the interior. */
   private List<Value> edge(Builder device, List<Value> firsts, List<Value> reduced) {
-    if (layout.lanes() > MOST_MASKED_LANES || !canRepeatHarmlessly()) {
+    if (layout.lanes() > MOST_MASKED_LANES
+        || layout.lanes() * Loops.weight(nest.body()) > Streams.JAM_BUDGET
+        || !canRepeatHarmlessly()) {
       return Loops.repeat(
           device,
           Value.of(layout.lanes()),
@@ -132,7 +145,8 @@ final class Mapping implements Work {
                   device.emit(Opcode.UNSIGNED_LT, first, reach),
                   device.lt(Value.of(0), extent(place))));
     }
-    return device.ifElse(any, () -> together(device, firsts, reduced, true), () -> reduced);
+    return device.ifElse(
+        any, () -> together(device, nest.body(), firsts, reduced, true), () -> reduced);
   }
 
   /**
@@ -150,21 +164,13 @@ final class Mapping implements Work {
     }
     for (Instruction instruction : nest.body().flatten()) {
       boolean bounded =
-          instruction.opcode() != Opcode.FOR || isByIndices(instruction.operands().subList(0, 3));
+          instruction.opcode() != Opcode.FOR
+              || dependence.isBySeeds(instruction.operands().subList(0, 3));
       if (!bounded || (!instruction.results().isEmpty() && summaries.of(instruction).writes())) {
         return false;
       }
     }
     return !whole.has(Opcode.CALL) || !whole.hasLoop();
-  }
-
-  private boolean isByIndices(List<Value> values) {
-    for (Value value : values) {
-      if (dependence.of(value) >= Dependence.MEMORY) {
-        return false;
-      }
-    }
-    return true;
   }
 
   /** A lane's index along each of the nest's axes. */
@@ -209,9 +215,9 @@ final class Mapping implements Work {
 
   /** Builds all lanes at once; if {@code masked}, some of them may be outside the nest. */
   private List<Value> together(
-      Builder device, List<Value> firsts, List<Value> reduced, boolean masked) {
+      Builder device, Region body, List<Value> firsts, List<Value> reduced, boolean masked) {
     Jam jam = new Jam(device, layout.lanes());
-    jam.expectAgreement(condition -> !masked && isByIndices(List.of(condition)));
+
     List<Value> inside = new ArrayList<>();
     for (int lane = 0; lane < layout.lanes(); lane++) {
       List<Value> indices = indices(device, firsts, Value.of(lane));
@@ -220,10 +226,10 @@ final class Mapping implements Work {
         Value exists = device.emit(Opcode.UNSIGNED_LT, indices.get(axis), nest.extents().get(axis));
         indices.set(axis, device.select(exists, indices.get(axis), Value.of(0)));
       }
-      jam.lane(lane).bind(nest.body().parameters(), indices);
+      jam.lane(lane).bind(body.parameters(), indices);
     }
     Summary.Cache summaries = new Summary.Cache();
-    for (Instruction instruction : nest.body().leading()) {
+    for (Instruction instruction : body.leading()) {
       if (masked && summaries.of(instruction).writes()) {
         for (int lane = 0; lane < layout.lanes(); lane++) {
           Rewriter own = jam.lane(lane);
@@ -236,7 +242,7 @@ final class Mapping implements Work {
     List<Value> total = reduced;
     for (int lane = 0; lane < layout.lanes(); lane++) {
       List<Value> before = total;
-      List<Value> added = jam.lane(lane).map(nest.body().terminator().operands());
+      List<Value> added = jam.lane(lane).map(body.terminator().operands());
       if (!added.isEmpty()) {
         total =
             device.ifElse(
@@ -248,11 +254,16 @@ final class Mapping implements Work {
     return total;
   }
 
-  /** Builds all groups, one after another, for one real group to run. */
-  List<Value> runAll(Builder device, List<Value> reduced) {
+  /** Builds all groups, one after another, for the members of one team to run. */
+  List<Value> runAll(Builder device, Value member, List<Value> reduced) {
     List<Value> none = Collections.nCopies(groups.size(), Value.of(0));
     List<Value> ones = Collections.nCopies(groups.size(), Value.of(1));
     return Loops.sweep(
-        device, none, groups, ones, reduced, (group, carried) -> run(device, group, carried));
+        device,
+        none,
+        groups,
+        ones,
+        reduced,
+        (group, carried) -> run(device, member, group, carried));
   }
 }

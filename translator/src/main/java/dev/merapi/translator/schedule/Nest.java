@@ -16,6 +16,12 @@ import java.util.List;
  * @param body takes an index along each axis, and yields what that iteration adds to the reduction
  */
 record Nest(List<Value> extents, Region body, Reduction reduction) {
+  static final int MAX_RANK = 3;
+
+  static Value processors(Builder host) {
+    return host.emit(Opcode.PROCESSORS, null, Type.I32);
+  }
+
   int rank() {
     return extents.size();
   }
@@ -39,7 +45,7 @@ record Nest(List<Value> extents, Region body, Reduction reduction) {
 
   /** Whether there are at least this many iterations for each of the device's multiprocessors. */
   Value fills(Builder host, double each) {
-    Value processors = host.convert(host.emit(Opcode.PROCESSORS, null, Type.I32), Type.F64);
+    Value processors = host.convert(processors(host), Type.F64);
     return host.le(host.mul(processors, Value.of(each)), size(host));
   }
 

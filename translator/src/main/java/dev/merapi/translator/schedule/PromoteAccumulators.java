@@ -11,6 +11,7 @@ import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -28,6 +29,9 @@ final class PromoteAccumulators extends Copier {
   private final Set<Value> varying;
   private final Summary.Cache summaries = new Summary.Cache();
   private final Map<Instruction, List<Instruction>> promoted = new HashMap<>();
+
+  /** For each such loop, the instructions in it that compute the elements' addresses. */
+  private final Map<Instruction, Set<Instruction>> addresses = new HashMap<>();
 
   /** For a promoted store, the store before its loop that it makes needless. */
   private final Map<Instruction, Instruction> initializers = new HashMap<>();
@@ -67,11 +71,15 @@ final class PromoteAccumulators extends Copier {
       if (store.opcode() == Opcode.STORE && find(stores, store) < 0) {
         inside = inside == null ? body.definedValues() : inside;
         Type type = store.operand(0).type();
-        boolean fixed = !inside.contains(store.operand(0)) && !inside.contains(store.operand(1));
+        Set<Instruction> address = new LinkedHashSet<>();
+        boolean fixed =
+            Loops.slice(store.operand(0), inside, address)
+                && Loops.slice(store.operand(1), inside, address);
         Value alone = fixed && type.loaded().array() == type ? isAlone(store, body) : Value.FALSE;
         if (!alone.is(0)) {
           assumptions.require(alone);
           stores.add(store);
+          addresses.computeIfAbsent(loop, key -> new LinkedHashSet<>()).addAll(address);
         }
       }
     }
@@ -101,16 +109,18 @@ final class PromoteAccumulators extends Copier {
     Set<Instruction> direct = new HashSet<>(body.instructions());
     for (Instruction other : body.flatten()) {
       Opcode opcode = other.opcode();
-      // The load moves ahead of the loop's checks, one of which may be its own.
+      // The load moves ahead of the loop's checks, some of which may be its own.
       if (opcode == Opcode.CHECK
-          || (opcode == Opcode.CHECK_INDEX && other.operand(0).equals(store.operand(1)))) {
+          || (opcode == Opcode.CHECK_INDEX
+              && (other.operand(0).equals(store.operand(1))
+                  || varying.contains(store.operand(0))))) {
         return Value.FALSE;
       }
       boolean own = direct.contains(other) && find(List.of(store), other) == 0;
       if (!own && !opcode.isPure() && opcode != Opcode.ROW) {
         for (Value operand : other.operands()) {
           if (operand.type().isArray()) {
-            alone = host.and(alone, assumptions.disjoint(store.operand(0), operand, varying));
+            alone = host.and(alone, Assumptions.disjoint(host, store.operand(0), operand, varying));
           }
         }
       }
@@ -149,6 +159,8 @@ final class PromoteAccumulators extends Copier {
   }
 
   private List<Value> promote(Instruction loop, List<Instruction> stores) {
+    Set<Instruction> hoisted = addresses.getOrDefault(loop, Set.of());
+    visit(new ArrayList<>(hoisted));
     List<Value> initial = map(loop.operandsFrom(3));
     int own = initial.size();
     for (Instruction store : stores) {
@@ -172,7 +184,7 @@ final class PromoteAccumulators extends Copier {
               for (Instruction instruction : loop.body().leading()) {
                 int index = find(stores, instruction);
                 if (index < 0) {
-                  visit(instruction);
+                  visit(hoisted.contains(instruction) ? List.of() : List.of(instruction));
                 } else if (instruction.opcode() == Opcode.LOAD) {
                   bind(instruction.result(), elements.get(index));
                 } else {

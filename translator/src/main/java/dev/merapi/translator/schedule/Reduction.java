@@ -13,14 +13,20 @@ import java.util.List;
 
 /** How a parallel loop's carried values combine. With none, every list here is empty. */
 final class Reduction {
+  static final Reduction NONE = new Reduction(List.of(), List.of());
+
   private static final int FAN_IN = 8;
 
   private final List<Region> regions;
   private final List<Type> types;
 
   Reduction(Instruction loop) {
-    regions = loop.regions();
-    types = Value.types(loop.results());
+    this(loop.regions(), Value.types(loop.results()));
+  }
+
+  private Reduction(List<Region> regions, List<Type> types) {
+    this.regions = regions;
+    this.types = types;
   }
 
   boolean isEmpty() {
@@ -82,29 +88,32 @@ final class Reduction {
   }
 
   /**
-   * Combines the values of all invocations of a group, by a fixed tree, and gives each the result.
-   * Every invocation must get here.
+   * Combines the values of each team's members, by a fixed tree, and gives each the result. Every
+   * invocation of the group must get here.
    */
-  List<Value> acrossGroup(Builder device, int groupSize, List<Value> values) {
+  List<Value> across(Builder device, Crew crew, List<Value> values) {
     if (isEmpty()) {
       return values;
     }
-    Value invocation = Dispatch.localId(device);
-    List<Value> shared = allocate(device, Opcode.SHARED_ARRAY, 1, Value.of(groupSize));
+    Value own = Dispatch.localId(device);
+    Value member = crew.member(device);
+    List<Value> shared = allocate(device, Opcode.SHARED_ARRAY, 1, Value.of(crew.groupSize()));
     // In a loop, others may still be reading the last result.
     Dispatch.barrier(device);
-    store(device, shared, invocation, values);
+    store(device, shared, own, values);
     Dispatch.barrier(device);
-    int width = groupSize;
+    int width = crew.size();
     for (; width > FAN_IN; width /= FAN_IN) {
       int stride = width / FAN_IN;
       device.when(
-          device.lt(invocation, Value.of(stride)),
+          device.lt(member, Value.of(stride)),
           () ->
-              store(device, shared, invocation, fold(device, shared, invocation, FAN_IN, stride)));
+              store(
+                  device, shared, own, fold(device, shared, own, FAN_IN, stride * crew.spacing())));
       Dispatch.barrier(device);
     }
-    return fold(device, shared, Value.of(0), width, 1);
+    return fold(
+        device, shared, device.sub(own, device.mul(member, crew.spacing())), width, crew.spacing());
   }
 
   private List<Value> fold(Builder device, List<Value> arrays, Value first, int count, int stride) {

@@ -7,10 +7,7 @@ import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
@@ -29,7 +26,8 @@ public final class Scheduler extends Rewriter {
   /** Whether the loop in hand is being copied whole, with those inside it. */
   private boolean copying;
 
-  private Consumer<String> remarks = text -> {};
+  /** How many of the host's own loops are around the instruction in hand. */
+  private int hostLoops;
 
   private Scheduler(Target target, TranslationObserver observer) {
     this.target = target;
@@ -43,7 +41,10 @@ public final class Scheduler extends Rewriter {
   @Override
   protected void rewrite(Instruction instruction) {
     if (copying || instruction.opcode() != Opcode.PARALLEL) {
+      int step = instruction.opcode().isLoop() ? 1 : 0;
+      hostLoops += step;
       copy(instruction);
+      hostLoops -= step;
       return;
     }
     copying = true;
@@ -51,33 +52,29 @@ public final class Scheduler extends Rewriter {
     copy(instruction);
     Instruction loop = builder.end().terminator();
     copying = false;
-    bind(instruction.results(), schedule(loop));
+    // What a host loop uses again and again stays on the device, so its footprints only cost time.
+    Setting setting = new Setting(target, hostLoops == 0, observer, loop.position());
+    bind(instruction.results(), schedule(loop, setting));
   }
 
-  private List<Value> schedule(Instruction loop) {
+  private List<Value> schedule(Instruction loop, Setting setting) {
     List<Value> initial = loop.operandsFrom(1);
     Assumptions assumptions = new Assumptions(builder);
-    Set<String> said = new HashSet<>();
-    remarks =
-        text -> {
-          if (said.add(text)) {
-            observer.remark(loop.position(), text);
-          }
-        };
     Instruction tuned = SplitIndex.apply(builder, loop, assumptions);
-    tuned = ProveChecks.apply(builder, tuned, assumptions, observer);
-    tuned = PromoteAccumulators.apply(builder, Serialize.whereOrderMatters(tuned), assumptions);
+    tuned = Serialize.whereOrderMatters(ProveChecks.apply(builder, tuned, assumptions, observer));
+    tuned = LiftInnerLoops.apply(builder, tuned, assumptions);
+    tuned = PromoteAccumulators.apply(builder, tuned, assumptions);
     Flattener flattener = new Flattener(builder, tuned, assumptions);
     return builder.ifElse(
         assumptions.condition(),
-        () -> flattener.run(initial, this::runTuned),
+        () -> flattener.run(initial, (nest, values) -> runTuned(nest, values, setting)),
         () ->
             new Flattener(builder, Serialize.whereOrderMatters(loop), null)
-                .run(initial, this::runPlain));
+                .run(initial, (nest, values) -> runPlain(nest, values, setting.quiet())));
   }
 
-  private List<Value> runPlain(Nest nest, List<Value> initial) {
-    Launcher launcher = new Launcher(builder, nest, target, text -> {});
+  private List<Value> runPlain(Nest nest, List<Value> initial, Setting setting) {
+    Launcher launcher = new Launcher(builder, nest, setting);
     Supplier<List<Value>> streams = () -> new Streams(builder, launcher, nest, target).placePlain();
     if (!Team.fits(nest)) {
       return launcher.finish(streams.get(), initial);
@@ -86,32 +83,51 @@ public final class Scheduler extends Rewriter {
     return launcher.finish(builder.ifElse(teams.pay(), teams::placePlain, streams), initial);
   }
 
-  private List<Value> runTuned(Nest written, List<Value> initial) {
-    Launcher launcher = new Launcher(builder, written, target, remarks);
+  private List<Value> runTuned(Nest written, List<Value> initial, Setting setting) {
+    Launcher launcher = new Launcher(builder, written, setting);
     Nest nest = DivideByConstants.apply(builder, written);
     Supplier<List<Value>> streams = () -> new Streams(builder, launcher, nest, target).place();
-    Supplier<List<Value>> teams =
+    Supplier<List<Value>> untiled =
         Team.fits(nest) ? () -> placeTeams(launcher, nest, streams) : streams;
-    Assumptions assumptions = new Assumptions(builder);
-    // A group for each row beats staging rows, where the source allows it.
+    // A team for each row beats staging rows, where the source allows one.
     boolean shares = nest.rank() == 1 && Team.fits(nest);
-    Contraction contraction =
-        shares ? null : Contraction.find(builder, Serialize.apply(nest), assumptions);
-    if (contraction == null) {
-      if (nest.body().contains(Opcode.FOR)) {
-        remarks.accept(
-            "not tiled: that takes an inner loop with the same bounds in all iterations, no store or check in or before it, and loads that neighbours share");
-      }
-      return launcher.finish(teams.get(), initial);
-    }
-    Tiles tiles = new Tiles(builder, launcher, contraction, target);
     return launcher.finish(
-        builder.ifElse(builder.and(assumptions.condition(), tiles.pay()), tiles::place, teams),
-        initial);
+        shares ? untiled.get() : placeTiles(launcher, Serialize.apply(nest), untiled), initial);
+  }
+
+  private List<Value> placeTiles(Launcher launcher, Nest nest, Supplier<List<Value>> otherwise) {
+    Assumptions assumptions = new Assumptions(builder);
+    Contraction contraction = Contraction.find(builder, nest, assumptions);
+    if (contraction != null) {
+      Tiles tiles = new Tiles(builder, launcher, contraction, target);
+      return builder.ifElse(
+          builder.and(assumptions.condition(), tiles.pay()), tiles::place, otherwise);
+    }
+    if (nest.body().contains(Opcode.FOR)) {
+      launcher.remark(
+          "not tiled: that takes an inner loop with the same bounds in all iterations, no store or"
+              + " check in or before it, and loads that neighbours share");
+    }
+    return otherwise.get();
   }
 
   private List<Value> placeTeams(Launcher launcher, Nest nest, Supplier<List<Value>> otherwise) {
     Teams teams = new Teams(builder, launcher, nest);
-    return builder.ifElse(teams.pay(), teams::place, otherwise);
+    Supplier<List<Value>> whole = () -> builder.ifElse(teams.pay(), teams::place, otherwise);
+    if (!SplitReduction.fits(nest)) {
+      return whole.get();
+    }
+    SplitReduction split = new SplitReduction(builder, nest, teams.largest());
+    return builder.ifElse(
+        split.pays(),
+        () -> {
+          launcher.remark(
+              "the inner reduction is cut into parts when the outer iterations are few");
+          List<Nest> nests = split.nests();
+          new Teams(builder, launcher.beforehand(nests.get(0)), nests.get(0))
+              .placeWith(teams.largest());
+          return new Teams(builder, launcher.instead(nests.get(1)), nests.get(1)).placePlain();
+        },
+        whole);
   }
 }

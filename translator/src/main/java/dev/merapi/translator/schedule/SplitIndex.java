@@ -5,10 +5,8 @@ import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
-import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -28,8 +26,8 @@ final class SplitIndex extends Copier {
 
   private final Value index;
   private final Value divisor;
-  private final Value row = Value.parameter(Type.I32);
-  private final Value column = Value.parameter(Type.I32);
+  private Value row = Value.of(0);
+  private Value column = Value.of(0);
 
   private SplitIndex(Value index, Value divisor) {
     this.index = index;
@@ -89,36 +87,31 @@ final class SplitIndex extends Copier {
 
   private Instruction split(Instruction loop, Value rows, Value columns) {
     builder.begin(List.of());
-    List<Value> outer = Value.parametersLike(loop.results());
-    List<Value> inner = Value.parametersLike(loop.results());
-    Label outerLabel = new Label();
-    Label innerLabel = relabel(Objects.requireNonNull(loop.label()));
-    builder.at(loop.position());
-    builder.begin(prepend(row, outer));
-    builder.begin(prepend(column, inner));
-    bind(index, builder.add(builder.mul(row, divisor), column));
-    bind(loop.body().parametersFrom(1), inner);
-    visit(loop.body().instructions());
-    builder.exit(Opcode.CONTINUE, outerLabel, close(loop, innerLabel, prepend(columns, outer)));
-    close(loop, outerLabel, prepend(rows, loop.operandsFrom(1)));
+    Loops.parallelLike(
+        loop,
+        builder,
+        this,
+        rows,
+        loop.operandsFrom(1),
+        outer -> {
+          Label label = map(Objects.requireNonNull(loop.label()));
+          List<Value> totals =
+              Loops.parallelLike(
+                  loop,
+                  builder,
+                  this,
+                  columns,
+                  outer.subList(1, outer.size()),
+                  inner -> {
+                    row = outer.get(0);
+                    column = inner.get(0);
+                    bind(loop.body().parameters(), inner);
+                    bind(index, builder.add(builder.mul(row, divisor), column));
+                    visit(loop.body().instructions());
+                  });
+          builder.exit(Opcode.CONTINUE, label, totals);
+        });
     return builder.end().terminator();
-  }
-
-  /** Ends the current region as the body of a loop like the original. */
-  private List<Value> close(Instruction loop, Label label, List<Value> operands) {
-    List<Region> regions = new ArrayList<>(List.of(builder.end()));
-    for (Region region : loop.regions().subList(1, loop.regions().size())) {
-      regions.add(rewriteRegion(region));
-    }
-    builder.at(loop.position());
-    return builder.construct(
-        Opcode.PARALLEL, loop.attribute(), label, operands, Value.types(loop.results()), regions);
-  }
-
-  private static List<Value> prepend(Value first, List<Value> rest) {
-    List<Value> all = new ArrayList<>(rest);
-    all.add(0, first);
-    return all;
   }
 
   @Override

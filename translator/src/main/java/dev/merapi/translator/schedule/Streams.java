@@ -6,6 +6,7 @@ import dev.merapi.translator.analysis.Summary;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
@@ -18,7 +19,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class Streams {
   /** The most instructions that the iterations of one invocation may add up to. */
-  private static final int JAM_BUDGET = Knob.of("jamBudget", 1000);
+  static final int JAM_BUDGET = Knob.of("jamBudget", 1200);
+
+  /** The instructions that a trip of an unrolled loop may have, for each iteration in it. */
+  private static final int TRIP_BUDGET = Knob.of("unrollBudget", 48);
 
   /** Below this many iterations a multiprocessor is mostly idle, and only latency matters. */
   private static final double SCARCE = Knob.of("scarce", 512);
@@ -32,6 +36,7 @@ final class Streams {
   private final Launcher launcher;
   private final Nest nest;
   private final Target target;
+  private final Region interior;
   private final Accesses accesses;
   private final List<Integer> order;
   private final Summary.Cache summaries = new Summary.Cache();
@@ -41,13 +46,14 @@ final class Streams {
     this.launcher = launcher;
     this.nest = Serialize.apply(nest);
     this.target = target;
-    this.accesses = new Accesses(this.nest);
+    this.interior = new Interior(this.nest.body()).body();
+    this.accesses = new Accesses(nest.with(interior));
     this.order = accesses.order();
   }
 
   /** One small variant, for launches that defeat the others. */
   List<Value> placePlain() {
-    return launcher.place(dispatch(single(256), null, 4));
+    return launcher.place(dispatch(nest, single(256), null, 4));
   }
 
   List<Value> place() {
@@ -63,84 +69,92 @@ final class Streams {
     return Layout.single(order, launcher.groupSize(groupSize));
   }
 
-  private Dispatch dispatch(Layout layout, @Nullable Bins bins, int unroll) {
-    Dispatch dispatch = launcher.dispatch(new Mapping(host, nest, layout), bins);
+  private Dispatch dispatch(Nest laid, Layout layout, @Nullable Bins bins, int unroll) {
     launcher.remark(
-        layout.lanes()
-            + " iteration(s) an invocation, with loop "
+        (layout.lanes() == 1 ? "one iteration" : layout.lanes() + " iterations")
+            + " an invocation, with loop "
             + (order.get(0) + 1)
             + " of the nest across neighbours"
             + (bins == null ? "" : ", accumulating in shared memory"));
-    return dispatch.with(
-        Unroll.apply(dispatch.body(), unroll, Knob.of("unrollBudget", 48) * Math.max(unroll, 4)));
+    Dispatch dispatch = launcher.dispatch(new Mapping(host, laid, layout), bins);
+    return unroll == 1 ? dispatch : Unroll.apply(host, dispatch, unroll, TRIP_BUDGET * unroll);
   }
 
   /** The most iterations that one invocation should take, by the size of the code. */
   private int mostLanes() {
-    int weight = Loops.weight(nest.body());
-    return nest.body().contains(Opcode.NEW_ARRAY)
+    return interior.contains(Opcode.NEW_ARRAY)
         ? 1
-        : Math.max(1, Integer.highestOneBit(JAM_BUDGET / weight));
+        : Math.max(1, Integer.highestOneBit(JAM_BUDGET / Loops.weight(interior)));
   }
 
   private List<Value> placeStraight(@Nullable Bins bins) {
     int most = mostLanes();
     int x = order.get(0);
+    int y = order.get(Math.min(1, order.size() - 1));
     int bytes = accesses.denseBytes(x);
     int run = Math.min(most, bytes == 0 ? 1 : 16 / bytes);
-    int rows = 1;
-    if (order.size() > 1) {
-      int y = order.get(1);
-      boolean transposes = accesses.denseBytes(y) > 0;
-      rows =
-          Math.min(most / run, transposes ? 4 : accesses.isReusedAlong(y) ? Knob.of("rows", 2) : 1);
-    }
-    int wanted = nest.reduction().isEmpty() ? Knob.of("lanes", 4) : Knob.of("reduceLanes", 8);
+    boolean transposes = y != x && accesses.denseBytes(y) > 0;
+    int rows =
+        Math.min(
+            most / run,
+            transposes ? 4 : y != x && accesses.isReusedAlong(y) ? Knob.of("rows", 2) : 1);
+    int wanted = nest.reduction().isEmpty() ? Knob.of("lanes", 4) : Knob.of("reduceLanes", 16);
     int repeats = Math.max(1, Math.min(most, wanted) / (run * rows));
-    Layout base = single(Knob.of("groupSize", 256)).with(1, rows, 1, 0);
-    if (rows > 1 && accesses.denseBytes(order.get(1)) > 0) {
-      base = base.withWidth(Knob.of("transposeWidth", 8));
-    }
+    Layout column = single(Knob.of("groupSize", 256)).with(1, rows, 1, 0);
+    Layout base =
+        transposes && nest.reduction().isEmpty()
+            ? column.withWidth(Knob.of("transposeWidth", 8))
+            : column;
     Layout adjacent = base.with(0, run, repeats, accesses.misalignment(x, run));
-    // A reduction keeps its layout, so that its bits do not depend on alignment.
-    Layout spaced =
-        hasFloatReduction()
-            ? adjacent
-            : spaced(base, Math.max(1, Math.min(most, Knob.of("spaced", 4)) / rows), rows);
+    int columns = Math.max(1, Math.min(most, Math.max(wanted, Knob.of("spaced", 4))) / rows);
+    return placeEither(nest, adjacent, 1, base.with(0, 1, columns, 0), 1, bins);
+  }
+
+  /** Places the layout that wants wide accesses, and the one for when it cannot have them. */
+  private List<Value> placeEither(
+      Nest laid,
+      Layout adjacent,
+      int adjacentUnroll,
+      Layout spaced,
+      int spacedUnroll,
+      @Nullable Bins bins) {
+    // A floating-point reduction keeps its layout, so that its bits do not depend on alignment.
+    List<Type> types = nest.reduction().types();
+    Layout otherwise = types.contains(Type.F32) || types.contains(Type.F64) ? adjacent : spaced;
     return launcher.placeWide(
-        Value.TRUE, () -> dispatch(adjacent, bins, 1), () -> dispatch(spaced, bins, 1));
-  }
-
-  private static Layout spaced(Layout base, int columns, int rows) {
-    return base.with(0, 1, columns, 0).with(1, rows, 1, 0);
-  }
-
-  private boolean hasFloatReduction() {
-    return nest.reduction().types().contains(Type.F32)
-        || nest.reduction().types().contains(Type.F64);
+        Value.TRUE,
+        () -> dispatch(laid, adjacent, bins, adjacentUnroll),
+        () -> dispatch(laid, otherwise, bins, spacedUnroll));
   }
 
   private List<Value> placeLoops(@Nullable Bins bins) {
     if (!accesses.inLoops()) {
       // Compact groups keep together the iterations that run equally long.
       return launcher.placeNarrow(
-          dispatch(single(Knob.of("loopGroup", 128)).withWidth(Knob.of("loopWidth", 8)), bins, 4));
+          dispatch(nest, single(128).withWidth(8), bins, Knob.of("pureBudget", 4)));
     }
-
+    Nest jammed = JamSerialLoops.apply(nest);
     return host.ifElse(
         host.and(host.not(nest.fills(host, SCARCE)), hasLongLoop()),
-        () -> placeEither(single(Knob.of("scarceGroup", 32)), bins, Knob.of("deep", 32)),
+        () -> launcher.placeWide(dispatch(jammed, single(32), bins, Knob.of("deep", 32))),
         () -> {
           Layout shared = sharingLayout();
           return host.ifElse(
               shared.lanes() == 1 ? Value.FALSE : nest.fills(host, AMPLE),
-              () -> placeEither(shared, bins, 4),
-              () -> placeEither(single(128), bins, Knob.of("unroll", 4)));
+              () -> placeSharing(jammed, shared, bins),
+              () -> launcher.placeWide(dispatch(jammed, single(128), bins, Knob.of("unroll", 8))));
         });
   }
 
-  private List<Value> placeEither(Layout layout, @Nullable Bins bins, int unroll) {
-    return launcher.placeWide(dispatch(layout, bins, unroll));
+  private List<Value> placeSharing(Nest jammed, Layout spaced, @Nullable Bins bins) {
+    int x = order.get(0);
+    int lanes = spaced.axes().get(0).lanes();
+    if (lanes == 1 || accesses.locality(x) <= 0) {
+      return launcher.placeWide(dispatch(jammed, spaced, bins, 4));
+    }
+    // Adjacent windows overlap, the more so the further their loops are unrolled.
+    Layout adjacent = spaced.with(0, lanes, 1, accesses.misalignment(x, lanes));
+    return placeEither(jammed, adjacent, Knob.of("windowUnroll", 16), spaced, 4, bins);
   }
 
   /** A host condition that some serial loop is long enough for deep unrolling. */
@@ -163,12 +177,14 @@ final class Streams {
 
   /** Several iterations along each axis on which the serial loops keep step and share loads. */
   private Layout sharingLayout() {
-    Layout layout = single(Knob.of("sharingGroup", 128));
+    Layout layout = single(128);
     int left = Math.min(mostLanes(), Knob.of("sharingLanes", 8));
     for (int place = 0; place < Math.min(2, order.size()) && left > 1; place++) {
       int axis = order.get(place);
       if (accesses.isReusedAlong(axis) && keepsStep(axis)) {
-        int lanes = Math.min(left, 4);
+        // Invocations that each read their own row already crowd the cache.
+        int lanes =
+            Math.min(left, place == 0 && accesses.locality(axis) < 0 ? Knob.of("rowLanes", 1) : 4);
         layout = place == 0 ? layout.with(0, 1, lanes, 0) : layout.with(1, lanes, 1, 0);
         left /= lanes;
       }
@@ -177,16 +193,12 @@ final class Streams {
   }
 
   private boolean keepsStep(int axis) {
-    for (Instruction loop : nest.body().flatten()) {
+    for (Instruction loop : interior.flatten()) {
       if (loop.opcode() == Opcode.LOOP
-          || (loop.opcode() == Opcode.FOR && !Loops.isSimple(loop, summaries))) {
+          || (loop.opcode() == Opcode.FOR
+              && (!Loops.isSimple(loop, summaries)
+                  || accesses.dependence().uses(loop.operands().subList(0, 3), axis)))) {
         return false;
-      }
-      for (Value bound :
-          loop.opcode() == Opcode.FOR ? loop.operands().subList(0, 3) : List.<Value>of()) {
-        if ((accesses.dependence().of(bound) & 1 << axis) != 0) {
-          return false;
-        }
       }
     }
     return true;

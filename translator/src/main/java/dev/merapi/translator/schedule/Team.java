@@ -8,31 +8,37 @@ import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 
 /**
- * Gives each iteration of a nest to a whole group, whose invocations share the parallel loops
- * inside it. They all run the serial code around those loops, on the same values, and one of them
- * makes its stores.
+ * Gives each iteration of a nest to a team, whose invocations share the parallel loops inside it.
+ * They all run the serial code around those loops, on the same values, and one of them makes its
+ * stores.
  */
 final class Team implements Work {
+  /** An inner loop with a heavier body gets one iteration for each invocation. */
+  private static final int HEAVY = 200;
+
   private final Nest nest;
-  private final int groupSize;
-  private final int run;
+  private final Crew crew;
+  private final List<Integer> order;
+  private final List<Value> groups = new ArrayList<>();
   private final Summary.Cache summaries = new Summary.Cache();
 
-  /** A team whose invocations each take {@code run} adjacent iterations of an inner loop. */
-  Team(Nest nest, int groupSize, int run) {
+  /** Teams for the nest; more than one to a group only if {@link #canShareGroup}. */
+  Team(Builder host, Nest nest, Crew crew) {
     this.nest = nest;
-    this.groupSize = groupSize;
-    this.run = run;
+    this.crew = crew;
+    this.order = new Accesses(nest).order();
+    for (int axis : order) {
+      Value extent = nest.extents().get(axis);
+      groups.add(groups.isEmpty() ? Loops.divideUp(host, extent, Value.of(crew.teams())) : extent);
+    }
   }
 
-  /** Whether the nest has inner parallel loops, and serial code that a group can run as one. */
+  /** Whether the nest has inner parallel loops, and serial code that a team can run as one. */
   static boolean fits(Nest nest) {
-    List<Instruction> shared = nest.body().leading().subList(0, suffixStart(nest));
-    return !shared.isEmpty() && canRepeat(shared, new Summary.Cache());
+    return !shared(nest).isEmpty() && canRepeat(shared(nest), new Summary.Cache());
   }
 
   private static boolean canRepeat(List<Instruction> instructions, Summary.Cache summaries) {
@@ -53,65 +59,100 @@ final class Team implements Work {
     return true;
   }
 
-  /** Where the code after the last parallel loop starts, which one invocation runs alone. */
-  private static int suffixStart(Nest nest) {
+  /**
+   * Whether several teams can be in one group: all then reach the same barriers, and one that has
+   * no iteration can run the serial code of another's without faulting or running on.
+   */
+  static boolean canShareGroup(Nest nest) {
+    Summary.Cache summaries = new Summary.Cache();
+    for (Instruction instruction : shared(nest)) {
+      Summary summary = summaries.of(instruction);
+      boolean synchronizes =
+          instruction.opcode() == Opcode.PARALLEL || instruction.opcode() == Opcode.STORE;
+      if (!synchronizes
+          && (summary.writes()
+              || summary.hasLoop()
+              || (summary.mayFault() && !isRepeatableCheck(instruction, nest)))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Whether a check is of the indices alone, so that a repeat fails only if the original does. */
+  private static boolean isRepeatableCheck(Instruction check, Nest nest) {
+    Dependence dependence = new Dependence(nest.body(), nest.body().parameters());
+    return check.regions().isEmpty()
+        && check.opcode() != Opcode.CALL
+        && dependence.isBySeeds(check.operands());
+  }
+
+  /** The code up to the last parallel loop. One invocation runs the rest alone. */
+  private static List<Instruction> shared(Nest nest) {
     List<Instruction> instructions = nest.body().leading();
     Summary.Cache summaries = new Summary.Cache();
-    int start = instructions.size();
-    while (start > 0 && !summaries.of(instructions.get(start - 1)).has(Opcode.PARALLEL)) {
-      start--;
+    int end = instructions.size();
+    while (end > 0 && !summaries.of(instructions.get(end - 1)).has(Opcode.PARALLEL)) {
+      end--;
     }
-    return start;
+    return instructions.subList(0, end);
   }
 
   @Override
   public List<Value> groups() {
-    List<Value> groups = new ArrayList<>(nest.extents());
-    Collections.reverse(groups);
     return groups;
   }
 
   @Override
   public int groupSize() {
-    return groupSize;
+    return crew.groupSize();
   }
 
   @Override
   public Slab slab() {
-    return new Slab(nest.rank() - 1, 0, Value.of(1), 0);
+    int last = order.size() - 1;
+    return new Slab(last, order.get(last), Value.of(last == 0 ? crew.teams() : 1), 0);
   }
 
   @Override
   public List<Value> run(Builder device, List<Value> group, List<Value> reduced) {
-    List<Value> indices = new ArrayList<>(group);
-    Collections.reverse(indices);
+    Value index = device.add(device.mul(group.get(0), crew.teams()), crew.team(device));
+    Value extent = nest.extents().get(order.get(0));
+    Value exists = crew.teams() == 1 ? Value.TRUE : device.emit(Opcode.UNSIGNED_LT, index, extent);
+    Together together = new Together(device, exists);
+    for (int place = 0; place < order.size(); place++) {
+      together.bind(
+          nest.index(order.get(place)),
+          place == 0 ? device.select(exists, index, Value.of(0)) : group.get(place));
+    }
     List<Instruction> instructions = nest.body().leading();
-    int suffix = suffixStart(nest);
-    Together together = new Together(device);
-    together.bind(nest.body().parameters(), indices);
-    together.visit(instructions.subList(0, suffix));
+    List<Instruction> shared = shared(nest);
+    together.visit(shared);
     Dispatch.barrier(device);
     together.alone = true;
     return device.ifElse(
-        isLeader(device),
+        together.isLeader(),
         () -> {
-          together.visit(instructions.subList(suffix, instructions.size()));
+          together.visit(instructions.subList(shared.size(), instructions.size()));
           return nest.reduction()
               .combine(device, reduced, together.map(nest.body().terminator().operands()));
         },
         () -> reduced);
   }
 
-  private static Value isLeader(Builder device) {
-    return device.eq(Dispatch.localId(device), Value.of(0));
-  }
-
   private final class Together extends Rewriter {
+    private final Value exists;
+
     /** Whether the code in hand is run by one invocation, and so is copied as it is. */
     private boolean alone;
 
-    Together(Builder device) {
+    Together(Builder device, Value exists) {
       super(device);
+      this.exists = exists;
+    }
+
+    Value isLeader() {
+      return builder.and(exists, builder.eq(crew.member(builder), Value.of(0)));
     }
 
     @Override
@@ -124,7 +165,7 @@ final class Team implements Work {
       boolean writes = summaries.of(instruction).writes();
       fence(writes);
       if (opcode == Opcode.STORE) {
-        builder.when(isLeader(builder), () -> copy(instruction));
+        builder.when(isLeader(), () -> copy(instruction));
       } else {
         share(instruction);
       }
@@ -144,21 +185,33 @@ final class Team implements Work {
       Instruction loop = builder.end().terminator();
       alone = false;
       Reduction reduction = new Reduction(loop);
+      List<Value> identity = reduction.identity(builder);
       List<Value> own =
-          new Flattener(builder, loop, null)
-              .run(
-                  reduction.identity(builder),
-                  (inner, carried) -> {
-                    Nest serial = Serialize.apply(inner);
-                    int lanes = Loops.weight(serial.body()) > 200 ? 1 : run;
-                    Layout layout =
-                        Layout.single(new Accesses(serial).order(), groupSize).with(0, lanes, 1, 0);
-                    return new Mapping(builder, serial, layout).runAll(builder, carried);
-                  });
+          builder.ifElse(
+              exists,
+              () -> new Flattener(builder, loop, null).run(identity, this::runShare),
+              () -> identity);
       bind(
           original.results(),
-          reduction.combine(
-              builder, loop.operandsFrom(1), reduction.acrossGroup(builder, groupSize, own)));
+          reduction.combine(builder, loop.operandsFrom(1), reduction.across(builder, crew, own)));
+    }
+
+    private List<Value> runShare(Nest inner, List<Value> carried) {
+      Nest serial = Serialize.apply(inner);
+      Accesses accesses = new Accesses(serial);
+      int lanes =
+          Loops.weight(serial.body()) > HEAVY
+              ? 1
+              : crew.interleaved() ? Knob.of("columnLanes", 8) : 4;
+      // Checks are left where indices come from memory, and such rows start anywhere.
+      boolean adjacent =
+          !crew.interleaved()
+              && accesses.denseBytes(accesses.order().get(0)) > 0
+              && !summaries.of(serial.body()).mayFault();
+      int repeats = adjacent ? 1 : crew.interleaved() ? lanes : Math.min(lanes, 2);
+      Layout layout =
+          Layout.single(accesses.order(), crew.size()).with(0, adjacent ? lanes : 1, repeats, 0);
+      return new Mapping(builder, serial, layout).runAll(builder, crew.member(builder), carried);
     }
   }
 }

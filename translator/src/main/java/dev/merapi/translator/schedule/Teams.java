@@ -11,19 +11,28 @@ import java.util.List;
 /** Chooses at launch whether, and how widely, to share the parallel loops inside a nest. */
 final class Teams {
   /** From this many outer iterations, one invocation for each keeps a multiprocessor busy. */
-  private static final double MANY = 256;
+  private static final double MANY = 1024;
+
+  private static final int GROUP_SIZE = 256;
 
   private final Builder host;
   private final Launcher launcher;
   private final Nest nest;
-  private final Value size;
+  private final boolean sharesGroups;
+
+  /** Whether neighbouring outer iterations touch neighbouring elements, as in sums of columns. */
+  private final boolean columns;
+
+  /** About how many iterations the longest inner loop has. */
   private Value inner = Value.of(0.0);
 
   Teams(Builder host, Launcher launcher, Nest nest) {
     this.host = host;
     this.launcher = launcher;
     this.nest = nest;
-    this.size = nest.size(host);
+    this.sharesGroups = Team.canShareGroup(nest);
+    Accesses accesses = new Accesses(nest);
+    this.columns = accesses.locality(accesses.order().get(0)) > 0;
     Ranges ranges = nest.ranges(host);
     ranges.walk(
         nest.body(),
@@ -48,15 +57,13 @@ final class Teams {
     }
     return longest.is(0)
         ? Value.of(64.0)
-        : host.emit(Opcode.DIV, host.convert(longest, Type.F64), size);
+        : host.emit(Opcode.DIV, host.convert(longest, Type.F64), nest.size(host));
   }
 
-  /** A host condition under which a group for each iteration beats an invocation for each. */
+  /** A host condition under which a team for each iteration beats an invocation for each. */
   Value pay() {
-    Accesses accesses = new Accesses(nest);
-    boolean columns = accesses.locality(accesses.order().get(0)) > 0;
-    Value few = host.not(nest.fills(host, columns ? MANY / 32 : MANY));
-    Value wide = columns ? Value.FALSE : atLeast(Knob.of("teamInner", 24));
+    Value few = host.not(nest.fills(host, sharesGroups ? MANY : MANY / (columns ? 128 : 4)));
+    Value wide = columns ? Value.FALSE : atLeast(sharesGroups ? Knob.of("teamInner", 24) : 96);
     return host.or(wide, host.and(few, atLeast(8)));
   }
 
@@ -66,27 +73,44 @@ final class Teams {
 
   /** One small variant, for launches that defeat the others. */
   List<Value> placePlain() {
-    return launcher.place(dispatch(128, 1));
+    return launcher.place(dispatch(crew(32)));
+  }
+
+  /** The crew for inner loops of many thousand iterations. */
+  Crew largest() {
+    int groupSize = launcher.groupSize(GROUP_SIZE);
+    return columns && sharesGroups
+        ? new Crew(groupSize, Math.max(1, groupSize / 32), true)
+        : Crew.whole(groupSize);
   }
 
   List<Value> place() {
-    Value large =
-        host.or(
-            atLeast(Knob.of("teamLarge", 4096)),
-            host.and(atLeast(512), host.not(nest.fills(host, 16))));
+    if (columns && sharesGroups) {
+      return launcher.place(dispatch(largest()));
+    }
+    Value few = host.not(nest.fills(host, 32));
     return host.ifElse(
-        large,
-        () -> launcher.placeWide(dispatch(Knob.of("teamSize", 256), 4)),
+        host.or(atLeast(Knob.of("teamLarge", 2048)), host.and(atLeast(512), few)),
+        () -> placeWith(largest()),
         () ->
             host.ifElse(
-                atLeast(192),
-                () -> launcher.placeWide(dispatch(Knob.of("teamMiddle", 64), 4)),
-                () -> launcher.place(dispatch(32, 1))));
+                sharesGroups ? atLeast(Knob.of("teamSmall", 128)) : Value.TRUE,
+                () -> placeWith(crew(32)),
+                () -> placeWith(crew(8))));
   }
 
-  private Dispatch dispatch(int groupSize, int run) {
-    launcher.remark("a group for each iteration, which shares its inner loops");
-    Dispatch dispatch = launcher.dispatch(new Team(nest, launcher.groupSize(groupSize), run), null);
-    return dispatch.with(Unroll.apply(dispatch.body(), Knob.of("teamUnroll", 1), 200));
+  private Crew crew(int size) {
+    int groupSize = launcher.groupSize(sharesGroups ? 128 : size);
+    return new Crew(groupSize, Math.min(size, groupSize), false);
+  }
+
+  List<Value> placeWith(Crew crew) {
+    return launcher.placeWide(dispatch(crew));
+  }
+
+  private Dispatch dispatch(Crew crew) {
+    launcher.remark(
+        "teams of " + crew.size() + " invocations share the inner loops of each iteration");
+    return launcher.dispatch(new Team(host, nest, crew), null);
   }
 }

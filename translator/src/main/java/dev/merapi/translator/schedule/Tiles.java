@@ -45,10 +45,10 @@ final class Tiles {
     this.length = host.sub(contraction.loop().operand(1), contraction.loop().operand(0));
     if (nest.rank() > 1) {
       offerBlocks();
-    } else if (contraction.readsRows()) {
-      offerRows();
-    } else {
+    } else if (!contraction.readsRows()) {
       offerLines();
+    } else if (contraction.epilogue().stream().noneMatch(after -> after.opcode().isLoop())) {
+      offerRows();
     }
   }
 
@@ -56,6 +56,15 @@ final class Tiles {
     int group = launcher.groupSize(256);
     List<Integer> invocations = List.of(16, group / 16);
     int most = mostLanes();
+    if (Knob.of("huge", 0) > 0) {
+      offerIfFilled(
+          new TileShape(
+              List.of(16, Knob.of("huge", 0)),
+              List.of(8, 16),
+              16 * Knob.of("huge", 0),
+              Knob.of("depth", 16),
+              1));
+    }
     if (most >= 32) {
       offerIfFilled(
           new TileShape(invocations, List.of(8, most / 8), group, Knob.of("depth", 16), 1));
@@ -175,6 +184,6 @@ final class Tiles {
     int unroll = contraction.readsRows() ? Knob.of("rowUnroll", 32) : Knob.of("lineUnroll", 8);
     return nest.rank() > 1
         ? dispatch
-        : dispatch.with(Unroll.apply(dispatch.body(), unroll, Knob.of("lineBudget", 640)));
+        : Unroll.apply(host, dispatch, unroll, Knob.of("lineBudget", 640));
   }
 }

@@ -168,7 +168,7 @@ final class Widen extends Copier {
       return Value.TRUE;
     }
     if (!first.array().equals(other.array())) {
-      return assumptions.disjoint(first.array(), other.array(), varying);
+      return Assumptions.disjoint(host, first.array(), other.array(), varying);
     }
     return Value.of(first.base.equals(other.base) && (other.offset & -merge.width) != merge.offset);
   }

@@ -1,0 +1,44 @@
+package dev.merapi.translator.schedule;
+
+import dev.merapi.translator.Target;
+import dev.merapi.translator.TranslationObserver;
+import dev.merapi.translator.ir.Position;
+import java.util.HashSet;
+import java.util.Set;
+
+/** What all the variants of one parallel loop share. */
+final class Setting {
+  private final Target target;
+  private final boolean announcesFootprints;
+  private final TranslationObserver observer;
+  private final Position position;
+  private final Set<String> said = new HashSet<>();
+
+  Setting(
+      Target target, boolean announcesFootprints, TranslationObserver observer, Position position) {
+    this.target = target;
+    this.announcesFootprints = announcesFootprints;
+    this.observer = observer;
+    this.position = position;
+  }
+
+  Target target() {
+    return target;
+  }
+
+  boolean announcesFootprints() {
+    return announcesFootprints;
+  }
+
+  /** Tells the user, once, of a way in which the loop may run. */
+  void remark(String text) {
+    if (said.add(text)) {
+      observer.remark(position, text);
+    }
+  }
+
+  /** The same, but remarking on nothing. */
+  Setting quiet() {
+    return new Setting(target, announcesFootprints, TranslationObserver.NONE, position);
+  }
+}
