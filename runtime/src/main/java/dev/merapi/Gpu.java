@@ -22,8 +22,8 @@ import java.util.List;
  * }</pre>
  *
  * <p>A launch takes a method reference, static or bound to an object, with up to 12 arguments; or a
- * lambda, whose body is a kernel's serial code. The lambda form serves overloaded kernels, widened
- * arguments, any number of arguments, and several kernels in one launch.
+ * lambda, whose body is a kernel's serial code. The lambda form serves overloaded and generic
+ * kernels, widened arguments, any number of arguments, and several kernels in one launch.
  *
  * <p>A launch leaves every array and field that it can reach as calling the same method on the JVM
  * would, and returns the same value; or it throws, as {@link Device#run} describes. All methods may

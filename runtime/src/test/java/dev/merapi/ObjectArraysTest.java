@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.merapi.kernel.Kernel;
 import dev.merapi.kernel.Parallel;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -36,6 +38,15 @@ class ObjectArraysTest {
     Point[] points = {new Point(1, 2), new Point(3, 4), kept};
     Oracle.check(Call.forEach(2, i -> points[i] = new Point(points[i].y(), -points[i].x())));
     assertThat(points[2]).isSameAs(kept);
+  }
+
+  @Test
+  void aLongArrayIsGatheredAndScatteredInFull() {
+    Point[] points =
+        IntStream.range(0, 40_001).mapToObj(i -> new Point(i, 0)).toArray(Point[]::new);
+    Gpu.forEach(points.length, i -> points[i] = new Point(1, points[i].x()));
+    assertThat(points)
+        .isEqualTo(IntStream.range(0, 40_001).mapToObj(i -> new Point(1, i)).toArray(Point[]::new));
   }
 
   @Test
@@ -77,6 +88,18 @@ class ObjectArraysTest {
         .toList()
         .forEach(CompletableFuture::join);
     assertThat(particles[1].x).isEqualTo(20);
+  }
+
+  @Test
+  void aQueuedCallReadsALoneObjectAtOnceAndElementsInTurn() {
+    Particle[] particles = {new Particle(1), new Particle(2)};
+    Particle wind = new Particle(0);
+    List<CompletableFuture<Void>> calls = new ArrayList<>();
+    for (wind.x = 1; wind.x <= 4; wind.x++) {
+      calls.add(Gpu.device().submit(Call.forEach(2, i -> particles[i].x += wind.x)));
+    }
+    calls.forEach(CompletableFuture::join);
+    assertThat(particles[1].x).isEqualTo(10);
   }
 
   @Test

@@ -109,17 +109,27 @@ final class Columns {
       return rows;
     }
     Object values = HeapArrays.allocate(type.kind(), elements.length);
-    FieldPath path = path(steps);
-    for (int index = 0; index < elements.length; index++) {
+    Gathered gathered = new Gathered(elements, steps, column, values);
+    if (column.part() == Column.Part.IDENTITY) {
+      fill(gathered, type.kind(), 0, elements.length);
+    } else {
+      Chunks.run(elements.length, (from, to) -> fill(gathered, type.kind(), from, to));
+    }
+    return values;
+  }
+
+  private void fill(Gathered gathered, Kind kind, int from, int to) {
+    @Nullable Object[] elements = gathered.elements;
+    FieldPath path = path(gathered.steps);
+    for (int index = from; index < to; index++) {
       Object holder = path.holder(elements[index]);
       Field field = path.lastField(holder);
       long bits =
           field != null && field.getType().isPrimitive()
               ? objects.getBits(holder, field)
-              : bits(path.end(elements[index]), column, type.kind());
-      HeapArrays.store(values, index, bits);
+              : bits(path.end(elements[index]), gathered.column, kind);
+      HeapArrays.store(gathered.values, index, bits);
     }
-    return values;
   }
 
   private long bits(@Nullable Object value, Column column, Kind kind) {

@@ -52,7 +52,8 @@ final class Scatter {
   }
 
   private void requireSingleCopies(List<Gathered> copies) {
-    Set<Object> holders = Collections.newSetFromMap(new IdentityHashMap<>());
+    int expected = copies.get(0).elements.length;
+    Set<Object> holders = Collections.newSetFromMap(new IdentityHashMap<>(expected));
     for (Gathered copy : copies) {
       FieldPath path = columns.path(copy.steps);
       for (Object element : copy.elements) {
@@ -78,7 +79,7 @@ final class Scatter {
     for (List<Gathered> ofArray : columns.byArray()) {
       for (Gathered gathered : ofArray) {
         if (gathered.written && isLeaf(gathered)) {
-          putBack(gathered, ofArray);
+          Chunks.run(gathered.elements.length, (from, to) -> putBack(gathered, ofArray, from, to));
         }
       }
     }
@@ -88,10 +89,10 @@ final class Scatter {
     return !(gathered.values instanceof Object[]);
   }
 
-  private void putBack(Gathered gathered, List<Gathered> siblings) {
+  private void putBack(Gathered gathered, List<Gathered> siblings, int from, int to) {
     FieldPath path = columns.path(gathered.steps);
     IntFunction<@Nullable Object> values = null;
-    for (int index = 0; index < gathered.elements.length; index++) {
+    for (int index = from; index < to; index++) {
       Object holder = path.holder(gathered.elements[index]);
       Field field = path.lastField(holder);
       // A record's components go back with the record, if it was replaced.

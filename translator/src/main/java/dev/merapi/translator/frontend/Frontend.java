@@ -32,7 +32,7 @@ public final class Frontend {
   /**
    * A translated kernel, and what the translation depends on.
    *
-   * @param classHashes the {@link ClassSource#hash} of each class read, those of the JDK aside
+   * @param classHashes the {@code ClassSource.hash} of each class read, those of the JDK aside
    */
   public record Result(
       Function function, List<Assumption> assumptions, Map<String, Long> classHashes) {}

@@ -25,7 +25,7 @@ public final class Frame {
     this.parameterCount = parameterCount;
   }
 
-  /** Sets a scalar parameter, to bits as {@link Value} holds them. */
+  /** Sets a scalar parameter, to bits as {@code Value} holds them. */
   public void setParameter(int index, long value) {
     bits[index] = value;
   }

@@ -16,7 +16,7 @@ public record FaultSite(Cause cause, @Nullable Fault fault, Position position) {
     CHECK,
     /** A loop saw the stop word. */
     STOPPED,
-    /** The driver cut a loop short. Only a pipeline with {@link Quirk#CAPS_LOOPS} reports it. */
+    /** The driver cut a loop short. Only a pipeline with {@code CAPS_LOOPS} reports it. */
     LOOP_CAP
   }
 }
