@@ -9,7 +9,9 @@ import org.jspecify.annotations.Nullable;
 /** The workloads that need a process of their own, which prints its time in microseconds. */
 enum FreshProcess {
   COLD_START("cold-start", ColdStart.class),
-  EARLY_LAUNCHES("early-launches", EarlyLaunches.class);
+  EARLY_LAUNCHES("early-launches", EarlyLaunches.class),
+  FIRST_TRANSLATION("first-translation", Translations.class),
+  WARM_TRANSLATION("warm-translation", Translations.class);
 
   static final String SUITE = "start";
 
@@ -28,9 +30,14 @@ enum FreshProcess {
   /** Adds a row with the medians of some runs. */
   void time(int runs, @Nullable CudaBaseline cuda, Table table) {
     try {
+      boolean launches = program != Translations.class;
       double merapi = medianMicros(command(), runs);
-      double baseline = cuda == null ? Double.NaN : medianMicros(cuda.command(label), runs);
-      table.add(label, new Table.Times(merapi, Double.NaN, baseline, Double.NaN), "same bits");
+      double baseline =
+          cuda == null || !launches ? Double.NaN : medianMicros(cuda.command(label), runs);
+      table.add(
+          label,
+          new Table.Times(merapi, Double.NaN, baseline, Double.NaN),
+          launches ? "same bits" : "");
     } catch (IOException | NumberFormatException failure) {
       table.addFailure(label, failure);
     }
@@ -44,7 +51,7 @@ enum FreshProcess {
         .filter(name -> name.startsWith("merapi."))
         .forEach(name -> command.add("-D" + name + "=" + System.getProperty(name)));
     command.add("--enable-native-access=ALL-UNNAMED");
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), program.getName()));
+    command.addAll(List.of("-cp", System.getProperty("java.class.path"), program.getName(), label));
     return command;
   }
 

@@ -22,7 +22,11 @@ final class MatrixNests {
           Workload.of("floyd-warshall", MatrixNests::floydWarshallJob, 19, 128, 1024, 1001),
           Workload.of("transpose", MatrixNests::transposeJob, 67, 256, 8192, 5003),
           Workload.of("distances", MatrixNests::distancesJob, 67, 256, 4096, 3001),
-          Workload.of("spmv", MatrixNests::spmvJob, 1001, 4096, 1 << 21, 1_000_003));
+          Workload.of("spmv", MatrixNests::spmvJob, 1001, 4096, 1 << 21, 1_000_003),
+          Workload.of("min-plus", MatrixNests::minPlusJob, 37, 128, 1024, 1001),
+          Workload.of("batched-product", MatrixNests::batchedProductJob, 3, 16, 16384, 10_001),
+          Workload.of("gesummv", MatrixNests::gesummvJob, 67, 256, 4096, 4001),
+          Workload.of("lu", MatrixNests::luJob, 19, 128, 1536, 1001));
 
   private MatrixNests() {}
 
@@ -200,5 +204,92 @@ final class MatrixNests {
     return Job.of(
         () ->
             spmv(starts.asArray(), columns.asArray(), values.asArray(), x.asArray(), y.asArray()));
+  }
+
+  private static void minPlus(int[] a, int[] b, int[] c, int n) {
+    for (@Parallel int i = 0; i < n; i++) {
+      for (@Parallel int j = 0; j < n; j++) {
+        int least = Integer.MAX_VALUE;
+        for (int k = 0; k < n; k++) {
+          least = Math.min(least, a[i * n + k] + b[k * n + j]);
+        }
+        c[i * n + j] = least;
+      }
+    }
+  }
+
+  private static Job minPlusJob(Data data, int n) {
+    IntArray a = data.ints(n * n, 10_000);
+    IntArray b = data.ints(n * n, 10_000);
+    IntArray c = data.result(data.of(new int[n * n]));
+    return Job.of(() -> minPlus(a.asArray(), b.asArray(), c.asArray(), n));
+  }
+
+  private static void batchedProduct(float[] a, float[] b, float[] c, int batches, int n) {
+    for (@Parallel int batch = 0; batch < batches; batch++) {
+      for (@Parallel int i = 0; i < n; i++) {
+        for (@Parallel int j = 0; j < n; j++) {
+          int start = batch * n * n;
+          float sum = 0;
+          for (int k = 0; k < n; k++) {
+            sum += a[start + i * n + k] * b[start + k * n + j];
+          }
+          c[start + i * n + j] = sum;
+        }
+      }
+    }
+  }
+
+  private static Job batchedProductJob(Data data, int batches) {
+    FloatArray a = data.floats(batches * 32 * 32);
+    FloatArray b = data.floats(batches * 32 * 32);
+    FloatArray c = data.result(data.of(new float[batches * 32 * 32]));
+    return Job.of(() -> batchedProduct(a.asArray(), b.asArray(), c.asArray(), batches, 32));
+  }
+
+  /** Adds up two matrices times one vector. */
+  private static void gesummv(double[] a, double[] b, double[] x, double[] y, int n) {
+    for (@Parallel int i = 0; i < n; i++) {
+      double ax = 0;
+      double bx = 0;
+      for (int j = 0; j < n; j++) {
+        ax += a[i * n + j] * x[j];
+        bx += b[i * n + j] * x[j];
+      }
+      y[i] = 1.5 * ax + 0.5 * bx;
+    }
+  }
+
+  private static Job gesummvJob(Data data, int n) {
+    DoubleArray a = data.doubles(n * n);
+    DoubleArray b = data.doubles(n * n);
+    DoubleArray x = data.doubles(n);
+    DoubleArray y = data.result(data.of(new double[n]));
+    return Job.of(() -> gesummv(a.asArray(), b.asArray(), x.asArray(), y.asArray(), n));
+  }
+
+  /** Factors {@code a} plus n times the identity, which needs no pivoting. */
+  private static void lu(double[] a, double[] factors, int n) {
+    for (@Parallel int i = 0; i < n; i++) {
+      for (@Parallel int j = 0; j < n; j++) {
+        factors[i * n + j] = a[i * n + j] + (i == j ? n : 0);
+      }
+    }
+    for (int k = 0; k < n - 1; k++) {
+      for (@Parallel int i = k + 1; i < n; i++) {
+        factors[i * n + k] /= factors[k * n + k];
+      }
+      for (@Parallel int i = k + 1; i < n; i++) {
+        for (@Parallel int j = k + 1; j < n; j++) {
+          factors[i * n + j] -= factors[i * n + k] * factors[k * n + j];
+        }
+      }
+    }
+  }
+
+  private static Job luJob(Data data, int n) {
+    DoubleArray a = data.doubles(n * n);
+    DoubleArray factors = data.result(data.of(new double[n * n]));
+    return Job.of(() -> lu(a.asArray(), factors.asArray(), n));
   }
 }

@@ -93,7 +93,7 @@ final class PlainLoops {
             (bins, more) -> Arrays.setAll(bins, bin -> bins[bin] + more[bin]));
   }
 
-  private static void jacobi(float[] in, float[] out, int n) {
+  static void jacobi(float[] in, float[] out, int n) {
     for (@Parallel int y = 1; y < n - 1; y++) {
       for (@Parallel int x = 1; x < n - 1; x++) {
         out[y * n + x] = neighbourhood(in, y * n + x, n);
@@ -118,7 +118,7 @@ final class PlainLoops {
     }
   }
 
-  private static void blackScholes(float[] random, float[] calls, float[] puts) {
+  static void blackScholes(float[] random, float[] calls, float[] puts) {
     for (@Parallel int i = 0; i < random.length; i++) {
       price(random, calls, puts, i);
     }
@@ -162,7 +162,7 @@ final class PlainLoops {
     IntStream.range(0, random.length).parallel().forEach(i -> price(random, calls, puts, i));
   }
 
-  private static void mandelbrot(int[] out, int n) {
+  static void mandelbrot(int[] out, int n) {
     for (@Parallel int y = 0; y < n; y++) {
       for (@Parallel int x = 0; x < n; x++) {
         out[y * n + x] = escape(x, y, n);
@@ -198,7 +198,7 @@ final class PlainLoops {
   }
 
   /** Each body is x, y, z and its mass. */
-  private static void nBody(float[] bodies, float[] forces, int n) {
+  static void nBody(float[] bodies, float[] forces, int n) {
     for (@Parallel int i = 0; i < n; i++) {
       attract(bodies, forces, n, i);
     }

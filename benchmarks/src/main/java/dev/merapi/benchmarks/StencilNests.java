@@ -2,6 +2,7 @@ package dev.merapi.benchmarks;
 
 import dev.merapi.kernel.DoubleArray;
 import dev.merapi.kernel.FloatArray;
+import dev.merapi.kernel.IntArray;
 import dev.merapi.kernel.Parallel;
 import java.util.List;
 
@@ -9,6 +10,7 @@ import java.util.List;
 final class StencilNests {
   private static final int STEPS = 10;
   private static final int WINDOW = 7;
+  private static final int CHANNELS = 32;
 
   static final List<Workload> WORKLOADS =
       List.of(
@@ -16,7 +18,11 @@ final class StencilNests {
           Workload.of("heat-3d", StencilNests::heatJob, 13, 32, 256, 201),
           Workload.of("convolution-2d", StencilNests::convolveJob, 37, 256, 4096, 3001),
           Workload.of(
-              "element-wise", StencilNests::elementWiseJob, 1001, 1 << 16, 1 << 25, 20_000_003));
+              "element-wise", StencilNests::elementWiseJob, 1001, 1 << 16, 1 << 25, 20_000_003),
+          Workload.of("fir", StencilNests::firJob, 1001, 1 << 16, 1 << 24, 10_000_019),
+          Workload.of("life", StencilNests::lifeJob, 37, 256, 8192, 5003),
+          Workload.of("max-pool", StencilNests::maxPoolJob, 37, 128, 4096, 3001),
+          Workload.of("convolution-layer", StencilNests::layerJob, 7, 32, 256, 201));
 
   private StencilNests() {}
 
@@ -114,5 +120,86 @@ final class StencilNests {
     FloatArray bias = data.floats(n);
     FloatArray out = data.result(data.of(new float[n]));
     return Job.of(() -> elementWise(x.asArray(), bias.asArray(), out.asArray()));
+  }
+
+  private static void fir(float[] signal, float[] taps, float[] out) {
+    for (@Parallel int i = 0; i < out.length; i++) {
+      float sum = 0;
+      for (int tap = 0; tap < taps.length; tap++) {
+        sum += taps[tap] * signal[i + tap];
+      }
+      out[i] = sum;
+    }
+  }
+
+  private static Job firJob(Data data, int n) {
+    FloatArray signal = data.floats(n + 62);
+    FloatArray taps = data.floats(63);
+    FloatArray out = data.result(data.of(new float[n]));
+    return Job.of(() -> fir(signal.asArray(), taps.asArray(), out.asArray()));
+  }
+
+  /** One generation of the game of life, on a torus. */
+  private static void life(int[] cells, int[] next, int n) {
+    for (@Parallel int y = 0; y < n; y++) {
+      for (@Parallel int x = 0; x < n; x++) {
+        int alive = 0;
+        for (int dy = -1; dy <= 1; dy++) {
+          for (int dx = -1; dx <= 1; dx++) {
+            alive += cells[(y + dy + n) % n * n + (x + dx + n) % n];
+          }
+        }
+        next[y * n + x] = alive == 3 ? 1 : alive == 4 ? cells[y * n + x] : 0;
+      }
+    }
+  }
+
+  private static Job lifeJob(Data data, int n) {
+    IntArray cells = data.ints(n * n, 2);
+    IntArray next = data.result(data.of(new int[n * n]));
+    return Job.of(() -> life(cells.asArray(), next.asArray(), n));
+  }
+
+  /** Halves a picture to n by n. */
+  private static void maxPool(float[] in, float[] out, int n) {
+    for (@Parallel int y = 0; y < n; y++) {
+      for (@Parallel int x = 0; x < n; x++) {
+        int at = 4 * y * n + 2 * x;
+        out[y * n + x] =
+            Math.max(Math.max(in[at], in[at + 1]), Math.max(in[at + 2 * n], in[at + 2 * n + 1]));
+      }
+    }
+  }
+
+  private static Job maxPoolJob(Data data, int n) {
+    FloatArray in = data.floats(4 * n * n);
+    FloatArray out = data.result(data.of(new float[n * n]));
+    return Job.of(() -> maxPool(in.asArray(), out.asArray(), n));
+  }
+
+  /** A network's layer of 3 by 3 filters, from planes with a border to n by n planes. */
+  private static void layer(float[] in, float[] filters, float[] out, int n, int channels) {
+    for (@Parallel int filter = 0; filter < channels; filter++) {
+      for (@Parallel int y = 0; y < n; y++) {
+        for (@Parallel int x = 0; x < n; x++) {
+          float sum = 0;
+          for (int channel = 0; channel < channels; channel++) {
+            for (int tap = 0; tap < 9; tap++) {
+              sum +=
+                  filters[(filter * channels + channel) * 9 + tap]
+                      * in[(channel * (n + 2) + y + tap / 3) * (n + 2) + x + tap % 3];
+            }
+          }
+          out[(filter * n + y) * n + x] = Math.max(sum, 0);
+        }
+      }
+    }
+  }
+
+  private static Job layerJob(Data data, int n) {
+    FloatArray in = data.floats(CHANNELS * (n + 2) * (n + 2));
+    FloatArray filters = data.floats(CHANNELS * CHANNELS * 9);
+    FloatArray out = data.result(data.of(new float[CHANNELS * n * n]));
+    return Job.of(() -> layer(in.asArray(), filters.asArray(), out.asArray(), n, CHANNELS));
   }
 }

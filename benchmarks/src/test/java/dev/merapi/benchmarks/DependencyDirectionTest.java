@@ -69,6 +69,8 @@ class DependencyDirectionTest {
         .that()
         .resideInAnyPackage(
             "dev.merapi.algorithms..", "dev.merapi.samples..", "dev.merapi.benchmarks..")
+        .and()
+        .doNotBelongToAnyOf(Translations.class)
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(

@@ -157,3 +157,71 @@ WORKLOAD(spmvJob, "spmv") {
   auto y = data.result(data.zeros<float>(n));
   return [=] { spmv<<<LINE(n)>>>(starts, columns, values, x, y, n); };
 }
+
+__global__ void minPlus(const int* a, const int* b, int* c, int n) {
+  int i = threadY(), j = threadX();
+  if (i >= n || j >= n) return;
+  int least = INT_MAX;
+  for (int k = 0; k < n; k++) least = min(least, a[i * n + k] + b[k * n + j]);
+  c[i * n + j] = least;
+}
+
+WORKLOAD(minPlusJob, "min-plus") {
+  auto a = data.ints(n * n, 10000), b = data.ints(n * n, 10000);
+  auto c = data.result(data.zeros<int>(n * n));
+  return [=] { minPlus<<<PLANE(n, n)>>>(a, b, c, n); };
+}
+
+__global__ void batchedProduct(const float* a, const float* b, float* c) {
+  int i = threadY(), j = threadX(), start = blockIdx.z * 32 * 32;
+  c[start + i * 32 + j] = rowTimesColumn(a + start, b + start, 32, i, j);
+}
+
+WORKLOAD(batchedProductJob, "batched-product") {
+  auto a = data.floats(n * 32 * 32), b = data.floats(n * 32 * 32);
+  auto c = data.result(data.zeros<float>(n * 32 * 32));
+  return [=] { batchedProduct<<<VOLUME(32, 32, n)>>>(a, b, c); };
+}
+
+__global__ void gesummv(const double* a, const double* b, const double* x, double* y, int n) {
+  int i = threadX();
+  if (i >= n) return;
+  double ax = 0, bx = 0;
+  for (int j = 0; j < n; j++) {
+    ax += a[i * n + j] * x[j];
+    bx += b[i * n + j] * x[j];
+  }
+  y[i] = 1.5 * ax + 0.5 * bx;
+}
+
+WORKLOAD(gesummvJob, "gesummv") {
+  auto a = data.doubles(n * n), b = data.doubles(n * n), x = data.doubles(n);
+  auto y = data.result(data.zeros<double>(n));
+  return [=] { gesummv<<<LINE(n)>>>(a, b, x, y, n); };
+}
+
+__global__ void addIdentity(const double* a, double* factors, int n) {
+  int i = threadY(), j = threadX();
+  if (i < n && j < n) factors[i * n + j] = a[i * n + j] + (i == j ? n : 0);
+}
+
+__global__ void divideColumn(double* factors, int n, int k) {
+  int i = k + 1 + threadX();
+  if (i < n) factors[i * n + k] /= factors[k * n + k];
+}
+
+__global__ void eliminate(double* factors, int n, int k) {
+  int i = k + 1 + threadY(), j = k + 1 + threadX();
+  if (i < n && j < n) factors[i * n + j] -= factors[i * n + k] * factors[k * n + j];
+}
+
+WORKLOAD(luJob, "lu") {
+  auto a = data.doubles(n * n), factors = data.result(data.zeros<double>(n * n));
+  return [=] {
+    addIdentity<<<PLANE(n, n)>>>(a, factors, n);
+    for (int k = 0; k < n - 1; k++) {
+      divideColumn<<<LINE(n - 1 - k)>>>(factors, n, k);
+      eliminate<<<PLANE(n - 1 - k, n - 1 - k)>>>(factors, n, k);
+    }
+  };
+}

@@ -5,6 +5,7 @@
 
 constexpr int STEPS = 10;
 constexpr int WINDOW = 7;
+constexpr int CHANNELS = 32;
 
 __global__ void updateEy(float* ey, const float* hz, int n) {
   int i = threadY(), j = threadX(), at = i * n + j;
@@ -89,4 +90,63 @@ WORKLOAD(elementWiseJob, "element-wise") {
     rectify<<<LINE(n)>>>(scaled, rectified, n);
     addSquare<<<LINE(n)>>>(rectified, x, out, n);
   };
+}
+
+__global__ void fir(const float* signal, const float* taps, int tapCount, float* out, int n) {
+  int i = threadX();
+  if (i >= n) return;
+  float sum = 0;
+  for (int tap = 0; tap < tapCount; tap++) sum += taps[tap] * signal[i + tap];
+  out[i] = sum;
+}
+
+WORKLOAD(firJob, "fir") {
+  auto signal = data.floats(n + 62), taps = data.floats(63), out = data.result(data.zeros<float>(n));
+  return [=] { fir<<<LINE(n)>>>(signal, taps, taps.length, out, n); };
+}
+
+__global__ void life(const int* cells, int* next, int n) {
+  int x = threadX(), y = threadY();
+  if (x >= n || y >= n) return;
+  int alive = 0;
+  for (int dy = -1; dy <= 1; dy++) {
+    for (int dx = -1; dx <= 1; dx++) alive += cells[(y + dy + n) % n * n + (x + dx + n) % n];
+  }
+  next[y * n + x] = alive == 3 ? 1 : alive == 4 ? cells[y * n + x] : 0;
+}
+
+WORKLOAD(lifeJob, "life") {
+  auto cells = data.ints(n * n, 2), next = data.result(data.zeros<int>(n * n));
+  return [=] { life<<<PLANE(n, n)>>>(cells, next, n); };
+}
+
+__global__ void maxPool(const float* in, float* out, int n) {
+  int x = threadX(), y = threadY(), at = 4 * y * n + 2 * x;
+  if (x >= n || y >= n) return;
+  out[y * n + x] = fmaxf(fmaxf(in[at], in[at + 1]), fmaxf(in[at + 2 * n], in[at + 2 * n + 1]));
+}
+
+WORKLOAD(maxPoolJob, "max-pool") {
+  auto in = data.floats(4 * n * n), out = data.result(data.zeros<float>(n * n));
+  return [=] { maxPool<<<PLANE(n, n)>>>(in, out, n); };
+}
+
+__global__ void layer(const float* in, const float* filters, float* out, int n) {
+  int x = threadX(), y = threadY(), filter = blockIdx.z;
+  if (x >= n || y >= n) return;
+  float sum = 0;
+  for (int channel = 0; channel < CHANNELS; channel++) {
+    for (int tap = 0; tap < 9; tap++) {
+      sum += filters[(filter * CHANNELS + channel) * 9 + tap] *
+             in[(channel * (n + 2) + y + tap / 3) * (n + 2) + x + tap % 3];
+    }
+  }
+  out[(filter * n + y) * n + x] = fmaxf(sum, 0);
+}
+
+WORKLOAD(layerJob, "convolution-layer") {
+  auto in = data.floats(CHANNELS * (n + 2) * (n + 2));
+  auto filters = data.floats(CHANNELS * CHANNELS * 9);
+  auto out = data.result(data.zeros<float>(CHANNELS * n * n));
+  return [=] { layer<<<VOLUME(n, n, CHANNELS)>>>(in, filters, out, n); };
 }
