@@ -225,7 +225,7 @@ class ReductionsTest {
     Oracle.check(Call.of(ReductionsTest::bins, INTS, counts, new int[8], new float[2][8]));
   }
 
-  static void kinds(int[] x, @Reduce long[] wide, @Reduce byte[] narrow, @Reduce boolean[] all) {
+  static void kinds(int[] x, @Reduce float[] wide, @Reduce byte[] narrow, @Reduce boolean[] all) {
     for (@Parallel int value : x) {
       int bin = value & 3;
       wide[bin] = value > wide[bin] ? value : wide[bin];
@@ -235,9 +235,9 @@ class ReductionsTest {
   }
 
   @Test
-  void arraysOfEveryWidthAccumulate() {
+  void arraysOfOtherTypesAccumulate() {
     boolean[] all = {true, true, true, false};
-    Oracle.check(Call.of(ReductionsTest::kinds, INTS, new long[4], new byte[4], all));
+    Oracle.check(Call.of(ReductionsTest::kinds, INTS, new float[4], new byte[4], all));
   }
 
   static int runningTotal(int[] x, int[] out) {

@@ -2,6 +2,8 @@ package dev.merapi.random;
 
 import dev.merapi.Call;
 import dev.merapi.Device;
+import dev.merapi.GpuException;
+import dev.merapi.translator.Feature;
 import dev.merapi.translator.Target;
 import dev.merapi.translator.TranslationException;
 import dev.merapi.translator.frontend.Frontend;
@@ -129,13 +131,20 @@ final class Comparison {
       Outcome actual = outcome(inputs, stage.getValue());
       boolean onDevice = stage.getKey().equals("device");
       String problem = compare(inputs, expected, actual, onDevice);
-      if (problem != null && !(onDevice && Observer.sawSubnormal() && !device.keepsSubnormals())) {
+      if (problem != null && !(onDevice && isExcused(device, actual))) {
         String kind =
             actual.fault() == null ? "" : ": " + actual.fault().getClass().getSimpleName();
         return new Mismatch(stage.getKey() + kind, inputs + ": " + problem, actual.fault());
       }
     }
     return null;
+  }
+
+  /** A device may flush subnormals, and refuse doubles if it has none. */
+  private static boolean isExcused(Device device, Outcome actual) {
+    return (Observer.sawSubnormal() && !device.keepsSubnormals())
+        || (actual.fault() instanceof GpuException refusal
+            && refusal.getMessage().contains(Feature.FLOAT64.vulkanName()));
   }
 
   private Object launch(Device device, String maker, Object[] arguments)

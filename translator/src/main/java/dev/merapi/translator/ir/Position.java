@@ -31,11 +31,10 @@ public record Position(
     return frames.toArray(new StackTraceElement[0]);
   }
 
-  /**
-   * The call that led into the classes of {@code dev.merapi.kernel}, or this if it is outside them.
-   */
+  /** The call that led into the JDK or {@code dev.merapi.kernel}, or this if it is outside them. */
   public Position outsideKernelApi() {
-    return caller != null && className.startsWith("dev.merapi.kernel.")
+    return caller != null
+            && (className.startsWith("dev.merapi.kernel.") || className.startsWith("java."))
         ? caller.outsideKernelApi()
         : this;
   }
