@@ -87,6 +87,17 @@ class FloatingPointTest {
   }
 
   @Test
+  void aDivisorThatIsUsedOftenStillDividesExactly() {
+    checkFloats(
+        0,
+        (x, y, out, at) -> {
+          for (int i = 0; i < 20; i++) {
+            out[at + i] = (i == 0 ? x : i) / y;
+          }
+        });
+  }
+
+  @Test
   void doubleArithmeticIsExact() {
     checkDoubles(
         0,
@@ -102,6 +113,7 @@ class FloatingPointTest {
           out[at++] = Math.fma(x, y, -Math.nextUp(x * y));
           out[at++] = Math.fma(x, y, x);
           out[at++] = x * y - 1;
+          out[at++] = 3 / y;
           out[at] = Math.IEEEremainder(x, y);
         });
   }

@@ -37,6 +37,25 @@ final class DoubleArithmetic {
     return has(Quirk.EXACT_DOUBLE_DIVISION) ? Hardware.divide(a, b) : divideInSoftware(a, b);
   }
 
+  /** What {@link #divideAgain} needs of a divisor: its reciprocal if both are normal, else NaN. */
+  static double reusableReciprocal(double b) {
+    boolean normal = Math.abs(b) >= Double.MIN_NORMAL && Math.abs(b) <= 1 / Double.MIN_NORMAL;
+    double reciprocal = divide(1, b);
+    return normal ? reciprocal : Double.NaN;
+  }
+
+  /**
+   * With a correctly rounded reciprocal, one fused step rounds a quotient correctly (Brisebarre,
+   * Muller and Raina), unless it or its remainder is near underflow. An overflow gives NaN, which
+   * also fails the test.
+   */
+  static double divideAgain(double a, double b, double reciprocal) {
+    double estimate = a * reciprocal;
+    double quotient = mulAdd(mulAdd(-b, estimate, a), reciprocal, estimate);
+    double least = mulAdd(Math.abs(reciprocal), 0x1p-915, 2 * Double.MIN_NORMAL);
+    return has(Quirk.FUSED_DOUBLE_FMA) && Math.abs(quotient) > least ? quotient : divide(a, b);
+  }
+
   private static double divideInSoftware(double a, double b) {
     Hardware.outOfLine();
     double dividend = DoubleBits.abs(a);

@@ -31,6 +31,25 @@ final class FloatArithmetic {
     return has(Quirk.EXACT_FLOAT_DIVISION) ? Hardware.divide(a, b) : divideInSoftware(a, b);
   }
 
+  /** What {@link #divideAgain} needs of a divisor: its reciprocal if both are normal, else NaN. */
+  static float reusableReciprocal(float b) {
+    boolean normal = Math.abs(b) >= Float.MIN_NORMAL && Math.abs(b) <= 1 / Float.MIN_NORMAL;
+    float reciprocal = divide(1, b);
+    return normal ? reciprocal : Float.NaN;
+  }
+
+  /**
+   * With a correctly rounded reciprocal, one fused step rounds a quotient correctly (Brisebarre,
+   * Muller and Raina), unless it or its remainder is near underflow. An overflow gives NaN, which
+   * also fails the test.
+   */
+  static float divideAgain(float a, float b, float reciprocal) {
+    float estimate = a * reciprocal;
+    float quotient = mulAdd(mulAdd(-b, estimate, a), reciprocal, estimate);
+    float least = mulAdd(Math.abs(reciprocal), 0x1p-77f, 2 * Float.MIN_NORMAL);
+    return has(Quirk.FUSED_FLOAT_FMA) && Math.abs(quotient) > least ? quotient : divide(a, b);
+  }
+
   private static float divideInSoftware(float a, float b) {
     Hardware.outOfLine();
     float dividend = FloatBits.abs(a);

@@ -26,6 +26,9 @@ final class FloatLowering {
    */
   private final Map<Value, SignChange> signChanges = new HashMap<>();
 
+  /** For each reused divisor of the input, what makes dividing by it cheaper. */
+  private final Map<Value, Value> reciprocals = new HashMap<>();
+
   private record SignChange(Opcode opcode, Value operand) {}
 
   FloatLowering(Builder builder) {
@@ -42,7 +45,7 @@ final class FloatLowering {
       case ADD, SUB, MUL, EQ, NE, LT, LE ->
           builder.emit(opcode, forArithmetic(a), forArithmetic(b));
       case NEG, ABS -> fast ? null : changeSign(opcode, a);
-      case DIV -> fast ? divideFast(a, b) : divide(a, b);
+      case DIV -> fast ? divideFast(a, b) : divide(a, b, reciprocals.get(instruction.operand(1)));
       case REM -> library("Arithmetic", "remainder", operands);
       case MIN, MAX ->
           fast
@@ -90,17 +93,25 @@ final class FloatLowering {
     return change == null ? x : builder.emit(change.opcode, change.operand);
   }
 
-  private Value divide(Value a, Value b) {
+  /** Builds, here, the reciprocal for later divisions by a value of the input. */
+  void prepareDivisor(Value original, Value divisor) {
+    reciprocals.put(original, library("Arithmetic", "reusableReciprocal", List.of(divisor)));
+  }
+
+  private Value divide(Value a, Value b, @Nullable Value prepared) {
     Value radicand = radicands.get(b);
     if (radicand != null && a.equals(Value.of(1f))) {
       return library("Arithmetic", "reciprocalOfSqrt", List.of(radicand));
     }
-    Value reciprocal = normalReciprocal(b);
+    Value reciprocal = b.isConstant() ? normalReciprocal(b) : prepared;
+    if (reciprocal == null) {
+      return library("Arithmetic", "divide", List.of(a, b));
+    }
     boolean powerOfTwo =
-        reciprocal != null && Math.abs(number(b)) == Math.scalb(1.0, Math.getExponent(number(b)));
-    return reciprocal != null && powerOfTwo
+        b.isConstant() && Math.abs(number(b)) == Math.scalb(1.0, Math.getExponent(number(b)));
+    return powerOfTwo
         ? builder.mul(a, reciprocal)
-        : library("Arithmetic", "divide", List.of(a, b));
+        : library("Arithmetic", "divideAgain", List.of(a, b, reciprocal));
   }
 
   private Value divideFast(Value a, Value b) {

@@ -5,6 +5,7 @@ import dev.merapi.translator.Target;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
@@ -28,20 +29,48 @@ public final class LowerNumbers extends Rewriter {
   private final Target target;
   private final Map<Function, Function> callees;
   private final IntegerLowering integers = new IntegerLowering(builder);
-  private final FloatLowering floats;
+  private final FloatLowering floats = new FloatLowering(builder);
+  private final ReusedDivisors divisors;
 
-  private LowerNumbers(Target target, Map<Function, Function> callees) {
+  private LowerNumbers(Function function, Target target, Map<Function, Function> callees) {
     this.target = target;
     this.callees = callees;
-    this.floats = new FloatLowering(builder);
+    this.divisors = new ReusedDivisors(function.body());
   }
 
   public static Function run(Function function, Target target) {
-    return new LowerNumbers(target, new HashMap<>()).run(function);
+    return new LowerNumbers(function, target, new HashMap<>()).run(function);
+  }
+
+  @Override
+  public Region rewriteRegion(Region region) {
+    List<Value> parameters = Value.parametersLike(region.parameters());
+    bind(region.parameters(), parameters);
+    builder.begin(parameters);
+    builder.at(region.instructions().get(0).position());
+    prepareDivisors(region.parameters());
+    visit(region.instructions());
+    return builder.end();
   }
 
   @Override
   protected void rewrite(Instruction instruction) {
+    replace(instruction);
+    if (!builder.isTerminated()) {
+      prepareDivisors(instruction.results());
+    }
+  }
+
+  /** A reciprocal comes straight after its divisor, which is outside the loops that use it. */
+  private void prepareDivisors(List<Value> defined) {
+    for (Value value : defined) {
+      if (divisors.contains(value)) {
+        floats.prepareDivisor(value, map(value));
+      }
+    }
+  }
+
+  private void replace(Instruction instruction) {
     Opcode opcode = instruction.opcode();
     if (opcode == Opcode.CALL) {
       Function callee = lowered(instruction.attribute(Function.class));
@@ -62,7 +91,7 @@ public final class LowerNumbers extends Rewriter {
   private Function lowered(Function callee) {
     Function lowered = callees.get(callee);
     if (lowered == null) {
-      lowered = new LowerNumbers(target, callees).run(callee);
+      lowered = new LowerNumbers(callee, target, callees).run(callee);
       callees.put(callee, lowered);
     }
     return lowered;

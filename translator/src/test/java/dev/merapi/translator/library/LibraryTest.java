@@ -134,6 +134,7 @@ class LibraryTest {
     unary("ceil", 0, Math::ceil, FloatRounding::ceil, DoubleRounding::ceil);
     unary("rint", 0, Math::rint, FloatRounding::rint, DoubleRounding::rint);
     binary("/", 0, (a, b) -> a / b, FloatArithmetic::divide, DoubleArithmetic::divide);
+    binary("/ again", 0, (a, b) -> a / b, LibraryTest::divideAgain, LibraryTest::divideAgain);
     binary("%", 0, (a, b) -> a % b, FloatArithmetic::remainder, DoubleArithmetic::remainder);
     binary(
         "IEEEremainder",
@@ -178,6 +179,8 @@ class LibraryTest {
         float y = (float) b;
         compare("sqrt", x, y, (float) Math.sqrt(x), FloatArithmetic.sqrt(x), 0);
         compare("/", x, y, x / y, FloatArithmetic.divide(x, y), 0);
+        compare("/ again", x, y, x / y, divideAgain(x, y), 0);
+        compare("/ again", a, b, a / b, divideAgain(a, b), 0);
       }
     }
   }
@@ -265,6 +268,14 @@ class LibraryTest {
     if (!close && Double.compare(expected, actual) != 0) {
       fail(name + " at " + x + ", " + y + " is " + actual + ", not " + expected);
     }
+  }
+
+  private static float divideAgain(float a, float b) {
+    return FloatArithmetic.divideAgain(a, b, FloatArithmetic.reusableReciprocal(b));
+  }
+
+  private static double divideAgain(double a, double b) {
+    return DoubleArithmetic.divideAgain(a, b, DoubleArithmetic.reusableReciprocal(b));
   }
 
   private static double edge(int index) {
