@@ -58,6 +58,11 @@ public final class Device {
     return backend.keepsSubnormals();
   }
 
+  /** Returns whether kernels may compute in {@code double}. Apple's GPUs, for one, cannot. */
+  public boolean supportsDoubles() {
+    return backend.supportsDoubles();
+  }
+
   /** Returns the lanes in a subgroup of a grid kernel that requires no other number. */
   public int subgroupSize() {
     return backend.subgroups().size();

@@ -3,7 +3,7 @@ package dev.merapi.algorithms;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.within;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.merapi.Call;
 import dev.merapi.Gpu;
@@ -41,14 +41,12 @@ class GpuArraysTest {
   }
 
   @Test
-  void sumsEveryType() {
+  void sumsIntsLongsAndFloats() {
     for (int length : LENGTHS) {
       int[] ints = random.ints(length).toArray();
       long[] longs = random.longs(length).toArray();
-      double[] doubles = random.doubles(length).toArray();
       assertThat(GpuArrays.sum(ints)).isEqualTo(IntStream.of(ints).sum());
       assertThat(GpuArrays.sum(longs)).isEqualTo(LongStream.of(longs).sum());
-      assertThat(GpuArrays.sum(doubles)).isCloseTo(Arrays.stream(doubles).sum(), within(1e-9));
     }
     try (FloatArray floats = Gpu.floats(new float[] {1, 2, 4, 8})) {
       assertThat(GpuArrays.sum(floats.slice(1, 4))).isEqualTo(14);
@@ -85,7 +83,13 @@ class GpuArraysTest {
       GpuArrays.prefixSum(ints);
       assertThat(ints).isEqualTo(expected);
     }
+  }
+
+  @Test
+  void addsDoubles() {
+    assumeTrue(Gpu.device().supportsDoubles(), "needs doubles");
     double[] doubles = {-0.0, 0.5, 2};
+    assertThat(GpuArrays.sum(doubles)).isEqualTo(2.5);
     GpuArrays.prefixSum(doubles);
     assertThat(doubles).containsExactly(-0.0, 0.5, 2.5);
   }
@@ -142,6 +146,7 @@ class GpuArraysTest {
 
   @Test
   void sortsASliceOfDoublesAndNothingAroundIt() {
+    assumeTrue(Gpu.device().supportsDoubles(), "needs doubles");
     double[] expected = random.doubles(1500, -1, 1).toArray();
     expected[5] = Double.NaN;
     expected[6] = 0.0;

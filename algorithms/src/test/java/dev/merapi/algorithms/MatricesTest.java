@@ -3,6 +3,7 @@ package dev.merapi.algorithms;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.within;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.merapi.Gpu;
 import dev.merapi.kernel.FloatArray;
@@ -89,6 +90,7 @@ class MatricesTest {
 
   @Test
   void multipliesInsideAKernel() {
+    assumeTrue(Gpu.device().supportsDoubles(), "needs doubles");
     double[] a = {1, 2, 3, 4, 5, 6};
     double[] y = new double[3];
     Gpu.launch(

@@ -122,6 +122,10 @@ final class Data implements AutoCloseable {
     return array;
   }
 
+  boolean holdsDoubles() {
+    return allocated.stream().anyMatch(DoubleArray.class::isInstance);
+  }
+
   /** Returns what the marked arrays now hold, as plain arrays. */
   List<Object> results() {
     return results.stream()

@@ -41,8 +41,11 @@ final class Table {
 
   void addFailure(String name, Exception failure) {
     failures++;
-    out.printf(
-        LAYOUT, name, "", "", "", "", "", "FAILED: " + failure.toString().replace('\n', ' '));
+    addNote(name, "FAILED: " + failure.toString().replace('\n', ' '));
+  }
+
+  void addNote(String name, String note) {
+    out.printf(LAYOUT, name, "", "", "", "", "", note);
   }
 
   /** Prints the summary, and returns whether every case passed. */

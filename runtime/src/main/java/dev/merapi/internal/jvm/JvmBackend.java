@@ -53,6 +53,11 @@ public final class JvmBackend implements Backend {
   }
 
   @Override
+  public boolean supportsDoubles() {
+    return true;
+  }
+
+  @Override
   public boolean keepsSubnormals() {
     return true;
   }

@@ -16,6 +16,9 @@ public interface Backend {
   /** Returns whether subnormal numbers are kept. */
   boolean keepsSubnormals();
 
+  /** Returns whether kernels may compute in {@code double}. */
+  boolean supportsDoubles();
+
   /** Returns what the subgroups of grid kernels are like. */
   Subgroups subgroups();
 

@@ -5,6 +5,7 @@ import dev.merapi.internal.engine.Engine;
 import dev.merapi.internal.engine.KernelFault;
 import dev.merapi.internal.engine.Launch;
 import dev.merapi.internal.profile.Profiler;
+import dev.merapi.translator.Feature;
 import dev.merapi.translator.Subgroups;
 import dev.merapi.translator.ir.Quirk;
 import java.util.Set;
@@ -38,6 +39,11 @@ public final class VulkanBackend implements Backend {
   @Override
   public Device.Kind kind() {
     return engine.isSoftware() ? Device.Kind.SOFTWARE : Device.Kind.GPU;
+  }
+
+  @Override
+  public boolean supportsDoubles() {
+    return engine.target().has(Feature.FLOAT64);
   }
 
   @Override
