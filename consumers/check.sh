@@ -5,6 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")"
 source ../scripts/setup.sh
 
+bin=${JAVA_HOME:+$JAVA_HOME/bin/}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
@@ -17,7 +18,7 @@ maven() {
 check() {
   local name=$1 programs=$2 output
   shift 2
-  output=$("${JAVA_HOME:+$JAVA_HOME/bin/}java" -Dmerapi.profile=summary "$@" 2>&1) || fail "$name failed: $output"
+  output=$("${bin}java" -Dmerapi.profile=summary "$@" 2>&1) || fail "$name failed: $output"
   grep -qx agrees <<< "$output" || fail "$name gave another answer than the JVM: $output"
   if [[ $programs == precompiled ]] && grep -q '^translate .* Main.sum' <<< "$output"; then
     fail "$name did not use its precompiled kernels: $output"
@@ -35,6 +36,14 @@ check_module() {
   mv modular/target/lib/*-natives-*.jar "$work/natives"
   check "module path" precompiled -cp "$work/natives/*" \
     -p modular/target/application.jar:modular/target/lib -m example/example.Main
+  mkdir "$work/closed"
+  echo 'module example { requires dev.merapi; }' > "$work/closed/module-info.java"
+  "${bin}javac" -p modular/target/lib -d "$work/closed" "$work/closed/module-info.java" \
+    java/src/main/java/example/*.java
+  "${bin}java" -cp "$work/natives/*" -p "$work/closed:modular/target/lib" -m example/example.Main \
+    2> "$work/log" || true
+  grep -q 'opens example' "$work/log" || fail "A closed package was not named: $(< "$work/log")"
+  echo "ok: module path, with the package closed"
 }
 
 check_gradle() {

@@ -15,7 +15,7 @@
     <dependency>
       <groupId>org.ow2.asm</groupId>
       <artifactId>asm</artifactId>
-      <version>9.6</version>
+      <version>9.8</version>
     </dependency>
   </dependencies>
 

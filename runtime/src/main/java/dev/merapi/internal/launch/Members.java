@@ -70,7 +70,9 @@ public final class Members {
     String remedy =
         owner.getClassLoader() == null
             ? "Pass the values that it holds in arrays, records or classes of your own."
-            : "Add `opens " + owner.getPackageName() + ";` to that module's module-info.java.";
+            : "Add `opens "
+                + owner.getPackageName()
+                + " to dev.merapi;` to that module's module-info.java.";
     throw new KernelCompileException(
         "A kernel uses "
             + owner.getNestHost().getName()
