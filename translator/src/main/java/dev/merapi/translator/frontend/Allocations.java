@@ -11,8 +11,10 @@ import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.objectweb.asm.Opcodes;
 
 /**
@@ -30,6 +32,7 @@ final class Allocations {
       new Fault("java.lang.NegativeArraySizeException", String.valueOf(Fault.ARGUMENT), "I");
 
   private final Machine machine;
+  private final Set<Long> localLengths = new HashSet<>();
 
   Allocations(Machine machine) {
     this.machine = machine;
@@ -52,10 +55,13 @@ final class Allocations {
   void finish(JavaValue constructed) {
     State state = machine.state;
     // An object that a caller holds is that caller's `this`, and its constructor is still running.
-    if (!(constructed instanceof Mutable object)
-        || object.shared
-        || state.activation.held().contains(object)
-        || Messages.holdsText(machine.classes, object.className())) {
+    if (!(constructed instanceof Mutable object) || state.activation.held().contains(object)) {
+      return;
+    }
+    if (Messages.holdsText(machine.classes, object.className())) {
+      machine.messages.noteOrigin(object);
+      return;
+    } else if (object.shared) {
       return;
     }
     for (JavaField field : machine.classes.layout(object.className())) {
@@ -84,6 +90,9 @@ final class Allocations {
         return inVariables(className, lengths);
       }
       Value array = machine.builder.emit(Opcode.NEW_ARRAY, Allocation.ZEROED, type, length);
+      if (onDevice && length.isConstant()) {
+        localLengths.add(length.bits());
+      }
       return new Array(className, array, onDevice);
     }
     if (!onDevice && fitsTheHost(className, lengths.size())) {
@@ -126,8 +135,11 @@ final class Allocations {
    */
   Refusal carry(Array array) {
     Value length = machine.builder.length(array.value());
-    if (length.isConstant() && length.bits() <= MAX_WITHOUT_MEMORY) {
-      machine.findings.carriedLengths.add(length.bits());
+    // An array that has come through a merge may be any of them.
+    for (long candidate : length.isConstant() ? Set.of(length.bits()) : localLengths) {
+      if (candidate <= MAX_WITHOUT_MEMORY) {
+        machine.findings.carriedLengths.add(candidate);
+      }
     }
     return new Refusal(Diagnostic.ARRAY_SIZE, MAX_WITHOUT_MEMORY);
   }

@@ -70,7 +70,9 @@ final class Calls {
           constant, type -> call(machine.classes.select(type, declared), name, arguments));
     }
     JavaMethod selected = machine.classes.select(receiver.className(), declared);
-    if (receiver instanceof Lambda lambda && selected.has(Opcodes.ACC_ABSTRACT)) {
+    if (receiver instanceof Lambda lambda
+        && selected.has(Opcodes.ACC_ABSTRACT)
+        && !name.name().equals("equals")) {
       return machine.lambdas.apply(
           lambda, arguments.subList(1, arguments.size()), Descriptors.result(name.descriptor()));
     }

@@ -37,8 +37,8 @@ import org.jspecify.annotations.Nullable;
  * therefore appended bare, and {@link Finisher} gives them the operands noted here.
  */
 final class Control {
-  private static final int MAX_ATTEMPTS = 40;
-  private static final int MAX_CARRIED = 20_000;
+  private static final int MAX_ATTEMPTS = 12;
+  private static final int PRECISE_ATTEMPTS = 2;
 
   /** The exits to one place, and the state at each. */
   static final class Join {
@@ -197,6 +197,7 @@ final class Control {
     Template template = new Template(entry, next, machine.prologue);
     template.assumeInScope();
     template.widen(join.states);
+    machine.count(template.size());
     List<Value> yes = template.valuesIn(join.states.get(0));
     List<Value> no = template.valuesIn(join.states.get(1));
     List<Value> selected = new ArrayList<>();
@@ -224,7 +225,7 @@ final class Control {
     Loop loop = statement.loop();
     header.startLoop(loop, changingFields.getOrDefault(loop, Map.of()));
     int copies = machine.helpers.mark();
-    for (int attempt = 0; attempt < MAX_ATTEMPTS && header.size() < MAX_CARRIED; attempt++) {
+    for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
       List<Value> parameters = Value.parametersLike(header.valuesIn(entry));
       Join breaks = new Join(new Label());
       Join continues = new Join(breaks.label);
@@ -252,6 +253,9 @@ final class Control {
       }
       machine.helpers.forgetSince(copies);
       learnFrom(header, loop.mark(), arrivals);
+      if (attempt >= PRECISE_ATTEMPTS) {
+        header.varyWholeObjects();
+      }
     }
     throw new Refusal(Diagnostic.UNBOUNDED_OBJECTS);
   }
@@ -319,6 +323,7 @@ final class Control {
       Join join) {
     Template template = new Template(entry, next, machine.prologue);
     template.widen(join.states);
+    machine.count(template.size());
     List<Type> types = noteOperands(template, join);
     Label label = opcode == Opcode.IF ? null : join.label;
     List<Value> results =

@@ -8,9 +8,12 @@ import dev.merapi.translator.frontend.JavaValue.Primitive;
 import dev.merapi.translator.frontend.JavaValue.Text;
 import dev.merapi.translator.input.MethodName;
 import dev.merapi.translator.ir.Fault;
+import dev.merapi.translator.ir.Position;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
@@ -24,6 +27,7 @@ final class Messages {
   private static final char CONSTANT = '\u0002';
 
   private final Machine machine;
+  private final Map<Mutable, Position> origins = new HashMap<>();
 
   Messages(Machine machine) {
     this.machine = machine;
@@ -52,6 +56,11 @@ final class Messages {
     return machine.state.allocate(className, List.of(Null.NULL));
   }
 
+  /** Notes where the constructor of an exception was called. */
+  void noteOrigin(Mutable exception) {
+    origins.put(exception, machine.builder.position());
+  }
+
   /** Throws an exception. */
   DeadCode raise(JavaValue reference) {
     machine.references.access(
@@ -60,6 +69,10 @@ final class Messages {
           if (!(exception instanceof Mutable made)) {
             throw new Refusal(Diagnostic.UNSUPPORTED, "an exception that it did not make");
           }
+          // A stack trace shows where an exception was made, but a try counts where it is thrown.
+          Position thrown = machine.builder.position();
+          machine.builder.at(
+              machine.handlers.cover(thrown) ? thrown : origins.getOrDefault(made, thrown));
           String name = made.className().replace('/', '.');
           return machine.control.dispatch(held(made), message -> raise(name, message));
         });

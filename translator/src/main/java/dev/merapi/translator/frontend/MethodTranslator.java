@@ -127,7 +127,9 @@ final class MethodTranslator {
     } else if (statement instanceof Statement.Break exit) {
       throw jump(Opcode.BREAK, breaks.get(exit.loop()));
     } else {
-      throw jump(Opcode.CONTINUE, continues.get(((Statement.Continue) statement).loop()));
+      Loop loop = ((Statement.Continue) statement).loop();
+      Owners.mergeAlternatives(machine, loop.header());
+      throw jump(Opcode.CONTINUE, continues.get(loop));
     }
   }
 

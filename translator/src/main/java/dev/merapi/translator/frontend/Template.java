@@ -1,5 +1,6 @@
 package dev.merapi.translator.frontend;
 
+import dev.merapi.translator.Diagnostic;
 import dev.merapi.translator.frontend.JavaValue.Array;
 import dev.merapi.translator.frontend.JavaValue.Choice;
 import dev.merapi.translator.frontend.JavaValue.Composite;
@@ -25,10 +26,12 @@ import org.jspecify.annotations.Nullable;
  * out of scope there, <em>varies</em>: it becomes a result of the construct, or a parameter of the
  * loop. References of different shapes become a {@link Choice}.
  *
- * <p>Objects keep their identity. One may take the place of another only in a state that cannot
- * reach the other, so aliases stay aliases, and a loop that replaces an object needs only one.
+ * <p>Objects keep their identity. Each state's objects map one to one onto those of the template,
+ * so aliases stay aliases, and a loop that replaces an object needs only one.
  */
 final class Template {
+  private static final int MAX_CELLS = 10_000;
+
   private static final class Cell {
     final Value first;
     boolean varies;
@@ -61,7 +64,7 @@ final class Template {
   }
 
   private final State entry;
-  private final Prologue prologue;
+  private final OuterValues outer;
   private final @Nullable BasicBlock next;
   private final Set<Mutable> held;
   private final List<Cell> cells = new ArrayList<>();
@@ -70,10 +73,10 @@ final class Template {
   /** A root that has had the entry's value in every state so far has no slot. */
   private final Map<Integer, Slot> roots = new HashMap<>();
 
-  private @Nullable Set<Value> inScope;
   private int stackSize;
   private final Set<String> mixedClasses = new HashSet<>();
   private boolean changed;
+  private boolean isHeader;
   private @Nullable Array innerLocalArray;
   private boolean definesNothing;
 
@@ -81,6 +84,8 @@ final class Template {
   private State state;
   private final Set<Mutable> reachable = new HashSet<>();
   private final Map<Mutable, Mutable> renamed = new HashMap<>();
+  private final Set<Mutable> taken = new HashSet<>();
+  private @Nullable Owners owners;
 
   /**
    * An empty template.
@@ -93,7 +98,7 @@ final class Template {
     this.entry = entry;
     this.state = entry;
     this.next = next;
-    this.prologue = prologue;
+    this.outer = new OuterValues(entry, prologue);
     this.held = next == null ? entry.heap.keySet() : entry.activation.held();
   }
 
@@ -135,6 +140,7 @@ final class Template {
    * attempt, and nested ones a number of attempts that doubles with each level.
    */
   void startLoop(Loop loop, Map<Mutable, BitSet> changing) {
+    isHeader = true;
     List<Slot> assigned = new ArrayList<>();
     for (int variable = 0; variable < entry.locals.length; variable++) {
       if (loop.assigns(variable) && isUsed(variable)) {
@@ -152,6 +158,19 @@ final class Template {
     }
     for (Slot slot : assigned) {
       vary(slot);
+    }
+  }
+
+  /**
+   * Lets all the numbers of each changing object vary, lest they be found one attempt at a time.
+   */
+  void varyWholeObjects() {
+    for (Map.Entry<Mutable, BitSet> object : changingFields().entrySet()) {
+      if (!object.getValue().isEmpty()) {
+        for (Slot field : Objects.requireNonNull(objects.get(object.getKey()))) {
+          vary(field);
+        }
+      }
     }
   }
 
@@ -230,6 +249,8 @@ final class Template {
   private void absorbHeld() {
     reachable.clear();
     renamed.clear();
+    taken.clear();
+    owners = isHeader && next != null ? new Owners(state, next) : null;
     state.reachAll(held, reachable);
     for (int root = 0; root < state.roots(); root++) {
       if (isUsed(root)) {
@@ -250,14 +271,14 @@ final class Template {
     }
     Choice choice =
         value instanceof Choice several ? several : new Choice(List.of(Value.TRUE), List.of(value));
-    List<Option> taken = new ArrayList<>(choice.options().size());
+    List<Option> present = new ArrayList<>(choice.options().size());
     for (int i = 0; i < choice.options().size(); i++) {
       Option option = absorbOption(slot, choice.options().get(i));
       absorbNumber(option.guard, choice.guards().get(i));
-      taken.add(option);
+      present.add(option);
     }
     for (Option option : slot.options) {
-      if (!taken.contains(option)) {
+      if (!present.contains(option)) {
         absorbNumber(option.guard, Value.FALSE);
       }
     }
@@ -270,6 +291,9 @@ final class Template {
       cell.varies = !isInScope(value);
       slot.number = cell;
       cells.add(cell);
+      if (cells.size() > MAX_CELLS) {
+        throw new Refusal(Diagnostic.UNBOUNDED_OBJECTS);
+      }
       changed = true;
     } else if (!cell.varies && !cell.first.equals(value)) {
       cell.varies = true;
@@ -331,12 +355,9 @@ final class Template {
   private Mutable absorbObject(Mutable object, List<Option> candidates) {
     Mutable target = renamed.get(object);
     if (target == null) {
-      target =
-          held.contains(object) || objects.containsKey(object)
-              ? object
-              : vacancy(object, candidates);
+      target = held.contains(object) ? object : placeFor(object, candidates);
       renamed.put(object, target);
-      reachable.add(target);
+      taken.add(target);
       List<Slot> slots = objects.getOrDefault(target, new ArrayList<>());
       objects.put(target, slots);
       absorbAll(slots, state.contents(object));
@@ -344,50 +365,37 @@ final class Template {
     return target;
   }
 
-  private Mutable vacancy(Mutable object, List<Option> candidates) {
+  private Mutable placeFor(Mutable object, List<Option> candidates) {
+    boolean keepsName = objects.containsKey(object) && !taken.contains(object);
+    for (Option option : candidates) {
+      if (keepsName && option.sample == object) {
+        return object;
+      }
+    }
     for (Option option : candidates) {
       if (option.sample instanceof Mutable other
-          && !reachable.contains(other)
-          && other.className().equals(object.className())
-          && Objects.requireNonNull(objects.get(other)).size() == state.contents(object).size()) {
+          && (!keepsName || isMovable(object))
+          && isVacant(other, object)) {
         return other;
       }
     }
-    return object;
+    return taken.contains(object) ? new Mutable(object.className()) : object;
   }
 
-  /** Whatever the code inside can see from outside is in the entry's state, or in the prologue. */
+  private boolean isVacant(Mutable place, Mutable object) {
+    return !taken.contains(place)
+        && (!reachable.contains(place) || isMovable(place) && isMovable(object))
+        && place.className().equals(object.className())
+        && Objects.requireNonNull(objects.get(place)).size() == state.contents(object).size();
+  }
+
+  /** At a loop's header, an object with one owner goes with its variable rather than its name. */
+  private boolean isMovable(Mutable object) {
+    return owners != null && !owners.isShared(object);
+  }
+
   private boolean isInScope(Value value) {
-    if (definesNothing || value.isConstant() || prologue.contains(value)) {
-      return true;
-    }
-    if (inScope == null) {
-      inScope = new HashSet<>();
-      for (int root = 0; root < entry.roots(); root++) {
-        collect(entry.root(root), inScope);
-      }
-      for (List<JavaValue> contents : entry.heap.values()) {
-        collectAll(contents, inScope);
-      }
-    }
-    return inScope.contains(value);
-  }
-
-  private static void collect(@Nullable JavaValue value, Set<Value> values) {
-    if (value instanceof Primitive primitive) {
-      values.add(primitive.value());
-    } else if (value instanceof Choice choice) {
-      values.addAll(choice.guards());
-      collectAll(choice.options(), values);
-    } else if (value instanceof Composite composite) {
-      collectAll(composite.parts(), values);
-    }
-  }
-
-  private static void collectAll(List<JavaValue> all, Set<Value> values) {
-    for (JavaValue value : all) {
-      collect(value, values);
-    }
+    return definesNothing || outer.contains(value);
   }
 
   /** The state after the merge, given the values of what varies. */
