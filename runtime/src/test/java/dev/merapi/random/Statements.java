@@ -148,6 +148,7 @@ final class Statements {
     return Node.statement(target, operator, expressions.of(operand, scope, 2), ";");
   }
 
+  /** The test of n keeps a constant condition from making all the parallel loops unreachable. */
   private Node jump(Scope scope) {
     if (scope.mayFault && dice.oneIn(5)) {
       return Node.statement(
@@ -155,12 +156,16 @@ final class Statements {
           test(scope),
           " && ",
           test(scope),
-          ") throw new IllegalStateException(\"at \" + ",
+          " && n != 1) throw new IllegalStateException(\"at \" + ",
           expressions.leaf(dice.pick("int", "long", "char", "boolean"), scope),
           ");");
     } else if (scope.returnType != null && (scope.jumps.isEmpty() || dice.oneIn(4))) {
       return Node.statement(
-          "if (", test(scope), ") return ", expressions.of(scope.returnType, scope, 2), ";");
+          "if (",
+          test(scope),
+          " && n != 1) return ",
+          expressions.of(scope.returnType, scope, 2),
+          ";");
     }
     return scope.jumps.isEmpty()
         ? assignment(scope)

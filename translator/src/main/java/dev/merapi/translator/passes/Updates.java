@@ -117,21 +117,10 @@ final class Updates {
     }
   }
 
-  /**
-   * A mask is an operator of its own, unless it trims the result of another, or stands among
-   * others.
-   */
+  /** A mask is an operator of its own, unless it stands among others. */
   private boolean isNarrowing(Value version) {
-    if (Narrowing.giving(version) == null) {
-      return false;
-    }
-    Instruction inner = Narrowing.source(version).definition();
-    return masksNarrow
-        || version.definedBy(Opcode.AND) == null
-        || (inner != null
-            && inner.opcode().isArithmetic()
-            && inner.opcode() != Opcode.AND
-            && inner.opcode() != Opcode.SELECT);
+    return Narrowing.giving(version) != null
+        && (masksNarrow || version.definedBy(Opcode.AND) == null);
   }
 
   private void explain(Instruction step) {
