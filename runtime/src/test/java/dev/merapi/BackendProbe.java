@@ -1,6 +1,5 @@
 package dev.merapi;
 
-import dev.merapi.kernel.FloatArray;
 import dev.merapi.kernel.IntArray;
 import dev.merapi.kernel.Parallel;
 import java.util.Arrays;
@@ -21,83 +20,75 @@ public final class BackendProbe {
     }
   }
 
-  static void plain(int[] columns, float[] x, float[] out, int width) {
-    int n = out.length;
-    for (@Parallel int i = 0; i < n; i++) {
-      float sum = 0;
-      int bad = 0;
-      for (int k = 0; k < width; k++) {
-        int j = columns[k * n + i];
-        sum += x[j];
+  static void search(int[] sorted, int[] out) {
+    for (@Parallel int i = 0; i < out.length; i++) {
+      int low = 0;
+      int high = 4096;
+      while (low < high) {
+        int middle = (low + high) >>> 1;
+        if (sorted[middle] < (i & 4095)) {
+          low = middle + 1;
+        } else {
+          high = middle;
+        }
       }
-      out[i] = sum + bad;
+      out[i] = low;
     }
   }
 
-  static void guarded(int[] columns, float[] x, float[] out, int width) {
-    int n = out.length;
-    for (@Parallel int i = 0; i < n; i++) {
-      float sum = 0;
-      int bad = 0;
-      for (int k = 0; k < width; k++) {
-        int j = columns[k * n + i];
-        boolean ok = j + Integer.MIN_VALUE < x.length + Integer.MIN_VALUE;
-        bad |= ok ? 0 : 1;
-        sum += ok ? x[j] : 1f;
+  static void taps(int[] in, int[] out, int taps) {
+    for (@Parallel int i = 0; i < out.length - 64; i++) {
+      int sum = 0;
+      for (int k = 0; k < taps; k++) {
+        sum += in[i + k];
       }
-      out[i] = sum + bad;
+      out[i] = sum;
     }
   }
 
-  static void clamped(int[] columns, float[] x, float[] out, int width) {
-    int n = out.length;
-    for (@Parallel int i = 0; i < n; i++) {
-      float sum = 0;
-      int bad = 0;
-      for (int k = 0; k < width; k++) {
-        int j = columns[k * n + i];
-        boolean ok = j + Integer.MIN_VALUE < x.length + Integer.MIN_VALUE;
-        bad |= ok ? 0 : 1;
-        sum += x[ok ? j : 0];
+  static void compare(String name, Call<?>... calls) {
+    long[][] times = new long[calls.length][101];
+    for (int round = 0; round < 101; round++) {
+      for (int mode = 0; mode < calls.length; mode++) {
+        System.setProperty("merapi.knob.poll", "" + mode);
+        long start = System.nanoTime();
+        Gpu.device().run(calls[mode]);
+        times[mode][round] = System.nanoTime() - start;
       }
-      out[i] = sum + bad;
     }
-  }
-
-  static void time(String name, Runnable launch) {
-    long[] times = new long[101];
-    for (int i = 0; i < times.length; i++) {
-      long start = System.nanoTime();
-      launch.run();
-      times[i] = System.nanoTime() - start;
+    System.out.print("poll " + name);
+    for (long[] row : times) {
+      Arrays.sort(row);
+      System.out.print(" " + row[50] / 1000);
     }
-    Arrays.sort(times);
-    System.out.print(name + " " + times[50] / 1000 + "; ");
+    System.out.println();
   }
 
   public static void main(String[] arguments) {
-    IntArray ints = Gpu.ints(1 << 24);
-    time("collatz", () -> Gpu.launch(() -> collatz(ints.asArray())));
-    IntArray columns = Gpu.ints(1 << 26);
-    FloatArray x = Gpu.floats(1 << 20);
-    for (int mask : new int[] {255, (1 << 20) - 1}) {
-      Gpu.forEach(1 << 26, i -> columns.set(i, (i + (i >> 16) * 7919) & mask));
-      for (int n : new int[] {1 << 16, 1 << 20}) {
-        FloatArray out = Gpu.floats(n);
-        int width = (1 << 26) / n;
-        System.out.print("\nmask " + mask + " rows " + n + ": ");
-        Call<Void> plain =
-            Call.of(() -> plain(columns.asArray(), x.asArray(), out.asArray(), width));
-        Call<Void> guarded =
-            Call.of(() -> guarded(columns.asArray(), x.asArray(), out.asArray(), width));
-        Call<Void> clamped =
-            Call.of(() -> clamped(columns.asArray(), x.asArray(), out.asArray(), width));
-        time("checked", () -> Gpu.device().run(plain));
-        time("unchecked", () -> Gpu.device().run(plain.unchecked()));
-        time("guarded", () -> Gpu.device().run(guarded.unchecked()));
-        time("clamped", () -> Gpu.device().run(clamped.unchecked()));
-      }
-    }
-    System.out.println();
+    IntArray out = Gpu.ints(1 << 24);
+    IntArray in = Gpu.ints(1 << 24);
+    int three = 3 + arguments.length;
+    Gpu.forEach(1 << 24, i -> in.set(i, i));
+    compare(
+        "collatz",
+        Call.of(() -> collatz(out.asArray())),
+        Call.of(() -> collatz(out.asArray())),
+        Call.of(() -> collatz(out.asArray())),
+        Call.of(() -> collatz(out.asArray())),
+        Call.of(() -> collatz(out.asArray())));
+    compare(
+        "search",
+        Call.of(() -> search(in.asArray(), out.asArray())),
+        Call.of(() -> search(in.asArray(), out.asArray())),
+        Call.of(() -> search(in.asArray(), out.asArray())),
+        Call.of(() -> search(in.asArray(), out.asArray())),
+        Call.of(() -> search(in.asArray(), out.asArray())));
+    compare(
+        "taps",
+        Call.of(() -> taps(in.asArray(), out.asArray(), three)),
+        Call.of(() -> taps(in.asArray(), out.asArray(), three)),
+        Call.of(() -> taps(in.asArray(), out.asArray(), three)),
+        Call.of(() -> taps(in.asArray(), out.asArray(), three)),
+        Call.of(() -> taps(in.asArray(), out.asArray(), three)));
   }
 }

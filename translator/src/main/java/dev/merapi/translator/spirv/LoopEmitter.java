@@ -173,7 +173,7 @@ final class LoopEmitter {
 
   private void body(Instruction loop, int[] parameters, boolean polls) {
     values.define(loop.body().parameters(), parameters);
-    int copies = polls ? copies(loop) : 1;
+    int copies = polls && Integer.getInteger("merapi.knob.poll", 0) != 3 ? copies(loop) : 1;
     if (polls) {
       Costs.Summary body = shader.costs.of(loop.body());
       function.faults.spend(

@@ -123,6 +123,21 @@ class ControlEmitterTest {
   }
 
   @Test
+  void namesAndLinesAreThereOnlyOnRequest() {
+    String body = loop("%n", "store(%a, %k, %i) at [\"K\", \"run\", \"K.java\", 7, false, null]");
+    assertThat(SpirvTools.disassemble(code(body).spirv()))
+        .doesNotContain("OpName", "OpLine", "OpString");
+    System.setProperty("merapi.debug", "true");
+    try {
+      assertThat(SpirvTools.disassemble(code(body).spirv()))
+          .contains("OpName", "OpString \"K.java\"")
+          .containsPattern("OpLine %\\d+ 7 0");
+    } finally {
+      System.clearProperty("merapi.debug");
+    }
+  }
+
+  @Test
   void exactArithmeticIsNeitherFusedNorRoundedFreely() {
     String product =
         """
