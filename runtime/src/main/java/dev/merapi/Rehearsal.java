@@ -23,7 +23,7 @@ import java.util.concurrent.locks.LockSupport;
  */
 final class Rehearsal {
   private static final int FEWEST_PROCESSORS = 4;
-  private static final int ROUNDS = Integer.getInteger("merapi.tune.rounds", 3000);
+  private static final int ROUNDS = 3000;
 
   /** A short program whose kernels are precompiled should never load the translator. */
   private static final long PRECOMPILED_DELAY_NANOS = 1_000_000_000;
@@ -44,7 +44,7 @@ final class Rehearsal {
   /** Starts a rehearsal in the background, if it can help and disturbs nothing. */
   static void start(Engine engine) {
     if (Settings.warmsUp()
-        && (!engine.isSoftware() || Boolean.getBoolean("merapi.tune.force"))
+        && !engine.isSoftware()
         && !Profiler.ON
         && !Settings.isVerifying()
         && Runtime.getRuntime().availableProcessors() >= FEWEST_PROCESSORS) {
@@ -60,8 +60,10 @@ final class Rehearsal {
   }
 
   void run(int rounds) {
-    // This is translated while the device opens, which making a device array would wait for.
-    device.run(Call.of(Rehearsal::scale, 1f, plainX, plainY));
+    // One kernel covers most of the path, and is translated while the device opens.
+    for (int round = 0; round < rounds / 2; round++) {
+      device.run(Call.of(Rehearsal::scale, (float) (round >> 1), plainX, plainY));
+    }
     try (FloatArray both = device.floats(2 * LONG)) {
       for (int round = 0; round < rounds; round++) {
         int length = round % 2 == 0 ? SHORT : LONG;
