@@ -7,8 +7,13 @@ import java.io.Serializable;
 /** A temporary experiment. */
 @SuppressWarnings("all")
 public final class NumbersProbe {
+
   interface I extends Serializable {
-    long f(long x, long y, int a, int b);
+    void f(long x, long y, long[] out, int at);
+  }
+
+  interface G extends Serializable {
+    void f(float x, float y, float[] out, int at);
   }
 
   interface F extends Serializable {
@@ -16,76 +21,21 @@ public final class NumbersProbe {
   }
 
   static void ti(String n, I f) {
-    long[] v = {3, 5, 7};
-    long[] w = {0};
+    long[] x = new long[900], y = new long[900], o = new long[32 * 900];
     try {
-      Gpu.forEach(1, i -> w[i] = f.f(v[0], v[1], (int) v[0], (int) v[1]));
+      Gpu.forEach(900, i -> f.f(x[i], y[i], o, 32 * i));
     } catch (RuntimeException e) {
-      System.out.println("FAIL " + n + " " + e.getMessage().substring(0, 60));
+      System.out.println("FAIL int " + n);
     }
   }
 
-  static void tf(String n, F f) {
-    float[] v = {3, 5, 7};
-    float[] w = {0};
+  static void tf(String n, G f) {
+    float[] x = new float[6136], y = new float[6136], o = new float[32 * 6136];
     try {
-      Gpu.forEach(1, i -> w[i] = f.f(v[0], v[1]));
+      Gpu.forEach(6136, i -> f.f(x[i], y[i], o, 32 * i));
     } catch (RuntimeException e) {
-      System.out.println("FAIL " + n + " " + e.getMessage().substring(0, 60));
+      System.out.println("FAIL float " + n);
     }
-  }
-
-  @Kernel(fastMath = true)
-  static float loose(float a, float b) {
-    return a / b;
-  }
-
-  static float fma(float a, float b, float c) {
-    return Hardware.mulAdd(a, b, c);
-  }
-
-  static float est(float b) {
-    float t = Hardware.inverseSqrt(Math.abs(b));
-    return t * FloatBits.flipSign(t, b);
-  }
-
-  static float slow(float a, float b) {
-    return FloatArithmetic.divide(a, b);
-  }
-
-  static float ziv(float a, float b) {
-    float r = est(b);
-    float q = a * r;
-    float e = fma(-b, q, a);
-    float lo = fma(e, r * 0.999998f, q);
-    float hi = fma(e, r * 1.000002f, q);
-    if (lo == hi && Math.abs(a) > 0x1p-70f && Math.abs(lo) > 0x1p-126f) return lo;
-    return a / b;
-  }
-
-  static float rcp(float b) {
-    float r0 = est(b);
-    float r = fma(fma(-b, r0, 1), r0, r0);
-    r = fma(fma(-b, r, 1), r, r);
-    r = (~FloatBits.bits(b) & 0x7fffff) == 0 ? FloatBits.fromBits(FloatBits.bits(r) | 1) : r;
-    return Float.isNaN(r) ? r0 : r;
-  }
-
-  static float rcpz(float b) {
-    float r = est(b);
-    float e = fma(-b, r, 1);
-    float lo = fma(e, r * 0.999998f, r);
-    float hi = fma(e, r * 1.000002f, r);
-    if (lo == hi) return lo;
-    return 1 / b;
-  }
-
-  static float shared(float a, float b) {
-    float r = 1 / b;
-    float q = a * r;
-    q = fma(fma(-b, q, a), r, q);
-    if (Math.abs(q) > 0x1p-48f) return q;
-    return a / b;
   }
 
   static void loop(F f, FloatArray s) {
@@ -151,109 +101,655 @@ public final class NumbersProbe {
   static void b(String n, F d, F r, F e) {
     System.out.printf(
         "bs %s %.1f us; ",
-        n, time(() -> Gpu.launch(NumbersProbe::bs, d, r, e, u, c, p), u.length() > 999 ? 1000 : 1));
+        n, time(() -> Gpu.launch(NumbersProbe::bs, d, r, e, u, c, p), u.length() > 999 ? 2000 : 1));
   }
 
   public static void main(String[] args) {
-    ti("Integer.compare(a, b)", (x, y, a, b) -> Integer.compare(a, b));
-    ti("Integer.compareUnsigned(a, b)", (x, y, a, b) -> Integer.compareUnsigned(a, b));
-    ti("Long.compareUnsigned(x, y)", (x, y, a, b) -> Long.compareUnsigned(x, y));
-    ti("Integer.toUnsignedLong(a)", (x, y, a, b) -> Integer.toUnsignedLong(a));
-    ti("Byte.toUnsignedInt((byte) a)", (x, y, a, b) -> Byte.toUnsignedInt((byte) a));
-    ti("Short.toUnsignedLong((short) a)", (x, y, a, b) -> Short.toUnsignedLong((short) a));
-    ti(
-        "Byte.compareUnsigned((byte) a, (byte) b)",
-        (x, y, a, b) -> Byte.compareUnsigned((byte) a, (byte) b));
-    ti("Integer.divideUnsigned(a, b)", (x, y, a, b) -> Integer.divideUnsigned(a, b));
-    ti("Integer.remainderUnsigned(a, b)", (x, y, a, b) -> Integer.remainderUnsigned(a, b));
-    ti("Long.divideUnsigned(x, y)", (x, y, a, b) -> Long.divideUnsigned(x, y));
-    ti("Long.remainderUnsigned(x, y)", (x, y, a, b) -> Long.remainderUnsigned(x, y));
-    ti("Math.floorDiv(a, b)", (x, y, a, b) -> Math.floorDiv(a, b));
-    ti("Math.floorMod(a, b)", (x, y, a, b) -> Math.floorMod(a, b));
-    ti("Math.floorDiv(x, y)", (x, y, a, b) -> Math.floorDiv(x, y));
-    ti("StrictMath.floorMod(x, b)", (x, y, a, b) -> StrictMath.floorMod(x, b));
-    ti("a < b ? -1 : a > b ? 1 : 0", (x, y, a, b) -> a < b ? -1 : a > b ? 1 : 0);
-    ti("(a > b ? 1 : 0) - (a < b ? 1 : 0)", (x, y, a, b) -> (a > b ? 1 : 0) - (a < b ? 1 : 0));
-    ti("Long.compare(x, y)", (x, y, a, b) -> Long.compare(x, y));
-    ti("Integer.compare(a, 0)", (x, y, a, b) -> Integer.compare(a, 0));
-    ti(
-        "Math.min((long) a + b, Integer.MAX_VALUE)",
-        (x, y, a, b) -> Math.min((long) a + b, Integer.MAX_VALUE));
-    ti("a > b ? a - b : b - a", (x, y, a, b) -> a > b ? a - b : b - a);
-    ti(
-        "(int) Math.max(Math.min((long) a + b, Integer.MAX_VALUE), Integer.MIN_VALUE)",
-        (x, y, a, b) ->
-            (int) Math.max(Math.min((long) a + b, Integer.MAX_VALUE), Integer.MIN_VALUE));
-    ti(
-        "Integer.compareUnsigned(a + b, a) < 0 ? -1 : a + b",
-        (x, y, a, b) -> Integer.compareUnsigned(a + b, a) < 0 ? -1 : a + b);
-    tf("-x", (x, y) -> -x);
-    tf("Math.abs(x)", (x, y) -> Math.abs(x));
-    tf("-Math.abs(x) * y", (x, y) -> -Math.abs(x) * y);
-    tf("Math.min(x, y)", (x, y) -> Math.min(x, y));
-    tf("Math.max(x, y)", (x, y) -> Math.max(x, y));
-    tf("Math.max(x, 0f)", (x, y) -> Math.max(x, 0f));
-    tf("Math.max(x, -0f)", (x, y) -> Math.max(x, -0f));
-    tf("Math.min(0f, x)", (x, y) -> Math.min(0f, x));
-    tf("Math.min(-0f, x)", (x, y) -> Math.min(-0f, x));
-    tf("Math.min(Math.max(x, 0f), 1f)", (x, y) -> Math.min(Math.max(x, 0f), 1f));
-    tf("x < y ? x : y", (x, y) -> x < y ? x : y);
-    tf("x > 0 ? x : 0", (x, y) -> x > 0 ? x : 0);
-    tf("StrictMath.copySign(x, y)", (x, y) -> StrictMath.copySign(x, y));
-    tf("Math.signum(x)", (x, y) -> Math.signum(x));
-    tf(
-        "(x < y ? 1 : 0) + (x <= y ? 2 : 0) + (x > y ? 4 : 0) + (x >= y ? 8 : 0)",
-        (x, y) -> (x < y ? 1 : 0) + (x <= y ? 2 : 0) + (x > y ? 4 : 0) + (x >= y ? 8 : 0));
-    tf(
-        "(x == y ? 1 : 0) + (x != y ? 2 : 0) + (!(x < y) ? 4 : 0) + (!(x >= y) ? 8 : 0)",
-        (x, y) -> (x == y ? 1 : 0) + (x != y ? 2 : 0) + (!(x < y) ? 4 : 0) + (!(x >= y) ? 8 : 0));
-    tf(
-        "(x < 1e-10 ? 1 : 0) + (x <= 300.7 ? 2 : 0) + (x > 88.8 ? 4 : 0) + (x >= 709.9 ? 8 : 0)",
-        (x, y) ->
-            (x < 1e-10 ? 1 : 0) + (x <= 300.7 ? 2 : 0) + (x > 88.8 ? 4 : 0) + (x >= 709.9 ? 8 : 0));
-    tf("Float.compare(x, y)", (x, y) -> Float.compare(x, y));
-    tf(
-        "(Float.isNaN(x) ? 1 : 0) + (Float.isInfinite(x) ? 2 : 0) + (Float.isFinite(x) ? 4 : 0)",
-        (x, y) ->
-            (Float.isNaN(x) ? 1 : 0) + (Float.isInfinite(x) ? 2 : 0) + (Float.isFinite(x) ? 4 : 0));
-    tf("Float.floatToIntBits(x / y) >> 12", (x, y) -> Float.floatToIntBits(x / y) >> 12);
-    tf("Math.ulp(x)", (x, y) -> Math.ulp(x));
-    tf("Math.nextUp(x)", (x, y) -> Math.nextUp(x));
-    tf("Math.nextDown(x)", (x, y) -> Math.nextDown(x));
-    tf("Math.nextAfter(x, y)", (x, y) -> Math.nextAfter(x, y));
-    tf("Math.getExponent(x)", (x, y) -> Math.getExponent(x));
-    tf("Math.scalb(x, (int) y)", (x, y) -> Math.scalb(x, (int) y));
-
-    F div = (x, y) -> x / y;
+    if (args.length > 0) {
+      ti(
+          "0-0",
+          (x, y, out, at) -> {
+            int a = (int) x;
+            int b = (int) y;
+            out[at++] = Integer.compare(a, b);
+            if (b != 0) {}
+          });
+      ti(
+          "1-1",
+          (x, y, out, at) -> {
+            int a = (int) x;
+            int b = (int) y;
+            out[at++] = Integer.compareUnsigned(a, b);
+            if (b != 0) {}
+          });
+      ti(
+          "2-2",
+          (x, y, out, at) -> {
+            int a = (int) x;
+            int b = (int) y;
+            out[at++] = Long.compareUnsigned(x, y);
+            if (b != 0) {}
+          });
+      ti(
+          "3-3",
+          (x, y, out, at) -> {
+            int a = (int) x;
+            int b = (int) y;
+            out[at++] = Integer.toUnsignedLong(a);
+            if (b != 0) {}
+          });
+      ti(
+          "4-4",
+          (x, y, out, at) -> {
+            int a = (int) x;
+            int b = (int) y;
+            out[at++] = Byte.toUnsignedInt((byte) a);
+            if (b != 0) {}
+          });
+      ti(
+          "5-5",
+          (x, y, out, at) -> {
+            int a = (int) x;
+            int b = (int) y;
+            out[at++] = Short.toUnsignedLong((short) a);
+            if (b != 0) {}
+          });
+      ti(
+          "6-6",
+          (x, y, out, at) -> {
+            int a = (int) x;
+            int b = (int) y;
+            out[at++] = Byte.compareUnsigned((byte) a, (byte) b);
+            if (b != 0) {}
+          });
+      ti(
+          "7-7",
+          (x, y, out, at) -> {
+            int a = (int) x;
+            int b = (int) y;
+            if (b != 0) {
+              out[at++] = Integer.divideUnsigned(a, b);
+            }
+          });
+      ti(
+          "8-8",
+          (x, y, out, at) -> {
+            int a = (int) x;
+            int b = (int) y;
+            if (b != 0) {
+              out[at++] = Integer.remainderUnsigned(a, b);
+            }
+          });
+      ti(
+          "9-9",
+          (x, y, out, at) -> {
+            int a = (int) x;
+            int b = (int) y;
+            if (b != 0) {
+              out[at++] = Long.divideUnsigned(x, y);
+            }
+          });
+      ti(
+          "10-10",
+          (x, y, out, at) -> {
+            int a = (int) x;
+            int b = (int) y;
+            if (b != 0) {
+              out[at++] = Long.remainderUnsigned(x, y);
+            }
+          });
+      ti(
+          "11-11",
+          (x, y, out, at) -> {
+            int a = (int) x;
+            int b = (int) y;
+            if (b != 0) {
+              out[at++] = Math.floorDiv(a, b);
+            }
+          });
+      ti(
+          "12-12",
+          (x, y, out, at) -> {
+            int a = (int) x;
+            int b = (int) y;
+            if (b != 0) {
+              out[at++] = Math.floorMod(a, b);
+            }
+          });
+      ti(
+          "13-13",
+          (x, y, out, at) -> {
+            int a = (int) x;
+            int b = (int) y;
+            if (b != 0) {
+              out[at++] = Math.floorDiv(x, y);
+            }
+          });
+      ti(
+          "14-14",
+          (x, y, out, at) -> {
+            int a = (int) x;
+            int b = (int) y;
+            if (b != 0) {
+              out[at++] = StrictMath.floorMod(x, b);
+            }
+          });
+      ti(
+          "0-1",
+          (x, y, out, at) -> {
+            int a = (int) x;
+            int b = (int) y;
+            out[at++] = Integer.compare(a, b);
+            out[at++] = Integer.compareUnsigned(a, b);
+            if (b != 0) {}
+          });
+      ti(
+          "0-3",
+          (x, y, out, at) -> {
+            int a = (int) x;
+            int b = (int) y;
+            out[at++] = Integer.compare(a, b);
+            out[at++] = Integer.compareUnsigned(a, b);
+            out[at++] = Long.compareUnsigned(x, y);
+            out[at++] = Integer.toUnsignedLong(a);
+            if (b != 0) {}
+          });
+      ti(
+          "0-5",
+          (x, y, out, at) -> {
+            int a = (int) x;
+            int b = (int) y;
+            out[at++] = Integer.compare(a, b);
+            out[at++] = Integer.compareUnsigned(a, b);
+            out[at++] = Long.compareUnsigned(x, y);
+            out[at++] = Integer.toUnsignedLong(a);
+            out[at++] = Byte.toUnsignedInt((byte) a);
+            out[at++] = Short.toUnsignedLong((short) a);
+            if (b != 0) {}
+          });
+      ti(
+          "0-7",
+          (x, y, out, at) -> {
+            int a = (int) x;
+            int b = (int) y;
+            out[at++] = Integer.compare(a, b);
+            out[at++] = Integer.compareUnsigned(a, b);
+            out[at++] = Long.compareUnsigned(x, y);
+            out[at++] = Integer.toUnsignedLong(a);
+            out[at++] = Byte.toUnsignedInt((byte) a);
+            out[at++] = Short.toUnsignedLong((short) a);
+            out[at++] = Byte.compareUnsigned((byte) a, (byte) b);
+            if (b != 0) {
+              out[at++] = Integer.divideUnsigned(a, b);
+            }
+          });
+      ti(
+          "0-9",
+          (x, y, out, at) -> {
+            int a = (int) x;
+            int b = (int) y;
+            out[at++] = Integer.compare(a, b);
+            out[at++] = Integer.compareUnsigned(a, b);
+            out[at++] = Long.compareUnsigned(x, y);
+            out[at++] = Integer.toUnsignedLong(a);
+            out[at++] = Byte.toUnsignedInt((byte) a);
+            out[at++] = Short.toUnsignedLong((short) a);
+            out[at++] = Byte.compareUnsigned((byte) a, (byte) b);
+            if (b != 0) {
+              out[at++] = Integer.divideUnsigned(a, b);
+              out[at++] = Integer.remainderUnsigned(a, b);
+              out[at++] = Long.divideUnsigned(x, y);
+            }
+          });
+      ti(
+          "0-11",
+          (x, y, out, at) -> {
+            int a = (int) x;
+            int b = (int) y;
+            out[at++] = Integer.compare(a, b);
+            out[at++] = Integer.compareUnsigned(a, b);
+            out[at++] = Long.compareUnsigned(x, y);
+            out[at++] = Integer.toUnsignedLong(a);
+            out[at++] = Byte.toUnsignedInt((byte) a);
+            out[at++] = Short.toUnsignedLong((short) a);
+            out[at++] = Byte.compareUnsigned((byte) a, (byte) b);
+            if (b != 0) {
+              out[at++] = Integer.divideUnsigned(a, b);
+              out[at++] = Integer.remainderUnsigned(a, b);
+              out[at++] = Long.divideUnsigned(x, y);
+              out[at++] = Long.remainderUnsigned(x, y);
+              out[at++] = Math.floorDiv(a, b);
+            }
+          });
+      ti(
+          "0-13",
+          (x, y, out, at) -> {
+            int a = (int) x;
+            int b = (int) y;
+            out[at++] = Integer.compare(a, b);
+            out[at++] = Integer.compareUnsigned(a, b);
+            out[at++] = Long.compareUnsigned(x, y);
+            out[at++] = Integer.toUnsignedLong(a);
+            out[at++] = Byte.toUnsignedInt((byte) a);
+            out[at++] = Short.toUnsignedLong((short) a);
+            out[at++] = Byte.compareUnsigned((byte) a, (byte) b);
+            if (b != 0) {
+              out[at++] = Integer.divideUnsigned(a, b);
+              out[at++] = Integer.remainderUnsigned(a, b);
+              out[at++] = Long.divideUnsigned(x, y);
+              out[at++] = Long.remainderUnsigned(x, y);
+              out[at++] = Math.floorDiv(a, b);
+              out[at++] = Math.floorMod(a, b);
+              out[at++] = Math.floorDiv(x, y);
+            }
+          });
+      ti(
+          "0-14",
+          (x, y, out, at) -> {
+            int a = (int) x;
+            int b = (int) y;
+            out[at++] = Integer.compare(a, b);
+            out[at++] = Integer.compareUnsigned(a, b);
+            out[at++] = Long.compareUnsigned(x, y);
+            out[at++] = Integer.toUnsignedLong(a);
+            out[at++] = Byte.toUnsignedInt((byte) a);
+            out[at++] = Short.toUnsignedLong((short) a);
+            out[at++] = Byte.compareUnsigned((byte) a, (byte) b);
+            if (b != 0) {
+              out[at++] = Integer.divideUnsigned(a, b);
+              out[at++] = Integer.remainderUnsigned(a, b);
+              out[at++] = Long.divideUnsigned(x, y);
+              out[at++] = Long.remainderUnsigned(x, y);
+              out[at++] = Math.floorDiv(a, b);
+              out[at++] = Math.floorMod(a, b);
+              out[at++] = Math.floorDiv(x, y);
+              out[at++] = StrictMath.floorMod(x, b);
+            }
+          });
+      tf(
+          "0-0",
+          (x, y, out, at) -> {
+            out[at++] = -x;
+          });
+      tf(
+          "1-1",
+          (x, y, out, at) -> {
+            out[at++] = Math.abs(x);
+          });
+      tf(
+          "2-2",
+          (x, y, out, at) -> {
+            out[at++] = -Math.abs(x) * y;
+          });
+      tf(
+          "3-3",
+          (x, y, out, at) -> {
+            out[at++] = Math.min(x, y);
+          });
+      tf(
+          "4-4",
+          (x, y, out, at) -> {
+            out[at++] = Math.max(x, y);
+          });
+      tf(
+          "5-5",
+          (x, y, out, at) -> {
+            out[at++] = Math.max(x, 0f);
+          });
+      tf(
+          "6-6",
+          (x, y, out, at) -> {
+            out[at++] = Math.max(x, -0f);
+          });
+      tf(
+          "7-7",
+          (x, y, out, at) -> {
+            out[at++] = Math.min(0f, x);
+          });
+      tf(
+          "8-8",
+          (x, y, out, at) -> {
+            out[at++] = Math.min(-0f, x);
+          });
+      tf(
+          "9-9",
+          (x, y, out, at) -> {
+            out[at++] = Math.min(Math.max(x, 0f), 1f);
+          });
+      tf(
+          "10-10",
+          (x, y, out, at) -> {
+            out[at++] = x < y ? x : y;
+          });
+      tf(
+          "11-11",
+          (x, y, out, at) -> {
+            out[at++] = x > 0 ? x : 0;
+          });
+      tf(
+          "12-12",
+          (x, y, out, at) -> {
+            out[at++] = StrictMath.copySign(x, y);
+          });
+      tf(
+          "13-13",
+          (x, y, out, at) -> {
+            out[at++] = Math.signum(x);
+          });
+      tf(
+          "14-14",
+          (x, y, out, at) -> {
+            out[at++] = (x < y ? 1 : 0) + (x <= y ? 2 : 0) + (x > y ? 4 : 0) + (x >= y ? 8 : 0);
+          });
+      tf(
+          "15-15",
+          (x, y, out, at) -> {
+            out[at++] =
+                (x == y ? 1 : 0) + (x != y ? 2 : 0) + (!(x < y) ? 4 : 0) + (!(x >= y) ? 8 : 0);
+          });
+      tf(
+          "16-16",
+          (x, y, out, at) -> {
+            out[at++] =
+                (x < 1e-10 ? 1 : 0)
+                    + (x <= 300.7 ? 2 : 0)
+                    + (x > 88.8 ? 4 : 0)
+                    + (x >= 709.9 ? 8 : 0);
+          });
+      tf(
+          "17-17",
+          (x, y, out, at) -> {
+            out[at++] = Float.compare(x, y);
+          });
+      tf(
+          "18-18",
+          (x, y, out, at) -> {
+            out[at++] =
+                (Float.isNaN(x) ? 1 : 0)
+                    + (Float.isInfinite(x) ? 2 : 0)
+                    + (Float.isFinite(x) ? 4 : 0);
+          });
+      tf(
+          "19-19",
+          (x, y, out, at) -> {
+            out[at++] = Float.floatToIntBits(x / y) >> 12;
+          });
+      tf(
+          "20-20",
+          (x, y, out, at) -> {
+            out[at++] = Math.ulp(x);
+          });
+      tf(
+          "21-21",
+          (x, y, out, at) -> {
+            out[at++] = Math.nextUp(x);
+          });
+      tf(
+          "22-22",
+          (x, y, out, at) -> {
+            out[at++] = Math.nextDown(x);
+          });
+      tf(
+          "23-23",
+          (x, y, out, at) -> {
+            out[at++] = Math.nextAfter(x, y);
+          });
+      tf(
+          "24-24",
+          (x, y, out, at) -> {
+            out[at++] = Math.getExponent(x);
+          });
+      tf(
+          "25-25",
+          (x, y, out, at) -> {
+            out[at++] = Math.scalb(x, (int) y);
+          });
+      tf(
+          "0-1",
+          (x, y, out, at) -> {
+            out[at++] = -x;
+            out[at++] = Math.abs(x);
+          });
+      tf(
+          "0-4",
+          (x, y, out, at) -> {
+            out[at++] = -x;
+            out[at++] = Math.abs(x);
+            out[at++] = -Math.abs(x) * y;
+            out[at++] = Math.min(x, y);
+            out[at++] = Math.max(x, y);
+          });
+      tf(
+          "0-7",
+          (x, y, out, at) -> {
+            out[at++] = -x;
+            out[at++] = Math.abs(x);
+            out[at++] = -Math.abs(x) * y;
+            out[at++] = Math.min(x, y);
+            out[at++] = Math.max(x, y);
+            out[at++] = Math.max(x, 0f);
+            out[at++] = Math.max(x, -0f);
+            out[at++] = Math.min(0f, x);
+          });
+      tf(
+          "0-10",
+          (x, y, out, at) -> {
+            out[at++] = -x;
+            out[at++] = Math.abs(x);
+            out[at++] = -Math.abs(x) * y;
+            out[at++] = Math.min(x, y);
+            out[at++] = Math.max(x, y);
+            out[at++] = Math.max(x, 0f);
+            out[at++] = Math.max(x, -0f);
+            out[at++] = Math.min(0f, x);
+            out[at++] = Math.min(-0f, x);
+            out[at++] = Math.min(Math.max(x, 0f), 1f);
+            out[at++] = x < y ? x : y;
+          });
+      tf(
+          "0-13",
+          (x, y, out, at) -> {
+            out[at++] = -x;
+            out[at++] = Math.abs(x);
+            out[at++] = -Math.abs(x) * y;
+            out[at++] = Math.min(x, y);
+            out[at++] = Math.max(x, y);
+            out[at++] = Math.max(x, 0f);
+            out[at++] = Math.max(x, -0f);
+            out[at++] = Math.min(0f, x);
+            out[at++] = Math.min(-0f, x);
+            out[at++] = Math.min(Math.max(x, 0f), 1f);
+            out[at++] = x < y ? x : y;
+            out[at++] = x > 0 ? x : 0;
+            out[at++] = StrictMath.copySign(x, y);
+            out[at++] = Math.signum(x);
+          });
+      tf(
+          "0-16",
+          (x, y, out, at) -> {
+            out[at++] = -x;
+            out[at++] = Math.abs(x);
+            out[at++] = -Math.abs(x) * y;
+            out[at++] = Math.min(x, y);
+            out[at++] = Math.max(x, y);
+            out[at++] = Math.max(x, 0f);
+            out[at++] = Math.max(x, -0f);
+            out[at++] = Math.min(0f, x);
+            out[at++] = Math.min(-0f, x);
+            out[at++] = Math.min(Math.max(x, 0f), 1f);
+            out[at++] = x < y ? x : y;
+            out[at++] = x > 0 ? x : 0;
+            out[at++] = StrictMath.copySign(x, y);
+            out[at++] = Math.signum(x);
+            out[at++] = (x < y ? 1 : 0) + (x <= y ? 2 : 0) + (x > y ? 4 : 0) + (x >= y ? 8 : 0);
+            out[at++] =
+                (x == y ? 1 : 0) + (x != y ? 2 : 0) + (!(x < y) ? 4 : 0) + (!(x >= y) ? 8 : 0);
+            out[at++] =
+                (x < 1e-10 ? 1 : 0)
+                    + (x <= 300.7 ? 2 : 0)
+                    + (x > 88.8 ? 4 : 0)
+                    + (x >= 709.9 ? 8 : 0);
+          });
+      tf(
+          "0-19",
+          (x, y, out, at) -> {
+            out[at++] = -x;
+            out[at++] = Math.abs(x);
+            out[at++] = -Math.abs(x) * y;
+            out[at++] = Math.min(x, y);
+            out[at++] = Math.max(x, y);
+            out[at++] = Math.max(x, 0f);
+            out[at++] = Math.max(x, -0f);
+            out[at++] = Math.min(0f, x);
+            out[at++] = Math.min(-0f, x);
+            out[at++] = Math.min(Math.max(x, 0f), 1f);
+            out[at++] = x < y ? x : y;
+            out[at++] = x > 0 ? x : 0;
+            out[at++] = StrictMath.copySign(x, y);
+            out[at++] = Math.signum(x);
+            out[at++] = (x < y ? 1 : 0) + (x <= y ? 2 : 0) + (x > y ? 4 : 0) + (x >= y ? 8 : 0);
+            out[at++] =
+                (x == y ? 1 : 0) + (x != y ? 2 : 0) + (!(x < y) ? 4 : 0) + (!(x >= y) ? 8 : 0);
+            out[at++] =
+                (x < 1e-10 ? 1 : 0)
+                    + (x <= 300.7 ? 2 : 0)
+                    + (x > 88.8 ? 4 : 0)
+                    + (x >= 709.9 ? 8 : 0);
+            out[at++] = Float.compare(x, y);
+            out[at++] =
+                (Float.isNaN(x) ? 1 : 0)
+                    + (Float.isInfinite(x) ? 2 : 0)
+                    + (Float.isFinite(x) ? 4 : 0);
+            out[at++] = Float.floatToIntBits(x / y) >> 12;
+          });
+      tf(
+          "0-22",
+          (x, y, out, at) -> {
+            out[at++] = -x;
+            out[at++] = Math.abs(x);
+            out[at++] = -Math.abs(x) * y;
+            out[at++] = Math.min(x, y);
+            out[at++] = Math.max(x, y);
+            out[at++] = Math.max(x, 0f);
+            out[at++] = Math.max(x, -0f);
+            out[at++] = Math.min(0f, x);
+            out[at++] = Math.min(-0f, x);
+            out[at++] = Math.min(Math.max(x, 0f), 1f);
+            out[at++] = x < y ? x : y;
+            out[at++] = x > 0 ? x : 0;
+            out[at++] = StrictMath.copySign(x, y);
+            out[at++] = Math.signum(x);
+            out[at++] = (x < y ? 1 : 0) + (x <= y ? 2 : 0) + (x > y ? 4 : 0) + (x >= y ? 8 : 0);
+            out[at++] =
+                (x == y ? 1 : 0) + (x != y ? 2 : 0) + (!(x < y) ? 4 : 0) + (!(x >= y) ? 8 : 0);
+            out[at++] =
+                (x < 1e-10 ? 1 : 0)
+                    + (x <= 300.7 ? 2 : 0)
+                    + (x > 88.8 ? 4 : 0)
+                    + (x >= 709.9 ? 8 : 0);
+            out[at++] = Float.compare(x, y);
+            out[at++] =
+                (Float.isNaN(x) ? 1 : 0)
+                    + (Float.isInfinite(x) ? 2 : 0)
+                    + (Float.isFinite(x) ? 4 : 0);
+            out[at++] = Float.floatToIntBits(x / y) >> 12;
+            out[at++] = Math.ulp(x);
+            out[at++] = Math.nextUp(x);
+            out[at++] = Math.nextDown(x);
+          });
+      tf(
+          "0-25",
+          (x, y, out, at) -> {
+            out[at++] = -x;
+            out[at++] = Math.abs(x);
+            out[at++] = -Math.abs(x) * y;
+            out[at++] = Math.min(x, y);
+            out[at++] = Math.max(x, y);
+            out[at++] = Math.max(x, 0f);
+            out[at++] = Math.max(x, -0f);
+            out[at++] = Math.min(0f, x);
+            out[at++] = Math.min(-0f, x);
+            out[at++] = Math.min(Math.max(x, 0f), 1f);
+            out[at++] = x < y ? x : y;
+            out[at++] = x > 0 ? x : 0;
+            out[at++] = StrictMath.copySign(x, y);
+            out[at++] = Math.signum(x);
+            out[at++] = (x < y ? 1 : 0) + (x <= y ? 2 : 0) + (x > y ? 4 : 0) + (x >= y ? 8 : 0);
+            out[at++] =
+                (x == y ? 1 : 0) + (x != y ? 2 : 0) + (!(x < y) ? 4 : 0) + (!(x >= y) ? 8 : 0);
+            out[at++] =
+                (x < 1e-10 ? 1 : 0)
+                    + (x <= 300.7 ? 2 : 0)
+                    + (x > 88.8 ? 4 : 0)
+                    + (x >= 709.9 ? 8 : 0);
+            out[at++] = Float.compare(x, y);
+            out[at++] =
+                (Float.isNaN(x) ? 1 : 0)
+                    + (Float.isInfinite(x) ? 2 : 0)
+                    + (Float.isFinite(x) ? 4 : 0);
+            out[at++] = Float.floatToIntBits(x / y) >> 12;
+            out[at++] = Math.ulp(x);
+            out[at++] = Math.nextUp(x);
+            out[at++] = Math.nextDown(x);
+            out[at++] = Math.nextAfter(x, y);
+            out[at++] = Math.getExponent(x);
+            out[at++] = Math.scalb(x, (int) y);
+          });
+      tf(
+          "0-25",
+          (x, y, out, at) -> {
+            out[at++] = -x;
+            out[at++] = Math.abs(x);
+            out[at++] = -Math.abs(x) * y;
+            out[at++] = Math.min(x, y);
+            out[at++] = Math.max(x, y);
+            out[at++] = Math.max(x, 0f);
+            out[at++] = Math.max(x, -0f);
+            out[at++] = Math.min(0f, x);
+            out[at++] = Math.min(-0f, x);
+            out[at++] = Math.min(Math.max(x, 0f), 1f);
+            out[at++] = x < y ? x : y;
+            out[at++] = x > 0 ? x : 0;
+            out[at++] = StrictMath.copySign(x, y);
+            out[at++] = Math.signum(x);
+            out[at++] = (x < y ? 1 : 0) + (x <= y ? 2 : 0) + (x > y ? 4 : 0) + (x >= y ? 8 : 0);
+            out[at++] =
+                (x == y ? 1 : 0) + (x != y ? 2 : 0) + (!(x < y) ? 4 : 0) + (!(x >= y) ? 8 : 0);
+            out[at++] =
+                (x < 1e-10 ? 1 : 0)
+                    + (x <= 300.7 ? 2 : 0)
+                    + (x > 88.8 ? 4 : 0)
+                    + (x >= 709.9 ? 8 : 0);
+            out[at++] = Float.compare(x, y);
+            out[at++] =
+                (Float.isNaN(x) ? 1 : 0)
+                    + (Float.isInfinite(x) ? 2 : 0)
+                    + (Float.isFinite(x) ? 4 : 0);
+            out[at++] = Float.floatToIntBits(x / y) >> 12;
+            out[at++] = Math.ulp(x);
+            out[at++] = Math.nextUp(x);
+            out[at++] = Math.nextDown(x);
+            out[at++] = Math.nextAfter(x, y);
+            out[at++] = Math.getExponent(x);
+            out[at++] = Math.scalb(x, (int) y);
+          });
+      return;
+    }
     F exp = (x, y) -> (float) Math.exp(x);
-    b("warm", div, div, exp);
-    b("warm", div, div, exp);
-    b("plain", div, div, exp);
-    b("loose", NumbersProbe::loose, NumbersProbe::loose, exp);
-    b("rcp", div, (x, y) -> rcp(y), exp);
-    b("rcpz", div, (x, y) -> rcpz(y), exp);
-    b("ziv+rcp", NumbersProbe::ziv, (x, y) -> rcp(y), exp);
-    b("ziv+rcpz", NumbersProbe::ziv, (x, y) -> rcpz(y), exp);
-    b("nodiv", (x, y) -> x * est(y), (x, y) -> est(y), exp);
-    b("noexp", div, div, (x, y) -> Hardware.exp2(x));
-    l("x", (x, y) -> x);
-    l("y/x", (x, y) -> y / x);
+    b("plain", (x, y) -> x / y, (x, y) -> x / y, exp);
     l("x/y", (x, y) -> x / y);
     l("x/3", (x, y) -> x / 3);
+    l("y/x", (x, y) -> y / x);
     l("1/x", (x, y) -> 1 / x);
-    l("loose", (x, y) -> loose(y, x));
-    l("loose1", (x, y) -> loose(1, x));
-    l("ziv", (x, y) -> ziv(y, x));
-    l("rcp", (x, y) -> rcp(x));
-    l("rcpz", (x, y) -> rcpz(x));
-    l("shared", NumbersProbe::shared);
-    l("rsqrt", (x, y) -> Hardware.inverseSqrt(x));
-    l("sqrt", (x, y) -> (float) Math.sqrt(x));
-    l("exp", exp);
-    l("log", (x, y) -> (float) Math.log(x));
-    l("max", (x, y) -> Math.max(x, y));
-    l("f2i", (x, y) -> Float.intBitsToFloat((int) x));
-    l("sin", (x, y) -> (float) Math.sin(x));
+    System.setProperty("merapi.knob.reciprocal", "reciprocal2");
+    b("rcp2", (x, y) -> x / y, (x, y) -> x / y, exp);
+    l("1/x", (x, y) -> 1 / x);
+    System.setProperty("merapi.knob.reciprocal", "");
+    b("native", (x, y) -> x / y, (x, y) -> x / y, exp);
+    System.setProperty("merapi.knob.reciprocal", "reciprocal");
+    System.setProperty("merapi.knob.divide", "ziv");
+    b("ziv", (x, y) -> x / y, (x, y) -> x / y, exp);
+    l("y/x", (x, y) -> y / x);
     System.out.println();
   }
 }
