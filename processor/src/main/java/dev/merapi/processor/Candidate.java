@@ -16,12 +16,21 @@ import org.jspecify.annotations.Nullable;
  * @param entry the subject, or the runtime's loop that calls it
  * @param lambdas what the entry's parameters will be, by index
  * @param captured how many of the first parameters a launched lambda has captured
+ * @param annotated whether the subject is a {@code @Kernel}, and so must be translatable
  */
 record Candidate(
-    MethodName subject, MethodName entry, Map<Integer, ActualClass> lambdas, int captured)
+    MethodName subject,
+    MethodName entry,
+    Map<Integer, ActualClass> lambdas,
+    int captured,
+    boolean annotated)
     implements ClassOracle {
-  static Candidate of(MethodName kernel, int captured) {
-    return new Candidate(kernel, kernel, Map.of(), captured);
+  static Candidate ofKernel(MethodName kernel) {
+    return new Candidate(kernel, kernel, Map.of(), 0, true);
+  }
+
+  static Candidate ofLambda(MethodName code, int captured) {
+    return new Candidate(code, code, Map.of(), captured, false);
   }
 
   String path() {

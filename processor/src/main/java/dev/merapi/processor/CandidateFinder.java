@@ -5,7 +5,7 @@ import dev.merapi.translator.input.ClassSource;
 import dev.merapi.translator.input.MethodName;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
-import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,15 +38,17 @@ final class CandidateFinder {
     this.classes = classes;
   }
 
-  /** Returns the candidates in the classes with these internal names. */
-  static Collection<Candidate> find(Set<String> compiled, ClassSource classes) {
+  /** Returns the candidates in the classes with these internal names, annotated ones first. */
+  static List<Candidate> find(Set<String> compiled, ClassSource classes) {
     CandidateFinder finder = new CandidateFinder(compiled, classes);
     for (String name : compiled) {
       for (MethodNode method : finder.methodsOf(name)) {
         finder.search(name, method);
       }
     }
-    return finder.byPath.values();
+    return finder.byPath.values().stream()
+        .sorted(Comparator.comparing(candidate -> !candidate.annotated()))
+        .toList();
   }
 
   private List<MethodNode> methodsOf(String className) {
@@ -71,7 +73,7 @@ final class CandidateFinder {
 
   private void search(String owner, MethodNode method) {
     if (isKernel(method)) {
-      add(Candidate.of(new MethodName(owner, method.name, method.desc), 0));
+      add(Candidate.ofKernel(new MethodName(owner, method.name, method.desc)));
     }
     // This method of javac's repeats every serializable lambda of its class, in no useful order.
     if (method.name.equals("$deserializeLambda$")) {
@@ -110,7 +112,7 @@ final class CandidateFinder {
     String type = interfaceOf(lambda);
     if (type.startsWith("dev/merapi/VoidKernel$") || type.startsWith("dev/merapi/ValueKernel$")) {
       add(
-          Candidate.of(
+          Candidate.ofLambda(
               implementation(lambda),
               Objects.requireNonNull(lambda.lambda()).capturedTypes().size()));
     } else if (type.startsWith(LOOP_BODY + "Of")) {
@@ -133,14 +135,14 @@ final class CandidateFinder {
           byIndex.put(index++, lambda);
         }
         MethodName entry = new MethodName(LOOPS, loop.name, loop.desc);
-        add(new Candidate(implementation(lambdas.get(0)), entry, byIndex, 0));
+        add(new Candidate(implementation(lambdas.get(0)), entry, byIndex, 0, false));
       }
     }
   }
 
   private void add(Candidate candidate) {
     if (hasNewCode(candidate.subject())) {
-      byPath.putIfAbsent(candidate.path(), candidate);
+      byPath.merge(candidate.path(), candidate, (old, next) -> next.annotated() ? next : old);
     }
   }
 

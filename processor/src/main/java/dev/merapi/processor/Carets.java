@@ -3,6 +3,7 @@ package dev.merapi.processor;
 import com.sun.source.tree.BlockTree;
 import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.tree.IdentifierTree;
+import com.sun.source.tree.LambdaExpressionTree;
 import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.MethodTree;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Chooses where in a line a message points. Bytecode has no columns, so this prefers a call, then a
- * creation, then a variable that the message names, and else the line's first statement.
+ * creation, then a variable that the message names, and else the line's lambda or first statement.
  */
 final class Carets extends TreeScanner<@Nullable Void, @Nullable Void> {
   /** How well a tree fits, worst first. */
@@ -26,6 +27,7 @@ final class Carets extends TreeScanner<@Nullable Void, @Nullable Void> {
     METHOD,
     LINE,
     STATEMENT,
+    LAMBDA,
     NAMED_VARIABLE,
     NAMED_CREATION,
     NAMED_CALL
@@ -82,6 +84,9 @@ final class Carets extends TreeScanner<@Nullable Void, @Nullable Void> {
         && isNamed(name)
         && !name.getName().contentEquals("a")) {
       return Fit.NAMED_VARIABLE;
+    }
+    if (tree instanceof LambdaExpressionTree && frame.method().startsWith("lambda$")) {
+      return Fit.LAMBDA;
     }
     boolean statement = tree instanceof StatementTree && !(tree instanceof BlockTree);
     return statement ? Fit.STATEMENT : Fit.LINE;

@@ -20,27 +20,22 @@ import javax.tools.ToolProvider;
 final class ErrorReporter {
   private final ProcessingEnvironment environment;
   private final Map<String, JavaFileObject> sources;
-  private final Diagnostic.Kind severity;
   private final Set<String> reported = new HashSet<>();
 
-  ErrorReporter(
-      ProcessingEnvironment environment,
-      Map<String, JavaFileObject> sources,
-      Diagnostic.Kind severity) {
+  ErrorReporter(ProcessingEnvironment environment, Map<String, JavaFileObject> sources) {
     this.environment = environment;
     this.sources = sources;
-    this.severity = severity;
   }
 
   /** Reports a refusal at its innermost frame that this compilation has the source of. */
-  void report(TranslationException refusal) {
+  void report(TranslationException refusal, Diagnostic.Kind severity) {
     // Every kernel and lambda that reaches a bad line would otherwise repeat it.
     if (!reported.add(firstLine(refusal.getMessage()))) {
       return;
     }
     for (Position frame = refusal.position(); frame != null; frame = frame.caller()) {
       JavaFileObject source = sources.get(frame.className().replace('.', '/'));
-      if (source != null && reportAt(source, frame, refusal.description())) {
+      if (source != null && reportAt(source, frame, refusal.description(), severity)) {
         return;
       }
     }
@@ -48,7 +43,8 @@ final class ErrorReporter {
   }
 
   /** By now javac has rewritten its trees beyond recognition, so the file is parsed again. */
-  private boolean reportAt(JavaFileObject source, Position frame, String description) {
+  private boolean reportAt(
+      JavaFileObject source, Position frame, String description, Diagnostic.Kind severity) {
     JavacTask parser =
         (JavacTask)
             ToolProvider.getSystemJavaCompiler()

@@ -48,13 +48,14 @@ final class Precompiler implements TaskListener {
 
   private void precompileAll() {
     CompiledClasses classes = new CompiledClasses(environment);
-    ErrorReporter reporter = new ErrorReporter(environment, sources, severity);
+    ErrorReporter reporter = new ErrorReporter(environment, sources);
     for (Candidate candidate : CandidateFinder.find(sources.keySet(), classes)) {
       try {
         precompile(candidate, classes);
       } catch (TranslationException e) {
         if (!needsLaunch(e.diagnostic())) {
-          reporter.report(e);
+          // A lambda may be meant for the JVM device, or be part of a kernel that makes it valid.
+          reporter.report(e, candidate.annotated() ? severity : Kind.WARNING);
         }
       } catch (IOException | RuntimeException e) {
         // Precompiling is optional, so its own failure must not break a build.

@@ -68,6 +68,14 @@ class KernelProcessorTest {
   }
 
   @Test
+  void aRefusalInALambdaIsOnlyAWarning() throws IOException {
+    project.writeMain("", "int[] a = {0}; Gpu.forEach(9, i -> a[0] += i); return null;");
+    Project.Compilation compilation = project.compile(new KernelProcessor());
+    assertThat(compilation.succeeded()).isTrue();
+    assertThat(compilation.output()).startsWith("Main.java:3: warning: [MERAPI038]");
+  }
+
+  @Test
   void aKernelThatNeedsTheClassesOfALaunchIsLeftAlone() throws Exception {
     project.writeMain(
         """

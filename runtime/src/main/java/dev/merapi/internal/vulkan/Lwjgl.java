@@ -19,8 +19,13 @@ import org.lwjgl.vulkan.VkInstanceCreateInfo;
 
 /** Starts LWJGL silently and quickly, leaving alone whatever the application has set itself. */
 final class Lwjgl {
-  /** From Java 25, LWJGL calls C through the foreign function API, and Unsafe prints warnings. */
-  static final boolean USES_FOREIGN_API = Runtime.version().feature() >= 25;
+  /**
+   * From Java 25, LWJGL calls C through the foreign function API, and Unsafe prints warnings. A
+   * shaded jar that is not multi-release hides the classes for that.
+   */
+  static final boolean USES_FOREIGN_API =
+      Runtime.version().feature() >= 25
+          && Library.class.getResource("MemoryBackendFFM.class") != null;
 
   private Lwjgl() {}
 
