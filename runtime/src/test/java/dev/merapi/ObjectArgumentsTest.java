@@ -257,6 +257,24 @@ class ObjectArgumentsTest {
     }
   }
 
+  static void clear(Object array) {
+    Gpu.forEach(
+        2,
+        i -> {
+          if (array instanceof int[] ints) {
+            ints[i] = 0;
+          } else {
+            ((double[]) array)[i] = 0;
+          }
+        });
+  }
+
+  @Test
+  void anArrayIsKnownByItsClassAtLaunch() {
+    Oracle.check(Call.of(ObjectArgumentsTest::clear, new int[] {1, 2}));
+    Oracle.checkThrows(Call.of(ObjectArgumentsTest::clear, new long[] {1, 2}));
+  }
+
   static void map(int[] values, IntUnaryOperator function) {
     for (@Parallel int i = 0; i < values.length; i++) {
       values[i] = function.applyAsInt(values[i]);

@@ -49,8 +49,8 @@ final class Bootstraps {
     } else if (label instanceof String name && target instanceof EnumConstant constant) {
       return machine.references.same(target, machine.enums.constant(constant.className(), name));
     } else if (label instanceof Integer number && Descriptors.unboxed(target.className()) != null) {
-      Value key = JavaValue.valueOf(machine.lambdas.unbox(target));
-      return machine.builder.eq(key, Value.constant(key.type(), number));
+      Value key = JavaValue.valueOf(machine.lambdas.unbox(target, "I"));
+      return machine.builder.eq(key, Value.of(number.intValue()));
     }
     throw new Refusal(Diagnostic.UNSUPPORTED, "this kind of case label");
   }

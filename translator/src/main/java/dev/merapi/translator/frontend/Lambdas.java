@@ -111,23 +111,26 @@ final class Lambdas {
 
   private JavaValue adapt(JavaValue value, String descriptor) {
     if (Descriptors.isPrimitive(descriptor)) {
-      JavaValue number = value instanceof Primitive ? value : unbox(value);
-      return new Primitive(
-          machine.builder.convert(JavaValue.valueOf(number), Descriptors.type(descriptor)));
+      return value instanceof Primitive ? convert(value, descriptor) : unbox(value, descriptor);
     }
     return machine.references.cast(value, Descriptors.className(descriptor));
   }
 
-  /** The primitive inside a box of any kind. */
-  JavaValue unbox(JavaValue box) {
+  private JavaValue convert(JavaValue number, String descriptor) {
+    return new Primitive(
+        machine.builder.convert(JavaValue.valueOf(number), Descriptors.type(descriptor)));
+  }
+
+  /** The primitive inside a box of any kind, widened to the type with this descriptor. */
+  JavaValue unbox(JavaValue box, String descriptor) {
     return machine.references.access(
         box,
         object -> {
           if (Descriptors.unboxed(object.className()) != null) {
-            return machine.fields.get(object, object.className(), "value");
+            return convert(machine.fields.get(object, object.className(), "value"), descriptor);
           } else if (object instanceof HostObject unknown
               && !machine.hostClasses.isExact(unknown)) {
-            return machine.hostClasses.dispatch(unknown, this::unbox);
+            return machine.hostClasses.dispatch(unknown, exact -> unbox(exact, descriptor));
           }
           throw machine.fail(References.BAD_CAST);
         });

@@ -184,7 +184,10 @@ final class Messages {
     return machine.control.choose(
         machine.references.isNull(value),
         () -> new Text("null"),
-        () -> primitive != null ? text(machine.lambdas.unbox(value), primitive) : describe(value));
+        () ->
+            primitive != null
+                ? text(machine.lambdas.unbox(value, primitive), primitive)
+                : describe(value));
   }
 
   private JavaValue describe(JavaValue constant) {

@@ -153,11 +153,12 @@ final class References {
     } else if (reference == Null.NULL || machine.classes.isSubtype(reference.className(), type)) {
       return reference;
     }
-    machine.check(machine.builder.or(isNull(reference), isInstance(reference, type)), BAD_CAST);
-    if (reference instanceof HostObject object) {
-      return machine.host.narrow(object, type);
+    Value isInstance = isInstance(reference, type);
+    machine.check(machine.builder.or(isNull(reference), isInstance), BAD_CAST);
+    if (isInstance.is(0)) {
+      return Null.NULL;
     }
-    return reference instanceof Lambda ? reference : Null.NULL;
+    return reference instanceof HostObject object ? machine.host.narrow(object, type) : reference;
   }
 
   /** Java's {@code getClass()}. */
