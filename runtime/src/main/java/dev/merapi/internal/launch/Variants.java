@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Variants {
   /** Beyond this many the oldest is dropped, which bounds both the memory and the search. */
-  static final int LIMIT = 32;
+  private static final int LIMIT = 32;
 
   private static final ClassValue<Map<String, Variants>> BY_CLASS =
       new ClassValue<>() {
