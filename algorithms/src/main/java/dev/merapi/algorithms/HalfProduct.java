@@ -28,7 +28,16 @@ import org.jspecify.annotations.Nullable;
  * @param across subgroups in a row of it
  * @param steps matrices in the depth of a strip
  */
-record HalfProduct(int side, int lanes, int down, int across, int steps, int buffers) {
+record HalfProduct(
+    int side,
+    int lanes,
+    int down,
+    int across,
+    int steps,
+    int buffers,
+    int high,
+    int wide,
+    boolean direct) {
   /** A subgroup's matrices in each direction. */
   private static final int BLOCK = 4;
 
@@ -50,7 +59,9 @@ record HalfProduct(int side, int lanes, int down, int across, int steps, int buf
             && shape.k() <= 16
             && hardware.subgroupSize() >= shape.k()
             && hardware.subgroupSize() <= shape.k() * shape.k() / 4;
-    return suits ? new HalfProduct(shape.k(), hardware.subgroupSize(), 2, 2, 2, 1) : null;
+    return suits
+        ? new HalfProduct(shape.k(), hardware.subgroupSize(), 2, 2, 2, 2, 4, 4, false)
+        : null;
   }
 
   /** Returns whether a product fills enough of its tiles, and its padded operands fit in arrays. */
@@ -121,10 +132,10 @@ record HalfProduct(int side, int lanes, int down, int across, int steps, int buf
     int firstRow = g.groupZ() * roundUp(p.m(), height()) + g.groupY() * height();
     Strip left = new Strip(g, a, firstRow * k, k, height(), depth());
     Strip right = new Strip(g, b, g.groupZ() * k * n + g.groupX() * width(), n, depth(), width());
-    FloatMatrix[] sums = new FloatMatrix[BLOCK * BLOCK];
-    eachOfBlock(i -> eachOfBlock(j -> sums[i * BLOCK + j] = s.floatMatrix(shape())));
-    int row = s.index() / across * BLOCK * side;
-    int column = s.index() % across * BLOCK * side;
+    FloatMatrix[] sums = new FloatMatrix[high * wide];
+    each(high, i -> each(wide, j -> sums[i * wide + j] = s.floatMatrix(shape())));
+    int row = s.index() / across * high * side;
+    int column = s.index() % across * wide * side;
     left.fetch(0);
     right.fetch(0);
     for (int strip = 0; strip < strips; strip++) {
@@ -137,27 +148,31 @@ record HalfProduct(int side, int lanes, int down, int across, int steps, int buf
       right.fetch(ahead * n);
       for (int step = 0; step < steps; step++) {
         int term = step * side;
-        Factor[] columns = new Factor[BLOCK];
-        eachOfBlock(
+        Factor[] columns = new Factor[wide];
+        each(
+            wide,
             j -> columns[j] = right.load(s.rightMatrix(shape()), buffer, term, column + j * side));
-        eachOfBlock(
+        each(
+            high,
             i -> {
               Factor rows = left.load(s.leftMatrix(shape()), buffer, row + i * side, term);
-              eachOfBlock(j -> sums[i * BLOCK + j].multiplyAdd(rows, columns[j]));
+              each(wide, j -> sums[i * wide + j].multiplyAdd(rows, columns[j]));
             });
       }
       if (buffers == 1) {
         g.barrier();
       }
     }
-    float[] scratch = g.sharedFloats(down * across * side * side);
-    eachOfBlock(
+    float[] scratch = g.sharedFloats(direct ? 1 : down * across * side * side);
+    each(
+        high,
         i ->
-            eachOfBlock(
+            each(
+                wide,
                 j ->
                     store(
                         g,
-                        sums[i * BLOCK + j],
+                        sums[i * wide + j],
                         scratch,
                         c,
                         p,
@@ -175,6 +190,10 @@ record HalfProduct(int side, int lanes, int down, int across, int steps, int buf
       int firstRow,
       int firstColumn) {
     Subgroup s = g.subgroup();
+    if (direct) {
+      sum.store(c, (g.groupZ() * p.m() + firstRow) * p.n() + firstColumn, p.n(), Layout.ROW_MAJOR);
+      return;
+    }
     int own = s.index() * side * side;
     sum.store(scratch, own, side, Layout.ROW_MAJOR);
     s.barrier();
@@ -245,11 +264,11 @@ record HalfProduct(int side, int lanes, int down, int across, int steps, int buf
   }
 
   /** Unrolled by hand, because a matrix is chosen by a constant index. */
-  private static void eachOfBlock(IntConsumer body) {
-    body.accept(0);
-    body.accept(1);
-    body.accept(2);
-    body.accept(3);
+  private static void each(int count, IntConsumer body) {
+    if (count > 0) {
+      each(count - 1, body);
+      body.accept(count - 1);
+    }
   }
 
   private MatrixShape shape() {
@@ -257,11 +276,11 @@ record HalfProduct(int side, int lanes, int down, int across, int steps, int buf
   }
 
   private int height() {
-    return down * BLOCK * side;
+    return down * high * side;
   }
 
   private int width() {
-    return across * BLOCK * side;
+    return across * wide * side;
   }
 
   private int depth() {

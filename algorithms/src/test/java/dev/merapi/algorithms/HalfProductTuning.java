@@ -13,30 +13,74 @@ final class HalfProductTuning {
 
   public static void main(String[] arguments) {
     int n = Integer.parseInt(arguments[0]);
-    System.out.println(Gpu.device().matrixShapes());
     float[] values = new float[n * n];
     Random random = new Random(1);
     for (int i = 0; i < values.length; i++) values[i] = random.nextFloat() - 0.5f;
     HalfArray a = Gpu.halves(values);
     HalfArray b = Gpu.halves(values);
     FloatArray c = Gpu.floats(n * n);
-    time("2 2 2 1", c, Call.of(() -> run(a, b, c, n, 2, 2, 2, 1)));
-    time("2 2 2 2", c, Call.of(() -> run(a, b, c, n, 2, 2, 2, 2)));
-    time("2 2 4 1", c, Call.of(() -> run(a, b, c, n, 2, 2, 4, 1)));
-    time("2 4 2 1", c, Call.of(() -> run(a, b, c, n, 2, 4, 2, 1)));
-    time("4 2 2 1", c, Call.of(() -> run(a, b, c, n, 4, 2, 2, 1)));
-    time("2 4 1 2", c, Call.of(() -> run(a, b, c, n, 2, 4, 1, 2)));
-    time("4 2 1 2", c, Call.of(() -> run(a, b, c, n, 4, 2, 1, 2)));
+    int part = Integer.parseInt(arguments[1]);
+    if (part == 0)
+      time(0, "2,2,2,2,4,4,false", c, Call.of(() -> run(a, b, c, n, 2, 2, 2, 2, 4, 4, false)));
+    if (part == 0)
+      time(0, "2,2,2,2,4,4,true", c, Call.of(() -> run(a, b, c, n, 2, 2, 2, 2, 4, 4, true)));
+    if (part == 0)
+      time(31, "2,2,2,2,4,4,true", c, Call.of(() -> run(a, b, c, n, 2, 2, 2, 2, 4, 4, true)));
+    if (part == 0)
+      time(31, "2,2,2,1,4,4,true", c, Call.of(() -> run(a, b, c, n, 2, 2, 2, 1, 4, 4, true)));
+    if (part == 0)
+      time(31, "2,4,2,2,4,2,true", c, Call.of(() -> run(a, b, c, n, 2, 4, 2, 2, 4, 2, true)));
+    if (part == 0)
+      time(31, "2,4,2,1,4,2,true", c, Call.of(() -> run(a, b, c, n, 2, 4, 2, 1, 4, 2, true)));
+    if (part == 0)
+      time(31, "2,2,1,2,4,4,true", c, Call.of(() -> run(a, b, c, n, 2, 2, 1, 2, 4, 4, true)));
+    if (part == 0)
+      time(31, "2,2,2,2,4,2,true", c, Call.of(() -> run(a, b, c, n, 2, 2, 2, 2, 4, 2, true)));
+    if (part == 0)
+      time(31, "2,4,4,1,4,2,true", c, Call.of(() -> run(a, b, c, n, 2, 4, 4, 1, 4, 2, true)));
+    if (part == 0)
+      time(31, "2,4,2,1,4,4,true", c, Call.of(() -> run(a, b, c, n, 2, 4, 2, 1, 4, 4, true)));
+    if (part == 1)
+      time(30, "2,2,2,2,4,4,true", c, Call.of(() -> run(a, b, c, n, 2, 2, 2, 2, 4, 4, true)));
+    if (part == 1)
+      time(29, "2,2,2,2,4,4,true", c, Call.of(() -> run(a, b, c, n, 2, 2, 2, 2, 4, 4, true)));
+    if (part == 1)
+      time(27, "2,2,2,2,4,4,true", c, Call.of(() -> run(a, b, c, n, 2, 2, 2, 2, 4, 4, true)));
+    if (part == 1)
+      time(15, "2,2,2,2,4,4,true", c, Call.of(() -> run(a, b, c, n, 2, 2, 2, 2, 4, 4, true)));
+    if (part == 1)
+      time(31, "2,2,2,2,4,4,false", c, Call.of(() -> run(a, b, c, n, 2, 2, 2, 2, 4, 4, false)));
+    if (part == 1)
+      time(31, "4,2,2,2,2,4,true", c, Call.of(() -> run(a, b, c, n, 4, 2, 2, 2, 2, 4, true)));
+    if (part == 1)
+      time(31, "4,4,2,1,4,2,true", c, Call.of(() -> run(a, b, c, n, 4, 4, 2, 1, 4, 2, true)));
+    if (part == 1)
+      time(31, "2,2,4,1,4,2,true", c, Call.of(() -> run(a, b, c, n, 2, 2, 4, 1, 4, 2, true)));
+    if (part == 1)
+      time(0, "2,4,2,2,4,2,true", c, Call.of(() -> run(a, b, c, n, 2, 4, 2, 2, 4, 2, true)));
+    if (part == 1)
+      time(31, "1,2,2,2,4,4,true", c, Call.of(() -> run(a, b, c, n, 1, 2, 2, 2, 4, 4, true)));
   }
 
   private static void run(
-      HalfArray a, HalfArray b, FloatArray c, int n, int down, int across, int steps, int buffers) {
+      HalfArray a,
+      HalfArray b,
+      FloatArray c,
+      int n,
+      int down,
+      int across,
+      int steps,
+      int buffers,
+      int high,
+      int wide,
+      boolean direct) {
     HalfProduct base = HalfProduct.onDevice();
-    new HalfProduct(base.side(), base.lanes(), down, across, steps, buffers)
+    new HalfProduct(base.side(), base.lanes(), down, across, steps, buffers, high, wide, direct)
         .run(a, b, c, Product.of(n, n, n));
   }
 
-  private static void time(String name, FloatArray c, Call<?> call) {
+  private static void time(int knobs, String name, FloatArray c, Call<?> call) {
+    System.setProperty("merapi.tune.grid", "" + knobs);
     try {
       long[] nanos = new long[21];
       for (int i = 0; i < nanos.length; i++) {
@@ -45,7 +89,7 @@ final class HalfProductTuning {
         nanos[i] = System.nanoTime() - start;
       }
       Arrays.sort(nanos);
-      System.out.println(name + ": " + nanos[10] / 1000 + " us, " + c.get(12345));
+      System.out.println(knobs + " " + name + ": " + nanos[10] / 1000 + " us, " + c.get(12345));
     } catch (RuntimeException e) {
       System.out.println(name + ": " + e);
     }

@@ -123,7 +123,8 @@ final class GridBody extends Rewriter {
                 wide.width(array),
                 array.type(),
                 early(instruction.operand(0))));
-        if (!kernel.repeated.contains(instruction)
+        if (!tune(8)
+            && !kernel.repeated.contains(instruction)
             && !Overwrites.areComplete(kernel, instruction)) {
           clear(map(array));
           cleared = true;
@@ -182,6 +183,24 @@ final class GridBody extends Rewriter {
       case MATRIX -> matrix(instruction);
       case LOAD_WIDE, STORE_WIDE, LOAD_WORDS, STORE_WORDS ->
           bind(instruction.results(), wideAccess(instruction));
+      case BARRIER -> builder.effect(Opcode.BARRIER, !tune(1));
+      case DIV, REM -> divide(instruction);
+      case FOR -> {
+        Counting counting = instruction.attribute(Counting.class);
+        Instruction brief =
+            new Instruction(
+                Opcode.FOR,
+                new Counting(counting.test(), counting.brief() || tune(2)),
+                instruction.label(),
+                instruction.operands(),
+                Value.types(instruction.results()),
+                instruction.regions(),
+                instruction.position());
+        copy(brief);
+        for (int i = 0; i < brief.results().size(); i++) {
+          bind(instruction.results().get(i), super.map(brief.results().get(i)));
+        }
+      }
       default -> copy(instruction);
     }
   }
@@ -225,7 +244,69 @@ final class GridBody extends Rewriter {
       builder.check(
           isMultiple(builder, array, operation.alignment(array.type().kind())), MISALIGNED_MATRIX);
     }
-    copy(instruction);
+    List<Value> operands = map(instruction.operands());
+    if (operation.movesData() && tune(16)) {
+      operands.set(2, constantLast(operands.get(2)));
+    }
+    bind(
+        instruction.results(),
+        builder.instruction(
+            Opcode.MATRIX, operation, operands, Value.types(instruction.results())));
+  }
+
+  private static boolean tune(int bit) {
+    return (Integer.getInteger("merapi.tune.grid", 0) & bit) != 0;
+  }
+
+  /** Ids are never negative, and dividing without a sign is a shift. */
+  private void divide(Instruction division) {
+    List<Value> operands = map(division.operands());
+    if (operands.get(1).isConstant() && operands.get(1).bits() > 0 && isId(operands.get(0))) {
+      bind(
+          division.result(),
+          builder.emit(
+              division.opcode() == Opcode.DIV ? Opcode.UNSIGNED_DIV : Opcode.UNSIGNED_REM,
+              operands.get(0),
+              operands.get(1)));
+    } else {
+      copy(division);
+    }
+  }
+
+  private static boolean isId(Value value) {
+    Instruction definition = value.definition();
+    return definition != null
+        && switch (definition.opcode()) {
+          case LOCAL_ID, LOCAL_INDEX, GROUP_ID -> true;
+          case UNSIGNED_DIV, UNSIGNED_REM, AND -> isId(definition.operand(0));
+          default -> false;
+        };
+  }
+
+  /** The same index with its constant terms added last, where a driver makes them an offset. */
+  private Value constantLast(Value index) {
+    Value[] parts = split(index, 0);
+    return builder.add(parts[0], parts[1]);
+  }
+
+  private Value[] split(Value value, int depth) {
+    Instruction definition = value.definition();
+    if (value.isConstant()) {
+      return new Value[] {Value.of(0), value};
+    } else if (definition != null && depth < 8 && definition.opcode() == Opcode.ADD) {
+      Value[] a = split(definition.operand(0), depth + 1);
+      Value[] b = split(definition.operand(1), depth + 1);
+      return new Value[] {builder.add(a[0], b[0]), builder.add(a[1], b[1])};
+    } else if (definition != null
+        && depth < 8
+        && definition.opcode() == Opcode.MUL
+        && definition.operand(1).isConstant()) {
+      Value[] a = split(definition.operand(0), depth + 1);
+      return new Value[] {
+        builder.mul(a[0], definition.operand(1)), builder.mul(a[1], definition.operand(1))
+      };
+    }
+    return new Value[] {value, Value.of(0)};
   }
 
   private boolean isAssumedAligned(Value array) {

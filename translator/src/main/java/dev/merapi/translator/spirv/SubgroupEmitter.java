@@ -54,7 +54,9 @@ final class SubgroupEmitter {
   void emit(Instruction instruction) {
     SubgroupOperation operation = instruction.attribute(SubgroupOperation.class);
     // Without it, only code that all lanes reach is sure to find them together.
-    if (operation.divergent() || shader.has(Feature.MAXIMAL_RECONVERGENCE)) {
+    if (operation.divergent()
+        || (shader.has(Feature.MAXIMAL_RECONVERGENCE)
+            && (Integer.getInteger("merapi.tune.grid", 0) & 4) == 0)) {
       shader.require(Feature.MAXIMAL_RECONVERGENCE, SpvCapabilityShader);
       module.extension("SPV_KHR_maximal_reconvergence");
       module.executionMode(SpvExecutionModeMaximallyReconvergesKHR);
