@@ -9,8 +9,8 @@ import java.util.Objects;
  * Fast Fourier transforms of complex data, in place, of any length.
  *
  * <p>An array holds each real part before its imaginary part, and any number of whole signals, or
- * row-major images, one after another; each is transformed. Powers of two are several times faster
- * than other lengths. A call inside a kernel is part of that launch.
+ * row-major images, one after another; each is transformed. Powers of two are fastest, then lengths
+ * with no prime factor above 7. A call inside a kernel is part of that launch.
  */
 public final class Fourier {
   /** Which way a transform goes. */
@@ -95,10 +95,10 @@ public final class Fourier {
       Signals signals = new Signals(parts / 2 / length, length, axis == 0 ? 1 : columns);
       if (length >= FourierPass.RADIX && Integer.bitCount(length) == 1) {
         FourierPass.transform(data, signals, inverse);
-      } else if (length > FourierByConvolution.DIRECT_LIMIT) {
+      } else if (MixedRadixPass.takes(length)) {
+        MixedRadixPass.transform(data, signals, inverse);
+      } else {
         FourierByConvolution.transform(data, signals, inverse);
-      } else if (length > 1) {
-        FourierByConvolution.transformDirectly(data, signals, inverse);
       }
     }
   }

@@ -3,38 +3,12 @@ package dev.merapi.algorithms;
 import dev.merapi.kernel.Kernel;
 import dev.merapi.kernel.Parallel;
 
-/** Transforms of the lengths that {@link FourierPass} does not take. */
+/** Transforms of lengths with a large prime factor. */
 final class FourierByConvolution {
-  /** Up to this length, the defining sum is cheaper than a convolution. */
-  static final int DIRECT_LIMIT = 32;
-
   /** The most complex numbers that an array of their parts can hold. */
   private static final int CAPACITY = Integer.MAX_VALUE / 2;
 
   private FourierByConvolution() {}
-
-  @Kernel(fastMath = true, checked = false)
-  static <C extends Complex<C>> void transformDirectly(
-      Complex.Array<C> data, Signals signals, boolean inverse) {
-    int n = signals.length();
-    int total = signals.count() * n;
-    Complex.Array<C> input = data.allocate(total);
-    Complex.Array<C> roots = data.allocate(n);
-    for (@Parallel int k = 0; k < n; k++) {
-      roots.set(k, data.rootOfUnity(k, n));
-    }
-    for (@Parallel int i = 0; i < total; i++) {
-      input.set(i, data.get(signals.index(i / n, i % n)).swappedIf(inverse));
-    }
-    for (@Parallel(disjoint = true) int i = 0; i < total; i++) {
-      int k = i % n;
-      C sum = data.zero();
-      for (int j = 0, turn = 0; j < n; j++, turn += turn + k < n ? k : k - n) {
-        sum = sum.plus(input.get(i - k + j).times(roots.get(turn)));
-      }
-      data.set(signals.index(i / n, k), sum.swappedIf(inverse).dividedBy(inverse ? n : 1));
-    }
-  }
 
   /**
    * Bluestein's method: since 2jk = j^2 + k^2 - (k - j)^2, the transform is a convolution with a

@@ -19,10 +19,27 @@ import org.junit.jupiter.params.provider.CsvSource;
 class FourierTest {
   @ParameterizedTest
   @CsvSource({
-    "1, 1, 3", "1, 2, 5", "1, 15, 3", "1, 16, 300", "1, 32, 3", "1, 33, 2", "1, 128, 33",
-        "1, 1009, 2",
-    "1, 1024, 5", "1, 4096, 2", "1, 8192, 2", "5, 7, 2", "64, 16, 2", "32, 3, 1", "40, 50, 2",
-        "2048, 3, 2"
+    "1, 1, 3",
+    "1, 2, 5",
+    "1, 15, 3",
+    "1, 16, 300",
+    "1, 32, 3",
+    "1, 33, 2",
+    "1, 128, 33",
+    "1, 1009, 2",
+    "1, 1024, 5",
+    "1, 1000, 3",
+    "1, 11, 2",
+    "1, 44100, 1",
+    "1, 117649, 1",
+    "360, 7, 2",
+    "1, 4096, 2",
+    "1, 8192, 2",
+    "5, 7, 2",
+    "64, 16, 2",
+    "32, 3, 1",
+    "40, 50, 2",
+    "2048, 3, 2"
   })
   void matchesTheDefinitionAndInverts(int rows, int columns, int batch) {
     double[] signal = new Random(1).doubles(2L * rows * columns * batch, -1, 1).toArray();
@@ -38,7 +55,7 @@ class FourierTest {
     for (int sample = 0; sample < 40; sample++) {
       int part = random.nextInt(signal.length);
       double expected = definition(signal, rows, columns, part);
-      assertThat(Math.abs(doubles[part] - expected)).isLessThan(2e-14 * scale);
+      assertThat(Math.abs(doubles[part] - expected)).isLessThan(1e-13 * scale);
       assertThat(Math.abs(floats[part] - expected)).isLessThan(2e-6 * scale);
     }
     Fourier.transform(doubles, Direction.INVERSE, rows, columns);

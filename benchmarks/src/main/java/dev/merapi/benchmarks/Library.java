@@ -25,7 +25,8 @@ final class Library {
           Workload.of("sort-with-copies", Library::sortWithCopies, 101, 1 << 26),
           Workload.of("gemv", (data, n) -> multiply(data, n, 1), 67, 1001, 8192).within(1e-4),
           Workload.of("gemm", (data, n) -> multiply(data, n, n), 37, 1001, 4096).within(1e-4),
-          Workload.of("fft", Library::fft, 15, 256, 1000, 1024, 4096, 1 << 16).within(1e-4),
+          Workload.of("fft", Library::fft, 15, 256, 1000, 1009, 1024, 4096, 44100, 1 << 16)
+              .within(1e-4),
           Workload.of("gemm-thin", (data, n) -> multiply(data, n, THIN), 37, 8192).within(1e-4),
           Workload.of("gemm-half", Library::multiplyHalves, 37, 1001, 4096).within(1e-3));
 
