@@ -62,7 +62,9 @@ final class SubgroupEmitter {
       module.executionMode(SpvExecutionModeMaximallyReconvergesKHR);
     }
     switch (operation.action()) {
-      case BARRIER -> shader.memoryModel.barrier(code, SpvScopeSubgroup, true);
+      case BARRIER ->
+          shader.memoryModel.barrier(
+              code, SpvScopeSubgroup, (Integer.getInteger("merapi.tune.grid", 0) & 1) == 0);
       case BALLOT -> ballot(instruction);
       default -> values.define(instruction.result(), value(instruction, operation));
     }
