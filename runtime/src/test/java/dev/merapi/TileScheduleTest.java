@@ -3,6 +3,7 @@ package dev.merapi;
 import static dev.merapi.Numbers.doubles;
 import static dev.merapi.Numbers.floats;
 import static dev.merapi.Numbers.ints;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.merapi.kernel.Kernel;
 import dev.merapi.kernel.Parallel;
@@ -83,6 +84,7 @@ class TileScheduleTest {
   @ParameterizedTest
   @ValueSource(ints = {5, 45})
   void trianglesThatAccumulateInMemory(int n) {
+    assumeTrue(Gpu.device().supportsDoubles(), "needs doubles");
     Oracle.check(Call.of(TileScheduleTest::covariance, doubles(39 * n), doubles(n * n), 39, n));
   }
 

@@ -32,7 +32,8 @@ public final class DiskCache {
   private final @Nullable Path folder;
   private final long capacity;
 
-  DiskCache(@Nullable Path folder, long capacity) {
+  /** A cache of so many bytes in a folder, or with none, one that holds nothing. */
+  public DiskCache(@Nullable Path folder, long capacity) {
     this.folder = folder;
     this.capacity = capacity;
   }

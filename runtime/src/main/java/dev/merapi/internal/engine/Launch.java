@@ -45,6 +45,11 @@ public final class Launch {
     }
   }
 
+  /** A name for the device and its driver that is fit for a file. */
+  public String deviceIdentity() {
+    return workspace.context.device.adapter().identity();
+  }
+
   /** How many multiprocessors the device has. */
   public int processors() {
     return workspace.context.device.adapter().processors();

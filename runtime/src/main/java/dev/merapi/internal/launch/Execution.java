@@ -27,6 +27,8 @@ final class Execution implements Host {
   private final Variant.Workspace workspace;
   private @Nullable Object result;
   private @Nullable PrintLog printLog;
+  private @Nullable TunedRun tuned;
+  private boolean timed;
 
   Execution(Variant variant, HostObjects objects, Launch launch) {
     this.variant = variant;
@@ -55,6 +57,16 @@ final class Execution implements Host {
       }
     } finally {
       variant.giveBack(workspace);
+    }
+  }
+
+  /** Runs the plan and waits for the device, timing the two for the kernel's tuning. */
+  void runToEnd(KernelMethod method, @Nullable Object[] operands) {
+    timed = true;
+    run(method, operands, this);
+    launch.finish();
+    if (tuned != null) {
+      tuned.finished();
     }
   }
 
@@ -107,8 +119,18 @@ final class Execution implements Host {
       case PRINT -> printLog().print(instruction.attribute(Printout.class), frame);
       case PRINT_LOG ->
           frame.setResult(printLog().open(instruction.attribute(Printout.Table.class)));
+      case TUNING ->
+          frame.setResult(
+              Double.doubleToRawLongBits(tuned(Double.longBitsToDouble(frame.bits(0))).factor()));
       default -> arrays.execute(instruction, frame);
     }
+  }
+
+  private TunedRun tuned(double size) {
+    if (tuned == null) {
+      tuned = new TunedRun(variant.tunings().of(launch.deviceIdentity(), size), size, timed);
+    }
+    return tuned;
   }
 
   private Field field(@Nullable Object object, Instruction access) {

@@ -19,6 +19,7 @@ final class Variant {
   private final Program program;
   private final Interpreter interpreter;
   private final PlanEffects effects;
+  private final Tunings tunings;
   private final ClassSpace space;
   private final Guard[] guards;
   private final String name;
@@ -35,6 +36,7 @@ final class Variant {
     this.program = program;
     this.interpreter = new Interpreter(program.plan());
     this.effects = new PlanEffects(program);
+    this.tunings = new Tunings(program);
     this.target = target;
     this.name = invocation.method().name();
     this.fastMath = invocation.fastMath();
@@ -76,6 +78,10 @@ final class Variant {
 
   ClassSpace space() {
     return space;
+  }
+
+  Tunings tunings() {
+    return tunings;
   }
 
   PlanEffects effects() {

@@ -60,8 +60,7 @@ public final class VulkanBackend implements Backend {
     Launch launch = engine.begin();
     Execution execution = new Execution(variant, new HostObjects(variant.space()), launch);
     try {
-      execution.run(invocation.method(), operands, execution);
-      launch.finish();
+      execution.runToEnd(invocation.method(), operands);
       return execution.commit();
     } catch (KernelFault fault) {
       throw Faults.rethrow(Faults.exception(fault, variant.space()));

@@ -145,6 +145,11 @@ public enum Opcode {
   SHORTEST_ROW(Effect.NONE, Place.HOST, null),
   /** (): how many multiprocessors the device has, as an i32. */
   PROCESSORS(Effect.NONE, Place.HOST, null),
+  /**
+   * (f64 iterations): the factor by which to move the sizes at which a nest of so many iterations
+   * changes variant. It is 1 until the runtime has timed others, and never changes a result.
+   */
+  TUNING(Effect.NONE, Place.HOST, null),
   /** (groups in x, y, z, arguments...): runs the program's shader with this index. */
   LAUNCH(Effect.WRITES, Place.HOST, Integer.class),
 

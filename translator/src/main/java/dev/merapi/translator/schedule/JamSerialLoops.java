@@ -18,7 +18,7 @@ import java.util.Set;
  * once what they share; whatever uses the outer loop's carried values follows, in order.
  */
 final class JamSerialLoops extends Copier {
-  private static final int LANES = Knob.of("serialLanes", 4);
+  private static final int LANES = 8;
   private static final int HEAVIEST = 100;
 
   private final Summary.Cache summaries = new Summary.Cache();
@@ -26,7 +26,7 @@ final class JamSerialLoops extends Copier {
   private JamSerialLoops() {}
 
   static Nest apply(Nest nest) {
-    return LANES == 1 ? nest : nest.with(new JamSerialLoops().rewriteRegion(nest.body()));
+    return nest.with(new JamSerialLoops().rewriteRegion(nest.body()));
   }
 
   @Override

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Whatever places a dispatch gives its number of groups, alone in a list, for {@link #finish}.
  */
 final class Launcher {
-  private static final int MOST_GROUPS = Knob.of("groups", 1024);
+  private static final int MOST_GROUPS = 1024;
 
   private final Builder host;
   private final Nest nest;

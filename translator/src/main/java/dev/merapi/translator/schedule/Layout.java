@@ -22,7 +22,7 @@ record Layout(List<Axis> axes, int groupSize, int width) {
     }
   }
 
-  private static final int USUAL_WIDTH = Knob.of("width", 32);
+  private static final int USUAL_WIDTH = 32;
 
   /** One iteration for each invocation. */
   static Layout single(List<Integer> order, int groupSize) {

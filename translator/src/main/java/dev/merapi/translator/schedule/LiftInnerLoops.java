@@ -48,7 +48,7 @@ final class LiftInnerLoops extends Copier {
   private final Instruction model;
   private final Summary.Cache summaries = new Summary.Cache();
 
-  /** The loops with the model's bounds. */
+  /** The loops like the model: with its bounds, and as far from being innermost. */
   private final Set<Instruction> lifted = new HashSet<>();
 
   /** For each instruction inside those, its loop's counter. */
@@ -131,9 +131,7 @@ final class LiftInnerLoops extends Copier {
   private int gather(Region region) {
     int weight = 0;
     for (Instruction instruction : region.instructions()) {
-      if (isCandidate(instruction)
-          && instruction.operands().equals(model.operands())
-          && Loops.isSimple(instruction, summaries)) {
+      if (resemblesModel(instruction)) {
         lifted.add(instruction);
         instruction
             .body()
@@ -161,6 +159,17 @@ final class LiftInnerLoops extends Copier {
       weight += Loops.weight(instruction);
     }
     return weight;
+  }
+
+  private boolean resemblesModel(Instruction loop) {
+    return isCandidate(loop)
+        && loop.operands().equals(model.operands())
+        && Loops.isSimple(loop, summaries)
+        && holdsCandidate(loop) == holdsCandidate(model);
+  }
+
+  private static boolean holdsCandidate(Instruction loop) {
+    return loop.body().flatten().stream().anyMatch(LiftInnerLoops::isCandidate);
   }
 
   private boolean areIndependent() {

@@ -16,7 +16,7 @@ import java.util.List;
  * short axis wastes few of them.
  */
 final class Mapping implements Work {
-  private static final int MOST_MASKED_LANES = Knob.of("masked", 16);
+  private static final int MOST_MASKED_LANES = 16;
 
   private final Nest nest;
   private final Dependence dependence;

@@ -45,7 +45,22 @@ record Nest(List<Value> extents, Region body, Reduction reduction) {
 
   /** Whether there are at least this many iterations for each of the device's multiprocessors. */
   Value fills(Builder host, double each) {
-    Value processors = host.convert(processors(host), Type.F64);
+    return fills(host, each, host.convert(processors(host), Type.F64));
+  }
+
+  /**
+   * As {@link #fills}, but with the line moved to wherever the runtime has measured it to be best.
+   * A floating-point reduction's tree must never move, so its line stays.
+   */
+  Value fillsAsTuned(Builder host, double each) {
+    if (reduction.isInexact()) {
+      return fills(host, each);
+    }
+    Value scale = host.emit(Opcode.TUNING, null, Type.F64, size(host));
+    return fills(host, each, host.mul(host.convert(processors(host), Type.F64), scale));
+  }
+
+  private Value fills(Builder host, double each, Value processors) {
     return host.le(host.mul(processors, Value.of(each)), size(host));
   }
 

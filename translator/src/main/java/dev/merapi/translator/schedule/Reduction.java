@@ -38,6 +38,11 @@ final class Reduction {
     return !isEmpty() && regions.get(2).contains(Opcode.LOAD);
   }
 
+  /** Whether the result may depend on the order of combining. */
+  boolean isInexact() {
+    return types.contains(Type.F32) || types.contains(Type.F64);
+  }
+
   List<Type> types() {
     return types;
   }

@@ -17,7 +17,7 @@ import java.util.Map;
  * halves of the buffer, so one barrier for each is enough.
  */
 final class Stage {
-  static final int HALVES = Knob.of("buffers", 2);
+  private static final int HALVES = 2;
 
   /** Where the group is in its nest. */
   interface Origin {

@@ -7,7 +7,6 @@ import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
-import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,18 +18,24 @@ import org.jspecify.annotations.Nullable;
  */
 final class Streams {
   /** The most instructions that the iterations of one invocation may add up to. */
-  static final int JAM_BUDGET = Knob.of("jamBudget", 1200);
+  static final int JAM_BUDGET = 1200;
 
   /** The instructions that a trip of an unrolled loop may have, for each iteration in it. */
-  private static final int TRIP_BUDGET = Knob.of("unrollBudget", 48);
+  private static final int TRIP_BUDGET = 48;
 
   /** Below this many iterations a multiprocessor is mostly idle, and only latency matters. */
-  private static final double SCARCE = Knob.of("scarce", 512);
+  private static final double SCARCE = 512;
 
   /**
    * From this many iterations, a multiprocessor is still full when each invocation takes several.
    */
-  private static final double AMPLE = Knob.of("ample", 4096);
+  private static final double AMPLE = 4096;
+
+  /** How many loads of one array an invocation should have in flight. A reduction takes more. */
+  private static final int LANES = 4;
+
+  /** The weight of a body that does little more than load. */
+  private static final int LIGHT = 8;
 
   private final Builder host;
   private final Launcher launcher;
@@ -94,19 +99,16 @@ final class Streams {
     int bytes = accesses.denseBytes(x);
     int run = Math.min(most, bytes == 0 ? 1 : 16 / bytes);
     boolean transposes = y != x && accesses.denseBytes(y) > 0;
-    int rows =
-        Math.min(
-            most / run,
-            transposes ? 4 : y != x && accesses.isReusedAlong(y) ? Knob.of("rows", 2) : 1);
-    int wanted = nest.reduction().isEmpty() ? Knob.of("lanes", 4) : Knob.of("reduceLanes", 16);
+    int rows = Math.min(most / run, transposes ? 4 : y != x && accesses.isReusedAlong(y) ? 2 : 1);
+    int wanted =
+        nest.reduction().isEmpty()
+            ? LANES
+            : Loops.weight(interior) <= LIGHT ? 4 * LANES : 2 * LANES;
     int repeats = Math.max(1, Math.min(most, wanted) / (run * rows));
-    Layout column = single(Knob.of("groupSize", 256)).with(1, rows, 1, 0);
-    Layout base =
-        transposes && nest.reduction().isEmpty()
-            ? column.withWidth(Knob.of("transposeWidth", 8))
-            : column;
+    Layout column = single(256).with(1, rows, 1, 0);
+    Layout base = transposes && nest.reduction().isEmpty() ? column.withWidth(8) : column;
     Layout adjacent = base.with(0, run, repeats, accesses.misalignment(x, run));
-    int columns = Math.max(1, Math.min(most, Math.max(wanted, Knob.of("spaced", 4))) / rows);
+    int columns = Math.max(1, Math.min(most, wanted) / rows);
     return placeEither(nest, adjacent, 1, base.with(0, 1, columns, 0), 1, bins);
   }
 
@@ -119,8 +121,7 @@ final class Streams {
       int spacedUnroll,
       @Nullable Bins bins) {
     // A floating-point reduction keeps its layout, so that its bits do not depend on alignment.
-    List<Type> types = nest.reduction().types();
-    Layout otherwise = types.contains(Type.F32) || types.contains(Type.F64) ? adjacent : spaced;
+    Layout otherwise = nest.reduction().isInexact() ? adjacent : spaced;
     return launcher.placeWide(
         Value.TRUE,
         () -> dispatch(laid, adjacent, bins, adjacentUnroll),
@@ -130,19 +131,18 @@ final class Streams {
   private List<Value> placeLoops(@Nullable Bins bins) {
     if (!accesses.inLoops()) {
       // Compact groups keep together the iterations that run equally long.
-      return launcher.placeNarrow(
-          dispatch(nest, single(128).withWidth(8), bins, Knob.of("pureBudget", 4)));
+      return launcher.placeNarrow(dispatch(nest, single(128).withWidth(8), bins, 4));
     }
     Nest jammed = JamSerialLoops.apply(nest);
     return host.ifElse(
-        host.and(host.not(nest.fills(host, SCARCE)), hasLongLoop()),
-        () -> launcher.placeWide(dispatch(jammed, single(32), bins, Knob.of("deep", 32))),
+        host.and(host.not(nest.fillsAsTuned(host, SCARCE)), hasLongLoop()),
+        () -> launcher.placeWide(dispatch(jammed, single(32), bins, 32)),
         () -> {
           Layout shared = sharingLayout();
           return host.ifElse(
-              shared.lanes() == 1 ? Value.FALSE : nest.fills(host, AMPLE),
+              shared.lanes() == 1 ? Value.FALSE : nest.fillsAsTuned(host, AMPLE),
               () -> placeSharing(jammed, shared, bins),
-              () -> launcher.placeWide(dispatch(jammed, single(128), bins, Knob.of("unroll", 8))));
+              () -> launcher.placeWide(dispatch(jammed, single(128), bins, 8)));
         });
   }
 
@@ -154,7 +154,7 @@ final class Streams {
     }
     // Adjacent windows overlap, the more so the further their loops are unrolled.
     Layout adjacent = spaced.with(0, lanes, 1, accesses.misalignment(x, lanes));
-    return placeEither(jammed, adjacent, Knob.of("windowUnroll", 16), spaced, 4, bins);
+    return placeEither(jammed, adjacent, 16, spaced, 4, bins);
   }
 
   /** A host condition that some serial loop is long enough for deep unrolling. */
@@ -178,13 +178,12 @@ final class Streams {
   /** Several iterations along each axis on which the serial loops keep step and share loads. */
   private Layout sharingLayout() {
     Layout layout = single(128);
-    int left = Math.min(mostLanes(), Knob.of("sharingLanes", 8));
+    int left = Math.min(mostLanes(), 8);
     for (int place = 0; place < Math.min(2, order.size()) && left > 1; place++) {
       int axis = order.get(place);
       if (accesses.isReusedAlong(axis) && keepsStep(axis)) {
         // Invocations that each read their own row already crowd the cache.
-        int lanes =
-            Math.min(left, place == 0 && accesses.locality(axis) < 0 ? Knob.of("rowLanes", 1) : 4);
+        int lanes = Math.min(left, place == 0 && accesses.locality(axis) < 0 ? 1 : 4);
         layout = place == 0 ? layout.with(0, 1, lanes, 0) : layout.with(1, lanes, 1, 0);
         left /= lanes;
       }

@@ -199,10 +199,7 @@ final class Team implements Work {
     private List<Value> runShare(Nest inner, List<Value> carried) {
       Nest serial = Serialize.apply(inner);
       Accesses accesses = new Accesses(serial);
-      int lanes =
-          Loops.weight(serial.body()) > HEAVY
-              ? 1
-              : crew.interleaved() ? Knob.of("columnLanes", 8) : 4;
+      int lanes = Loops.weight(serial.body()) > HEAVY ? 1 : crew.interleaved() ? 8 : 4;
       // Checks are left where indices come from memory, and such rows start anywhere.
       boolean adjacent =
           !crew.interleaved()

@@ -63,7 +63,7 @@ final class Teams {
   /** A host condition under which a team for each iteration beats an invocation for each. */
   Value pay() {
     Value few = host.not(nest.fills(host, sharesGroups ? MANY : MANY / (columns ? 128 : 4)));
-    Value wide = columns ? Value.FALSE : atLeast(sharesGroups ? Knob.of("teamInner", 24) : 96);
+    Value wide = columns ? Value.FALSE : atLeast(sharesGroups ? 24 : 96);
     return host.or(wide, host.and(few, atLeast(8)));
   }
 
@@ -90,11 +90,11 @@ final class Teams {
     }
     Value few = host.not(nest.fills(host, 32));
     return host.ifElse(
-        host.or(atLeast(Knob.of("teamLarge", 2048)), host.and(atLeast(512), few)),
+        host.or(atLeast(2048), host.and(atLeast(512), few)),
         () -> placeWith(largest()),
         () ->
             host.ifElse(
-                sharesGroups ? atLeast(Knob.of("teamSmall", 128)) : Value.TRUE,
+                sharesGroups ? atLeast(128) : Value.TRUE,
                 () -> placeWith(crew(32)),
                 () -> placeWith(crew(8))));
   }

@@ -23,7 +23,7 @@ import java.util.Set;
  */
 final class Tile implements Work {
   /** The most instructions that a stretch of the loop may be unrolled to. */
-  private static final int UNROLL_BUDGET = 4096;
+  private static final int UNROLL_BUDGET = 8192;
 
   private final Contraction contraction;
   private final Nest nest;
@@ -203,9 +203,7 @@ final class Tile implements Work {
     }
 
     private void share(Value stretch, List<Value> fetched) {
-      if (Stage.HALVES == 1) {
-        Dispatch.barrier(device);
-      }
+
       Iterator<Value> values = fetched.iterator();
       for (int i = 0; i < stages.size(); i++) {
         stages.get(i).store(device, buffers.get(i), stretch, values);

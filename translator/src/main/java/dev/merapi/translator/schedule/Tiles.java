@@ -9,16 +9,19 @@ import java.util.List;
 /** Chooses at launch whether to tile a {@link Contraction}, and in what shape. */
 final class Tiles {
   /** How many tiles each multiprocessor must have for their size to pay. */
-  private static final double ENOUGH_TILES = Knob.of("enough", 90) / 100.0;
+  private static final double ENOUGH_TILES = 0.9;
 
-  /** From this many rows for each multiprocessor, their own loads keep the memory busy. */
-  private static final double MANY_ROWS = Knob.of("manyRows", 1024);
+  /** From this many iterations for each multiprocessor, an invocation can afford to take two. */
+  private static final double MANY_LINES = 1024;
 
   /** The most 32-bit registers that an invocation's block may take. */
-  private static final int REGISTERS = 64;
+  private static final int REGISTERS = 128;
 
   /** The most instructions that the iterations of a block may add up to. */
-  private static final int BLOCK_BUDGET = 4096;
+  private static final int BLOCK_BUDGET = 6144;
+
+  /** The most instructions in a trip of the loop, where a line of invocations unrolls it. */
+  private static final int TRIP_BUDGET = 640;
 
   /** Well short of the largest int, so that rounding up to whole tiles cannot overflow. */
   private static final int LONGEST = 1 << 30;
@@ -56,52 +59,37 @@ final class Tiles {
     int group = launcher.groupSize(256);
     List<Integer> invocations = List.of(16, group / 16);
     int most = mostLanes();
-    if (Knob.of("huge", 0) > 0) {
-      offerIfFilled(
-          new TileShape(
-              List.of(16, Knob.of("huge", 0)),
-              List.of(8, 16),
-              16 * Knob.of("huge", 0),
-              Knob.of("depth", 16),
-              1));
-    }
-    if (most >= 32) {
-      offerIfFilled(
-          new TileShape(invocations, List.of(8, most / 8), group, Knob.of("depth", 16), 1));
+    if (most >= 128) {
+      offerIfFilled(new TileShape(List.of(16, 8), List.of(8, 16), 128, 16, 1));
+    } else if (most >= 32) {
+      offerIfFilled(new TileShape(invocations, List.of(8, most / 8), group, 16, 1));
     }
     if (most >= 16) {
-      offerIfFilled(
-          new TileShape(invocations, List.of(4, 4), group, Knob.of("middleDepth", 32), 1));
+      offerIfFilled(new TileShape(invocations, List.of(4, 4), group, 32, 1));
     }
     offer(new TileShape(invocations, List.of(2, 2), group, 32, 1), isAtLeast(12, 12, 4));
   }
 
   private void offerIfFilled(TileShape shape) {
-    Value enough = nest.fills(host, ENOUGH_TILES * shape.span(0) * shape.span(1));
+    Value enough = nest.fillsAsTuned(host, ENOUGH_TILES * shape.span(0) * shape.span(1));
     offer(shape, host.and(enough, isAtLeast(shape.span(0) * 3 / 4, shape.span(1) * 3 / 4, 4)));
   }
 
   /** Each iteration reads its own row or column: a few work, and many fetch for them. */
   private void offerRows() {
-    TileShape shape =
-        new TileShape(
-            List.of(Knob.of("rowSpan", 32), 1),
-            List.of(1, 1),
-            launcher.groupSize(Knob.of("rowGroup", 256)),
-            Knob.of("rowDepth", 128),
-            1);
-    offer(shape, host.and(host.not(nest.fills(host, MANY_ROWS)), isAtLeast(4, 0, 128)));
+    TileShape shape = new TileShape(List.of(32, 1), List.of(1, 1), launcher.groupSize(256), 128, 1);
+    offer(shape, isAtLeast(4, 0, 128));
   }
 
   /** All iterations read the same elements. */
   private void offerLines() {
-    int group = launcher.groupSize(Knob.of("lineGroup", 128));
+    int group = launcher.groupSize(128);
     List<Integer> invocations = List.of(group, 1);
     Value isLong = isAtLeast(12, 0, 64);
     if (mostLanes() >= 2) {
       offer(
           new TileShape(invocations, List.of(2, 1), group, 256, 1),
-          host.and(isLong, nest.fills(host, Knob.of("lineMany", 1024))));
+          host.and(isLong, nest.fillsAsTuned(host, MANY_LINES)));
     }
     offer(new TileShape(invocations, List.of(1, 1), group, 256, 1), isLong);
   }
@@ -143,9 +131,7 @@ final class Tiles {
   /** A host condition under which some shape suits. */
   Value pay() {
     Value runs = host.lt(contraction.loop().operand(0), contraction.loop().operand(1));
-    return options.isEmpty() || Knob.of("tile", 1) == 0
-        ? Value.FALSE
-        : host.and(runs, options.get(options.size() - 1).suits);
+    return options.isEmpty() ? Value.FALSE : host.and(runs, options.get(options.size() - 1).suits);
   }
 
   List<Value> place() {
@@ -181,9 +167,7 @@ final class Tiles {
             + ", staged "
             + shape.depth()
             + " steps at a time");
-    int unroll = contraction.readsRows() ? Knob.of("rowUnroll", 32) : Knob.of("lineUnroll", 8);
-    return nest.rank() > 1
-        ? dispatch
-        : Unroll.apply(host, dispatch, unroll, Knob.of("lineBudget", 640));
+    int unroll = contraction.readsRows() ? 32 : 8;
+    return nest.rank() > 1 ? dispatch : Unroll.apply(host, dispatch, unroll, TRIP_BUDGET);
   }
 }

@@ -24,7 +24,7 @@ import java.util.Set;
  * 0 when it would be out of bounds.
  */
 final class Unroll extends Copier {
-  private static final int MOST_WITHOUT_LOADS = Knob.of("pureUnroll", 8);
+  private static final int MOST_WITHOUT_LOADS = 8;
 
   /** What is left after long trips is taken in trips this many times shorter. */
   private static final int SHORTER = 4;

@@ -1,0 +1,136 @@
+package dev.merapi.translator.schedule;
+
+import dev.merapi.translator.FileTests;
+import dev.merapi.translator.Target;
+import dev.merapi.translator.TranslationObserver;
+import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Function;
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Position;
+import dev.merapi.translator.passes.DeadCode;
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+
+/** Each transformation alone. What one assumes shows as an IF around the code that it made. */
+class ScheduleFilesTest {
+  private interface Step {
+    Instruction apply(Builder host, Instruction construct, Assumptions assumptions);
+  }
+
+  private interface NestStep {
+    Dispatch apply(Builder host, Launcher launcher, Nest nest, Assumptions assumptions);
+  }
+
+  private static final List<Integer> ONE_AXIS = List.of(0);
+
+  @TestFactory
+  List<DynamicTest> files() throws IOException, URISyntaxException {
+    return FileTests.in(
+        "schedule",
+        Map.ofEntries(
+            Map.entry(
+                "prove-checks",
+                onLoop(
+                    (host, loop, assumed) ->
+                        ProveChecks.apply(host, loop, assumed, TranslationObserver.NONE))),
+            Map.entry("split-index", onLoop(SplitIndex::apply)),
+            Map.entry("lift", onLoop(LiftInnerLoops::apply)),
+            Map.entry("promote", onLoop(PromoteAccumulators::apply)),
+            Map.entry(
+                "map", onNest((host, launcher, nest, assumed) -> plain(host, launcher, nest))),
+            Map.entry(
+                "divide",
+                onNest(
+                    (host, launcher, nest, assumed) ->
+                        plain(host, launcher, DivideByConstants.apply(host, nest)))),
+            Map.entry(
+                "interior",
+                onNest(
+                    (host, launcher, nest, assumed) ->
+                        plain(host, launcher, nest.with(new Interior(nest.body()).body())))),
+            Map.entry(
+                "unroll",
+                onNest(
+                    (host, launcher, nest, assumed) ->
+                        Unroll.apply(host, plain(host, launcher, nest), 2, 100))),
+            Map.entry("jam-and-widen", onNest(ScheduleFilesTest::jamAndWiden)),
+            Map.entry(
+                "team",
+                onNest(
+                    (host, launcher, nest, assumed) ->
+                        launcher.dispatch(new Team(host, nest, new Crew(4, 2, false)), null))),
+            Map.entry("tile", onNest(ScheduleFilesTest::tile))));
+  }
+
+  private static Dispatch plain(Builder host, Launcher launcher, Nest nest) {
+    return launcher.dispatch(
+        new Mapping(host, nest, Layout.single(new Accesses(nest).order(), 64)), null);
+  }
+
+  private static Dispatch jamAndWiden(
+      Builder host, Launcher launcher, Nest nest, Assumptions assumed) {
+    Dispatch jammed =
+        launcher.dispatch(
+            new Mapping(host, nest, Layout.single(ONE_AXIS, 64).with(0, 2, 1, 0)), null);
+    return jammed.with(Widen.apply(host, jammed.body(), assumed, true));
+  }
+
+  private static Dispatch tile(Builder host, Launcher launcher, Nest nest, Assumptions assumed) {
+    Contraction contraction = Contraction.find(host, nest, assumed);
+    TileShape shape =
+        new TileShape(
+            List.of(4, nest.rank() == 1 ? 1 : 4), List.of(1, 1), nest.rank() == 1 ? 4 : 16, 4, 1);
+    return launcher.dispatch(
+        new Tile(host, contraction, shape, contraction.loop().operand(1)), null);
+  }
+
+  private static UnaryOperator<Function> onLoop(Step step) {
+    return replacing(
+        (host, loop) -> {
+          Assumptions assumed = new Assumptions(host);
+          Instruction changed = step.apply(host, loop, assumed);
+          host.when(assumed.condition(), () -> host.append(changed));
+        });
+  }
+
+  private static UnaryOperator<Function> onNest(NestStep step) {
+    Setting setting =
+        new Setting(Target.BASELINE, false, TranslationObserver.NONE, Position.UNKNOWN);
+    return replacing(
+        (host, loop) -> {
+          Assumptions assumed = new Assumptions(host);
+          new Flattener(host, loop, assumed)
+              .run(
+                  List.of(),
+                  (nest, none) -> {
+                    Dispatch dispatch =
+                        step.apply(host, new Launcher(host, nest, setting), nest, assumed);
+                    host.when(assumed.condition(), () -> dispatch.place(host));
+                    return none;
+                  });
+        });
+  }
+
+  /** Replaces the function's parallel loop, which has no results. */
+  private static UnaryOperator<Function> replacing(BiConsumer<Builder, Instruction> replacement) {
+    return function -> {
+      Builder host = new Builder();
+      host.begin(function.parameters());
+      for (Instruction instruction : function.body().instructions()) {
+        if (instruction.opcode() == Opcode.PARALLEL) {
+          replacement.accept(host, instruction);
+        } else {
+          host.append(instruction);
+        }
+      }
+      return DeadCode.remove(new Function(function.name(), function.resultTypes(), host.end()));
+    };
+  }
+}
