@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 final class Launcher {
   private static final int MOST_GROUPS = 1024;
 
+  private static final int COMMON_SHARED_BYTES = 32 << 10;
+
   private final Builder host;
   private final Nest nest;
   private final Setting setting;
@@ -72,8 +74,8 @@ final class Launcher {
         nest.body().contains(Opcode.PARALLEL) ? nest.body().flatten() : List.<Instruction>of()) {
       reduced += inner.opcode() == Opcode.PARALLEL ? inner.results().size() : 0;
     }
-    // Bins may take half of the shared memory.
-    int room = target.sharedBytes() / 3 / (Long.BYTES * reduced);
+    // Bins may take half. The cap gives a precompiled reduction the same tree as a device's own.
+    int room = Math.min(target.sharedBytes(), COMMON_SHARED_BYTES) / 3 / (Long.BYTES * reduced);
     return Integer.highestOneBit(Math.min(Math.min(wanted, target.groupSize()), Math.max(room, 1)));
   }
 
