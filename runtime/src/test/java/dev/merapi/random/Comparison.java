@@ -87,17 +87,30 @@ final class Comparison {
       return new Mismatch("translation: " + kind, "", e);
     }
     for (int run = 0; run < RUNS; run++) {
-      Inputs inputs =
-          new Inputs(
-              seed * RUNS + run,
-              kernel.getParameterTypes(),
-              program.getField("REGULAR").getBoolean(null));
-      Mismatch mismatch = run(inputs, before, after, device);
+      Inputs inputs = inputs(run);
+      Map<String, Runner> stages = new LinkedHashMap<>();
+      if (inputs.isSmall()) {
+        stages.put("front end", arguments -> HeapHost.run(before, arguments));
+        stages.put("passes", arguments -> HeapHost.run(after, arguments));
+      }
+      Mismatch mismatch = run(inputs, stages, device);
       if (mismatch != null) {
         return mismatch;
       }
     }
     return null;
+  }
+
+  /** Only the first launch of {@link #run}, since each may compile shaders of its own. */
+  Mismatch runOnce(Device device) throws ReflectiveOperationException {
+    return run(inputs(0), new LinkedHashMap<>(), device);
+  }
+
+  private Inputs inputs(int run) throws ReflectiveOperationException {
+    return new Inputs(
+        seed * RUNS + run,
+        kernel.getParameterTypes(),
+        program.getField("REGULAR").getBoolean(null));
   }
 
   interface Runner {
@@ -109,16 +122,11 @@ final class Comparison {
     return Outcome.of(arguments, () -> runner.run(arguments));
   }
 
-  private Mismatch run(Inputs inputs, Function before, Function after, Device device) {
+  private Mismatch run(Inputs inputs, Map<String, Runner> stages, Device device) {
     Outcome expected = outcome(inputs, arguments -> kernel.invoke(null, arguments));
     Observer.reset();
     Outcome watched = outcome(inputs, arguments -> observed.invoke(null, arguments));
     Stream.of(expected.fault(), watched.fault()).filter(Objects::nonNull).forEach(Observer::fault);
-    Map<String, Runner> stages = new LinkedHashMap<>();
-    if (inputs.isSmall()) {
-      stages.put("front end", arguments -> HeapHost.run(before, arguments));
-      stages.put("passes", arguments -> HeapHost.run(after, arguments));
-    }
     if (device != null) {
       stages.put(
           "device",

@@ -3,51 +3,46 @@ package dev.merapi.random;
 import java.util.HashSet;
 import java.util.Set;
 
-/**
- * What the observed copy of a program saw in its last run on this thread, which decides what a
- * device may do.
- */
+/** What the observed copy of a program saw in its last run, which decides what a device may do. */
 public final class Observer {
-  private static final ThreadLocal<Observer> CURRENT = ThreadLocal.withInitial(Observer::new);
-
-  private final Set<String> faults = new HashSet<>();
-  private boolean subnormal;
+  private static final Set<String> FAULTS = new HashSet<>();
+  private static boolean subnormal;
 
   private Observer() {}
 
   public static float see(float value) {
     if (value != 0 && Math.abs(value) < Float.MIN_NORMAL) {
-      CURRENT.get().subnormal = true;
+      subnormal = true;
     }
     return value;
   }
 
   public static double see(double value) {
     if (value != 0 && Math.abs(value) < Double.MIN_NORMAL) {
-      CURRENT.get().subnormal = true;
+      subnormal = true;
     }
     return value;
   }
 
   public static void fault(Throwable thrown) {
-    CURRENT.get().faults.add(Outcome.describe(thrown));
+    FAULTS.add(Outcome.describe(thrown));
   }
 
   public static boolean hasFaults() {
-    return !CURRENT.get().faults.isEmpty();
+    return !FAULTS.isEmpty();
   }
 
   static void reset() {
-    CURRENT.remove();
+    FAULTS.clear();
+    subnormal = false;
   }
 
   static boolean sawSubnormal() {
-    return CURRENT.get().subnormal;
+    return subnormal;
   }
 
   /** Whether some iteration threw this. The JVM drops the message of what it throws often. */
   static boolean saw(String fault) {
-    return CURRENT.get().faults.contains(fault)
-        || CURRENT.get().faults.contains(fault.replaceAll(": .*", ""));
+    return FAULTS.contains(fault) || FAULTS.contains(fault.replaceAll(": .*", ""));
   }
 }

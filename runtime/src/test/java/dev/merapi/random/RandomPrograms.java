@@ -9,7 +9,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,7 +26,7 @@ import java.util.jar.JarOutputStream;
  * shrink SEED...         failing programs, made small
  * show SEED              a program's source, and its IR after the passes
  * write FIRST COUNT JAR  compiles programs, for a machine with no compiler
- * replay JAR             runs them on the default device
+ * replay JAR PART PARTS  runs a share of them, from part 0, once each on the default device
  * </pre>
  */
 public final class RandomPrograms {
@@ -54,7 +53,12 @@ public final class RandomPrograms {
       case "write" ->
           write(
               Long.parseLong(arguments[1]), Integer.parseInt(arguments[2]), Path.of(arguments[3]));
-      case "replay" -> failures = replay(Path.of(arguments[1]));
+      case "replay" ->
+          failures =
+              replay(
+                  Path.of(arguments[1]),
+                  Integer.parseInt(arguments[2]),
+                  Integer.parseInt(arguments[3]));
       default ->
           throw new IllegalArgumentException("Use run, interpret, shrink, show, write or replay");
     }
@@ -69,16 +73,14 @@ public final class RandomPrograms {
       int size = Math.min(BATCH, count - done);
       Classes classes = compile(first + done, size);
       for (long seed = first + done; seed < first + done + size; seed++) {
-        compare(classes, seed, device, failures);
+        report(seed, new Comparison(classes, seed).run(device), failures);
       }
       System.out.println((done + size) + " programs, " + failures.size() + " mismatches");
     }
     return failures;
   }
 
-  private static void compare(Classes classes, long seed, Device device, List<String> failures)
-      throws ReflectiveOperationException {
-    Comparison.Mismatch mismatch = new Comparison(classes, seed).run(device);
+  private static void report(long seed, Comparison.Mismatch mismatch, List<String> failures) {
     if (mismatch != null) {
       String cause =
           mismatch.detail().isEmpty() ? String.valueOf(mismatch.cause()) : mismatch.detail();
@@ -161,7 +163,8 @@ public final class RandomPrograms {
     }
   }
 
-  private static List<String> replay(Path jar) throws IOException, ReflectiveOperationException {
+  private static List<String> replay(Path jar, int part, int parts)
+      throws IOException, ReflectiveOperationException {
     Map<String, byte[]> files = new HashMap<>();
     try (JarInputStream in = new JarInputStream(Files.newInputStream(jar))) {
       for (JarEntry entry = in.getNextJarEntry(); entry != null; entry = in.getNextJarEntry()) {
@@ -174,19 +177,16 @@ public final class RandomPrograms {
             .map(name -> Long.valueOf(name.replaceAll("\\D", "")))
             .sorted()
             .toList();
-    List<String> failures = Collections.synchronizedList(new ArrayList<>());
+    List<String> failures = new ArrayList<>();
     Classes classes = new Classes(files);
-    // Compiling shaders takes nearly all the time, and the driver does it on the launching thread.
-    seeds.parallelStream()
-        .forEach(
-            seed -> {
-              try {
-                compare(classes, seed, Gpu.device(), failures);
-              } catch (ReflectiveOperationException e) {
-                throw new LinkageError("seed " + seed, e);
-              }
-            });
-    System.out.println(seeds.size() + " programs, " + failures.size() + " mismatches");
+    int done = 0;
+    for (int i = part; i < seeds.size(); i += parts) {
+      report(seeds.get(i), new Comparison(classes, seeds.get(i)).runOnce(Gpu.device()), failures);
+      if (++done % 10 == 0 || i + parts >= seeds.size()) {
+        System.out.println(
+            "part " + part + ": " + done + " programs, " + failures.size() + " mismatches");
+      }
+    }
     return failures;
   }
 }
