@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Allocator {
   /** Up to this size, an array is put where the host can reach it without a command. */
-  static final long SMALL_BYTES = Long.getLong("merapi.tune.smallKb", 256) << 10;
+  static final long SMALL_BYTES = 256 << 10;
 
   private static final int STAGING_BUDGET_BYTES = 192 << 20;
 

@@ -14,11 +14,12 @@ final class Conveyor {
   /**
    * The first load is small, so that the device starts early; each is twice the last up to a limit.
    */
-  private static long FIRST_LOAD_BYTES = Long.getLong("merapi.tune.firstLoadKb", 512) << 10;
+  private static final long FIRST_LOAD_BYTES = 512 << 10;
 
-  private static long LARGEST_LOAD_BYTES = Long.getLong("merapi.tune.loadKb", 4096) << 10;
-  private static int SLOTS = Integer.getInteger("merapi.tune.slots", 8);
-  private static int TAPER = Integer.getInteger("merapi.tune.taper", 3);
+  /** Smaller loads idle the device between them, and larger ones fall out of the host's cache. */
+  private static final long LARGEST_LOAD_BYTES = 4 << 20;
+
+  private static final int SLOTS = 8;
   private static final int SPINS_BEFORE_YIELDING = 4096;
 
   private final List<Slot> moving = new ArrayList<>();
@@ -34,11 +35,6 @@ final class Conveyor {
   /** How much the next slot should carry. */
   long loadBytes() {
     return loadBytes;
-  }
-
-  /** The same, given what is left. The last loads are small too, since nothing overlaps them. */
-  long loadBytes(long remaining) {
-    return Math.min(loadBytes, Math.max(remaining / TAPER, FIRST_LOAD_BYTES));
   }
 
   /** An empty slot with this much staging memory, to be loaded and then {@link #send sent}. */

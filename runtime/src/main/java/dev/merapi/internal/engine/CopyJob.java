@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class CopyJob {
   /** Small enough to share out a megabyte, and to keep the owner quick to return to its device. */
-  private static final int PIECE_BYTES = Integer.getInteger("merapi.tune.pieceKb", 128) << 10;
+  private static final int PIECE_BYTES = 128 << 10;
 
   /** Up to this size, a copy is not worth sharing. */
   static final long SOLO_BYTES = 2L * PIECE_BYTES;
@@ -78,18 +78,27 @@ final class CopyJob {
     } while (!unclaimed.compareAndSet(left, left - 1));
     Piece piece = pieces.get(size - left);
     try {
-      Object data = Objects.requireNonNull(piece.data);
-      if (toNative) {
-        HostCopy.toNative(data, piece.from, piece.count, piece.kind, piece.address);
-      } else {
-        HostCopy.fromNative(data, piece.from, piece.count, piece.kind, piece.address);
-      }
+      copy(piece);
     } catch (RuntimeException | Error e) {
       failure = e;
     } finally {
       unfinished.decrementAndGet();
     }
     return true;
+  }
+
+  private void copy(Piece piece) {
+    Object data = Objects.requireNonNull(piece.data);
+    long size = piece.kind.bytes();
+    if (piece.count * size == PIECE_BYTES
+        && Memcpy.copy(toNative, data, piece.from * size, piece.address, PIECE_BYTES)) {
+      return;
+    }
+    if (toNative) {
+      HostCopy.toNative(data, piece.from, piece.count, piece.kind, piece.address);
+    } else {
+      HostCopy.fromNative(data, piece.from, piece.count, piece.kind, piece.address);
+    }
   }
 
   /** Whether every piece has been copied. */

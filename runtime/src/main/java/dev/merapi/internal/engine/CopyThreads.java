@@ -12,8 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class CopyThreads {
   private static final int PROCESSORS = Runtime.getRuntime().availableProcessors();
-  private static final int MOST_THREADS =
-      Math.min(PROCESSORS - 1, Integer.getInteger("merapi.tune.copyThreads", 11));
+  private static final int MOST_THREADS = Math.min(PROCESSORS - 1, 11);
 
   /** Waking a thread takes longer than copying a piece, so helpers outwait short gaps. */
   private static final long SPIN_NANOS = PROCESSORS > 4 ? 500_000 : 0;

@@ -17,6 +17,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** One Vulkan device, which is opened when first needed, and again if it is lost. */
@@ -56,6 +57,7 @@ public final class Engine {
 
   private final Adapter adapter;
   private final Quirks quirks;
+  private final AtomicInteger launchCount = new AtomicInteger();
 
   /** The engine that this is the understudy of, if it is one. */
   private final @Nullable Engine principal;
@@ -204,6 +206,15 @@ public final class Engine {
       context = new Context(this, Driver.join(device));
     }
     return Objects.requireNonNull(context);
+  }
+
+  /** A number that changes with each launch. */
+  public int launchCount() {
+    return launchCount.get();
+  }
+
+  void countLaunch() {
+    launchCount.incrementAndGet();
   }
 
   /** Begins a launch that the calling thread will wait for, after the calls that it has queued. */

@@ -36,6 +36,7 @@ public final class Launch {
   private boolean hasEnded;
 
   Launch(Context context, @Nullable CallQueue queue) {
+    context.engine.countLaunch();
     workspace = context.borrow();
     try {
       workspace.begin(queue);

@@ -23,13 +23,12 @@ final class Slot {
   final Commands transfers = new Commands();
   final Commands work = new Commands();
   final CopyJob out = new CopyJob(false);
-  int queue;
 
   private final Context context;
   private @Nullable Memory staging;
   private @Nullable Memory mirror;
   private @Nullable Batch transferBatch;
-  private final @Nullable Batch[] computeBatches = new Batch[4];
+  private @Nullable Batch computeBatch;
   private @Nullable Batch running;
   private @Nullable Status status;
   private Stage stage = Stage.FILLING;
@@ -100,12 +99,10 @@ final class Slot {
   }
 
   private Batch computeBatch() {
-    Batch batch = computeBatches[queue];
-    if (batch == null) {
-      batch = context.device.newStreamBatch(queue);
-      computeBatches[queue] = batch;
+    if (computeBatch == null) {
+      computeBatch = context.device.newComputeBatch(1);
     }
-    return batch;
+    return computeBatch;
   }
 
   /** Copies one piece, or returns false if there is none to take. */

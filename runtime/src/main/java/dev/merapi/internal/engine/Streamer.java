@@ -13,9 +13,6 @@ import org.jspecify.annotations.Nullable;
  * array would start if all of it were there.
  */
 final class Streamer {
-  private static int MIRROR = Integer.getInteger("merapi.tune.mirror", 0);
-  private static int QUEUES = Integer.getInteger("merapi.tune.queues", 1);
-
   private final Commands downloads = new Commands();
   private final Workspace workspace;
 
@@ -51,15 +48,13 @@ final class Streamer {
     long bytesPerStep = bytesPerStep(dispatch);
     workspace.encoder.resolve(dispatch);
     logCopies(dispatch);
-    for (int first = 0, end, n = 0; first < groups; first = end) {
+    for (int first = 0, end; first < groups; first = end) {
       workspace.status.poll();
-      long bytes = conveyor.loadBytes((groups - first) * bytesPerStep);
-      long steps = bytesPerStep == 0 ? groups : Math.max(bytes / bytesPerStep, 1);
+      long steps = bytesPerStep == 0 ? groups : Math.max(conveyor.loadBytes() / bytesPerStep, 1);
       end = (int) Math.min(first + steps, groups);
       Slot slot = conveyor.take(load(dispatch, first, end, null));
       downloads.clear();
       load(dispatch, first, end, slot);
-      slot.queue = n++ % QUEUES;
       workspace.encoder.emit(dispatch, axis, first, end, slot.work);
       if (!downloads.isEmpty()) {
         slot.work.barrier();
@@ -120,9 +115,7 @@ final class Streamer {
     Memory staging = slot.staging();
     long bytes = (long) count * array.kind.bytes();
     boolean wantsMirror =
-        (!access.isTouchedOnce(dispatch) && !workspace.context.allocator.isUnified())
-            || MIRROR == 1
-            || (MIRROR == 2 && !access.writes);
+        !access.isTouchedOnce(dispatch) && !workspace.context.allocator.isUnified();
     Memory mirror = wantsMirror && count > 0 ? slot.mirror() : null;
     if (!access.footprint.overwritten) {
       slot.in.add(array.array(), from, count, array.kind, staging.hostAddress() + start);

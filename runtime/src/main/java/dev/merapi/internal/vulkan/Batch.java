@@ -127,11 +127,7 @@ public final class Batch {
     recordedGeneration = device.generation();
     device.check(VK10.vkResetCommandPool(device.handle(), pool, 0), "vkResetCommandPool");
     device.check(VK10.vkBeginCommandBuffer(buffer, beginInfo), "vkBeginCommandBuffer");
-    commands.record(
-        buffer,
-        device.pipelines().layout(),
-        queue.family() == device.computeQueue().family(),
-        scratch);
+    commands.record(buffer, device.pipelines().layout(), queue == device.computeQueue(), scratch);
     device.check(VK10.vkEndCommandBuffer(buffer), "vkEndCommandBuffer");
     recorded.addAll(commands);
   }

@@ -15,11 +15,11 @@ final class Queue {
   private final VkQueue handle;
   private final int family;
 
-  Queue(VkDevice device, int family, int index) {
+  Queue(VkDevice device, int family) {
     this.family = family;
     try (MemoryStack stack = MemoryStack.stackPush()) {
       PointerBuffer queue = stack.mallocPointer(1);
-      VK10.vkGetDeviceQueue(device, family, index, queue);
+      VK10.vkGetDeviceQueue(device, family, 0, queue);
       handle = new VkQueue(queue.get(0), device);
     }
   }

@@ -26,8 +26,6 @@ public final class VulkanDevice {
 
   private static final long EXIT_POLL_NANOS = 1_000_000;
 
-  private static final int QUEUES = Integer.getInteger("merapi.tune.queues", 1);
-  private final List<Queue> streamQueues = new ArrayList<>();
   private final AtomicInteger users = new AtomicInteger();
   private final AtomicInteger generation = new AtomicInteger();
   private final List<Batch> batches = new ArrayList<>();
@@ -45,12 +43,9 @@ public final class VulkanDevice {
     int computeFamily = adapter.computeFamily();
     int transferFamily = adapter.transferFamily();
     handle = create(adapter, computeFamily, transferFamily);
-    computeQueue = new Queue(handle, computeFamily, 0);
-    for (int i = 0; i < QUEUES; i++) {
-      streamQueues.add(i == 0 ? computeQueue : new Queue(handle, computeFamily, i));
-    }
+    computeQueue = new Queue(handle, computeFamily);
     transferQueue =
-        transferFamily == computeFamily ? computeQueue : new Queue(handle, transferFamily, 0);
+        transferFamily == computeFamily ? computeQueue : new Queue(handle, transferFamily);
     try {
       memory = MemoryPools.of(this);
       pipelines = new Pipelines(this);
@@ -69,7 +64,7 @@ public final class VulkanDevice {
             .get(i)
             .sType$Default()
             .queueFamilyIndex(i == 0 ? computeFamily : transferFamily)
-            .pQueuePriorities(stack.callocFloat(i == 0 ? QUEUES : 1));
+            .pQueuePriorities(stack.floats(1));
       }
       VkDeviceCreateInfo info =
           VkDeviceCreateInfo.calloc(stack).sType$Default().pQueueCreateInfos(queues);
@@ -102,11 +97,6 @@ public final class VulkanDevice {
    */
   public Batch newComputeBatch(int period) {
     return own(new Batch(this, computeQueue, period));
-  }
-
-  /** A batch for any commands, which may run beside other batches. */
-  public Batch newStreamBatch(int queue) {
-    return own(new Batch(this, streamQueues.get(queue), 1));
   }
 
   /** A batch for copies alone, which may run beside other batches. */

@@ -1,0 +1,28 @@
+package dev.merapi.internal.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import org.junit.jupiter.api.Test;
+import org.lwjgl.system.MemoryUtil;
+
+class MemcpyTest {
+  @Test
+  void copiesPartsOfArraysWithinTheirBounds() {
+    assumeTrue(Runtime.version().feature() >= 22, "the foreign function API needs Java 22");
+    Rig.engine();
+    ByteBuffer memory = ByteBuffer.allocateDirect(16);
+    long address = MemoryUtil.memAddress(memory);
+    long[] values = {1, 2, 3, 4};
+    assertThat(Memcpy.copy(true, values, 16, address, 16)).isTrue();
+    assertThat(Memcpy.copy(false, values, 8, address, 8)).isTrue();
+    assertThat(values).containsExactly(1, 3, 3, 4);
+    assertThatThrownBy(() -> Memcpy.copy(false, values, 24, address, 16))
+        .hasCauseInstanceOf(IndexOutOfBoundsException.class);
+    assertThat(Memcpy.copy(true, new boolean[8], 0, address, 8)).isFalse();
+    assertThat(memory.order(ByteOrder.nativeOrder()).getLong(8)).isEqualTo(4);
+  }
+}
