@@ -114,7 +114,7 @@ public class Rewriter {
   }
 
   public Value map(Value value) {
-    return values.getOrDefault(value, value);
+    return value.isConstant() ? value : values.getOrDefault(value, value);
   }
 
   public final List<Value> map(List<Value> originals) {

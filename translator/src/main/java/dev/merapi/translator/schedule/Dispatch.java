@@ -60,13 +60,6 @@ record Dispatch(List<Value> groups, int groupSize, Work.@Nullable Slab slab, Reg
     List<Value> operands = new ArrayList<>(groups);
     operands.addAll(Collections.nCopies(3 - groups.size(), one));
     operands.addAll(List.of(Value.of(groupSize), one, one));
-    // A copy, since a body may be placed more than once.
-    host.construct(
-        Opcode.DISPATCH,
-        null,
-        new Label(),
-        operands,
-        List.of(),
-        List.of(new Copier().rewriteRegion(body)));
+    host.construct(Opcode.DISPATCH, null, new Label(), operands, List.of(), List.of(body));
   }
 }
