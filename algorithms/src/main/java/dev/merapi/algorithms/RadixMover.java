@@ -2,8 +2,8 @@ package dev.merapi.algorithms;
 
 import static dev.merapi.algorithms.RadixPass.BITS;
 import static dev.merapi.algorithms.RadixPass.DIGITS;
-import static dev.merapi.algorithms.RadixPass.GROUP;
 
+import dev.merapi.kernel.Atomic;
 import dev.merapi.kernel.Grid;
 import dev.merapi.kernel.Op;
 import dev.merapi.kernel.Subgroup;
@@ -17,12 +17,14 @@ import dev.merapi.kernel.Subgroup;
  */
 final class RadixMover<K> {
   private static final int TEAM = Integer.SIZE;
-  private static final int TEAMS = GROUP / TEAM;
-  private static final int DIGITS_EACH = DIGITS / GROUP;
+
+  /** A key's rank in its team shares a register with the index of its tally, above these bits. */
+  private static final int RANK_BITS = 16;
 
   private final Grid grid;
   private final RadixPass<K> pass;
-  private final int keysEach;
+  private final RadixTile tile;
+  private final int teams;
   private final int team;
   private final int lane;
 
@@ -32,23 +34,29 @@ final class RadixMover<K> {
   /** For each digit, what turns a place in the sorted tile into one in the output. */
   private final int[] offsets;
 
-  private final int[] scratch;
+  /** For each team, and each value of each half of a digit: a bit for the lanes that have it. */
+  private final int[] masks;
+
+  private final int[] subgroupSums;
   private final Numbers<K> sorted;
 
   /** For this invocation's own digits, where the group's next key goes. */
-  private final int[] next = new int[DIGITS_EACH];
+  private final int[] next;
 
   RadixMover(Grid grid, RadixPass<K> pass) {
     this.grid = grid;
     this.pass = pass;
-    keysEach = RadixPass.keysEach(pass.from());
+    tile = pass.tile();
+    teams = tile.group() / TEAM;
     team = grid.localX() / TEAM;
     lane = grid.localX() % TEAM;
-    tallies = grid.sharedInts(TEAMS * DIGITS);
+    tallies = grid.sharedInts(teams * DIGITS);
     offsets = grid.sharedInts(DIGITS);
-    scratch = grid.sharedInts(GROUP);
-    sorted = pass.from().share(grid, GROUP * keysEach);
-    for (int own = 0; own < DIGITS_EACH; own++) {
+    masks = grid.sharedInts(tile.group());
+    subgroupSums = grid.sharedInts(tile.group());
+    sorted = pass.from().share(grid, tile.keys());
+    next = new int[DIGITS / tile.group()];
+    for (int own = 0; own < next.length; own++) {
       int slot = pass.slot(grid, ownDigit(own));
       next[own] = slot == 0 ? 0 : pass.counts()[slot - 1];
     }
@@ -56,44 +64,39 @@ final class RadixMover<K> {
 
   /** Moves the tile at {@code start}, or only the {@code left} keys there if they are fewer. */
   void moveTile(int start, int left, RadixSort.Follower follower) {
-    Numbers<K> keys = sorted.allocate(keysEach);
-    int[] ranks = new int[keysEach];
-    for (int step = 0; step < keysEach; step++) {
-      keys.set(step, pass.from().get(start + Math.min(placeOf(step), left - 1)));
-    }
-    for (int step = 0; step < keysEach; step++) {
+    int first = team * tile.keysEach() * TEAM + lane;
+    Numbers<K> keys = pass.load(start + first, TEAM, left - first);
+    int[] ranks = new int[tile.keysEach()];
+    for (int step = 0; step < ranks.length; step++) {
       // What lies past the end takes the last digit, and so stays past the end.
-      ranks[step] = rankInTeam(placeOf(step) < left ? pass.digit(keys.get(step)) : DIGITS - 1);
+      int digit = pass.digit(keys.get(step)) | (step * TEAM < left - first ? 0 : DIGITS - 1);
+      int tally = team * DIGITS + digit;
+      ranks[step] = tally << RANK_BITS | countIn(tally, peers(digit));
     }
     placeDigits();
-    for (int step = 0; step < keysEach; step++) {
-      if (placeOf(step) < left) {
-        int digit = pass.digit(keys.get(step));
-        int place = tallies[team * DIGITS + digit] + ranks[step];
-        sorted.set(place, keys.get(step));
-        follower.move(start + placeOf(step), offsets[digit] + place);
+    for (int step = 0; step < ranks.length; step++) {
+      int tally = ranks[step] >>> RANK_BITS;
+      int place = tallies[tally] + (ranks[step] & ~(-1 << RANK_BITS));
+      sorted.set(place, keys.get(step));
+      if (place < left) {
+        follower.move(start + first + step * TEAM, offsets[tally % DIGITS] + place);
       }
     }
     grid.barrier();
     writeSorted(left);
   }
 
-  private int placeOf(int step) {
-    return (team * keysEach + step) * TEAM + lane;
-  }
-
   private int ownDigit(int own) {
-    return grid.localX() * DIGITS_EACH + own;
+    return grid.localX() * next.length + own;
   }
 
-  /** Returns how many of the team's earlier keys in this tile have this digit. */
-  private int rankInTeam(int digit) {
-    int peers = peers(digit);
+  /** Adds the peers to a tally, and returns how many keys it counts before this one. */
+  private int countIn(int tally, int peers) {
     int before = Integer.bitCount(peers & ~(-1 << lane));
-    int seen = tallies[team * DIGITS + digit];
+    int seen = tallies[tally];
     waitForTeam();
     if (before == 0) {
-      tallies[team * DIGITS + digit] = seen + Integer.bitCount(peers);
+      tallies[tally] = seen + Integer.bitCount(peers);
     }
     waitForTeam();
     return seen + before;
@@ -101,21 +104,30 @@ final class RadixMover<K> {
 
   /** Returns a bit for each invocation of the team that has the same digit. */
   private int peers(int digit) {
+    return grid.subgroup().size() >= TEAM ? peersByBallots(digit) : peersByMasks(digit);
+  }
+
+  private int peersByBallots(int digit) {
     Subgroup subgroup = grid.subgroup();
+    int word = team & (subgroup.size() / TEAM - 1);
     int peers = -1;
-    if (subgroup.size() >= TEAM) {
-      for (int bit = 0; bit < BITS; bit++) {
-        boolean isSet = (digit & 1 << bit) != 0;
-        int votes = subgroup.ballot(isSet).word(subgroup.lane() / TEAM);
-        peers &= isSet ? votes : ~votes;
-      }
-    } else {
-      scratch[grid.localX()] = digit;
-      grid.barrier();
-      for (int other = 0; other < TEAM; other++) {
-        peers = peers >>> 1 | (scratch[team * TEAM + other] == digit ? Integer.MIN_VALUE : 0);
-      }
+    for (int bit = 0; bit < BITS; bit++) {
+      boolean isSet = (digit & 1 << bit) != 0;
+      int votes = subgroup.ballot(isSet).word(word);
+      peers &= isSet ? votes : ~votes;
     }
+    return peers;
+  }
+
+  private int peersByMasks(int digit) {
+    int low = team * TEAM + (digit & 15);
+    int high = team * TEAM + 16 + (digit >> 4);
+    Atomic.or(masks, low, 1 << lane);
+    Atomic.or(masks, high, 1 << lane);
+    waitForTeam();
+    int peers = masks[low] & masks[high];
+    waitForTeam();
+    masks[grid.localX()] = 0;
     return peers;
   }
 
@@ -131,16 +143,16 @@ final class RadixMover<K> {
   private void placeDigits() {
     grid.barrier();
     int total = 0;
-    for (int own = 0; own < DIGITS_EACH; own++) {
-      for (int other = 0; other < TEAMS; other++) {
+    for (int own = 0; own < next.length; own++) {
+      for (int other = 0; other < teams; other++) {
         total += tallies[other * DIGITS + ownDigit(own)];
       }
     }
     int place = sumBefore(total);
-    for (int own = 0; own < DIGITS_EACH; own++) {
+    for (int own = 0; own < next.length; own++) {
       int offset = next[own] - place;
       offsets[ownDigit(own)] = offset;
-      for (int other = 0; other < TEAMS; other++) {
+      for (int other = 0; other < teams; other++) {
         int tally = tallies[other * DIGITS + ownDigit(own)];
         tallies[other * DIGITS + ownDigit(own)] = place;
         place += tally;
@@ -155,22 +167,23 @@ final class RadixMover<K> {
     Subgroup subgroup = grid.subgroup();
     int sum = subgroup.exclusiveScan(Op.ADD, value);
     if (subgroup.lane() == subgroup.size() - 1) {
-      scratch[subgroup.index()] = sum + value;
+      subgroupSums[subgroup.index()] = sum + value;
     }
     grid.barrier();
     for (int earlier = 0; earlier < subgroup.index(); earlier++) {
-      sum += scratch[earlier];
+      sum += subgroupSums[earlier];
     }
     return sum;
   }
 
   /** Writes the sorted tile out, and clears the tallies for the next. */
   private void writeSorted(int left) {
-    for (int step = 0; step < keysEach; step++) {
-      int place = step * GROUP + grid.localX();
-      if (place < left) {
-        K key = sorted.get(place);
-        pass.to().set(offsets[pass.digit(key)] + place, key);
+    for (int step = 0; step < tile.keysEach(); step++) {
+      int place = step * tile.group() + grid.localX();
+      K key = sorted.get(place);
+      int target = offsets[pass.digit(key)] + place;
+      if (step * tile.group() < left - grid.localX()) {
+        pass.to().set(target, key);
       }
     }
     for (int step = 0; step < DIGITS / TEAM; step++) {

@@ -13,28 +13,24 @@ import dev.merapi.kernel.Kernel;
  * @param counts for each digit, and within it for each group: first how many keys have it, and then
  *     where they end
  */
-record RadixPass<K>(Numbers<K> from, Numbers<K> to, int shift, int share, int[] counts) {
+record RadixPass<K>(
+    Numbers<K> from, Numbers<K> to, RadixTile tile, int shift, int share, int[] counts) {
   static final int BITS = 8;
   static final int DIGITS = 1 << BITS;
-  static final int GROUP = 128;
 
   /** Enough to balance the load on a large GPU, and few enough that the counts are soon scanned. */
   private static final int MOST_GROUPS = 4096;
 
-  static <K> void run(Numbers<K> from, Numbers<K> to, int shift, RadixSort.Follower follower) {
-    int tile = GROUP * keysEach(from);
-    int share =
-        tile * Math.max(1, Arguments.tiles(Arguments.tiles(from.length(), tile), MOST_GROUPS));
+  static <K> void run(
+      Numbers<K> from, Numbers<K> to, RadixTile tile, int shift, RadixSort.Follower follower) {
+    int tiles = Arguments.tiles(from.length(), tile.keys());
+    int share = tile.keys() * Math.max(1, Arguments.tiles(tiles, MOST_GROUPS));
     int groups = Arguments.tiles(from.length(), share);
-    RadixPass<K> pass = new RadixPass<>(from, to, shift, share, new int[DIGITS * groups]);
-    Gpu.launch(pass::count, Grid.groups(groups));
+    RadixPass<K> pass = new RadixPass<>(from, to, tile, shift, share, new int[DIGITS * groups]);
+    Grid grid = Grid.groups(groups).localSize(tile.group());
+    Gpu.launch(pass::count, grid);
     Scans.prefixSum(pass.counts);
-    Gpu.launch(pass::move, Grid.groups(groups), follower);
-  }
-
-  /** Returns an invocation's part of a tile: as many keys as fit in the least shared memory. */
-  static int keysEach(Numbers<?> keys) {
-    return 512 / keys.width();
+    Gpu.launch(pass::move, grid, follower);
   }
 
   int digit(K key) {
@@ -47,35 +43,41 @@ record RadixPass<K>(Numbers<K> from, Numbers<K> to, int shift, int share, int[] 
     return digit * (counts.length / DIGITS) + grid.groupX();
   }
 
-  @Kernel(localSize = GROUP, checked = false)
+  /** Loads an invocation's keys all at once. Those from {@code left} on are copies of the last. */
+  Numbers<K> load(int first, int stride, int left) {
+    Numbers<K> keys = from.allocate(tile.keysEach());
+    for (int step = 0; step < tile.keysEach(); step++) {
+      keys.set(step, from.get(first + Math.min(step * stride, left - 1)));
+    }
+    return keys;
+  }
+
+  @Kernel(checked = false)
   private void count(Grid grid) {
     int[] bins = grid.sharedInts(DIGITS);
     int start = grid.groupX() * share;
     int length = Math.min(share, from.length() - start);
-    Numbers<K> keys = from.allocate(keysEach(from));
-    for (int tile = 0; tile < length; tile += GROUP * keysEach(from)) {
-      for (int step = 0; step < keysEach(from); step++) {
-        keys.set(step, from.get(start + Math.min(tile + step * GROUP + grid.localX(), length - 1)));
-      }
-      for (int step = 0; step < keysEach(from); step++) {
-        if (tile + step * GROUP + grid.localX() < length) {
+    for (int first = grid.localX(); first < length; first += tile.keys()) {
+      Numbers<K> keys = load(start + first, tile.group(), length - first);
+      for (int step = 0; step < tile.keysEach(); step++) {
+        if (step * tile.group() < length - first) {
           Atomic.add(bins, digit(keys.get(step)), 1);
         }
       }
     }
     grid.barrier();
-    for (int digit = grid.localX(); digit < DIGITS; digit += GROUP) {
+    for (int digit = grid.localX(); digit < DIGITS; digit += tile.group()) {
       counts[slot(grid, digit)] = bins[digit];
     }
   }
 
-  @Kernel(localSize = GROUP, checked = false)
+  @Kernel(checked = false)
   private void move(Grid grid, RadixSort.Follower follower) {
     RadixMover<K> mover = new RadixMover<>(grid, this);
     int start = grid.groupX() * share;
     int length = Math.min(share, from.length() - start);
-    for (int tile = 0; tile < length; tile += GROUP * keysEach(from)) {
-      mover.moveTile(start + tile, length - tile, follower);
+    for (int done = 0; done < length; done += tile.keys()) {
+      mover.moveTile(start + done, length - done, follower);
     }
   }
 }

@@ -36,10 +36,11 @@ final class RadixSort {
   }
 
   private static <K> void sort(Numbers<K> keys, Follower away, Follower back) {
+    RadixTile tile = RadixTile.onDevice(keys.width());
     Numbers<K> spare = keys.allocate(keys.length());
     for (int shift = 0; shift < keys.width(); shift += 2 * RadixPass.BITS) {
-      RadixPass.run(keys, spare, shift, away);
-      RadixPass.run(spare, keys, shift + RadixPass.BITS, back);
+      RadixPass.run(keys, spare, tile, shift, away);
+      RadixPass.run(spare, keys, tile, shift + RadixPass.BITS, back);
     }
   }
 }

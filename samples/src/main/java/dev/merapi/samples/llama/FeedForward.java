@@ -1,30 +1,34 @@
 package dev.merapi.samples.llama;
 
+import dev.merapi.kernel.FloatArray;
 import dev.merapi.kernel.Kernel;
 import dev.merapi.kernel.Parallel;
+import dev.merapi.kernel.Reduce;
 import java.io.IOException;
 
 /** A gated network of two stages, which works on each token alone. */
-record FeedForward(Norm norm, Weights gate, Weights up, Weights down, int width) {
+record FeedForward(Weights norm, Weights gate, Weights up, Weights down) {
   static FeedForward load(String prefix, Shape shape, Storage storage) throws IOException {
     return new FeedForward(
-        new Norm(storage.load(prefix + "ffn_norm", 1, shape.width()), shape.epsilon()),
+        storage.load(prefix + "ffn_norm", 1, shape.width()),
         storage.load(prefix + "ffn_gate", shape.hidden(), shape.width()),
         storage.load(prefix + "ffn_up", shape.hidden(), shape.width()),
-        storage.load(prefix + "ffn_down", shape.width(), shape.hidden()),
-        shape.hidden());
+        storage.load(prefix + "ffn_down", shape.width(), shape.hidden()));
   }
 
   @Kernel(fastMath = true)
-  void addTo(float[] state) {
-    float[] input = norm.apply(state);
-    float[] hidden = new float[width];
-    for (@Parallel int row = 0; row < width; row++) {
-      float opening = gate.dot(row, input);
-      hidden[row] = opening / (1 + (float) Math.exp(-opening)) * up.dot(row, input);
+  void apply(Step step) {
+    FloatArray input = step.input();
+    step.normalise(norm);
+    for (@Parallel int row = 0; row < step.hidden().length(); row++) {
+      @Reduce float opening = 0;
+      @Reduce float signal = 0;
+      for (@Parallel int i = 0; i < input.length(); i++) {
+        opening += gate.get(row * input.length() + i) * input.get(i);
+        signal += up.get(row * input.length() + i) * input.get(i);
+      }
+      step.hidden().set(row, opening / (1 + (float) Math.exp(-opening)) * signal);
     }
-    for (@Parallel int row = 0; row < state.length; row++) {
-      state[row] += down.dot(row, hidden);
-    }
+    step.addProduct(down, step.hidden());
   }
 }

@@ -6,11 +6,6 @@ import java.io.IOException;
 
 /** The angles by which a token's position turns each pair in its queries and keys. */
 record Rotations(FloatArray cosines, FloatArray sines, int pairs) {
-  @FunctionalInterface
-  interface Sink {
-    void set(int row, float value);
-  }
-
   static Rotations of(GgufFile file, Shape shape, Storage storage) throws IOException {
     if (!file.get("llama.rope.scaling.type", String.class, "none").equals("none")
         || file.size("llama.rope.dimension_count", shape.headWidth()) != shape.headWidth()) {
@@ -35,9 +30,9 @@ record Rotations(FloatArray cosines, FloatArray sines, int pairs) {
     return new Rotations(cosines, sines, pairs);
   }
 
-  /** Multiplies a vector by a matrix, turns each pair of the product, and passes it on. */
-  void project(Weights matrix, int rows, float[] vector, int position, Sink out) {
-    for (@Parallel int pair = 0; pair < rows / 2; pair++) {
+  /** Multiplies a vector by a matrix, and turns each pair of the product. */
+  void project(Weights matrix, FloatArray vector, int position, FloatArray out) {
+    for (@Parallel int pair = 0; pair < out.length() / 2; pair++) {
       float x = matrix.dot(2 * pair, vector);
       float y = matrix.dot(2 * pair + 1, vector);
       int angle = position * pairs + pair % pairs;

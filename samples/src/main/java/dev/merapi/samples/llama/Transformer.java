@@ -1,5 +1,6 @@
 package dev.merapi.samples.llama;
 
+import dev.merapi.kernel.FloatArray;
 import dev.merapi.kernel.Kernel;
 import dev.merapi.kernel.Parallel;
 import dev.merapi.kernel.Reduce;
@@ -20,32 +21,30 @@ public final class Transformer implements AutoCloseable {
   private record Layer(Attention attention, FeedForward feedForward) {}
 
   private final Storage storage;
-  private final Shape shape;
+  private final Step step;
   private final int vocabulary;
   private final Weights embeddings;
   private final Layer[] layers;
-  private final Norm norm;
+  private final Weights norm;
   private final Weights toLogits;
 
   private Transformer(
       GgufFile file, Shape shape, int vocabulary, Storage storage, Progress progress)
       throws IOException {
     this.storage = storage;
-    this.shape = shape;
     this.vocabulary = vocabulary;
     embeddings = storage.load("token_embd", vocabulary, shape.width());
-    Rotations rotations = Rotations.of(file, shape, storage);
+    step = Step.allocate(shape, Rotations.of(file, shape, storage), storage);
     List<Layer> loaded = new ArrayList<>();
     while (loaded.size() < shape.layers()) {
       String prefix = "blk." + loaded.size() + '.';
       loaded.add(
           new Layer(
-              new Attention(prefix, shape, rotations, storage),
-              FeedForward.load(prefix, shape, storage)));
+              Attention.load(prefix, shape, storage), FeedForward.load(prefix, shape, storage)));
       progress.report(loaded.size(), shape.layers());
     }
     layers = loaded.toArray(new Layer[0]);
-    norm = new Norm(storage.load("output_norm", 1, shape.width()), shape.epsilon());
+    norm = storage.load("output_norm", 1, shape.width());
     toLogits =
         file.unreadTensors().contains("output.weight")
             ? storage.load("output", vocabulary, shape.width())
@@ -70,24 +69,24 @@ public final class Transformer implements AutoCloseable {
 
   /** Returns how many tokens there is room for. */
   public int context() {
-    return shape.context();
+    return step.shape().context();
   }
 
   /** Takes in a token, and returns the logarithms of the next one's odds. */
   @Kernel(fastMath = true)
   public float[] logits(int token, int position) {
-    float[] state = new float[shape.width()];
-    for (@Parallel int i = 0; i < state.length; i++) {
-      state[i] = embeddings.get(token * state.length + i);
+    FloatArray state = step.state();
+    for (@Parallel int i = 0; i < state.length(); i++) {
+      state.set(i, embeddings.get(token * state.length() + i));
     }
     for (Layer layer : layers) {
-      layer.attention().addTo(state, position);
-      layer.feedForward().addTo(state);
+      layer.attention().apply(step, position);
+      layer.feedForward().apply(step);
     }
-    float[] output = norm.apply(state);
+    step.normalise(norm);
     float[] logits = new float[vocabulary];
     for (@Parallel int row = 0; row < vocabulary; row++) {
-      logits[row] = toLogits.dot(row, output);
+      logits[row] = toLogits.dot(row, step.input());
     }
     return logits;
   }

@@ -13,10 +13,10 @@ interface Weights {
   float get(int index);
 
   /** Returns one row times a vector. */
-  default float dot(int row, float[] vector) {
+  default float dot(int row, FloatArray vector) {
     @Reduce float sum = 0;
-    for (@Parallel int column = 0; column < vector.length; column++) {
-      sum += get(row * vector.length + column) * vector[column];
+    for (@Parallel int column = 0; column < vector.length(); column++) {
+      sum += get(row * vector.length() + column) * vector.get(column);
     }
     return sum;
   }

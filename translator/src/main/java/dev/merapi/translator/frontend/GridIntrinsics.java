@@ -1,7 +1,9 @@
 package dev.merapi.translator.frontend;
 
 import dev.merapi.translator.Diagnostic;
+import dev.merapi.translator.Target;
 import dev.merapi.translator.frontend.JavaValue.Array;
+import dev.merapi.translator.frontend.JavaValue.Frozen;
 import dev.merapi.translator.frontend.JavaValue.Null;
 import dev.merapi.translator.frontend.JavaValue.Opaque;
 import dev.merapi.translator.frontend.JavaValue.Primitive;
@@ -9,6 +11,7 @@ import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The primitives under the classes of {@code dev.merapi.kernel}, whose other code is inlined. */
@@ -25,12 +28,19 @@ final class GridIntrinsics {
       case "Atomic" -> AtomicIntrinsics.expand(call);
       case "Float2", "Float4", "Int2", "Int4", "Double2", "Packed" -> VectorIntrinsics.expand(call);
       case "Fragment", "MatrixHardware" -> MatrixIntrinsics.expand(call);
+      case "GroupLimits" -> call.name().equals("ofDevice") ? limits(call) : null;
       case "Elements" -> {
         call.machine().checkIndex(call.value(0), call.value(1));
         yield call.argument(0);
       }
       default -> call.machine().enums.expandStatic(call);
     };
+  }
+
+  private static JavaValue limits(CallSite call) {
+    Target target = call.machine().target;
+    List<Value> limits = List.of(Value.of(target.groupSize()), Value.of(target.sharedBytes()));
+    return new Frozen(call.method().owner(), JavaValue.primitives(limits), null);
   }
 
   private static @Nullable JavaValue onGrid(CallSite call) {
