@@ -132,6 +132,7 @@ class FloatingPointTest {
           out[at++] = 0f / x;
           out[at++] = x * 1.0000001f;
           out[at++] = Math.fma(x, y, 0f);
+          out[at++] = Math.fma(6f, 9.3f, x);
           out[at] = Math.fma(x, 0f, y);
         });
   }

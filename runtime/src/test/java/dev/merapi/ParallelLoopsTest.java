@@ -101,6 +101,19 @@ class ParallelLoopsTest {
     Oracle.check(Call.of(ParallelLoopsTest::overLocalArray, new int[100], 33));
   }
 
+  static void alwaysFaults(int[] x) {
+    int zero = 0;
+    for (@Parallel int i = 0; i < x.length; i++) {
+      x[i] = i / zero;
+    }
+  }
+
+  @Test
+  void aLoopThatIsSureToFaultThrowsOnlyIfItRuns() {
+    Oracle.check(Call.of(ParallelLoopsTest::alwaysFaults, new int[0]));
+    Oracle.checkThrows(Call.of(ParallelLoopsTest::alwaysFaults, new int[9]));
+  }
+
   static void serial(int[] x) {
     for (int i = 0; i < x.length; i++) {
       x[i]++;

@@ -80,7 +80,8 @@ final class ParallelLoops extends LoopSplitter {
     if (!loop.isParallel() || postponing) {
       postponed |= loop.isParallel();
       copy(loop);
-    } else if (confined) {
+    } else if (confined || !summaries.of(loop.body()).leavesBy(Opcode.CONTINUE, loop.label())) {
+      // A loop that never goes round is one whose first iteration is sure to throw.
       Label label = relabel(Objects.requireNonNull(loop.label()));
       List<Region> body = List.of(rewriteRegion(loop.body()));
       builder.at(loop.position());

@@ -56,6 +56,7 @@ import dev.merapi.translator.ir.NativeFunction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Quirk;
 import dev.merapi.translator.ir.Type;
+import dev.merapi.translator.ir.Value;
 
 /**
  * Emits arithmetic whose numbers have been lowered, so that each opcode is one SPIR-V instruction
@@ -248,9 +249,26 @@ final class ArithmeticEmitter {
       case LT -> code.test(SpvOpFOrdLessThan, operands);
       case LE -> code.test(SpvOpFOrdLessThanEqual, operands);
       case ABS -> code.glsl(Glsl.F_ABS, type, operands);
-      case NATIVE -> builtIn(instruction.attribute(NativeFunction.class), type, operands);
+      case NATIVE ->
+          builtIn(
+              instruction.attribute(NativeFunction.class), type, unfoldable(instruction, operands));
       default -> throw unsupported(instruction);
     };
+  }
+
+  /** Lavapipe rounds the product of two constants before it adds, so it is shown only one. */
+  private int[] unfoldable(Instruction instruction, int[] operands) {
+    if (instruction.attribute() == NativeFunction.FMA
+        && instruction.operand(0).isConstant()
+        && instruction.operand(1).isConstant()) {
+      Type type = instruction.operand(0).type();
+      Type bits = type == Type.F32 ? Type.I32 : Type.I64;
+      int factor = values.id(Value.constant(bits, instruction.operand(0).bits()));
+      int hidden =
+          code.value(SpvOpBitcast, shader.type(type), disguised(factor, bits, Quirk.FOLDS_ZERO));
+      return new int[] {hidden, operands[1], operands[2]};
+    }
+    return operands;
   }
 
   private int builtIn(NativeFunction function, int type, int[] operands) {
