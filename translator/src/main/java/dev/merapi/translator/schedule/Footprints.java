@@ -3,6 +3,7 @@ package dev.merapi.translator.schedule;
 import dev.merapi.translator.analysis.Interval;
 import dev.merapi.translator.analysis.Polynomial;
 import dev.merapi.translator.analysis.Ranges;
+import dev.merapi.translator.analysis.Summary;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
@@ -40,6 +41,11 @@ final class Footprints {
   private final Work.@Nullable Slab slab;
   private final Ranges ranges;
   private final Set<Instruction> unconditional;
+  private final Summary.Cache summaries = new Summary.Cache();
+
+  /** What is in loops that {@link Unroll} may run past their exits, and so outside their bounds. */
+  private final Set<Instruction> speculated = new HashSet<>();
+
   private final Map<Value, Footprint> footprints = new LinkedHashMap<>();
 
   private Footprints(Builder host, Nest nest, Work.@Nullable Slab slab) {
@@ -59,6 +65,11 @@ final class Footprints {
 
   private void visit(Instruction instruction) {
     Opcode opcode = instruction.opcode();
+    if (opcode.isLoop()
+        && !summaries.of(instruction.body()).hasLoop()
+        && Loops.isGuarded(instruction, summaries)) {
+      speculated.addAll(instruction.body().flatten());
+    }
     for (Value array : instruction.operands()) {
       if (array.type().rank() != 1
           || array.isConstant()
@@ -68,7 +79,7 @@ final class Footprints {
         continue;
       }
       Footprint footprint = footprints.computeIfAbsent(array, key -> new Footprint());
-      if (opcode == Opcode.LOAD || opcode == Opcode.STORE) {
+      if (opcode == Opcode.STORE || (opcode == Opcode.LOAD && !speculated.contains(instruction))) {
         add(footprint, instruction);
       } else {
         footprint.whole = Interval.UNKNOWN;

@@ -59,6 +59,11 @@ final class Launcher {
     return new Launcher(host, other, setting.quiet());
   }
 
+  /** This launcher, for dispatches that read more than the nest as written does. */
+  Launcher withoutFootprints() {
+    return new Launcher(host, nest, setting.withoutFootprints(), partials, results);
+  }
+
   /** A launcher for a nest that takes this one's place, and which this launcher then finishes. */
   Launcher instead(Nest other) {
     return new Launcher(host, other, setting.quiet(), partials, results);

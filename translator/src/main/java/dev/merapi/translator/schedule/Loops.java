@@ -39,6 +39,11 @@ final class Loops {
         && runsToEnd(loop.body(), summaries);
   }
 
+  /** Whether an exit or a check may keep an iteration from running the whole body. */
+  static boolean isGuarded(Instruction loop, Summary.Cache summaries) {
+    return summaries.of(loop).mayFault() || !isSimple(loop, summaries);
+  }
+
   /** Whether nothing but a fault leaves the region before its terminator. */
   static boolean runsToEnd(Region region, Summary.Cache summaries) {
     for (Instruction instruction : region.leading()) {

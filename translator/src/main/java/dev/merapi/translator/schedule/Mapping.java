@@ -222,9 +222,9 @@ final class Mapping implements Work {
     for (int lane = 0; lane < layout.lanes(); lane++) {
       List<Value> indices = indices(device, firsts, Value.of(lane));
       inside.add(masked ? isInside(device, indices) : Value.TRUE);
-      for (int axis = 0; axis < nest.rank() && masked; axis++) {
-        Value exists = device.emit(Opcode.UNSIGNED_LT, indices.get(axis), nest.extents().get(axis));
-        indices.set(axis, device.select(exists, indices.get(axis), Value.of(0)));
+      for (int place = 0; place < axes.size() && masked; place++) {
+        int axis = axes.get(place).number();
+        indices.set(axis, nearest(device, indices.get(axis), place));
       }
       jam.lane(lane).bind(body.parameters(), indices);
     }
@@ -252,6 +252,17 @@ final class Mapping implements Work {
       }
     }
     return total;
+  }
+
+  /** The nearest index in the nest, which is in the same group and so within its footprint. */
+  private Value nearest(Builder device, Value index, int place) {
+    Value shift = Value.of(axes.get(place).shift());
+    Value isBefore =
+        shift.is(0)
+            ? Value.FALSE
+            : device.emit(Opcode.UNSIGNED_LT, device.add(index, shift), shift);
+    Value edge = device.select(isBefore, Value.of(0), device.add(extent(place), -1));
+    return device.select(device.emit(Opcode.UNSIGNED_LT, index, extent(place)), index, edge);
   }
 
   /** Builds all groups, one after another, for the members of one team to run. */

@@ -37,6 +37,11 @@ final class Setting {
     }
   }
 
+  /** The same, for code that reads more than the nest as written does. */
+  Setting withoutFootprints() {
+    return new Setting(target, false, observer, position);
+  }
+
   /** The same, but remarking on nothing. */
   Setting quiet() {
     return new Setting(target, announcesFootprints, TranslationObserver.NONE, position);

@@ -34,7 +34,7 @@ final class StayingPath {
     this.loop = loop;
     this.summaries = summaries;
     this.inside = loop.body().definedValues();
-    this.guarded = summaries.of(loop).mayFault() || !Loops.isSimple(loop, summaries);
+    this.guarded = Loops.isGuarded(loop, summaries);
   }
 
   /**

@@ -123,7 +123,7 @@ final class Team implements Work {
     for (int place = 0; place < order.size(); place++) {
       together.bind(
           nest.index(order.get(place)),
-          place == 0 ? device.select(exists, index, Value.of(0)) : group.get(place));
+          place == 0 ? device.select(exists, index, device.add(extent, -1)) : group.get(place));
     }
     List<Instruction> instructions = nest.body().leading();
     List<Instruction> shared = shared(nest);

@@ -41,7 +41,7 @@ final class Tiles {
 
   Tiles(Builder host, Launcher launcher, Contraction contraction, Target target) {
     this.host = host;
-    this.launcher = launcher;
+    this.launcher = contraction.masks().isEmpty() ? launcher : launcher.withoutFootprints();
     this.contraction = contraction;
     this.nest = contraction.nest();
     this.target = target;

@@ -114,10 +114,7 @@ final class Unroll extends Copier {
     Summary body = summaries.of(loop.body());
     boolean loads = body.has(Opcode.LOAD);
     if (body.hasLoop()
-        || (!loads
-            && !body.has(Opcode.STORE)
-            && !body.mayFault()
-            && Loops.isSimple(loop, summaries))) {
+        || (!loads && !body.has(Opcode.STORE) && !Loops.isGuarded(loop, summaries))) {
       return 1;
     }
     return Integer.highestOneBit(
