@@ -103,9 +103,6 @@ final class Costs {
 
   /** Whether a loop may run so long that it must look at the stop word. */
   boolean polls(Instruction loop) {
-    if (Integer.getInteger("merapi.knob.poll", 0) == 1) {
-      return false;
-    }
 
     if ((loop.attribute() instanceof Counting counting && counting.brief())
         || loop.position().className().startsWith(LIBRARY)) {

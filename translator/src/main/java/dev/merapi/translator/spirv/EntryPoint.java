@@ -64,10 +64,7 @@ final class EntryPoint {
   private void callUnlessStopped() {
     boolean opens = shader.votes.needsOpening();
     // Invocations that wait for each other cannot each decide for themselves.
-    boolean polls =
-        Integer.getInteger("merapi.knob.poll", 0) != 2
-            && body.faults.polls()
-            && (opens || !shader.costs.of(shader.body.body()).waits());
+    boolean polls = body.faults.polls() && (opens || !shader.costs.of(shader.body.body()).waits());
     if (!polls && !opens) {
       call();
       return;

@@ -159,7 +159,7 @@ final class Faults {
     polls = true;
     int stopped = code.beginIf(status.shouldStop(code, true));
     blame(new FaultSite(FaultSite.Cause.STOPPED, null, position));
-    if (!wholeGroup && Integer.getInteger("merapi.knob.poll", 0) != 4) {
+    if (!wholeGroup) {
       exits.giveUp();
     }
     code.endIf(stopped);

@@ -1,12 +1,9 @@
 package dev.merapi.translator.spirv;
 
-import static org.lwjgl.util.spvc.Spv.SpvLoopControlMaskNone;
-import static org.lwjgl.util.spvc.Spv.SpvLoopControlUnrollMask;
 import static org.lwjgl.util.spvc.Spv.SpvOpIAdd;
 import static org.lwjgl.util.spvc.Spv.SpvOpIMul;
 import static org.lwjgl.util.spvc.Spv.SpvOpINotEqual;
 import static org.lwjgl.util.spvc.Spv.SpvOpISub;
-import static org.lwjgl.util.spvc.Spv.SpvOpLoopMerge;
 import static org.lwjgl.util.spvc.Spv.SpvOpSDiv;
 import static org.lwjgl.util.spvc.Spv.SpvOpSGreaterThan;
 import static org.lwjgl.util.spvc.Spv.SpvOpSGreaterThanEqual;
@@ -21,19 +18,18 @@ import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 
 /**
  * Emits loops, so that long ones notice the stop word and tight ones do not pay for it.
  *
- * <p>A loop that is provably short does not poll. One with a small body and a constant step runs in
- * strips: the inner loop is the plain one, and the poll comes between strips. Any other counts its
- * work down on each trip, and a tight one is repeated several times in a trip.
+ * <p>A loop that is provably short does not poll. One with a small body runs in strips, and the
+ * poll comes between them: with a constant step the inner loop is the plain one, and with no
+ * counter it gains one, which several copies of the body may share. Any other loop counts its work
+ * down on each trip.
  */
 final class LoopEmitter {
-  /** A body of this weight does not notice the two instructions that counting costs. */
+  /** A body of this weight does not notice the few instructions that counting costs. */
   private static final int HEAVY_BODY = 512;
 
   /** With steps up to this, the distance that a strip covers cannot overflow. */
@@ -78,13 +74,57 @@ final class LoopEmitter {
 
   private int[] general(Instruction loop) {
     int[] types = shader.typesOf(loop.operands());
-    Loop emitted =
-        new Loop(types, values.ids(loop.operands()), types, shader.typesOf(loop.results()));
-    emitted.enter();
-    control.label(loop, emitted.end, emitted.nextTrip);
-    body(loop, emitted.current, shader.costs.polls(loop));
-    emitted.repeat(exits.beginNextTrip(emitted.nextTrip));
+    Loop outer =
+        new Loop(
+            function, types, values.ids(loop.operands()), types, shader.typesOf(loop.results()));
+    outer.enter();
+    if (isTight(loop)) {
+      int[] carried = generalStrip(loop, outer, types);
+      exits.jump(outer.nextTrip, carried);
+    } else {
+      control.label(loop, outer.end, outer.nextTrip);
+      body(loop, outer.current, shader.costs.polls(loop));
+    }
+    outer.repeat(exits.beginNextTrip(outer.nextTrip));
     return exits.close(null);
+  }
+
+  /** Runs so many trips of a loop that has no counter of its own, and then polls. */
+  private int[] generalStrip(Instruction loop, Loop strips, int[] types) {
+    int copies = copies(loop);
+    int weight = copies * shader.costs.of(loop.body()).weight();
+    Loop strip =
+        new Loop(
+            function,
+            Words.join(module.intType(), types),
+            Words.join(module.intConstant(0), strips.current),
+            types,
+            types);
+    strip.enterWhile(
+        code.test(SpvOpSLessThan, strip.counter(), module.intConstant(Costs.POLL_INTERVAL)), false);
+    control.label(loop, strips.end, strip.nextTrip);
+    int[] carried = Arrays.copyOfRange(strip.current, 1, strip.current.length);
+    for (int copy = 1; copy < copies; copy++) {
+      values.define(loop.body().parameters(), carried);
+      control.sequence(loop.body().leading());
+      carried = code.isReachable() ? values.ids(loop.body().terminator().operands()) : carried;
+    }
+    if (code.isReachable()) {
+      body(loop, carried, false);
+    }
+    carried = exits.beginNextTrip(strip.nextTrip);
+    strip.repeat(Words.join(code.withConstant(SpvOpIAdd, strip.counter(), weight), carried));
+    if (mayRunAgain()) {
+      return exits.close(() -> function.faults.spend(strip.counter(), false, loop.position()));
+    }
+    carried = exits.close(null);
+    function.faults.poll(false, loop.position());
+    return carried;
+  }
+
+  /** Whether the loop in hand must count what it did, however it ended, towards a later poll. */
+  private boolean mayRunAgain() {
+    return depth > 1 || !function.isShaderBody();
   }
 
   private int[] counted(Instruction loop) {
@@ -103,7 +143,7 @@ final class LoopEmitter {
   private int[] inStrips(Instruction loop) {
     int end = values.id(loop.operand(1));
     int[] types = shader.typesOf(loop.body().parameters());
-    Loop strips = new Loop(types, initial(loop), types, shader.typesOf(loop.results()));
+    Loop strips = new Loop(function, types, initial(loop), types, shader.typesOf(loop.results()));
     strips.enterWhile(code.test(comparison(loop), strips.counter(), end), false);
     int limit = stripEnd(loop, strips.counter(), end);
 
@@ -116,8 +156,7 @@ final class LoopEmitter {
     body(loop, strip.current, false);
     step(loop, strip);
 
-    // A loop that may be run again must count what it did, however it ended.
-    boolean repeats = depth > 1 || !function.isShaderBody();
+    boolean repeats = mayRunAgain();
     int[] carried =
         exits.close(repeats ? () -> spend(loop, strips.counter(), strip.counter()) : null);
     if (!repeats) {
@@ -130,12 +169,17 @@ final class LoopEmitter {
     return exits.close(null);
   }
 
-  private boolean runsInStrips(Instruction loop) {
+  /** Whether a loop has to poll, and would notice the cost of doing so from within. */
+  private boolean isTight(Instruction loop) {
     Costs.Summary body = shader.costs.of(loop.body());
     return shader.costs.polls(loop)
         && !body.waits()
         && !body.uncounted()
-        && body.weight() < HEAVY_BODY
+        && body.weight() < HEAVY_BODY;
+  }
+
+  private boolean runsInStrips(Instruction loop) {
+    return isTight(loop)
         && loop.operand(2).isConstant()
         && stride(loop) > 0
         && stride(loop) <= MAX_STRIP_STEP;
@@ -173,33 +217,21 @@ final class LoopEmitter {
 
   private void body(Instruction loop, int[] parameters, boolean polls) {
     values.define(loop.body().parameters(), parameters);
-    int copies = polls && Integer.getInteger("merapi.knob.poll", 0) != 3 ? copies(loop) : 1;
+
     if (polls) {
       Costs.Summary body = shader.costs.of(loop.body());
-      function.faults.spend(
-          module.intConstant(copies * body.weight()), body.waits(), loop.position());
+      function.faults.spend(module.intConstant(body.weight()), body.waits(), loop.position());
     }
-    for (int copy = 1; copy < copies && code.isReachable(); copy++) {
-      control.sequence(loop.body().leading());
-      if (code.isReachable()) {
-        values.define(loop.body().parameters(), values.ids(loop.body().terminator().operands()));
-      }
-    }
-    if (code.isReachable()) {
-      control.body(loop.body(), shader.nesting.wrapsBody(loop));
-    }
+    control.body(loop.body(), shader.nesting.wrapsBody(loop));
   }
 
   /** How many trips of a tight loop that has no counter share one count of the work. */
   private int copies(Instruction loop) {
     Instruction last = loop.body().terminator();
     Costs.Summary body = shader.costs.of(loop.body());
-    if (loop.opcode() != Opcode.LOOP
-        || last.opcode() != Opcode.CONTINUE
+    if (last.opcode() != Opcode.CONTINUE
         || last.label() != loop.label()
-        || body.uncounted()
         || body.givesUp()
-        || body.waits()
         || body.weight() > COPIED_WEIGHT / 2) {
       return 1;
     }
@@ -213,7 +245,7 @@ final class LoopEmitter {
 
   private Loop countedLoop(Instruction loop, int[] initial) {
     int[] results = shader.typesOf(loop.results());
-    return new Loop(shader.typesOf(loop.body().parameters()), initial, results, results);
+    return new Loop(function, shader.typesOf(loop.body().parameters()), initial, results, results);
   }
 
   private int[] initial(Instruction loop) {
@@ -282,62 +314,5 @@ final class LoopEmitter {
       case GT -> SpvOpSGreaterThan;
       case GE -> SpvOpSGreaterThanEqual;
     };
-  }
-
-  /** One SPIR-V loop. Making it opens its header. */
-  private final class Loop {
-    final Exits.Exit end;
-    final Exits.Exit nextTrip;
-
-    /** The values of this trip; a counter comes first. */
-    final int[] current;
-
-    private final int header = module.newId();
-    private final List<FunctionBuilder.LoopPhi> phis = new ArrayList<>();
-
-    Loop(int[] types, int[] initial, int[] nextTripTypes, int[] resultTypes) {
-      end = exits.newExit(resultTypes);
-      nextTrip = exits.newExit(nextTripTypes);
-      exits.openLoop(end, nextTrip);
-      int entry = code.block();
-      code.branch(header);
-      code.begin(header);
-      current = new int[types.length];
-      for (int i = 0; i < types.length; i++) {
-        phis.add(code.loopPhi(types[i], initial[i], entry, nextTrip.block()));
-        current[i] = phis.get(i).id();
-      }
-    }
-
-    int counter() {
-      return current[0];
-    }
-
-    void enter() {
-      int body = module.newId();
-      code.effect(SpvOpLoopMerge, end.block(), nextTrip.block(), SpvLoopControlMaskNone);
-      code.branch(body);
-      code.begin(body);
-    }
-
-    /** If the condition fails, the values after the counter are the results. */
-    void enterWhile(int condition, boolean unroll) {
-      int body = module.newId();
-      code.effect(
-          SpvOpLoopMerge,
-          end.block(),
-          nextTrip.block(),
-          unroll ? SpvLoopControlUnrollMask : SpvLoopControlMaskNone);
-      exits.enterOrLeave(condition, body, Arrays.copyOfRange(current, 1, current.length));
-      code.begin(body);
-    }
-
-    /** Ends the continue block. */
-    void repeat(int[] next) {
-      for (int i = 0; i < next.length; i++) {
-        code.setBackEdge(phis.get(i), next[i]);
-      }
-      code.branch(header);
-    }
   }
 }

@@ -1,0 +1,76 @@
+package dev.merapi.translator.spirv;
+
+import static org.lwjgl.util.spvc.Spv.SpvLoopControlMaskNone;
+import static org.lwjgl.util.spvc.Spv.SpvLoopControlUnrollMask;
+import static org.lwjgl.util.spvc.Spv.SpvOpLoopMerge;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** One SPIR-V loop. Making it opens its header, and {@link Exits#close} ends it. */
+final class Loop {
+  final Exits.Exit end;
+  final Exits.Exit nextTrip;
+
+  /** The values of this trip; a counter comes first. */
+  final int[] current;
+
+  private final FunctionBuilder code;
+  private final Exits exits;
+  private final int header;
+  private final List<FunctionBuilder.LoopPhi> phis = new ArrayList<>();
+
+  Loop(
+      FunctionEmitter function,
+      int[] types,
+      int[] initial,
+      int[] nextTripTypes,
+      int[] resultTypes) {
+    code = function.code;
+    exits = function.exits;
+    header = function.module.newId();
+    end = exits.newExit(resultTypes);
+    nextTrip = exits.newExit(nextTripTypes);
+    exits.openLoop(end, nextTrip);
+    int entry = code.block();
+    code.branch(header);
+    code.begin(header);
+    current = new int[types.length];
+    for (int i = 0; i < types.length; i++) {
+      phis.add(code.loopPhi(types[i], initial[i], entry, nextTrip.block()));
+      current[i] = phis.get(i).id();
+    }
+  }
+
+  int counter() {
+    return current[0];
+  }
+
+  void enter() {
+    int body = code.module.newId();
+    code.effect(SpvOpLoopMerge, end.block(), nextTrip.block(), SpvLoopControlMaskNone);
+    code.branch(body);
+    code.begin(body);
+  }
+
+  /** If the condition fails, the values after the counter are the results. */
+  void enterWhile(int condition, boolean unroll) {
+    int body = code.module.newId();
+    code.effect(
+        SpvOpLoopMerge,
+        end.block(),
+        nextTrip.block(),
+        unroll ? SpvLoopControlUnrollMask : SpvLoopControlMaskNone);
+    exits.enterOrLeave(condition, body, Arrays.copyOfRange(current, 1, current.length));
+    code.begin(body);
+  }
+
+  /** Ends the continue block. */
+  void repeat(int[] next) {
+    for (int i = 0; i < next.length; i++) {
+      code.setBackEdge(phis.get(i), next[i]);
+    }
+    code.branch(header);
+  }
+}
