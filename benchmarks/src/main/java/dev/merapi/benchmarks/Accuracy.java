@@ -38,6 +38,8 @@ public final class Accuracy {
   static final List<Case> CASES =
       List.of(
           Case.exact("x / y", (x, y) -> x / y),
+          Case.exact("x / 3", (x, y) -> x / 3),
+          Case.exact("1 / x", (x, y) -> 1 / x),
           Case.exact("x % y", (x, y) -> x % y),
           Case.exact("sqrt", (x, y) -> Math.sqrt(x)),
           Case.exact("1 / sqrt", (x, y) -> 1.0 / (float) Math.sqrt(x)),

@@ -10,7 +10,7 @@ import dev.merapi.kernel.Parallel;
 /** Prints how many billion times a second the default device evaluates each function of Math. */
 public final class MathSpeed {
   private static final int LENGTH = 1 << 22;
-  private static final int REPEATS = 64;
+  private static final int REPEATS = 512;
 
   private MathSpeed() {}
 
@@ -19,7 +19,6 @@ public final class MathSpeed {
     try (FloatArray floats = Gpu.floats(LENGTH);
         DoubleArray doubles = Gpu.doubles(LENGTH)) {
       print("x + y", (x, y) -> x + y, floats, doubles);
-      print("1 / x", (x, y) -> 1 / x, floats, doubles);
       for (Accuracy.Case timed : Accuracy.CASES) {
         print(timed.name(), timed.formula(), floats, doubles);
       }
@@ -34,7 +33,7 @@ public final class MathSpeed {
 
   private static double rate(Runnable launch) {
     long best = Long.MAX_VALUE;
-    for (int i = 0; i < 8; i++) {
+    for (int i = 0; i < 4; i++) {
       long start = System.nanoTime();
       launch.run();
       best = Math.min(best, System.nanoTime() - start);
@@ -49,7 +48,7 @@ public final class MathSpeed {
       float sum = 0;
       for (int k = 0; k < REPEATS; k++) {
         float y = x;
-        x += 0.005f;
+        x += 0.0005f;
         sum += (float) formula.applyAsDouble(x, y);
       }
       sums.set(i, sum);
@@ -63,7 +62,7 @@ public final class MathSpeed {
       double sum = 0;
       for (int k = 0; k < REPEATS; k++) {
         double y = x;
-        x += 0.005;
+        x += 0.0005;
         sum += formula.applyAsDouble(x, y);
       }
       sums.set(i, sum);

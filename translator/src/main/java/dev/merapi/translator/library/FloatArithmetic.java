@@ -42,29 +42,6 @@ final class FloatArithmetic {
     return has(Quirk.FUSED_FLOAT_FMA) && Math.abs(error) < 0x1p-24f ? result : divide(1, x);
   }
 
-  static float reciprocal2(float x) {
-    float root = Hardware.inverseSqrt(Math.abs(x));
-    float estimate = root * FloatBits.flipSign(root, x);
-    float r = mulAdd(mulAdd(-x, estimate, 1), estimate, estimate);
-    r = mulAdd(mulAdd(-x, r, 1), r, r);
-    r = (~bits(x) & FloatBits.FRACTION) == 0 ? fromBits(bits(r) | 1) : r;
-    return Float.isNaN(r) ? estimate : r;
-  }
-
-  static float ziv(float a, float b) {
-    float root = Hardware.inverseSqrt(Math.abs(b));
-    float r = root * FloatBits.flipSign(root, b);
-    float q = a * r;
-    float e = mulAdd(-b, q, a);
-    float lo = mulAdd(e, r * 0.999998f, q);
-    float hi = mulAdd(e, r * 1.000002f, q);
-    return has(Quirk.FUSED_FLOAT_FMA)
-            && lo == hi
-            && Math.abs(lo) > mulAdd(Math.abs(r), 0x1p-70f, 0x1p-60f)
-        ? lo
-        : divide(a, b);
-  }
-
   /** What {@link #divideAgain} needs of a divisor: its reciprocal if both are normal, else NaN. */
   static float reusableReciprocal(float b) {
     boolean normal = Math.abs(b) >= Float.MIN_NORMAL && Math.abs(b) <= 1 / Float.MIN_NORMAL;

@@ -104,15 +104,11 @@ final class FloatLowering {
       return library("Arithmetic", "reciprocalOfSqrt", List.of(radicand));
     }
     Value reciprocal = b.isConstant() ? normalReciprocal(b) : prepared;
-    String knob = System.getProperty("merapi.knob.reciprocal", "reciprocal");
-    if (reciprocal == null && a.equals(Value.of(1f)) && !knob.isEmpty()) {
-      return library("Arithmetic", knob, List.of(b));
+    if (reciprocal == null && a.equals(Value.of(1f))) {
+      return library("Arithmetic", "reciprocal", List.of(b));
     }
     if (reciprocal == null) {
-      return library(
-          "Arithmetic",
-          a.type() == Type.F32 ? System.getProperty("merapi.knob.divide", "divide") : "divide",
-          List.of(a, b));
+      return library("Arithmetic", "divide", List.of(a, b));
     }
     boolean powerOfTwo =
         b.isConstant() && Math.abs(number(b)) == Math.scalb(1.0, Math.getExponent(number(b)));

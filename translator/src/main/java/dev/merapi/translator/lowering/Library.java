@@ -26,6 +26,12 @@ final class Library {
   /** A function of at most this many instructions is copied into its caller. */
   private static final int INLINED = 16;
 
+  /**
+   * The same for one that ends in a rare branch. In the caller, such branches can be merged, and
+   * the sine and the cosine of one angle share nearly all their instructions.
+   */
+  private static final int INLINED_WITH_BRANCH = 200;
+
   private static final Map<String, Function> COMPILED = new HashMap<>();
 
   private Library() {}
@@ -39,9 +45,9 @@ final class Library {
       Type result,
       List<Value> arguments) {
     Function function = compiled(owner(precision, family), method, result, arguments);
-    // Inlined, the sine and the cosine of one angle share nearly all their instructions.
-    boolean shares = method.equals("sin") || method.equals("cos");
-    if (!shares && function.body().instructions().size() > INLINED) {
+    List<Instruction> code = function.body().leading();
+    boolean endsInBranch = MergeRareBranches.isRareBranch(code.get(code.size() - 1));
+    if (code.size() > (endsInBranch ? INLINED_WITH_BRANCH : INLINED)) {
       return builder.emit(Opcode.CALL, function, result, arguments.toArray(new Value[0]));
     }
     Position caller = builder.position();

@@ -19,9 +19,13 @@ import org.jspecify.annotations.Nullable;
  * <p>Input: the front end's function.
  *
  * <p>Output: as for {@link LowerNumbers}, with no checks, and conversions left to the hardware. A
- * branch marked OUT_OF_LINE is a call, and every other choice between values is a SELECT.
+ * branch marked OUT_OF_LINE is a call, on the second side of an IF whose first only yields, and
+ * every other choice between values is a SELECT.
  */
 final class LowerLibrary extends Rewriter {
+  /** Starts the name of a function that was a marked branch. It has no effects. */
+  static final String OUT_OF_LINE = "out of line: ";
+
   private final IntegerLowering integers = new IntegerLowering(builder);
   private final FloatLowering floats = new FloatLowering(builder);
 
@@ -59,6 +63,12 @@ final class LowerLibrary extends Rewriter {
       for (int i = 0; i < ifTrue.size(); i++) {
         bind(branch.results().get(i), builder.select(condition, ifTrue.get(i), ifFalse.get(i)));
       }
+    } else if (isSpeculatable(yes) && isSelfContained(no)) {
+      List<Value> common = inline(yes, List.of());
+      bind(branch.results(), builder.ifElse(condition, () -> common, () -> side(no)));
+    } else if (isSpeculatable(no) && isSelfContained(yes)) {
+      List<Value> common = inline(no, List.of());
+      bind(branch.results(), builder.ifElse(builder.not(condition), () -> common, () -> side(yes)));
     } else if (isSelfContained(yes) && isSelfContained(no)) {
       bind(branch.results(), builder.ifElse(condition, () -> side(yes), () -> side(no)));
     } else {
@@ -103,7 +113,8 @@ final class LowerLibrary extends Rewriter {
     outliner.builder.begin(parameters);
     List<Value> results = outliner.inline(region, List.of());
     outliner.builder.exit(Opcode.RETURN, null, results);
-    Function function = new Function(name, Value.types(results), outliner.builder.end());
+    Function function =
+        new Function(OUT_OF_LINE.concat(name), Value.types(results), outliner.builder.end());
     return builder.instruction(Opcode.CALL, function, map(captured), function.resultTypes());
   }
 

@@ -39,7 +39,11 @@ public final class LowerNumbers extends Rewriter {
   }
 
   public static Function run(Function function, Target target) {
-    return new LowerNumbers(function, target, new HashMap<>()).run(function);
+    return lower(function, target, new HashMap<>());
+  }
+
+  private static Function lower(Function function, Target target, Map<Function, Function> callees) {
+    return MergeRareBranches.apply(new LowerNumbers(function, target, callees).run(function));
   }
 
   @Override
@@ -80,7 +84,7 @@ public final class LowerNumbers extends Rewriter {
           builder.instruction(opcode, callee, arguments, callee.resultTypes()));
       return;
     }
-    Value lowered = opcode.isArithmetic() ? lower(instruction) : null;
+    Value lowered = opcode.isArithmetic() ? lowerArithmetic(instruction) : null;
     if (lowered == null) {
       copy(instruction);
     } else {
@@ -91,13 +95,13 @@ public final class LowerNumbers extends Rewriter {
   private Function lowered(Function callee) {
     Function lowered = callees.get(callee);
     if (lowered == null) {
-      lowered = new LowerNumbers(callee, target, callees).run(callee);
+      lowered = lower(callee, target, callees);
       callees.put(callee, lowered);
     }
     return lowered;
   }
 
-  private @Nullable Value lower(Instruction instruction) {
+  private @Nullable Value lowerArithmetic(Instruction instruction) {
     List<Value> operands = map(instruction.operands());
     if (instruction.opcode() == Opcode.CONVERT) {
       return convert(operands.get(0), instruction.result().type());

@@ -130,6 +130,7 @@ class LibraryTest {
   void exactOperationsGiveTheJvmsBits(boolean fused) {
     imitate(fused);
     unary("sqrt", 0, Math::sqrt, FloatArithmetic::sqrt, DoubleArithmetic::sqrt);
+    unary("1 /", 0, x -> 1 / x, FloatArithmetic::reciprocal, x -> DoubleArithmetic.divide(1, x));
     unary("floor", 0, Math::floor, FloatRounding::floor, DoubleRounding::floor);
     unary("ceil", 0, Math::ceil, FloatRounding::ceil, DoubleRounding::ceil);
     unary("rint", 0, Math::rint, FloatRounding::rint, DoubleRounding::rint);
@@ -179,6 +180,7 @@ class LibraryTest {
         float y = (float) b;
         compare("sqrt", x, y, (float) Math.sqrt(x), FloatArithmetic.sqrt(x), 0);
         compare("/", x, y, x / y, FloatArithmetic.divide(x, y), 0);
+        compare("1 /", x, y, 1 / y, FloatArithmetic.reciprocal(y), 0);
         compare("/ again", x, y, x / y, divideAgain(x, y), 0);
         compare("/ again", a, b, a / b, divideAgain(a, b), 0);
       }
