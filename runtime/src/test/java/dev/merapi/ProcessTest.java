@@ -37,12 +37,12 @@ class ProcessTest {
     }
   }
 
-  static final class Endless {
+  static final class Busy {
     public static void main(String[] arguments) {
       Race.increment(new int[1]);
-      var unused = Gpu.device().submit(Call.of(StoppingTest::countForever, new int[9]));
+      var unused = Gpu.device().submit(StoppingTest.longLoopOfLoops());
       System.out.println("running");
-      CompletableFuture.runAsync(() -> Gpu.launch(StoppingTest::countForever, new int[9])).join();
+      CompletableFuture.runAsync(() -> Gpu.device().run(StoppingTest.longLoopOfLoops())).join();
     }
   }
 
@@ -78,7 +78,7 @@ class ProcessTest {
 
   @Test
   void aSignalEndsRunningKernels() throws Exception {
-    Process process = java(Endless.class).start();
+    Process process = java(Busy.class).start();
     BufferedReader lines = process.inputReader();
     assertThat(lines.lines().anyMatch("running"::equals)).isTrue();
     Thread.sleep(200);
@@ -89,7 +89,7 @@ class ProcessTest {
 
   @Test
   void withoutADriverALaunchSaysWhatToInstall() throws Exception {
-    ProcessBuilder builder = java(Endless.class);
+    ProcessBuilder builder = java(Busy.class);
     for (String variable : List.of("VK_ICD_FILENAMES", "VK_DRIVER_FILES")) {
       builder.environment().put(variable, folder.resolve("none.json").toString());
     }

@@ -30,12 +30,21 @@ class StoppingTest {
   }
 
   @Kernel
-  static void countForever(int[] values) {
-    while (true) {
+  static void count(int[] values, boolean forever) {
+    for (int round = 0; forever || round < 1_000_000; round++) {
       for (@Parallel int i = 0; i < values.length; i++) {
         values[i]++;
       }
     }
+  }
+
+  /** A real GPU may be shared, so there each long kernel ends by itself within seconds. */
+  private static boolean isSoftware() {
+    return Gpu.device().kind() == Device.Kind.SOFTWARE;
+  }
+
+  static Call<?> longLoopOfLoops() {
+    return Call.of(StoppingTest::count, new int[64], isSoftware());
   }
 
   @AfterEach
@@ -63,7 +72,7 @@ class StoppingTest {
 
   private Call<?> longKernel() {
     assumeFalse(capsLoops(), "this driver cannot run a long loop");
-    return Call.of(StoppingTest::churn, values, Integer.MAX_VALUE);
+    return Call.of(StoppingTest::churn, values, isSoftware() ? Integer.MAX_VALUE : 1 << 28);
   }
 
   private static void interruptSoon() {
@@ -85,8 +94,7 @@ class StoppingTest {
   @Test
   void anInterruptStopsALoopOfLoops() {
     interruptSoon();
-    assertThatThrownBy(() -> Gpu.launch(StoppingTest::countForever, values))
-        .isInstanceOf(GpuException.class);
+    assertThatThrownBy(() -> Gpu.device().run(longLoopOfLoops())).isInstanceOf(GpuException.class);
   }
 
   @Test

@@ -68,25 +68,31 @@ class CallQueueTest {
     assertThat(sum.toArray()).as("once the failure has been seen").containsOnly(5);
   }
 
+  /** Long enough to be cancelled, but with an end, since a real GPU may be shared. */
+  private static void repeatForSeconds(Runnable step) {
+    long start = System.nanoTime();
+    while (System.nanoTime() - start < 5_000_000_000L) {
+      step.run();
+    }
+  }
+
   @Test
   void cancellingStopsARunningCallAndSkipsAWaitingOne() throws InterruptedException {
     CountDownLatch started = new CountDownLatch(1);
-    CompletableFuture<Object> endless =
+    CompletableFuture<Object> lengthy =
         submit(
             engine,
             ones,
             ones,
             launch -> {
               started.countDown();
-              while (true) {
-                dispatch(launch, SLOW, ones, ones, 60_000);
-              }
+              repeatForSeconds(() -> dispatch(launch, SLOW, ones, ones, 60_000));
             });
     CompletableFuture<Object> waiting = submit(engine, SET, sum, sum, 1);
     started.await();
     assertThat(waiting.cancel(true)).isTrue();
-    assertThat(endless.cancel(true)).isTrue();
-    assertThatThrownBy(endless::join).isInstanceOf(CancellationException.class);
+    assertThat(lengthy.cancel(true)).isTrue();
+    assertThatThrownBy(lengthy::join).isInstanceOf(CancellationException.class);
     submit(engine, SET, sum, sum, 2).join();
     assertThat(sum.toArray()).containsOnly(2);
   }
@@ -107,19 +113,11 @@ class CallQueueTest {
                 }
                 dispatch(launch, SET, sum, sum, 1);
               });
-      CompletableFuture<Object> endless =
-          submit(
-              engine,
-              ones,
-              ones,
-              launch -> {
-                while (true) {
-                  step.accept(launch);
-                }
-              });
+      CompletableFuture<Object> lengthy =
+          submit(engine, ones, ones, launch -> repeatForSeconds(() -> step.accept(launch)));
       bothQueued.countDown();
       assertThat(first.join()).isEqualTo("done");
-      assertThat(endless.cancel(true)).isTrue();
+      assertThat(lengthy.cancel(true)).isTrue();
     }
     assertThat(sum.toArray()).containsOnly(2);
   }
