@@ -2,8 +2,14 @@ package dev.merapi.algorithms;
 
 import dev.merapi.Call;
 import dev.merapi.Gpu;
+import dev.merapi.VoidKernel;
+import dev.merapi.internal.engine.Engine;
+import dev.merapi.internal.launch.Invocation;
 import dev.merapi.kernel.FloatArray;
 import dev.merapi.kernel.HalfArray;
+import dev.merapi.translator.Target;
+import dev.merapi.translator.program.Program;
+import dev.merapi.translator.program.Shader;
 import java.util.Arrays;
 import java.util.Random;
 
@@ -12,6 +18,8 @@ final class HalfProductTuning {
   private HalfProductTuning() {}
 
   public static void main(String[] arguments) {
+    System.setProperty("merapi.statistics", "true");
+    System.setProperty("merapi.warmUp", "false");
     int n = Integer.parseInt(arguments[0]);
     float[] values = new float[n * n];
     Random random = new Random(1);
@@ -19,47 +27,16 @@ final class HalfProductTuning {
     HalfArray a = Gpu.halves(values);
     HalfArray b = Gpu.halves(values);
     FloatArray c = Gpu.floats(n * n);
-    int part = Integer.parseInt(arguments[1]);
-    if (part == 0)
-      time(0, "2,2,2,2,4,4,false", c, Call.of(() -> run(a, b, c, n, 2, 2, 2, 2, 4, 4, false)));
-    if (part == 0)
-      time(0, "2,2,2,2,4,4,true", c, Call.of(() -> run(a, b, c, n, 2, 2, 2, 2, 4, 4, true)));
-    if (part == 0)
-      time(31, "2,2,2,2,4,4,true", c, Call.of(() -> run(a, b, c, n, 2, 2, 2, 2, 4, 4, true)));
-    if (part == 0)
-      time(31, "2,2,2,1,4,4,true", c, Call.of(() -> run(a, b, c, n, 2, 2, 2, 1, 4, 4, true)));
-    if (part == 0)
-      time(31, "2,4,2,2,4,2,true", c, Call.of(() -> run(a, b, c, n, 2, 4, 2, 2, 4, 2, true)));
-    if (part == 0)
-      time(31, "2,4,2,1,4,2,true", c, Call.of(() -> run(a, b, c, n, 2, 4, 2, 1, 4, 2, true)));
-    if (part == 0)
-      time(31, "2,2,1,2,4,4,true", c, Call.of(() -> run(a, b, c, n, 2, 2, 1, 2, 4, 4, true)));
-    if (part == 0)
-      time(31, "2,2,2,2,4,2,true", c, Call.of(() -> run(a, b, c, n, 2, 2, 2, 2, 4, 2, true)));
-    if (part == 0)
-      time(31, "2,4,4,1,4,2,true", c, Call.of(() -> run(a, b, c, n, 2, 4, 4, 1, 4, 2, true)));
-    if (part == 0)
-      time(31, "2,4,2,1,4,4,true", c, Call.of(() -> run(a, b, c, n, 2, 4, 2, 1, 4, 4, true)));
-    if (part == 1)
-      time(30, "2,2,2,2,4,4,true", c, Call.of(() -> run(a, b, c, n, 2, 2, 2, 2, 4, 4, true)));
-    if (part == 1)
-      time(29, "2,2,2,2,4,4,true", c, Call.of(() -> run(a, b, c, n, 2, 2, 2, 2, 4, 4, true)));
-    if (part == 1)
-      time(27, "2,2,2,2,4,4,true", c, Call.of(() -> run(a, b, c, n, 2, 2, 2, 2, 4, 4, true)));
-    if (part == 1)
-      time(15, "2,2,2,2,4,4,true", c, Call.of(() -> run(a, b, c, n, 2, 2, 2, 2, 4, 4, true)));
-    if (part == 1)
-      time(31, "2,2,2,2,4,4,false", c, Call.of(() -> run(a, b, c, n, 2, 2, 2, 2, 4, 4, false)));
-    if (part == 1)
-      time(31, "4,2,2,2,2,4,true", c, Call.of(() -> run(a, b, c, n, 4, 2, 2, 2, 2, 4, true)));
-    if (part == 1)
-      time(31, "4,4,2,1,4,2,true", c, Call.of(() -> run(a, b, c, n, 4, 4, 2, 1, 4, 2, true)));
-    if (part == 1)
-      time(31, "2,2,4,1,4,2,true", c, Call.of(() -> run(a, b, c, n, 2, 2, 4, 1, 4, 2, true)));
-    if (part == 1)
-      time(0, "2,4,2,2,4,2,true", c, Call.of(() -> run(a, b, c, n, 2, 4, 2, 2, 4, 2, true)));
-    if (part == 1)
-      time(31, "1,2,2,2,4,4,true", c, Call.of(() -> run(a, b, c, n, 1, 2, 2, 2, 4, 4, true)));
+    time(0, "2,2,2,2,4,4,true", c, () -> run(a, b, c, n, 2, 2, 2, 2, 4, 4, true));
+    time(0, "2,2,2,2,4,4,false", c, () -> run(a, b, c, n, 2, 2, 2, 2, 4, 4, false));
+    time(2, "2,2,2,2,4,4,true", c, () -> run(a, b, c, n, 2, 2, 2, 2, 4, 4, true));
+    time(11, "2,2,2,2,4,4,true", c, () -> run(a, b, c, n, 2, 2, 2, 2, 4, 4, true));
+    time(8, "2,2,2,2,4,4,false", c, () -> run(a, b, c, n, 2, 2, 2, 2, 4, 4, false));
+    time(0, "2,2,2,1,4,4,true", c, () -> run(a, b, c, n, 2, 2, 2, 1, 4, 4, true));
+    time(0, "2,4,2,2,4,2,true", c, () -> run(a, b, c, n, 2, 4, 2, 2, 4, 2, true));
+    time(0, "2,2,2,2,4,2,true", c, () -> run(a, b, c, n, 2, 2, 2, 2, 4, 2, true));
+    time(0, "2,4,2,1,4,4,true", c, () -> run(a, b, c, n, 2, 4, 2, 1, 4, 4, true));
+    time(0, "2,2,1,2,4,4,true", c, () -> run(a, b, c, n, 2, 2, 1, 2, 4, 4, true));
   }
 
   private static void run(
@@ -79,7 +56,8 @@ final class HalfProductTuning {
         .run(a, b, c, Product.of(n, n, n));
   }
 
-  private static void time(int knobs, String name, FloatArray c, Call<?> call) {
+  private static void time(int knobs, String name, FloatArray c, VoidKernel.Of0 kernel) {
+    Call<?> call = Call.of(kernel);
     System.setProperty("merapi.tune.grid", "" + knobs);
     try {
       long[] nanos = new long[21];
@@ -90,8 +68,26 @@ final class HalfProductTuning {
       }
       Arrays.sort(nanos);
       System.out.println(knobs + " " + name + ": " + nanos[10] / 1000 + " us, " + c.get(12345));
-    } catch (RuntimeException e) {
+      Engine engine = Engine.all().get(0);
+      System.out.println(
+          "   "
+              + nanos[0] / 1000
+              + " "
+              + engine.statistics(shader(Invocation.of(kernel), engine), new long[0]));
+    } catch (RuntimeException | ReflectiveOperationException e) {
       System.out.println(name + ": " + e);
     }
+  }
+
+  private static Shader shader(Invocation invocation, Engine engine)
+      throws ReflectiveOperationException {
+    var find =
+        Class.forName("dev.merapi.internal.launch.Variants")
+            .getDeclaredMethod("find", Invocation.class, Object[].class, Target.class);
+    find.setAccessible(true);
+    Object variant = find.invoke(null, invocation, invocation.operands(), engine.target());
+    var program = variant.getClass().getDeclaredMethod("program");
+    program.setAccessible(true);
+    return ((Program) program.invoke(variant)).shaders().get(1);
   }
 }

@@ -2,11 +2,8 @@ package dev.merapi.benchmarks;
 
 import dev.merapi.Call;
 import dev.merapi.Gpu;
-import dev.merapi.algorithms.GpuArrays;
 import dev.merapi.kernel.FloatArray;
 import dev.merapi.kernel.Grid;
-import dev.merapi.kernel.IntArray;
-import dev.merapi.kernel.Parallel;
 import java.util.Arrays;
 
 /** Times the tiled product under the translator's switches. */
@@ -29,72 +26,6 @@ final class TiledTuning {
                     a.asArray(),
                     c.asArray(),
                     t)));
-    time(
-        1,
-        Call.of(
-            () ->
-                Gpu.launch(
-                    TiledProduct::multiply,
-                    Grid.groups(t, t),
-                    a.asArray(),
-                    a.asArray(),
-                    c.asArray(),
-                    t)));
-    time(
-        2,
-        Call.of(
-            () ->
-                Gpu.launch(
-                    TiledProduct::multiply,
-                    Grid.groups(t, t),
-                    a.asArray(),
-                    a.asArray(),
-                    c.asArray(),
-                    t)));
-    time(
-        3,
-        Call.of(
-            () ->
-                Gpu.launch(
-                    TiledProduct::multiply,
-                    Grid.groups(t, t),
-                    a.asArray(),
-                    a.asArray(),
-                    c.asArray(),
-                    t)));
-    time(
-        11,
-        Call.of(
-            () ->
-                Gpu.launch(
-                    TiledProduct::multiply,
-                    Grid.groups(t, t),
-                    a.asArray(),
-                    a.asArray(),
-                    c.asArray(),
-                    t)));
-    IntArray keys = Gpu.ints(t * t << 16);
-    time(
-        0,
-        Call.of(
-            () -> {
-              scramble(keys);
-              GpuArrays.sort(keys);
-            }));
-    time(
-        1,
-        Call.of(
-            () -> {
-              scramble(keys);
-              GpuArrays.sort(keys);
-            }));
-    time(
-        5,
-        Call.of(
-            () -> {
-              scramble(keys);
-              GpuArrays.sort(keys);
-            }));
   }
 
   private static void time(int knobs, Call<?> call) {
@@ -107,10 +38,5 @@ final class TiledTuning {
     }
     Arrays.sort(nanos);
     System.out.println("tiled " + knobs + ": " + nanos[5] / 1000);
-  }
-
-  private static void scramble(IntArray keys) {
-    for (@Parallel int i = 0; i < keys.length(); i++)
-      keys.set(i, Data.noise(1, i) << 8 ^ Data.noise(2, i));
   }
 }

@@ -183,7 +183,8 @@ final class GridBody extends Rewriter {
       case MATRIX -> matrix(instruction);
       case LOAD_WIDE, STORE_WIDE, LOAD_WORDS, STORE_WORDS ->
           bind(instruction.results(), wideAccess(instruction));
-      case BARRIER -> builder.effect(Opcode.BARRIER, !tune(1));
+      case BARRIER ->
+          builder.effect(Opcode.BARRIER, !tune(1) && !kernel.barriers.isLocal(instruction));
       case DIV, REM -> divide(instruction);
       case FOR -> {
         Counting counting = instruction.attribute(Counting.class);
@@ -202,6 +203,9 @@ final class GridBody extends Rewriter {
         }
       }
       default -> copy(instruction);
+    }
+    if (!tune(1) && kernel.barriers.needsOneAfter(instruction) && !builder.isTerminated()) {
+      builder.effect(Opcode.BARRIER, true);
     }
   }
 
@@ -244,14 +248,7 @@ final class GridBody extends Rewriter {
       builder.check(
           isMultiple(builder, array, operation.alignment(array.type().kind())), MISALIGNED_MATRIX);
     }
-    List<Value> operands = map(instruction.operands());
-    if (operation.movesData() && tune(16)) {
-      operands.set(2, constantLast(operands.get(2)));
-    }
-    bind(
-        instruction.results(),
-        builder.instruction(
-            Opcode.MATRIX, operation, operands, Value.types(instruction.results())));
+    copy(instruction);
   }
 
   private static boolean tune(int bit) {
@@ -281,32 +278,6 @@ final class GridBody extends Rewriter {
           case UNSIGNED_DIV, UNSIGNED_REM, AND -> isId(definition.operand(0));
           default -> false;
         };
-  }
-
-  /** The same index with its constant terms added last, where a driver makes them an offset. */
-  private Value constantLast(Value index) {
-    Value[] parts = split(index, 0);
-    return builder.add(parts[0], parts[1]);
-  }
-
-  private Value[] split(Value value, int depth) {
-    Instruction definition = value.definition();
-    if (value.isConstant()) {
-      return new Value[] {Value.of(0), value};
-    } else if (definition != null && depth < 8 && definition.opcode() == Opcode.ADD) {
-      Value[] a = split(definition.operand(0), depth + 1);
-      Value[] b = split(definition.operand(1), depth + 1);
-      return new Value[] {builder.add(a[0], b[0]), builder.add(a[1], b[1])};
-    } else if (definition != null
-        && depth < 8
-        && definition.opcode() == Opcode.MUL
-        && definition.operand(1).isConstant()) {
-      Value[] a = split(definition.operand(0), depth + 1);
-      return new Value[] {
-        builder.mul(a[0], definition.operand(1)), builder.mul(a[1], definition.operand(1))
-      };
-    }
-    return new Value[] {value, Value.of(0)};
   }
 
   private boolean isAssumedAligned(Value array) {

@@ -24,6 +24,7 @@ final class GridKernel {
   final Uniformity uniformity;
   final List<Instruction> instructions;
   final Set<Value> local;
+  final BarrierScopes barriers;
 
   /** The shared arrays that are made in a loop, and so again and again. */
   final Set<Instruction> repeated = new HashSet<>();
@@ -40,6 +41,7 @@ final class GridKernel {
     uniformity = new Uniformity(dispatch, subgroups.size());
     instructions = dispatch.body().flatten();
     local = dispatch.body().definedValues();
+    barriers = new BarrierScopes(dispatch.body(), local);
     check(dispatch.body(), false);
   }
 

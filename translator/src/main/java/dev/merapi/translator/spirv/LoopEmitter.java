@@ -161,7 +161,7 @@ final class LoopEmitter {
         exits.close(repeats ? () -> spend(loop, strips.counter(), strip.counter()) : null);
     if (!repeats) {
       int more = code.beginIf(code.test(comparison(loop), limit, end));
-      function.faults.poll(false, loop.position());
+      function.faults.poll(shader.costs.of(loop.body()).waits(), loop.position());
       code.endIf(more);
     }
     exits.jump(strips.nextTrip, Words.join(limit, carried));
@@ -178,8 +178,20 @@ final class LoopEmitter {
         && body.weight() < HEAVY_BODY;
   }
 
+  /** A poll of the whole group is a barrier and an exit, which hold up even a heavy body. */
+  private boolean isMainLoopOfGroup(Instruction loop) {
+    Costs.Summary body = shader.costs.of(loop.body());
+    return depth == 1
+        && function.isShaderBody()
+        && shader.costs.polls(loop)
+        && body.waits()
+        && !body.uncounted()
+        && !body.givesUp()
+        && body.weight() < Costs.POLL_INTERVAL;
+  }
+
   private boolean runsInStrips(Instruction loop) {
-    return isTight(loop)
+    return (isTight(loop) || isMainLoopOfGroup(loop))
         && loop.operand(2).isConstant()
         && stride(loop) > 0
         && stride(loop) <= MAX_STRIP_STEP;

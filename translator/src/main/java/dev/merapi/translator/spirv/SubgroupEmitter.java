@@ -54,17 +54,13 @@ final class SubgroupEmitter {
   void emit(Instruction instruction) {
     SubgroupOperation operation = instruction.attribute(SubgroupOperation.class);
     // Without it, only code that all lanes reach is sure to find them together.
-    if (operation.divergent()
-        || (shader.has(Feature.MAXIMAL_RECONVERGENCE)
-            && (Integer.getInteger("merapi.tune.grid", 0) & 4) == 0)) {
+    if (operation.divergent() || shader.has(Feature.MAXIMAL_RECONVERGENCE)) {
       shader.require(Feature.MAXIMAL_RECONVERGENCE, SpvCapabilityShader);
       module.extension("SPV_KHR_maximal_reconvergence");
       module.executionMode(SpvExecutionModeMaximallyReconvergesKHR);
     }
     switch (operation.action()) {
-      case BARRIER ->
-          shader.memoryModel.barrier(
-              code, SpvScopeSubgroup, (Integer.getInteger("merapi.tune.grid", 0) & 1) == 0);
+      case BARRIER -> shader.memoryModel.barrier(code, SpvScopeSubgroup, true);
       case BALLOT -> ballot(instruction);
       default -> values.define(instruction.result(), value(instruction, operation));
     }

@@ -1,0 +1,77 @@
+package dev.merapi.translator.grid;
+
+import dev.merapi.translator.analysis.Aliases;
+import dev.merapi.translator.analysis.Summary;
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.MatrixOperation;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Region;
+import dev.merapi.translator.ir.Value;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Finds the loops whose barriers need to order only shared memory, which is faster: those that come
+ * before any write to global memory. One full barrier after such a loop keeps later writes behind
+ * its reads.
+ */
+final class BarrierScopes {
+  private final Set<Instruction> localBarriers = new HashSet<>();
+  private final Set<Instruction> loops = new HashSet<>();
+
+  private final Set<Value> local;
+
+  BarrierScopes(Region kernel, Set<Value> local) {
+    this.local = local;
+    Summary.Cache summaries = new Summary.Cache();
+    for (Instruction instruction : kernel.instructions()) {
+      List<Instruction> all = new ArrayList<>(List.of(instruction));
+      for (Region region : instruction.regions()) {
+        all.addAll(region.flatten());
+      }
+      List<Instruction> barriers = new ArrayList<>();
+      for (Instruction inner : all) {
+        if (mayReachOthers(inner)) {
+          return;
+        } else if (inner.opcode() == Opcode.BARRIER) {
+          barriers.add(inner);
+        }
+      }
+      if (instruction.opcode().isLoop()
+          && !barriers.isEmpty()
+          && !summaries.of(instruction).escapes()) {
+        loops.add(instruction);
+        localBarriers.addAll(barriers);
+      }
+    }
+  }
+
+  boolean isLocal(Instruction barrier) {
+    return localBarriers.contains(barrier);
+  }
+
+  boolean needsOneAfter(Instruction instruction) {
+    return loops.contains(instruction);
+  }
+
+  /** Whether it may write global memory, or pass on what another group wrote there. */
+  private boolean mayReachOthers(Instruction instruction) {
+    return switch (instruction.opcode()) {
+      case STORE, STORE_WIDE, STORE_WORDS, ATOMIC -> mayBeGlobal(instruction.operand(0));
+      case MATRIX ->
+          instruction.attribute(MatrixOperation.class).action() == MatrixOperation.Action.STORE
+              && mayBeGlobal(instruction.operand(1));
+      case FENCE, CALL -> true;
+      default -> false;
+    };
+  }
+
+  private boolean mayBeGlobal(Value array) {
+    Instruction made = Aliases.root(array).definition();
+    return made == null
+        || !local.contains(made.result())
+        || (made.opcode() != Opcode.SHARED_ARRAY && made.opcode() != Opcode.NEW_ARRAY);
+  }
+}
