@@ -6,6 +6,7 @@ import dev.merapi.kernel.Parallel;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
+import org.apache.commons.io.FilenameUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -86,7 +87,7 @@ final class Blur extends Sample {
   @Override
   void run() throws IOException {
     requireRange("--radius", radius, 1, 1000);
-    Picture picture = Picture.read(photo);
+    Picture picture = Photos.read(photo, warning -> print("Warning", warning));
     Path target = output != null ? output : defaultOutput();
     Picture.checkWritable(target);
     int width = picture.width();
@@ -103,6 +104,6 @@ final class Blur extends Sample {
   }
 
   private Path defaultOutput() {
-    return Path.of(photo.toFile().getName().replaceFirst("\\.[^.]*$", "") + "-blurred.png");
+    return Path.of(FilenameUtils.getBaseName(photo.toString()) + "-blurred.png");
   }
 }

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,7 +29,7 @@ class SamplesTest {
   void mandelbrotIsBlackInsideTheSet() throws IOException {
     Path file = folder.resolve("set.png");
     Run.of("mandelbrot", "--size", 56, "-o", file).assertAgrees();
-    int[] pixels = Picture.read(file).pixels();
+    int[] pixels = Photos.read(file, Assertions::fail).pixels();
     assertThat(pixels[28 * 56 + 42]).isEqualTo(0xFF000000);
     assertThat(pixels[0]).isNotEqualTo(0xFF000000);
   }
@@ -41,7 +42,7 @@ class SamplesTest {
     Arrays.setAll(pixels, i -> i % 20 < 10 ? 0xFFFF0000 : 0x0000FF00);
     new Picture(20, 3, pixels).write(photo);
     Run.of("blur", photo, "--radius", 4, "-o", blurred).assertAgrees();
-    int edge = Picture.read(blurred).pixels()[10];
+    int edge = Photos.read(blurred, Assertions::fail).pixels()[10];
     assertThat(edge & 0xFFFFFF).isEqualTo(0xFF0000);
     assertThat(edge >>> 24).isBetween(64, 128);
   }
@@ -84,7 +85,7 @@ class SamplesTest {
     Path picture = folder.resolve("wall.png");
     Files.writeString(wall, "v 0 0 0\nv 90 0 0\nv 90 90 0\nv 0 90 0\nf 1 2 3 4\n");
     Run.of("path-tracer", wall, "--width", 32, "--samples", 5, "-o", picture).assertAgrees();
-    int centre = Picture.read(picture).pixels()[9 * 32 + 16];
+    int centre = Photos.read(picture, Assertions::fail).pixels()[9 * 32 + 16];
     assertThat(centre >> 16 & 255).as("the red of clay").isGreaterThan(2 * (centre & 255));
   }
 

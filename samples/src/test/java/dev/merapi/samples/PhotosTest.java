@@ -1,0 +1,109 @@
+package dev.merapi.samples;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
+import static org.assertj.core.api.Assertions.within;
+
+import java.awt.Color;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The fixtures are 32 by 16, red on the left and blue on the right, except the grey ones. */
+class PhotosTest {
+  @TempDir Path folder;
+  private final List<String> warnings = new ArrayList<>();
+
+  @ParameterizedTest
+  @ValueSource(strings = {"progressive.jpg", "cmyk.jpg", "lossless.webp", "cmyk.tif"})
+  void readsColours(String name) throws IOException {
+    Picture picture = read(fixture(name));
+    assertRedThenBlue(picture.pixels()[0], picture.pixels()[31]);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"turned-clockwise.jpg", "turned-clockwise.tif"})
+  void turnsAPhotoUpright(String name) throws IOException {
+    Picture picture = read(fixture(name));
+    assertThat(picture.width()).isEqualTo(16);
+    assertRedThenBlue(picture.pixels()[8], picture.pixels()[31 * 16 + 8]);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "1, 123456",
+    "2, 321654",
+    "3, 654321",
+    "4, 456123",
+    "5, 142536",
+    "6, 415263",
+    "7, 635241",
+    "8, 362514"
+  })
+  void knowsEveryOrientation(int orientation, String expected) {
+    Picture upright = Photos.upright(new Picture(3, 2, new int[] {1, 2, 3, 4, 5, 6}), orientation);
+    assertThat(upright.pixels())
+        .containsExactly(expected.chars().map(Character::getNumericValue).toArray());
+  }
+
+  @Test
+  void warnsOfAPhotoThatEndsEarly() throws IOException {
+    Path file = fixture("progressive.jpg");
+    Files.write(file, Arrays.copyOf(Files.readAllBytes(file), (int) Files.size(file) - 3));
+    read(file);
+    assertThat(warnings).isNotEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"grey.jpg", "grey-with-alpha.png"})
+  void keepsTheLevelOfGrey(String name) throws IOException {
+    assertThat(read(fixture(name)).pixels()[0] & 255).isCloseTo(100, within(2));
+  }
+
+  @Test
+  void writesJpegWithoutLosingColours() throws IOException {
+    Path copy = folder.resolve("copy.JPG");
+    read(fixture("progressive.jpg")).write(copy);
+    int[] pixels = read(copy).pixels();
+    assertRedThenBlue(pixels[0], pixels[31]);
+  }
+
+  @Test
+  void namesAFileThatIsNoImage() throws IOException {
+    Path text = Files.writeString(folder.resolve("notes.jpg"), "not a photo at all");
+    assertThatIOException()
+        .isThrownBy(() -> read(text))
+        .withMessageContaining("notes.jpg is not a JPEG");
+  }
+
+  @Test
+  void namesAFileThatIsCutShort() throws IOException {
+    Path file = fixture("cmyk.jpg");
+    Files.write(file, Arrays.copyOf(Files.readAllBytes(file), 60));
+    assertThatIOException().isThrownBy(() -> read(file)).withMessageContaining("may be damaged");
+  }
+
+  private Picture read(Path file) throws IOException {
+    return Photos.read(file, warnings::add);
+  }
+
+  private Path fixture(String name) throws IOException {
+    try (InputStream bytes = PhotosTest.class.getResourceAsStream(name)) {
+      return Files.write(folder.resolve(name), bytes.readAllBytes());
+    }
+  }
+
+  private static void assertRedThenBlue(int first, int second) {
+    assertThat(new Color(first)).matches(c -> c.getRed() > 150 && c.getBlue() < 100, "red");
+    assertThat(new Color(second)).matches(c -> c.getBlue() > 120 && c.getRed() < 100, "blue");
+  }
+}
