@@ -156,6 +156,13 @@
 
   <profiles>
     <profile>
+      <!-- Only on request, because Spark is a large download. -->
+      <id>spark</id>
+      <modules>
+        <module>spark</module>
+      </modules>
+    </profile>
+    <profile>
       <!-- Spotless, Error Prone and javac's warnings on all code; NullAway on the source. -->
       <id>lint</id>
       <properties>

@@ -5,4 +5,4 @@ cd "$(dirname "$0")"
 source scripts/setup.sh
 
 set_up
-exec mvn --batch-mode --no-transfer-progress "$@" verify
+exec mvn --batch-mode --no-transfer-progress -Pspark "$@" verify
