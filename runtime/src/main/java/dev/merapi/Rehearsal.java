@@ -28,8 +28,7 @@ final class Rehearsal {
   /** A short program whose kernels are precompiled should never load the translator. */
   private static final long PRECOMPILED_DELAY_NANOS = 1_000_000_000;
 
-  private static final int MOST_BUSY_ROUNDS = 2;
-  private static final long REST_NANOS = 1_000_000;
+  private static final int ENOUGH_LAUNCHES = 2000;
   private static final int SHORT = 1000;
 
   /** Long enough for the schedules that large arrays get. */
@@ -39,8 +38,6 @@ final class Rehearsal {
   private final float[] plainY = new float[SHORT];
   private final Engine engine;
   private final Device device;
-  private int launchesSeen;
-  private int busyRounds;
 
   Rehearsal(Engine engine) {
     this.engine = engine;
@@ -67,27 +64,20 @@ final class Rehearsal {
 
   void run(int rounds) {
     // One kernel covers most of the path, and is translated while the device opens.
-    for (int round = 0; round < rounds / 2; round++) {
+    for (int round = 0; round < rounds / 2 && isNeeded(); round++) {
       device.run(Call.of(Rehearsal::scale, (float) (round >> 1), plainX, plainY));
-      giveWay();
     }
     try (FloatArray both = device.floats(2 * LONG)) {
-      for (int round = 0; round < rounds; round++) {
+      for (int round = 0; round < rounds && isNeeded(); round++) {
         int length = round % 2 == 0 ? SHORT : LONG;
         playRound(both.slice(0, length), both.slice(LONG, LONG + length), round);
-        giveWay();
       }
     }
   }
 
-  /** Rests while the application launches about as often itself, since the two slow each other. */
-  private void giveWay() {
-    busyRounds = engine.launchCount() == launchesSeen ? 0 : busyRounds + 1;
-    if (busyRounds == MOST_BUSY_ROUNDS) {
-      LockSupport.parkNanos(REST_NANOS);
-      busyRounds = 0;
-    }
-    launchesSeen = engine.launchCount();
+  /** An application that launches often warms its own path, which other kernels only disturb. */
+  private boolean isNeeded() {
+    return engine.launchCount() < ENOUGH_LAUNCHES;
   }
 
   private void playRound(FloatArray x, FloatArray y, float factor) {

@@ -29,6 +29,13 @@ final class CallQueue {
   private static final int MOST_RUNNING_WITH_COPIES = 2;
 
   private static final int CALLS_PER_LOOK = 8;
+
+  /**
+   * The least time between submissions while nobody waits for a call. Each one interrupts the host
+   * when it ends, which can slow the submitting thread so much that batches never form.
+   */
+  private static final long SUBMISSION_GAP_NANOS = 80_000;
+
   private static final long SPIN_NANOS = 2_000_000;
   private static final long BLOCK_NANOS = 1_000_000;
 
@@ -47,6 +54,7 @@ final class CallQueue {
   private final Thread thread;
   private final boolean maySpin;
   private volatile long submitted;
+  private volatile long lastAwaited;
   private volatile boolean isAsleep;
 
   // The rest belongs to the queue's thread.
@@ -61,6 +69,7 @@ final class CallQueue {
   private int batchCalls;
   private int runningWithCopies;
   private long idleSince;
+  private long lastSubmission = System.nanoTime() - SUBMISSION_GAP_NANOS;
 
   CallQueue(Engine engine) {
     this.engine = engine;
@@ -130,8 +139,16 @@ final class CallQueue {
     }
   }
 
+  /** Notes that somebody is about to wait for a call. */
+  void hurry(QueuedLaunch queued) {
+    if (!queued.isSettled()) {
+      lastAwaited = queued.number;
+    }
+  }
+
   /** Tries to see a call settled without blocking, and says whether it is. */
   boolean helpOrSpin(QueuedLaunch queued) {
+    hurry(queued);
     if (Thread.currentThread() == thread) {
       while (!queued.isSettled()) {
         step();
@@ -256,13 +273,19 @@ final class CallQueue {
   /** Submits the batch in hand unless the device has enough to go on with, so that it can grow. */
   private void feed(Recorder shared, long patience) {
     shared.look(patience);
-    if (shared.running() < 2) {
+    if (shared.running() < 2 && !shared.commands.isEmpty() && isDue()) {
       submitBatch(shared);
     }
   }
 
+  private boolean isDue() {
+    return (waiting.isEmpty() && lastAwaited > running.getLast().number - batchCalls)
+        || System.nanoTime() - lastSubmission >= SUBMISSION_GAP_NANOS;
+  }
+
   private void submitBatch(Recorder shared) {
     batchCalls = 0;
+    lastSubmission = System.nanoTime();
     shared.submit(null);
   }
 

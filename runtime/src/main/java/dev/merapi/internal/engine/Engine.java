@@ -208,7 +208,7 @@ public final class Engine {
     return Objects.requireNonNull(context);
   }
 
-  /** A number that changes with each launch. */
+  /** How many launches have begun, modulo the range of an int. */
   public int launchCount() {
     return launchCount.get();
   }

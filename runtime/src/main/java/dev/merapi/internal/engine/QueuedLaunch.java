@@ -222,6 +222,7 @@ final class QueuedLaunch extends CompletableFuture<@Nullable Object> {
   public @Nullable Object get(long timeout, TimeUnit unit)
       throws InterruptedException, ExecutionException, TimeoutException {
     try {
+      queue.hurry(this);
       return super.get(timeout, unit);
     } finally {
       acknowledge();
