@@ -122,6 +122,29 @@ class IntegersTest {
         + (Long.compareUnsigned(x, 7) < 0 ? 32 : 0);
   }
 
+  /** NVIDIA's compiler fails on this pair, unless the comparisons are disguised. */
+  @Test
+  void threeWayComparisonsCompileBesideADivision() {
+    check(
+        (x, y, out, at) -> {
+          int a = (int) x;
+          int b = (int) y;
+          out[at++] = x / (y | 1);
+          out[at++] = Long.compare(x, y);
+          out[at++] = a < b ? -1 : a > b ? 1 : 0;
+          out[at++] = a == b ? 0 : a <= b ? -1 : 1;
+          out[at++] = (a > 3 * b ? 1 : 0) - (a < 3 * b ? 1 : 0);
+          out[at++] = Integer.compare(a, 0);
+          out[at++] = b < 5 ? -1 : b < 6 ? 0 : 1;
+          out[at++] = Integer.compareUnsigned(a, 9);
+          out[at++] = Integer.signum(a + b);
+          out[at++] = Long.signum(x);
+          out[at++] = Math.max(-1, Math.min(1, a - b));
+          out[at++] = y > 0 ? 1 : y >> 63;
+          out[at] = (a ^ b) >> 31 | ((a ^ b) != 0 ? 1 : 0);
+        });
+  }
+
   @Test
   void bitMethodsGiveTheJdksAnswers() {
     check(

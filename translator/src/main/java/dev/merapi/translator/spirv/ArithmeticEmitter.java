@@ -68,6 +68,7 @@ final class ArithmeticEmitter {
   private final ModuleBuilder module;
   private final FunctionBuilder code;
   private final Values values;
+  private final RelatedComparisons comparisons = new RelatedComparisons();
 
   ArithmeticEmitter(FunctionEmitter function) {
     shader = function.shader;
@@ -110,6 +111,10 @@ final class ArithmeticEmitter {
     } else if (from == Type.BOOL) {
       return code.test(logical(instruction), operands);
     } else if (from.isInteger()) {
+      if (to == Type.BOOL) {
+        int side = instruction.operand(0).isConstant() ? 1 : 0;
+        operands[side] = plusHiddenZeros(operands[side], from, comparisons.disguise(instruction));
+      }
       return onIntegers(instruction, shader.type(to), operands);
     }
     int result = onFloats(instruction, shader.type(to), operands);
@@ -168,6 +173,16 @@ final class ArithmeticEmitter {
   /** The same integer, of which a driver with this quirk knows nothing. */
   private int disguised(int integer, Type type, Quirk quirk) {
     return code.value(SpvOpBitwiseXor, shader.type(type), integer, values.hiddenZero(type, quirk));
+  }
+
+  /** The same integer, which no compiler can relate to it or to a sum with another count. */
+  private int plusHiddenZeros(int integer, Type type, int count) {
+    if (count == 0) {
+      return integer;
+    }
+    int zeros = code.withConstant(SpvOpIMul, shader.hiddenZero(code), count);
+    int addend = type == Type.I64 ? code.value(SpvOpUConvert, shader.type(type), zeros) : zeros;
+    return code.value(SpvOpIAdd, shader.type(type), integer, addend);
   }
 
   private static int logical(Instruction instruction) {

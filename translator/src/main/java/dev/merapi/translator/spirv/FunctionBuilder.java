@@ -153,11 +153,7 @@ final class FunctionBuilder {
     int[] starts = {module.newId(), module.newId()};
     int merge = module.newId();
     effect(SpvOpSelectionMerge, merge, control);
-    if (control != SpvSelectionControlMaskNone && Boolean.getBoolean("merapi.knob.weights")) {
-      terminate(SpvOpBranchConditional, condition, starts[0], starts[1], 1000, 1);
-    } else {
-      terminate(SpvOpBranchConditional, condition, starts[0], starts[1]);
-    }
+    terminate(SpvOpBranchConditional, condition, starts[0], starts[1]);
     int[] ends = new int[2];
     int[][] values = new int[2][];
     for (int side = 0; side < 2; side++) {
