@@ -125,7 +125,8 @@ final class Expressions {
   private Node integer(String type, Scope scope, int depth) {
     String box = type.equals("int") ? "Integer" : "Long";
     Node a = of(type, scope, depth);
-    return switch (dice.below(16)) {
+    return switch (dice.below(17)) {
+      case 9 -> order(type, scope, depth);
       case 0 ->
           Node.of(
               type,
@@ -186,6 +187,26 @@ final class Expressions {
               of(type, scope, depth),
               ")");
     };
+  }
+
+  /** A three-way comparison, which drivers' compilers single out. */
+  private Node order(String type, Scope scope, int depth) {
+    String compared = dice.pick(WIDE);
+    Node a = leaf(compared, scope);
+    Node b = of(compared, scope.isolated(), depth);
+    String method =
+        switch (compared) {
+          case "int" -> dice.pick("Integer.compare(", "Integer.compareUnsigned(");
+          case "long" -> dice.pick("Long.compare(", "Long.compareUnsigned(");
+          default -> "Double.compare(";
+        };
+    return cast(
+        type,
+        switch (dice.below(3)) {
+          case 0 -> Node.of("int", "(", a, " < ", b, " ? -1 : ", a, " > ", b, " ? 1 : 0)");
+          case 1 -> Node.of("int", "((", a, " > ", b, " ? 1 : 0) - (", a, " < ", b, " ? 1 : 0))");
+          default -> Node.of("int", method, a, ", ", b, ")");
+        });
   }
 
   Node divisor(String type, Scope scope, int depth) {
