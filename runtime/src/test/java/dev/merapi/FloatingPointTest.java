@@ -3,9 +3,8 @@ package dev.merapi;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assertions.fail;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.merapi.internal.Settings;
 import dev.merapi.kernel.Parallel;
 import java.io.Serializable;
 import java.util.SplittableRandom;
@@ -415,7 +414,7 @@ class FloatingPointTest {
   }
 
   private static void checkDoubles(int ulps, OnDoubles body) {
-    assumeFalse(Settings.isMinimalTarget(), "the minimal target has no doubles");
+    assumeTrue(Gpu.device().supportsDoubles(), "the device has no doubles");
     double[] expected = new double[ROW * COUNT];
     mapDoubles(body, X, Y, expected);
     for (int launch = 0; launch < 2; launch++) {

@@ -108,7 +108,13 @@ record MixedRadixPass<C extends Complex<C>>(
       for (int j = 0; j < radix; j++) {
         C sum = values.get(0);
         for (int i = 1; i < radix; i++) {
-          sum = sum.plus(values.get(i).times(roots.get(i * j % radix)));
+          // Half a turn is a subtraction, and a quarter needs no product either.
+          int turn = i * j % radix;
+          boolean beyondHalf = radix % 2 == 0 && 2 * turn >= radix;
+          int rest = beyondHalf ? turn - radix / 2 : turn;
+          C value = values.get(i);
+          C term = rest == 0 ? value : radix == 4 ? value.turned() : value.times(roots.get(rest));
+          sum = beyondHalf ? sum.minus(term) : sum.plus(term);
         }
         tiles.set(TILE - from + (b - k) * radix + k + j * reached, sum);
       }

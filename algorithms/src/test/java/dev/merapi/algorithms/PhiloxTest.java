@@ -3,6 +3,7 @@ package dev.merapi.algorithms;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.within;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.merapi.Gpu;
 import dev.merapi.kernel.Int4;
@@ -10,7 +11,6 @@ import dev.merapi.kernel.Parallel;
 import java.util.Arrays;
 import java.util.function.ToDoubleFunction;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 
 class PhiloxTest {
   /** From the file kat_vectors of the authors' library, Random123. */
@@ -47,11 +47,8 @@ class PhiloxTest {
   }
 
   @Test
-  @DisabledIfSystemProperty(
-      named = "merapi.target",
-      matches = "minimal",
-      disabledReason = "needs doubles")
   void theDeviceGivesTheJvmsBits() {
+    assumeTrue(Gpu.device().supportsDoubles(), "the device has no doubles");
     for (long seed = 1; seed <= 2; seed++) {
       double[] expected = new double[10_000];
       double[] actual = new double[expected.length];
