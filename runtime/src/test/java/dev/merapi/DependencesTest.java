@@ -95,6 +95,7 @@ class DependencesTest {
         Call.forEach(64, i -> y[i / 2] += x[i]),
         Call.forEach(64, i -> y[i] -= y[0]),
         Call.forEach(64, i -> y[1] += x[i] > 9 ? 1 : 0),
+        Call.forEach(8, 8, (i, j) -> y[i + j] += x[i] * x[j]),
         Call.forEach(8, 8, (c, row) -> y[row] += x[row * 8 + c]));
     assertRefused(Diagnostic.INDIRECT_UPDATE, Call.forEach(64, i -> y[x[i]]++));
   }
@@ -132,6 +133,53 @@ class DependencesTest {
   void loopsThatOnlyLookDependentRun() {
     Oracle.check(Call.of(DependencesTest::harmless, ints(64), new int[2], new int[] {5, 0, 63, 9}));
     Oracle.check(Call.of(DependencesTest::shortestPaths, ints(81), 9));
+  }
+
+  static boolean visit(int[] edges, int[] levels, int depth) {
+    @Reduce boolean grew = false;
+    for (@Parallel int target : edges) {
+      if (levels[target] > depth) {
+        levels[target] = depth;
+        grew = true;
+      }
+    }
+    return grew;
+  }
+
+  static int countDistinct(int[] x, boolean[] seen) {
+    @Reduce int count = 0;
+    for (@Parallel int value : x) {
+      if (!seen[value]) {
+        seen[value] = true;
+        count++;
+      }
+    }
+    return count;
+  }
+
+  @Test
+  void aTestAndSetRunsOnlyIfItDoesNotMatterWhoIsFirst() {
+    int[] x = ints(64);
+    int[] y = ints(65);
+    Oracle.check(Call.of(DependencesTest::visit, x, y, 20));
+    assertRefused(
+        Diagnostic.INDIRECT_UPDATE,
+        Call.of(DependencesTest::countDistinct, x, new boolean[50]),
+        Call.forEach(
+            64,
+            i -> {
+              if (i < y[x[i]]) {
+                y[x[i]] = i;
+              }
+            }));
+  }
+
+  static void shiftRows(int[][] from, int[][] to) {
+    for (@Parallel int i = 1; i < to.length; i++) {
+      for (int j = 0; j < to[i].length; j++) {
+        to[i][j] = from[i - 1][j];
+      }
+    }
   }
 
   static void add(int[] from, int source, int[] to, int target, int count) {
@@ -186,6 +234,8 @@ class DependencesTest {
     assertRefusedAtLaunch(Call.of(DependencesTest::multiply, x, y, x, 8));
     assertRefusedAtLaunch(Call.of(DependencesTest::multiply, x, y, y, 8));
     assertRefusedAtLaunch(Call.of(DependencesTest::transpose, square, square));
+    int[][] rows = new int[3][2];
+    assertRefusedAtLaunch(Call.of(DependencesTest::shiftRows, rows, rows));
     assertRefusedAtLaunch(Call.of(DependencesTest::smooth, x, x));
     assertRefusedAtLaunch(Call.of(DependencesTest::count, y, y));
   }

@@ -108,7 +108,10 @@ public final class Oracle {
   private static Map.Entry<String, Integer> userLine(Throwable thrown) {
     return Arrays.stream(thrown.getStackTrace())
         .filter(
-            frame -> !frame.getClassName().matches("(java|jdk|dev.merapi.(kernel|internal))[.].*"))
+            frame ->
+                !frame
+                    .getClassName()
+                    .matches("(java|jdk|dev.merapi.(kernel|internal|translator))[.].*"))
         .findFirst()
         .map(frame -> Map.entry(frame.getClassName(), frame.getLineNumber()))
         .orElseThrow();

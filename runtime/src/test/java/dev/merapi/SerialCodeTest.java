@@ -1,5 +1,6 @@
 package dev.merapi;
 
+import dev.merapi.kernel.IntArray;
 import dev.merapi.kernel.Parallel;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -52,5 +53,31 @@ class SerialCodeTest {
   void serialLoopsMayReturnAndAssignFields() {
     Oracle.check(Call.of(this::search, new int[50], 144));
     Oracle.check(Call.of(this::search, new int[50], 145));
+  }
+
+  private static int unfinished() {
+    throw new UnsupportedOperationException("not yet");
+  }
+
+  @Test
+  void aCertainFaultBeforeTheFirstLoopIsThrown() {
+    int[] x = new int[4];
+    Oracle.checkThrows(Call.of(() -> Gpu.forEach(unfinished(), i -> x[i] = i)));
+  }
+
+  static void reverse(IntArray data) {
+    int[] old = data.toArray();
+    int[] reversed = new int[old.length];
+    for (@Parallel int i = 0; i < old.length; i++) {
+      reversed[i] = old[old.length - 1 - i];
+    }
+    data.copyFrom(reversed);
+  }
+
+  @Test
+  void aKernelCopiesToAndFromDeviceArrays() {
+    try (IntArray data = Gpu.ints(new int[] {1, 2, 3, 4, 5})) {
+      Oracle.check(Call.of(SerialCodeTest::reverse, data.slice(1, 5)));
+    }
   }
 }

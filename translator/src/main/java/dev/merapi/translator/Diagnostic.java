@@ -99,6 +99,10 @@ public enum Diagnostic {
       "@Parallel is on a variable that counts no loop",
       "Put it on the counter of a for loop, or on the element of a for-each over an array."),
   UNSUPPORTED(26, "a kernel cannot use {}", "Do that before or after the launch."),
+  SERIAL_SORT(
+      27,
+      "Arrays.sort outside a @Parallel loop would sort in one invocation",
+      "Use GpuArrays.sort, which a kernel may call."),
 
   // Parallel loops and reductions.
   NO_PARALLEL_LOOP(

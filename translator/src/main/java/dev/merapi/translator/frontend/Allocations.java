@@ -44,11 +44,16 @@ final class Allocations {
       return machine.messages.allocate(className);
     }
     PlatformLibrary.refuseIfExcluded(machine, className, "<init>");
+    return machine.state.allocate(className, initialFields(className));
+  }
+
+  /** What the fields of a new object hold. */
+  List<JavaValue> initialFields(String className) {
     List<JavaValue> fields = new ArrayList<>();
     for (JavaField field : machine.classes.layout(className)) {
       fields.add(JavaValue.initial(field.descriptor));
     }
-    return machine.state.allocate(className, fields);
+    return fields;
   }
 
   /** Notes that a constructor has returned. An object that can no longer change becomes a value. */

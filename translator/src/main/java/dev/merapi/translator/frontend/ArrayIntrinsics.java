@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** The methods of device arrays, and the JDK's ways to copy and fill arrays. */
 final class ArrayIntrinsics {
   private static final String OUT_OF_BOUNDS = Fault.INDEX.exception();
+  private static final String ILLEGAL_ARGUMENT = "java.lang.IllegalArgumentException";
   private static final String ARGUMENT = String.valueOf(Fault.ARGUMENT);
   private static final Value ZERO = Value.of(0);
 
@@ -43,6 +44,8 @@ final class ArrayIntrinsics {
       case "copyOf" -> call.arguments().size() == 2 ? arrays.copyOf(call) : null;
       case "overlap", "overlaps" -> arrays.overlap(call);
       case "fill" -> arrays.fill(call);
+      case "sort", "equals" ->
+          call.method().owner().equals("java/util/Arrays") ? Substitutes.expandArrays(call) : null;
       default -> null;
     };
   }
@@ -69,11 +72,38 @@ final class ArrayIntrinsics {
       }
       case "overlaps" -> overlap(call);
       case "slice" -> slice(array, call.value(1), call.value(2));
-      case "asArray" -> new Array(plainClass(array.value().type().kind()), array.value());
-      default ->
-          throw new Refusal(
-              Diagnostic.UNSUPPORTED_CALL, JavaMethod.describe(array.className(), call.name()));
+      case "asArray" -> asPlain(array);
+      case "toArray" -> resized(asPlain(array), elements.lengthOf(array));
+      case "copyFrom", "copyTo" -> copyWhole(call, asPlain(array));
+      default -> throw unsupported(call);
     };
+  }
+
+  private static Refusal unsupported(CallSite call) {
+    return new Refusal(
+        Diagnostic.UNSUPPORTED_CALL,
+        JavaMethod.describe(call.argument(0).className(), call.name()));
+  }
+
+  private static Array asPlain(Array array) {
+    return new Array(plainClass(array.value().type().kind()), array.value());
+  }
+
+  private JavaValue copyWhole(CallSite call, Array device) {
+    if (call.descriptor().contains("java/nio/")) {
+      throw unsupported(call);
+    }
+    return machine.references.access(
+        call.argument(1),
+        plain -> {
+          Value given = elements.lengthOf(plain);
+          Value length = elements.lengthOf(device);
+          String message = "The array has {} elements, and the device array {}";
+          check(builder.eq(given, length), ILLEGAL_ARGUMENT, message, given, length);
+          boolean inward = call.name().equals("copyFrom");
+          moveSafely(inward ? plain : device, ZERO, inward ? device : plain, ZERO, length);
+          return Null.NULL;
+        });
   }
 
   private static String plainClass(Kind kind) {
@@ -115,7 +145,7 @@ final class ArrayIntrinsics {
           if (!whole) {
             String range = "Array index out of range: {}";
             String order = "fromIndex({}) > toIndex({})";
-            check(builder.le(from, to), "java.lang.IllegalArgumentException", order, from, to);
+            check(builder.le(from, to), ILLEGAL_ARGUMENT, order, from, to);
             check(builder.le(ZERO, from), OUT_OF_BOUNDS, range, from);
             check(builder.le(to, length), OUT_OF_BOUNDS, range, to);
           }

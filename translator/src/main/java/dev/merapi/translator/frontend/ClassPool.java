@@ -40,7 +40,7 @@ final class ClassPool {
       return found;
     }
     try {
-      byte[] classFile = source.read(name);
+      byte[] classFile = sourceOf(name).read(name);
       if (classFile == null) {
         return null;
       }
@@ -58,6 +58,13 @@ final class ClassPool {
     }
     classes.put(name, found);
     return found;
+  }
+
+  /** The kernel's loader need not see the translator's own classes. */
+  private ClassSource sourceOf(String name) {
+    return name.startsWith(Substitutes.PACKAGE)
+        ? ClassSource.of(ClassPool.class.getClassLoader())
+        : source;
   }
 
   @Nullable JavaClass superclass(JavaClass type) {

@@ -75,6 +75,10 @@ final class Fields {
       return new Primitive(Value.of(name.equals("jfrTracing") ? 0 : 1));
     } else if (field.owner.name.equals("java/lang/Boolean") && !name.equals("TYPE")) {
       return ObjectIntrinsics.box(new Primitive(Value.of(name.equals("TRUE") ? 1 : 0)), "Z");
+    } else if (field.owner.name.startsWith("java/util/Optional") && name.equals("EMPTY")) {
+      // The JDK's fields are closed to reflection, but this one's are all zero.
+      return new Frozen(
+          field.owner.name, machine.allocations.initialFields(field.owner.name), null);
     }
     return machine.host.getStatic(field);
   }

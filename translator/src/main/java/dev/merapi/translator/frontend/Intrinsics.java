@@ -41,6 +41,7 @@ final class Intrinsics {
           "java/lang/Double" ->
           MathIntrinsics.expand(call);
       case "dev/merapi/translator/library/Hardware" -> HardwareIntrinsics.expand(call);
+      case "java/lang/reflect/Array" -> Substitutes.expandReflection(call);
       case PrintIntrinsics.STREAM -> PrintIntrinsics.expand(call);
 
       case "java/util/concurrent/atomic/AtomicLong" -> PlatformLibrary.expandAtomicLong(call);

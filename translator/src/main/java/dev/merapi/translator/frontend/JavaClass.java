@@ -36,7 +36,10 @@ final class JavaClass {
   }
 
   static boolean isPlatform(String name) {
-    return name.startsWith("java/") || name.startsWith("jdk/") || name.startsWith("sun/");
+    return name.startsWith(Substitutes.PACKAGE)
+        || name.startsWith("java/")
+        || name.startsWith("jdk/")
+        || name.startsWith("sun/");
   }
 
   /** Whether the class has any of these access flags. */

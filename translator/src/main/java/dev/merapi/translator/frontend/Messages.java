@@ -6,17 +6,23 @@ import dev.merapi.translator.frontend.JavaValue.Mutable;
 import dev.merapi.translator.frontend.JavaValue.Null;
 import dev.merapi.translator.frontend.JavaValue.Primitive;
 import dev.merapi.translator.frontend.JavaValue.Text;
+import dev.merapi.translator.frontend.flow.Code;
 import dev.merapi.translator.input.MethodName;
 import dev.merapi.translator.ir.Fault;
 import dev.merapi.translator.ir.Position;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
 
 /**
  * Exceptions and their messages. A string is a template with holes for primitives, which the host
@@ -24,6 +30,8 @@ import org.objectweb.asm.tree.InvokeDynamicInsnNode;
  */
 final class Messages {
   private static final String BUILDER = "java/lang/StringBuilder";
+  private static final Set<String> WHOLE_BOXES =
+      Set.of("java/lang/Byte", "java/lang/Short", "java/lang/Integer", "java/lang/Long");
   private static final char CONSTANT = '\u0002';
 
   private final Machine machine;
@@ -39,6 +47,7 @@ final class Messages {
 
   JavaValue allocate(String className) {
     if (className.equals(BUILDER)) {
+      requireUse();
       return machine.state.allocate(className, List.of(new Text("")));
     }
     // The host sets nothing but the message. A NullPointerException's own fields are only a cache.
@@ -97,7 +106,12 @@ final class Messages {
   @Nullable JavaValue expand(CallSite call) {
     List<String> parameters = Descriptors.parameters(call.descriptor());
     if (call.name().equals("valueOf") && parameters.size() == 1) {
+      requireUse();
       return append(new Text(""), call.argument(0), parameters.get(0));
+    }
+    if (call.name().startsWith("format") && call.arguments().size() == 2) {
+      requireUse();
+      return format(call.argument(0), call.argument(1));
     }
     if (call.arguments().isEmpty() || !(call.argument(0) instanceof Mutable holder)) {
       return null;
@@ -139,6 +153,7 @@ final class Messages {
 
   /** The {@code +} of strings, as javac writes it. */
   JavaValue concatenate(InvokeDynamicInsnNode site, List<JavaValue> arguments) {
+    requireUse();
     List<String> types = Descriptors.parameters(site.desc);
     String recipe =
         site.bsmArgs.length > 0
@@ -160,6 +175,62 @@ final class Messages {
       }
     }
     return text;
+  }
+
+  /** {@code String.format}, for the conversions that print as concatenation does. */
+  private JavaValue format(JavaValue pattern, JavaValue arguments) {
+    if (!(pattern instanceof Text constant
+        && constant.parts().isEmpty()
+        && arguments instanceof Mutable list)) {
+      throw new Refusal(Diagnostic.STRING);
+    }
+    String format = constant.template();
+    Iterator<JavaValue> values = List.copyOf(machine.state.contents(list)).iterator();
+    JavaValue text = new Text("");
+    int start = 0;
+    for (int mark = format.indexOf('%'); mark >= 0; mark = format.indexOf('%', start)) {
+      text = append(text, new Text(format.substring(start, mark)), "");
+      boolean percent = format.startsWith("%%", mark);
+      JavaValue value = percent ? new Text("%") : values.hasNext() ? values.next() : null;
+      if (value == null
+          || !(percent
+              || format.startsWith("%s", mark)
+              || format.startsWith("%d", mark) && WHOLE_BOXES.contains(value.className()))) {
+        throw new Refusal(Diagnostic.UNSUPPORTED, "String.format with more than %d and %s");
+      }
+      text = append(text, value, "");
+      start = mark + 2;
+    }
+    return append(text, new Text(format.substring(start)), "");
+  }
+
+  /**
+   * Refuses a string that the current method builds and has no way to hand on. Whether it is in the
+   * end thrown or printed is not asked, since constant arguments may have removed that code.
+   */
+  private void requireUse() {
+    JavaMethod method = machine.state.activation.method();
+    if (method.descriptor.contains(BUILDER)) {
+      return;
+    }
+    Code code = method.code();
+    for (int index = 0; index < code.size(); index++) {
+      if (mayHandOnText(code.at(index))) {
+        return;
+      }
+    }
+    throw new Refusal(Diagnostic.STRING);
+  }
+
+  private static boolean mayHandOnText(AbstractInsnNode node) {
+    if (node instanceof MethodInsnNode call) {
+      return !call.owner.startsWith(Descriptors.STRING) && call.desc.contains("Ljava/lang/");
+    } else if (node instanceof InvokeDynamicInsnNode site) {
+      return site.bsm.getOwner().equals(Lambdas.FACTORY);
+    } else if (node instanceof FieldInsnNode field) {
+      return field.getOpcode() == Opcodes.PUTFIELD && field.desc.startsWith("Ljava/lang/");
+    }
+    return node.getOpcode() == Opcodes.ARETURN || node.getOpcode() == Opcodes.AASTORE;
   }
 
   /** A string followed by the text of a value, whose type matters if it is a primitive. */

@@ -42,6 +42,7 @@ final class ObjectIntrinsics {
           "checkExpressionValueIsNotNull" ->
           machine.references.requireNonNull(call.argument(0));
       case "checkIndex" -> call.descriptor().equals("(II)I") ? checkIndex(call) : null;
+      case "checkFromToIndex", "checkFromIndexSize" -> Substitutes.expandObjects(call);
       case "wait", "notify", "notifyAll" -> throw new Refusal(Diagnostic.LOCK);
       default -> null;
     };

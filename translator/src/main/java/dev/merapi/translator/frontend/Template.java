@@ -7,6 +7,8 @@ import dev.merapi.translator.frontend.JavaValue.Composite;
 import dev.merapi.translator.frontend.JavaValue.Frozen;
 import dev.merapi.translator.frontend.JavaValue.Mutable;
 import dev.merapi.translator.frontend.JavaValue.Primitive;
+import dev.merapi.translator.frontend.Slot.Cell;
+import dev.merapi.translator.frontend.Slot.Option;
 import dev.merapi.translator.frontend.flow.BasicBlock;
 import dev.merapi.translator.frontend.flow.Loop;
 import dev.merapi.translator.ir.Value;
@@ -32,37 +34,6 @@ import org.jspecify.annotations.Nullable;
 final class Template {
   private static final int MAX_CELLS = 10_000;
 
-  private static final class Cell {
-    final Value first;
-    boolean varies;
-
-    /** The value in the state last absorbed, unless that had no use for this cell. */
-    @Nullable Value given;
-
-    Value merged;
-
-    Cell(Value first) {
-      this.first = first;
-      this.merged = first;
-    }
-  }
-
-  /** A variable, a field or a part: either a number, or the references that it may hold. */
-  private static final class Slot {
-    @Nullable Cell number;
-    final List<Option> options = new ArrayList<>(1);
-  }
-
-  private static final class Option {
-    JavaValue sample;
-    final Slot guard = new Slot();
-    final List<Slot> parts = new ArrayList<>();
-
-    Option(JavaValue sample) {
-      this.sample = sample;
-    }
-  }
-
   private final State entry;
   private final OuterValues outer;
   private final @Nullable BasicBlock next;
@@ -82,10 +53,7 @@ final class Template {
 
   // About the state being absorbed.
   private State state;
-  private final Set<Mutable> reachable = new HashSet<>();
-  private final Map<Mutable, Mutable> renamed = new HashMap<>();
-  private final Set<Mutable> taken = new HashSet<>();
-  private @Nullable Owners owners;
+  private @Nullable ObjectPlaces places;
 
   /**
    * An empty template.
@@ -157,7 +125,7 @@ final class Template {
       }
     }
     for (Slot slot : assigned) {
-      vary(slot);
+      slot.vary();
     }
   }
 
@@ -168,7 +136,7 @@ final class Template {
     for (Map.Entry<Mutable, BitSet> object : changingFields().entrySet()) {
       if (!object.getValue().isEmpty()) {
         for (Slot field : Objects.requireNonNull(objects.get(object.getKey()))) {
-          vary(field);
+          field.vary();
         }
       }
     }
@@ -186,20 +154,6 @@ final class Template {
       changing.put(object.getKey(), fields);
     }
     return changing;
-  }
-
-  private static void vary(Slot slot) {
-    if (slot.number != null) {
-      slot.number.varies = true;
-    }
-    for (Option option : slot.options) {
-      if (option.sample instanceof Frozen frozen) {
-        option.sample = frozen.anonymous();
-        for (Slot part : option.parts) {
-          vary(part);
-        }
-      }
-    }
   }
 
   /** The values of what varies, in a state that the template fits. */
@@ -247,16 +201,15 @@ final class Template {
   }
 
   private void absorbHeld() {
-    reachable.clear();
-    renamed.clear();
-    taken.clear();
-    owners = isHeader && next != null ? new Owners(state, next) : null;
+    Set<Mutable> reachable = new HashSet<>();
     state.reachAll(held, reachable);
     for (int root = 0; root < state.roots(); root++) {
       if (isUsed(root)) {
         state.reach(state.root(root), reachable);
       }
     }
+    Owners owners = isHeader && next != null ? new Owners(state, next) : null;
+    places = new ObjectPlaces(objects, state, reachable, owners);
     for (Mutable object : held) {
       if (state.heap.containsKey(object)) {
         absorbObject(object, List.of());
@@ -353,45 +306,16 @@ final class Template {
 
   /** Gives the template's object that stands for one of the state's. */
   private Mutable absorbObject(Mutable object, List<Option> candidates) {
-    Mutable target = renamed.get(object);
+    ObjectPlaces placing = Objects.requireNonNull(places);
+    Mutable target = placing.of(object);
     if (target == null) {
-      target = held.contains(object) ? object : placeFor(object, candidates);
-      renamed.put(object, target);
-      taken.add(target);
+      target = held.contains(object) ? object : placing.find(object, candidates);
+      placing.put(object, target);
       List<Slot> slots = objects.getOrDefault(target, new ArrayList<>());
       objects.put(target, slots);
       absorbAll(slots, state.contents(object));
     }
     return target;
-  }
-
-  private Mutable placeFor(Mutable object, List<Option> candidates) {
-    boolean keepsName = objects.containsKey(object) && !taken.contains(object);
-    for (Option option : candidates) {
-      if (keepsName && option.sample == object) {
-        return object;
-      }
-    }
-    for (Option option : candidates) {
-      if (option.sample instanceof Mutable other
-          && (!keepsName || isMovable(object))
-          && isVacant(other, object)) {
-        return other;
-      }
-    }
-    return taken.contains(object) ? new Mutable(object.className()) : object;
-  }
-
-  private boolean isVacant(Mutable place, Mutable object) {
-    return !taken.contains(place)
-        && (!reachable.contains(place) || isMovable(place) && isMovable(object))
-        && place.className().equals(object.className())
-        && Objects.requireNonNull(objects.get(place)).size() == state.contents(object).size();
-  }
-
-  /** At a loop's header, an object with one owner goes with its variable rather than its name. */
-  private boolean isMovable(Mutable object) {
-    return owners != null && !owners.isShared(object);
   }
 
   private boolean isInScope(Value value) {
@@ -407,7 +331,7 @@ final class Template {
     State merged = new State(entry.activation, entry.locals.length, new LinkedHashMap<>());
     for (int root = 0; root < merged.locals.length + stackSize; root++) {
       Slot slot = roots.get(root);
-      JavaValue value = slot == null ? entry.root(root) : build(slot);
+      JavaValue value = slot == null ? entry.root(root) : slot.build();
       if (root >= merged.locals.length) {
         merged.stack.add(Objects.requireNonNull(value));
       } else if (next == null || next.isLive(root)) {
@@ -415,32 +339,8 @@ final class Template {
       }
     }
     for (Map.Entry<Mutable, List<Slot>> object : objects.entrySet()) {
-      merged.heap.put(object.getKey(), buildAll(object.getValue()));
+      merged.heap.put(object.getKey(), Slot.buildAll(object.getValue()));
     }
     return merged;
-  }
-
-  private JavaValue build(Slot slot) {
-    if (slot.number != null) {
-      return new Primitive(slot.number.merged);
-    }
-    List<Value> guards = new ArrayList<>();
-    List<JavaValue> options = new ArrayList<>();
-    for (Option option : slot.options) {
-      guards.add(JavaValue.valueOf(build(option.guard)));
-      options.add(
-          option.sample instanceof Composite sample
-              ? sample.with(buildAll(option.parts))
-              : option.sample);
-    }
-    return options.size() == 1 ? options.get(0) : new Choice(guards, options);
-  }
-
-  private List<JavaValue> buildAll(List<Slot> slots) {
-    List<JavaValue> values = new ArrayList<>(slots.size());
-    for (Slot slot : slots) {
-      values.add(build(slot));
-    }
-    return values;
   }
 }

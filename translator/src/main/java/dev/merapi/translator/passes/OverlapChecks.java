@@ -40,6 +40,9 @@ final class OverlapChecks {
   private static final int PAIRS = 128;
   private static final int DEEPEST = 6;
 
+  /** How many iterations a loop along a row is taken to have. */
+  private static final long SHORTEST_ROW = 2;
+
   private record Affine(Access access, List<Polynomial> place) {}
 
   private final Builder builder;
@@ -119,7 +122,7 @@ final class OverlapChecks {
                   && !loop.operand(2).is(0));
       if (!counted
           || loop.attribute() == LoopMark.DISJOINT
-          || !Collections.disjoint(nest.inside, Flow.controls(loop))) {
+          || !(hasFixedBounds(loop) || runsAlongRow(loop))) {
         return false;
       }
     }
@@ -129,6 +132,25 @@ final class OverlapChecks {
       }
     }
     return !access.skippable && access.indices.size() <= 3;
+  }
+
+  private boolean hasFixedBounds(Instruction loop) {
+    return Collections.disjoint(nest.inside, Flow.controls(loop));
+  }
+
+  /** Whether a loop's bounds vary only with the length of a row, as in {@code j < a[i].length}. */
+  private boolean runsAlongRow(Instruction loop) {
+    boolean serial = loop.opcode() == Opcode.FOR;
+    Polynomial end = serial ? nest.expander.of(loop.operand(1)) : nest.count(loop);
+    if (end == null || (serial && nest.inside.contains(loop.operand(0)))) {
+      return false;
+    }
+    for (Value atom : end.atoms()) {
+      if (nest.inside.contains(atom) && atom.definedBy(Opcode.LENGTH) == null) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private boolean isBoundTest(Value condition, Access access) {
@@ -197,6 +219,11 @@ final class OverlapChecks {
   }
 
   private boolean isExact(Affine affine) {
+    for (Instruction loop : affine.access.loops) {
+      if (!hasFixedBounds(loop)) {
+        return false;
+      }
+    }
     return affine.access.isCertain() && affine.place.equals(nest.place(affine.access));
   }
 
@@ -227,6 +254,9 @@ final class OverlapChecks {
 
   /** A FOR's count may fall short by one, which only makes the search miss. */
   private Value count(Instruction loop) {
+    if (!hasFixedBounds(loop)) {
+      return Value.of(SHORTEST_ROW);
+    }
     List<Value> controls = rewriter.map(Flow.controls(loop));
     if (loop.opcode() == Opcode.PARALLEL) {
       return controls.get(0);

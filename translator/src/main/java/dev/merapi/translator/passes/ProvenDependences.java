@@ -7,6 +7,7 @@ import dev.merapi.translator.ir.Arithmetic;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.LoopMark;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
@@ -127,16 +128,80 @@ final class ProvenDependences {
       vouched |= around.attribute() == LoopMark.DISJOINT;
     }
     boolean racy = updates && !vouched && !isPinned(store);
-    if (racy && Nest.mentions(place, variation.loaded()) && !isPrivate(place)) {
+    if (racy
+        && Nest.mentions(place, variation.loaded())
+        && !isPrivate(place)
+        && !isIdempotent(store)) {
       throw new TranslationException(Diagnostic.INDIRECT_UPDATE, store.instruction.position());
     }
     boolean matters = updates || variation.varying().contains(store.instruction.operand(2));
     boolean shared = !Nest.mentions(place, variation.varying());
     if (shared
         ? racy || (matters && isRegular(store))
-        : matters && isRegular(store) && repeats(store)) {
+        : matters && isRegular(store) && (repeats(store) || slides(store))) {
       throw dependence(store, updates);
     }
+  }
+
+  /**
+   * Whether it does not matter how many iterations make a store after reading the old element, as
+   * in {@code if (level[v] < 0) level[v] = depth}: all that follows the read only sets flags.
+   */
+  private boolean isIdempotent(Access store) {
+    List<Polynomial> claimed = nest.place(store);
+    boolean read = false;
+    for (Access access : nest.accesses) {
+      List<Polynomial> place = nest.place(access);
+      if (access.isLoad()) {
+        read |= access.array.equals(store.array) && place.equals(claimed);
+      } else if ((read || access == store)
+          && !(access.isStore()
+              && !nest.inside.contains(access.instruction.operand(2))
+              && (place.equals(claimed) || !Nest.mentions(place, nest.inside)))) {
+        return false;
+      }
+    }
+    for (Instruction around : store.loops) {
+      if (around.opcode() == Opcode.PARALLEL && counts(around)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Whether a loop has a reduction that a repeated contribution would change. */
+  private static boolean counts(Instruction parallel) {
+    Region combine = parallel.regions().get(parallel.regions().size() - 1);
+    return !parallel.results().isEmpty()
+        && (combine.contains(Opcode.ADD)
+            || combine.contains(Opcode.MUL)
+            || combine.contains(Opcode.XOR));
+  }
+
+  /** Whether an inner loop moves a place as the next iteration does, as in {@code c[i + j]}. */
+  private boolean slides(Access store) {
+    Line line = line(store);
+    if (line == null
+        || line.stride.equals(Collections.nCopies(line.stride.size(), Polynomial.ZERO))) {
+      return false;
+    }
+    for (Instruction inner :
+        store.loops.subList(store.loops.indexOf(loop) + 1, store.loops.size())) {
+      boolean counted = inner.opcode() == Opcode.FOR && inner.operand(2).isConstant();
+      if (counted || (inner.opcode() == Opcode.PARALLEL && !inner.operand(0).is(1))) {
+        int step = counted ? (int) inner.operand(2).bits() : 1;
+        for (int sign = -1; sign <= 1; sign += 2) {
+          List<Polynomial> stride = new ArrayList<>();
+          for (Polynomial index : line.start) {
+            stride.add(index.coefficient(Nest.counter(inner)).times(sign * step));
+          }
+          if (stride.equals(line.stride)) {
+            return true;
+          }
+        }
+      }
+    }
+    return false;
   }
 
   /** Whether a guard such as {@code i == 0} lets at most one iteration through. */
