@@ -9,11 +9,11 @@ import dev.merapi.kernel.Op;
 import dev.merapi.kernel.Subgroup;
 
 /**
- * One invocation's part in moving its group's keys, a tile at a time.
+ * One invocation's part in moving its group's tile of keys.
  *
- * <p>A tile is first sorted in shared memory, so that keys with one digit leave side by side. Teams
- * of 32 invocations rank consecutive parts of it. They use ballots where a team lies within one
- * subgroup, and shared memory where subgroups are smaller.
+ * <p>The tile is first sorted in shared memory, so that keys with one digit leave side by side.
+ * Teams of 32 invocations rank consecutive parts of it. They use ballots where a team lies within
+ * one subgroup, and shared memory where subgroups are smaller.
  */
 final class RadixMover<K> {
   private static final int TEAM = Integer.SIZE;
@@ -40,8 +40,8 @@ final class RadixMover<K> {
   private final int[] subgroupSums;
   private final Numbers<K> sorted;
 
-  /** For this invocation's own digits, where the group's next key goes. */
-  private final int[] next;
+  /** How many digits each invocation looks after. */
+  private final int digitsEach;
 
   RadixMover(Grid grid, RadixPass<K> pass) {
     this.grid = grid;
@@ -55,17 +55,15 @@ final class RadixMover<K> {
     masks = grid.sharedInts(tile.group());
     subgroupSums = grid.sharedInts(tile.group());
     sorted = pass.from().share(grid, tile.keys());
-    next = new int[DIGITS / tile.group()];
-    for (int own = 0; own < next.length; own++) {
-      int slot = pass.slot(grid, ownDigit(own));
-      next[own] = slot == 0 ? 0 : pass.counts()[slot - 1];
-    }
+    digitsEach = DIGITS / tile.group();
   }
 
-  /** Moves the tile at {@code start}, or only the {@code left} keys there if they are fewer. */
-  void moveTile(int start, int left, RadixSort.Follower follower) {
+  void move(RadixSort.Follower follower) {
+    int left = pass.left(grid);
     int first = team * tile.keysEach() * TEAM + lane;
-    Numbers<K> keys = pass.load(start + first, TEAM, left - first);
+    Numbers<K> keys = pass.load(grid, first, TEAM);
+    // Read early, so that the ranking hides the wait.
+    int[] targets = targets();
     int[] ranks = new int[tile.keysEach()];
     for (int step = 0; step < ranks.length; step++) {
       // What lies past the end takes the last digit, and so stays past the end.
@@ -73,21 +71,31 @@ final class RadixMover<K> {
       int tally = team * DIGITS + digit;
       ranks[step] = tally << RANK_BITS | countIn(tally, peers(digit));
     }
-    placeDigits();
+    placeDigits(targets);
     for (int step = 0; step < ranks.length; step++) {
       int tally = ranks[step] >>> RANK_BITS;
       int place = tallies[tally] + (ranks[step] & ~(-1 << RANK_BITS));
       sorted.set(place, keys.get(step));
       if (place < left) {
-        follower.move(start + first + step * TEAM, offsets[tally % DIGITS] + place);
+        follower.move(pass.start(grid) + first + step * TEAM, offsets[tally % DIGITS] + place);
       }
     }
     grid.barrier();
     writeSorted(left);
   }
 
+  /** Returns where the tile's first key with each of this invocation's digits goes. */
+  private int[] targets() {
+    int[] targets = new int[digitsEach];
+    for (int own = 0; own < digitsEach; own++) {
+      int slot = pass.slot(grid, ownDigit(own));
+      targets[own] = slot == 0 ? 0 : pass.counts()[slot - 1];
+    }
+    return targets;
+  }
+
   private int ownDigit(int own) {
-    return grid.localX() * next.length + own;
+    return grid.localX() * digitsEach + own;
   }
 
   /** Adds the peers to a tally, and returns how many keys it counts before this one. */
@@ -140,24 +148,22 @@ final class RadixMover<K> {
   }
 
   /** Turns the tallies into places in the tile, and sets the offsets. */
-  private void placeDigits() {
+  private void placeDigits(int[] targets) {
     grid.barrier();
     int total = 0;
-    for (int own = 0; own < next.length; own++) {
+    for (int own = 0; own < digitsEach; own++) {
       for (int other = 0; other < teams; other++) {
         total += tallies[other * DIGITS + ownDigit(own)];
       }
     }
     int place = sumBefore(total);
-    for (int own = 0; own < next.length; own++) {
-      int offset = next[own] - place;
-      offsets[ownDigit(own)] = offset;
+    for (int own = 0; own < digitsEach; own++) {
+      offsets[ownDigit(own)] = targets[own] - place;
       for (int other = 0; other < teams; other++) {
         int tally = tallies[other * DIGITS + ownDigit(own)];
         tallies[other * DIGITS + ownDigit(own)] = place;
         place += tally;
       }
-      next[own] = offset + place;
     }
     grid.barrier();
   }
@@ -176,7 +182,6 @@ final class RadixMover<K> {
     return sum;
   }
 
-  /** Writes the sorted tile out, and clears the tallies for the next. */
   private void writeSorted(int left) {
     for (int step = 0; step < tile.keysEach(); step++) {
       int place = step * tile.group() + grid.localX();
@@ -186,9 +191,5 @@ final class RadixMover<K> {
         pass.to().set(target, key);
       }
     }
-    for (int step = 0; step < DIGITS / TEAM; step++) {
-      tallies[team * DIGITS + step * TEAM + lane] = 0;
-    }
-    waitForTeam();
   }
 }

@@ -5,8 +5,8 @@ import dev.merapi.kernel.Kernel;
 /**
  * A stable sort by one byte of the key at a time, the lowest first.
  *
- * <p>Each pass counts the digits in every group's share of the keys, scans those counts, and lets
- * each group move its share to the places that they give. No group waits for another.
+ * <p>Each pass counts the digits in every tile of the keys, scans those counts, and lets each group
+ * move its tile to the places that they give. No group waits for another.
  */
 final class RadixSort {
   private RadixSort() {}

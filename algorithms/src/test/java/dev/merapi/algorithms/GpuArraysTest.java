@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class GpuArraysTest {
   /** Around one tile of a scan and of a sort, and several of them. */
-  private static final int[] LENGTHS = {0, 1, 33, 1664, 1665, 2048, 5003};
+  private static final int[] LENGTHS = {0, 1, 33, 1664, 1665, 6144, 13_001};
 
   private final Random random = new Random(1);
 
@@ -160,7 +160,7 @@ class GpuArraysTest {
 
   @Test
   void sortWithValuesIsStable() {
-    long[] keys = random.longs(2500, -20, 20).map(key -> key << 40).toArray();
+    long[] keys = random.longs(7000, -20, 20).map(key -> key << 40).toArray();
     long[] original = keys.clone();
     int[] order = IntStream.range(0, keys.length).toArray();
     GpuArrays.sort(keys, order);
