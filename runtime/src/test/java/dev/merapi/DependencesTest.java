@@ -100,6 +100,44 @@ class DependencesTest {
     assertRefused(Diagnostic.INDIRECT_UPDATE, Call.forEach(64, i -> y[x[i]]++));
   }
 
+  static void rotate(int[] x) {
+    for (@Parallel int i = 0; i < x.length; i++) {
+      x[i] = x[(i + 1) % x.length];
+    }
+  }
+
+  static void pairForces(int[] force) {
+    for (@Parallel int i = 0; i < force.length; i++) {
+      for (int j = i + 1; j < force.length; j++) {
+        force[j] -= i;
+      }
+    }
+  }
+
+  static void smoothInside(int[] x, int width, int height) {
+    for (@Parallel int row = 0; row < height; row++) {
+      for (@Parallel int c = 0; c < width; c++) {
+        if (c == 0 || row == 0 || c == width - 1 || row == height - 1) {
+          continue;
+        }
+        x[row * width + c] += x[row * width + c - 1];
+      }
+    }
+  }
+
+  @Test
+  void edgesAndTrianglesDoNotHideADependence() {
+    int[] x = ints(64);
+    assertRefused(
+        Diagnostic.DEPENDENCE,
+        Call.of(DependencesTest::rotate, x),
+        Call.of(DependencesTest::pairForces, x),
+        Call.of(DependencesTest::smoothInside, x, 8, 8),
+        Call.forEach(64, i -> x[i] += i == 0 ? 0 : x[i - 1]),
+        Call.forEach(64, i -> x[i] = x[Math.max(i - 1, 0)]),
+        Call.forEach(64, i -> x[i] = x[i / 2] + 1));
+  }
+
   static void harmless(int[] x, int[] flags, int[] permutation) {
     int half = x.length / 2;
     for (@Parallel int i = 0; i < half; i++) {

@@ -80,7 +80,8 @@ final class Fields {
       return new Frozen(
           field.owner.name, machine.allocations.initialFields(field.owner.name), null);
     }
-    return machine.host.getStatic(field);
+    JavaValue lambda = Lambdas.constant(field);
+    return lambda != null ? lambda : machine.host.getStatic(field);
   }
 
   void putStatic(String owner, String name, JavaValue value) {

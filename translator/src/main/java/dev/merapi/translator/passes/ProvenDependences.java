@@ -66,7 +66,9 @@ final class ProvenDependences {
     if (iterations < 2) {
       return;
     }
+    List<Access> doubtful = new ArrayList<>();
     for (List<Access> all : nest.byArray().values()) {
+      doubtful.addAll(doubtful(all));
       Set<List<Polynomial>> loads = new HashSet<>();
       Map<List<Object>, Line> lines = new LinkedHashMap<>();
       List<Access> stores = new ArrayList<>();
@@ -97,6 +99,30 @@ final class ProvenDependences {
         }
       }
     }
+    Access racing = doubtful.isEmpty() ? null : FirstIterations.racingStore(nest, loop, doubtful);
+    if (racing != null) {
+      throw dependence(racing, true);
+    }
+  }
+
+  /** The loop's accesses to one array, if it is read and written at other than one linear place. */
+  private List<Access> doubtful(List<Access> all) {
+    List<Access> plain = new ArrayList<>();
+    Set<List<Polynomial>> places = new HashSet<>();
+    int stores = 0;
+    for (Access access : all) {
+      if (access.loops.contains(loop) && (access.isLoad() || access.isStore())) {
+        plain.add(access);
+        places.add(nest.place(access));
+        stores += access.isStore() ? 1 : 0;
+      }
+    }
+    boolean safe =
+        stores == 0
+            || stores == plain.size()
+            || loop.attribute() == LoopMark.DISJOINT
+            || (places.size() == 1 && line(plain.get(0)) != null);
+    return safe ? List.of() : plain;
   }
 
   /** Whether the access runs in every iteration, and in the same inner ones. */
