@@ -75,6 +75,40 @@ class LongLoopTest {
     Oracle.check(Call.of(LongLoopTest::collatz, new int[100]));
   }
 
+  static void swaps(int[] trips, float[] out) {
+    for (@Parallel int i = 0; i < out.length; i++) {
+      boolean p = true;
+      boolean q = false;
+      boolean late = false;
+      float x = 1;
+      float y = 2;
+      float z = i;
+      for (int outer = 0; outer < trips[i]; outer++) {
+        late = p;
+        for (int inner = 0; inner < outer; inner++) {
+          boolean flag = p;
+          p = q;
+          q = flag;
+        }
+        float first = x;
+        x = y;
+        y = z;
+        z = first;
+        if (outer % 3 == 0) {
+          boolean flag = p;
+          p = q;
+          q = flag;
+        }
+      }
+      out[i] = (p ? x : y) + (late ? 4 * z : 0);
+    }
+  }
+
+  @Test
+  void carriedValuesChangePlacesAtOnce() {
+    Oracle.check(Call.of(LongLoopTest::swaps, new int[] {0, 1, 2, 3, 4, 5, 6, 7}, new float[8]));
+  }
+
   static void horner(int trips, int[] out) {
     for (@Parallel int i = 0; i < out.length; i++) {
       int s = 1;
