@@ -36,7 +36,7 @@ final class CallQueue {
    */
   private static final long SUBMISSION_GAP_NANOS = 80_000;
 
-  private static final long SPIN_NANOS = 2_000_000;
+  private static final long IDLE_SPIN_NANOS = 2_000_000;
   private static final long BLOCK_NANOS = 1_000_000;
 
   private static final class Completers {
@@ -155,7 +155,7 @@ final class CallQueue {
       }
     } else if (maySpin && !queued.isSettled()) {
       long start = System.nanoTime();
-      while (!queued.isDone() && System.nanoTime() - start < SPIN_NANOS) {
+      while (!queued.isDone() && System.nanoTime() - start < Context.SPIN_NANOS) {
         Thread.onSpinWait();
       }
     }
@@ -312,7 +312,7 @@ final class CallQueue {
       idleSince = System.nanoTime();
     }
     Thread.onSpinWait();
-    return maySpin && System.nanoTime() - idleSince < SPIN_NANOS;
+    return maySpin && System.nanoTime() - idleSince < IDLE_SPIN_NANOS;
   }
 
   private @Nullable Failure inheritedFailure(QueuedLaunch queued) {

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** An open device, with what the engine keeps for it. A lost device's context is replaced whole. */
 final class Context {
   /** Blocking adds tens of microseconds, which matters until a wait is about this long. */
-  private static final long SPIN_NANOS = 10_000_000;
+  static final long SPIN_NANOS = 10_000_000;
 
   /** How long a blocked thread goes without looking for a reason to stop. */
   private static final long BLOCK_NANOS = 5_000_000;

@@ -22,8 +22,7 @@ final class Instance {
   private final VkInstance handle;
 
   Instance() {
-    Lwjgl.configure();
-    WarmUp.start();
+    Lwjgl.load();
     try (MemoryStack stack = MemoryStack.stackPush()) {
       VkApplicationInfo application =
           VkApplicationInfo.calloc(stack)

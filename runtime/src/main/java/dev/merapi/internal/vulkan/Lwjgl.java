@@ -4,6 +4,7 @@ import static org.lwjgl.system.libffi.LibFFI.ffi_type_pointer;
 import static org.lwjgl.system.libffi.LibFFI.ffi_type_sint32;
 
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import org.lwjgl.PointerBuffer;
 import org.lwjgl.system.Configuration;
 import org.lwjgl.system.Library;
@@ -27,9 +28,34 @@ final class Lwjgl {
       Runtime.version().feature() >= 25
           && Library.class.getResource("MemoryBackendFFM.class") != null;
 
+  private static final long TURN_PATIENCE_NANOS = 10_000_000_000L;
+
   private Lwjgl() {}
 
-  static void configure() {
+  /**
+   * Loads LWJGL's native libraries, one process at a time. It unpacks them in place into a folder
+   * that a user's processes share, so one could truncate a library that another has just loaded.
+   */
+  static void load() {
+    configure();
+    String name =
+        "merapi-".concat(Integer.toHexString(System.getProperty("user.name", "").hashCode()));
+    ProcessLock turn =
+        new ProcessLock(
+            Path.of(System.getProperty("java.io.tmpdir"), name.concat(".lock")),
+            TURN_PATIENCE_NANOS);
+    try {
+      WarmUp.start();
+      Library.initialize();
+      if (Platform.get() == Platform.MACOSX) {
+        VK.getFunctionProvider(); // Unpacks MoltenVK.
+      }
+    } finally {
+      turn.release();
+    }
+  }
+
+  private static void configure() {
     if (USES_FOREIGN_API && Configuration.MEMORY_BACKEND.get() == null) {
       Configuration.MEMORY_BACKEND.set("ffm");
     }
