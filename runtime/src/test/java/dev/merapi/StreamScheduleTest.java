@@ -343,4 +343,22 @@ class StreamScheduleTest {
   void slidingWindows() {
     Oracle.check(Call.of(StreamScheduleTest::filter, floats(5100), floats(23), new float[5001]));
   }
+
+  @Kernel
+  static void volume(int[] in, int[] out, int width, int height) {
+    for (@Parallel int i = 0; i < out.length; i++) {
+      int x = i % width;
+      int y = i / width % height;
+      int z = i / (width * height);
+      if (y > 0 && z > 0)
+        out[i] = in[i - width * height] - in[i - width] + in[Math.floorMod(x - 3, width)];
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"8,5,240", "8,5,243", "8,-5,240"})
+  void flatVolumesAndPeriodicEdges(int width, int height, int length) {
+    Oracle.check(
+        Call.of(StreamScheduleTest::volume, ints(length, 99), new int[length], width, height));
+  }
 }

@@ -142,4 +142,38 @@ class TileScheduleTest {
     Oracle.check(
         Call.of(TileScheduleTest::rowUpdates, floats(1600), floats(1601), floats(1602), 40));
   }
+
+  @Kernel
+  static void toRowLengths(float[][] a, float[][] b, float[][] c) {
+    for (@Parallel int i = 0; i < c.length; i++)
+      for (@Parallel int j = 0; j < c[i].length; j++)
+        for (int k = 0; k < a[0].length; k++) c[i][j] += a[i][k] * b[k][j];
+  }
+
+  @Test
+  void boundsThatAreLengthsOfRows() {
+    float[][] a = new float[20][];
+    Arrays.setAll(a, row -> Arrays.copyOf(floats(20 + row), 20));
+    float[][] c = new float[20][20];
+    Oracle.check(Call.of(TileScheduleTest::toRowLengths, a, a.clone(), c));
+    c[7] = new float[3];
+    Oracle.check(Call.of(TileScheduleTest::toRowLengths, a, a.clone(), c));
+  }
+
+  @Kernel
+  static void allOthers(float[] places, float[] force, int count) {
+    for (@Parallel int i = 0; i < force.length; i++) {
+      float pull = 0;
+      for (int j = 0; j < count; j++) {
+        if (j == i || j >= places.length) continue;
+        pull += 1 / (places[j] - places[i]);
+      }
+      force[i] = pull;
+    }
+  }
+
+  @Test
+  void loadsUnderAConditionAreStagedToo() {
+    Oracle.check(Call.of(TileScheduleTest::allOthers, floats(300), new float[300], 700));
+  }
 }

@@ -7,6 +7,7 @@ import dev.merapi.translator.ir.Allocation;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.program.Program;
 import dev.merapi.translator.program.Shader;
+import java.util.function.IntBinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out a plan's instructions on arrays and shaders, through the engine. */
@@ -31,7 +32,9 @@ final class HostArrays {
       case OVERLAP -> frame.setResult(Operands.overlap(frame.object(0), frame.object(1)));
       case ALIGNED -> frame.setResult(Operands.isAligned(frame.object(0), frame.integer(1)));
       case OFFSET -> frame.setResult(Operands.offset(frame.nonNull(0)));
-      case SHORTEST_ROW -> frame.setResult(shortestRow(frame.object(0)));
+      case SHORTEST_ROW ->
+          frame.setResult(rowLength(frame.object(0), Integer.MAX_VALUE, Math::min));
+      case LONGEST_ROW -> frame.setResult(rowLength(frame.object(0), -1, Math::max));
       case PROCESSORS -> frame.setResult(launch.processors());
       case SLICE ->
           frame.setResult(Operands.slice(frame.nonNull(0), frame.integer(1), frame.integer(2)));
@@ -45,14 +48,14 @@ final class HostArrays {
     }
   }
 
-  private static int shortestRow(@Nullable Object table) {
-    int shortest = Integer.MAX_VALUE;
+  private static int rowLength(@Nullable Object table, int ifNone, IntBinaryOperator choice) {
+    int length = ifNone;
     if (table instanceof Object[] rows) {
       for (Object row : rows) {
-        shortest = Math.min(shortest, Operands.length(row));
+        length = choice.applyAsInt(length, Operands.length(row));
       }
     }
-    return shortest;
+    return length;
   }
 
   private Object newArray(Instruction instruction, Frame frame) {

@@ -1,9 +1,12 @@
 package dev.merapi.translator.analysis;
 
 import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The bounds of the integer operations that are not sums or products. */
 final class Bounds {
@@ -24,6 +27,44 @@ final class Bounds {
       case SHR, UNSIGNED_SHR -> shifted(host, opcode, a, b);
       default -> Interval.UNKNOWN;
     };
+  }
+
+  /**
+   * The divisor, if this SELECT ends {@link Math#floorMod}: {@code (r ^ d) < 0 && r != 0 ? r + d :
+   * r}.
+   */
+  static @Nullable Value floorModulus(Instruction select) {
+    Instruction remainder = select.operand(2).definedBy(Opcode.REM);
+    Instruction both = select.operand(0).definedBy(Opcode.AND);
+    if (remainder == null || both == null) {
+      return null;
+    }
+    Value rest = remainder.result();
+    Value divisor = remainder.operand(1);
+    Value zero = Value.of(0);
+    Instruction sign = both.operand(0).definedBy(Opcode.LT);
+    boolean signsDiffer =
+        sign != null
+            && sign.operand(1).equals(zero)
+            && (is(sign.operand(0), Opcode.XOR, rest, divisor)
+                || is(sign.operand(0), Opcode.XOR, remainder.operand(0), divisor));
+    return signsDiffer
+            && is(both.operand(1), Opcode.NE, rest, zero)
+            && is(select.operand(1), Opcode.ADD, rest, divisor)
+        ? divisor
+        : null;
+  }
+
+  private static boolean is(Value value, Opcode opcode, Value first, Value second) {
+    Instruction definition = value.definedBy(opcode);
+    return definition != null && definition.operands().equals(List.of(first, second));
+  }
+
+  static Interval belowModulus(Builder host, Interval modulus) {
+    return modulus.isKnown()
+        ? new Interval(ZERO, host.add(modulus.highest(), -1))
+            .onlyIf(host, host.lt(ZERO, modulus.lowest()))
+        : Interval.UNKNOWN;
   }
 
   private static Value isNatural(Builder host, Interval a) {

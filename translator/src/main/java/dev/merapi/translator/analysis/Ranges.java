@@ -356,7 +356,10 @@ public final class Ranges {
       return Interval.UNKNOWN;
     }
     if (definition.opcode() == Opcode.SELECT) {
-      return arm(definition, true).union(host, arm(definition, false));
+      Value modulus = Bounds.floorModulus(definition);
+      return modulus != null
+          ? Bounds.belowModulus(host, value(modulus))
+          : arm(definition, true).union(host, arm(definition, false));
     }
     if (definition.opcode() == Opcode.LENGTH) {
       Value rows = rowsOf(definition.operand(0));

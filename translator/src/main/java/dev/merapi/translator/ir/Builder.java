@@ -158,7 +158,8 @@ public final class Builder {
     Type type =
         switch (opcode) {
           case EQ, NE, LT, LE, UNSIGNED_LT, IS_NULL, SAME, OVERLAP, ALIGNED -> Type.BOOL;
-          case BIT_COUNT, LEADING_ZEROS, TRAILING_ZEROS, LENGTH, SHORTEST_ROW -> Type.I32;
+          case BIT_COUNT, LEADING_ZEROS, TRAILING_ZEROS, LENGTH, SHORTEST_ROW, LONGEST_ROW ->
+              Type.I32;
           case ZERO_EXTEND -> Type.I64;
           case SELECT -> operands[1].type();
           case LOAD, ROW -> operands[0].type().loaded();

@@ -143,6 +143,8 @@ public enum Opcode {
   FOOTPRINT(Effect.WRITES, Place.HOST, Integer.class),
   /** (array of arrays): the length of its shortest row, -1 if one is null, or MAX_VALUE if none. */
   SHORTEST_ROW(Effect.NONE, Place.HOST, null),
+  /** (array of arrays): the length of its longest row, or -1 if it has none. */
+  LONGEST_ROW(Effect.NONE, Place.HOST, null),
   /** (): how many multiprocessors the device has, as an i32. */
   PROCESSORS(Effect.NONE, Place.HOST, null),
   /**

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param masks conditions that must all have their truth for an iteration to have any effect
  * @param prologue what comes before the loop, which neither stores nor faults
  * @param staged the loop's loads that a group can fetch once for all its iterations
+ * @param strays whether it may load elements that the source does not
  */
 record Contraction(
     Nest nest,
@@ -30,7 +31,8 @@ record Contraction(
     List<Instruction> prologue,
     Instruction loop,
     List<Instruction> epilogue,
-    List<Staged> staged) {
+    List<Staged> staged,
+    boolean strays) {
   record Mask(Value condition, boolean truth) {}
 
   /**
@@ -71,44 +73,24 @@ record Contraction(
       return null;
     }
     List<Integer> order = new Accesses(nest).order();
-    Contraction found = match(nest, order);
-    if (found == null && order.size() == 3) {
-      order = List.of(order.get(0), order.get(2), order.get(1));
-      found = match(nest, order);
-    }
-    if (found == null || found.masks.isEmpty()) {
+    Contraction found = matchInEitherOrder(nest, order, false);
+    if ((found != null && found.masks.isEmpty()) || !nest.body().contains(Opcode.IF)) {
       return found;
     }
     // Masked iterations run as far as the epilogue, where nothing has proved their loads in bounds.
-    Set<Value> varying = nest.body().definedValues();
-    for (Instruction load : nest.body().flatten()) {
-      if (load.opcode() == Opcode.ROW
-          || (load.opcode() == Opcode.LOAD && varying.contains(load.operand(0)))
-          || load.opcode() == Opcode.CALL) {
-        return null;
-      }
-      if (load.opcode() == Opcode.LOAD) {
-        assumptions.require(host.lt(Value.of(0), host.length(load.operand(0))));
-      }
-    }
-    return match(nest.with(new ClampLoads().rewriteRegion(nest.body())), order);
+    Nest clamped = ClampLoads.apply(host, nest, assumptions);
+    return clamped == null ? null : matchInEitherOrder(clamped, order, true);
   }
 
-  private static final class ClampLoads extends Copier {
-    @Override
-    protected void rewrite(Instruction instruction) {
-      if (instruction.opcode() == Opcode.LOAD) {
-        Value array = instruction.operand(0);
-        bind(
-            instruction.result(),
-            builder.load(array, Loops.safeIndex(builder, array, map(instruction.operand(1)))));
-      } else {
-        copy(instruction);
-      }
-    }
+  private static @Nullable Contraction matchInEitherOrder(
+      Nest nest, List<Integer> order, boolean strays) {
+    Contraction found = match(nest, order, strays);
+    return found != null || order.size() < 3
+        ? found
+        : match(nest, List.of(order.get(0), order.get(2), order.get(1)), strays);
   }
 
-  private static @Nullable Contraction match(Nest nest, List<Integer> order) {
+  private static @Nullable Contraction match(Nest nest, List<Integer> order, boolean strays) {
     Summary.Cache summaries = new Summary.Cache();
     List<Mask> masks = new ArrayList<>();
     List<Instruction> prologue = new ArrayList<>();
@@ -137,7 +119,7 @@ record Contraction(
         List<Staged> staged = plain ? stage(nest, order, next) : List.of();
         return staged.isEmpty()
             ? null
-            : new Contraction(nest, order, masks, prologue, next, rest, staged);
+            : new Contraction(nest, order, masks, prologue, next, rest, staged, strays);
       }
     }
     return null;

@@ -60,7 +60,8 @@ public final class Scheduler extends Rewriter {
   private List<Value> schedule(Instruction loop, Setting setting) {
     List<Value> initial = loop.operandsFrom(1);
     Assumptions assumptions = new Assumptions(builder);
-    Instruction tuned = SplitIndex.apply(builder, loop, assumptions);
+    Instruction tuned = AssumeRectangles.apply(builder, loop, assumptions);
+    tuned = SplitIndex.apply(builder, tuned, assumptions);
     tuned = Serialize.whereOrderMatters(ProveChecks.apply(builder, tuned, assumptions, observer));
     tuned = LiftInnerLoops.apply(builder, tuned, assumptions);
     tuned = PromoteAccumulators.apply(builder, tuned, assumptions);
@@ -73,8 +74,9 @@ public final class Scheduler extends Rewriter {
                 .run(initial, (nest, values) -> runPlain(nest, values, setting.quiet())));
   }
 
-  private List<Value> runPlain(Nest nest, List<Value> initial, Setting setting) {
-    Launcher launcher = new Launcher(builder, nest, setting);
+  private List<Value> runPlain(Nest written, List<Value> initial, Setting setting) {
+    Nest nest = DivideByConstants.apply(builder, written);
+    Launcher launcher = new Launcher(builder, written, setting);
     Supplier<List<Value>> streams = () -> new Streams(builder, launcher, nest, target).placePlain();
     if (!Team.fits(nest)) {
       return launcher.finish(streams.get(), initial);

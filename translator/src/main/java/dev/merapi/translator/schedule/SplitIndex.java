@@ -7,8 +7,10 @@ import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +28,7 @@ final class SplitIndex extends Copier {
 
   private final Value index;
   private final Value divisor;
+  private final Map<Instruction, Value> planes = new HashMap<>();
   private Value row = Value.of(0);
   private Value column = Value.of(0);
 
@@ -44,6 +47,14 @@ final class SplitIndex extends Copier {
     Value rows = host.emit(Opcode.DIV, count, columns);
     assumptions.require(host.and(host.lt(Value.of(0L), columns), host.le(count, Interval.MAX)));
     assumptions.require(host.eq(host.mul(rows, columns), count));
+    for (Instruction instruction : loop.body().flatten()) {
+      Value height = pass.planeHeight(instruction, loop);
+      if (height != null) {
+        Value plane = host.mul(columns, host.convert(height, Type.I64));
+        assumptions.require(host.and(host.lt(Value.of(0L), plane), host.le(plane, Interval.MAX)));
+        pass.planes.put(instruction, height);
+      }
+    }
     return apply(host, pass.split(loop, rows, columns), assumptions);
   }
 
@@ -75,11 +86,24 @@ final class SplitIndex extends Copier {
         && instruction.operands().equals(List.of(index, divisor));
   }
 
+  /** The {@code h} of {@code index / (divisor * h)}, which is the row divided by {@code h}. */
+  private @Nullable Value planeHeight(Instruction division, Instruction loop) {
+    boolean divides = division.opcode() == Opcode.DIV && division.operand(0).equals(index);
+    Value height = divides ? cofactor(division.operand(1)) : null;
+    return height == null || loop.body().definedValues().contains(height) ? null : height;
+  }
+
+  /** The other factor of a product with the divisor. */
+  private @Nullable Value cofactor(Value value) {
+    Instruction product = value.definedBy(Opcode.MUL);
+    int place = product == null ? -1 : product.operands().indexOf(divisor);
+    return product == null || place < 0 ? null : product.operand(1 - place);
+  }
+
   private boolean isColumn(Instruction instruction) {
     if (instruction.opcode() == Opcode.SUB && instruction.operand(0).equals(index)) {
-      Instruction product = instruction.operand(1).definedBy(Opcode.MUL);
-      int other = product == null ? -1 : 1 - product.operands().indexOf(divisor);
-      return product != null && other < 2 && isRow(product.operand(other).definition());
+      Value factor = cofactor(instruction.operand(1));
+      return factor != null && isRow(factor.definition());
     }
     return instruction.opcode() == Opcode.REM
         && instruction.operands().equals(List.of(index, divisor));
@@ -116,7 +140,10 @@ final class SplitIndex extends Copier {
 
   @Override
   protected void rewrite(Instruction instruction) {
-    if (isRow(instruction) || isColumn(instruction)) {
+    Value height = planes.get(instruction);
+    if (height != null) {
+      bind(instruction.result(), builder.emit(Opcode.DIV, row, height));
+    } else if (isRow(instruction) || isColumn(instruction)) {
       bind(instruction.result(), isRow(instruction) ? row : column);
     } else {
       copy(instruction);

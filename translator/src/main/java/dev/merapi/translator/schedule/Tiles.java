@@ -41,7 +41,7 @@ final class Tiles {
 
   Tiles(Builder host, Launcher launcher, Contraction contraction, Target target) {
     this.host = host;
-    this.launcher = contraction.masks().isEmpty() ? launcher : launcher.withoutFootprints();
+    this.launcher = contraction.strays() ? launcher.withoutFootprints() : launcher;
     this.contraction = contraction;
     this.nest = contraction.nest();
     this.target = target;
@@ -148,8 +148,7 @@ final class Tiles {
         host.or(
             length,
             host.or(contraction.extent(0), contraction.extent(Math.min(1, nest.rank() - 1))));
-    boolean widens =
-        contraction.masks().isEmpty() && (shape.laneCount() >= 16 || contraction.readsRows());
+    boolean widens = !contraction.strays() && (shape.laneCount() >= 16 || contraction.readsRows());
     Value divisible = host.eq(Loops.remainder(host, extents, TileShape.WIDE), Value.of(0));
     return launcher.placeWide(
         widens ? divisible : Value.FALSE,
