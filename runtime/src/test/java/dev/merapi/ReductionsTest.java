@@ -327,4 +327,20 @@ class ReductionsTest {
       assertThat(Oracle.refusal(call)).contains(Diagnostic.NOT_A_REDUCTION.code());
     }
   }
+
+  static int largestInRows(int[][] rows) {
+    @Reduce int largest = 0;
+    for (@Parallel int i = 0; i < rows.length; i++) {
+      for (int j = 0; j < rows[i].length; j++) {
+        largest = Math.max(largest, rows[i][j]);
+      }
+    }
+    return largest;
+  }
+
+  @Test
+  void rowsThatRunToTheirOwnLengths() {
+    Oracle.check(Call.of(ReductionsTest::largestInRows, new int[][] {{1, 7}, {9, 2}}));
+    Oracle.check(Call.of(ReductionsTest::largestInRows, new int[][] {{1}, {}, {2, 8, 4}}));
+  }
 }

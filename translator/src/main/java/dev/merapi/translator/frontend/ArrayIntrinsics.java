@@ -1,6 +1,7 @@
 package dev.merapi.translator.frontend;
 
 import dev.merapi.translator.Diagnostic;
+import dev.merapi.translator.analysis.Polynomial;
 import dev.merapi.translator.frontend.JavaValue.Array;
 import dev.merapi.translator.frontend.JavaValue.Mutable;
 import dev.merapi.translator.frontend.JavaValue.Null;
@@ -13,7 +14,11 @@ import dev.merapi.translator.ir.LoopMark;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +27,7 @@ final class ArrayIntrinsics {
   private static final String OUT_OF_BOUNDS = Fault.INDEX.exception();
   private static final String ILLEGAL_ARGUMENT = "java.lang.IllegalArgumentException";
   private static final String ARGUMENT = String.valueOf(Fault.ARGUMENT);
+  private static final int MAX_TERMS = 16;
   private static final Value ZERO = Value.of(0);
 
   private final Machine machine;
@@ -42,6 +48,7 @@ final class ArrayIntrinsics {
           arrays.copy(
               call.argument(0), call.value(1), call.argument(2), call.value(3), call.value(4));
       case "copyOf" -> call.arguments().size() == 2 ? arrays.copyOf(call) : null;
+      case "copyOfRange" -> call.arguments().size() == 3 ? arrays.copyOfRange(call) : null;
       case "overlap", "overlaps" -> arrays.overlap(call);
       case "fill" -> arrays.fill(call);
       case "sort", "equals" ->
@@ -159,6 +166,39 @@ final class ArrayIntrinsics {
     return machine.references.access(call.argument(0), array -> resized(array, call.value(1)));
   }
 
+  /** The JDK's own code may clone instead, and so loses a length that is constant. */
+  private JavaValue copyOfRange(CallSite call) {
+    Value from = call.value(1);
+    Value to = call.value(2);
+    Value length = difference(to, from);
+    check(builder.le(ZERO, length), ILLEGAL_ARGUMENT, "{} > {}", from, to);
+    return machine.references.access(
+        call.argument(0),
+        array -> {
+          JavaValue copy = machine.allocations.array(array.className(), List.of(length));
+          Value rest = builder.sub(elements.lengthOf(array), from);
+          Value count = builder.min(rest, length);
+          checkCopy(array, from, copy, ZERO, count);
+          move(array, from, copy, ZERO, count);
+          return copy;
+        });
+  }
+
+  /** A difference, as a constant where it is one, as between the ends of a window. */
+  private Value difference(Value to, Value from) {
+    Set<Value> terms = new HashSet<>();
+    Deque<Value> pending = new ArrayDeque<>(List.of(to, from));
+    while (!pending.isEmpty() && terms.size() < MAX_TERMS) {
+      Instruction definition = pending.remove().definition();
+      if (definition != null && terms.addAll(definition.results())) {
+        pending.addAll(definition.operands());
+      }
+    }
+    Polynomial.Expander expander = new Polynomial.Expander(terms);
+    Polynomial difference = expander.of(to).minus(expander.of(from));
+    return difference.isConstant() ? Value.of(difference.constant()) : builder.sub(to, from);
+  }
+
   private JavaValue resized(JavaValue array, Value length) {
     JavaValue copy = machine.allocations.array(array.className(), List.of(length));
     Value count = builder.min(length, elements.lengthOf(array));
@@ -174,6 +214,12 @@ final class ArrayIntrinsics {
   }
 
   private JavaValue copyOne(JavaValue source, Value from, JavaValue target, Value to, Value count) {
+    checkCopy(source, from, target, to, count);
+    moveSafely(source, from, target, to, count);
+    return Null.NULL;
+  }
+
+  private void checkCopy(JavaValue source, Value from, JavaValue target, Value to, Value count) {
     if (!Descriptors.isArray(source.className())
         || !machine.classes.isSubtype(source.className(), target.className())
         || !Descriptors.isArray(target.className())) {
@@ -194,8 +240,6 @@ final class ArrayIntrinsics {
     check(builder.le(ZERO, count), OUT_OF_BOUNDS, "arraycopy: length {} is negative", count);
     checkEnd(from, count, sourceLength, "arraycopy: last source" + outside);
     checkEnd(to, count, targetLength, "arraycopy: last destination" + outside);
-    moveSafely(source, from, target, to, count);
-    return Null.NULL;
   }
 
   private void checkEnd(Value start, Value count, Value length, String message) {

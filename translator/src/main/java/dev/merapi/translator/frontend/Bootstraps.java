@@ -6,6 +6,7 @@ import dev.merapi.translator.frontend.JavaValue.Primitive;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Value;
 import java.util.List;
+import org.objectweb.asm.ConstantDynamic;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 
 /** The uses of invokedynamic that compilers make. */
@@ -48,6 +49,21 @@ final class Bootstraps {
       return machine.references.isInstance(target, type.getInternalName());
     } else if (label instanceof String name && target instanceof EnumConstant constant) {
       return machine.references.same(target, machine.enums.constant(constant.className(), name));
+    } else if (label instanceof ConstantDynamic described
+        && described.getDescriptor().endsWith("$EnumDesc;")) {
+      // The label stands for EnumDesc.of(ClassDesc.of(type), name).
+      ConstantDynamic type = (ConstantDynamic) described.getBootstrapMethodArgument(1);
+      String owner = ((String) type.getBootstrapMethodArgument(1)).replace('.', '/');
+      String name = (String) described.getBootstrapMethodArgument(2);
+      return JavaValue.valueOf(
+          machine.control.choose(
+              machine.references.isInstance(target, owner),
+              () ->
+                  new Primitive(
+                      machine.references.same(
+                          machine.references.cast(target, owner),
+                          machine.enums.constant(owner, name))),
+              () -> new Primitive(Value.FALSE)));
     } else if (label instanceof Integer number && Descriptors.unboxed(target.className()) != null) {
       Value key = JavaValue.valueOf(machine.lambdas.unbox(target, "I"));
       return machine.builder.eq(key, Value.of(number.intValue()));

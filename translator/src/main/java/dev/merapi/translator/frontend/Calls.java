@@ -102,7 +102,9 @@ final class Calls {
   JavaValue inline(JavaMethod method, List<JavaValue> arguments, Activation.Options options) {
     if (method.has(Opcodes.ACC_NATIVE | Opcodes.ACC_ABSTRACT)) {
       throw new Refusal(Diagnostic.UNSUPPORTED_CALL, method);
-    } else if (method.has(Opcodes.ACC_SYNCHRONIZED)) {
+    } else if (method.has(Opcodes.ACC_SYNCHRONIZED)
+        && !method.owner.name.equals("java/util/Random")) {
+      // A Random that a kernel can use is its own, so nothing else waits for that lock.
       throw new Refusal(Diagnostic.LOCK);
     } else if (GridLaunch.launchIfMarked(machine, method, arguments, options)) {
       return Null.NULL;

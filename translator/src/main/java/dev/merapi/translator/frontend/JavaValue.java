@@ -4,6 +4,7 @@ import dev.merapi.translator.input.AccessPath;
 import dev.merapi.translator.input.MethodName;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -160,6 +161,18 @@ sealed interface JavaValue {
       implements Composite {
     HostObject as(String type) {
       return new HostObject(type, path, root, indices);
+    }
+
+    /** Whether the path takes one field a third time, as a walk down a list or a tree does. */
+    boolean followsLinks() {
+      for (AccessPath.Step step : path.steps()) {
+        if (!step.isElement()
+            && !step.owner().isEmpty()
+            && Collections.frequency(path.steps(), step) > 2) {
+          return true;
+        }
+      }
+      return false;
     }
 
     @Override

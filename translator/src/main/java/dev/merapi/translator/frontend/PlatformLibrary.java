@@ -34,7 +34,11 @@ final class PlatformLibrary {
 
   /** What to say of a method that was inlined and turned out not to translate. */
   static Diagnostic failureOf(JavaMethod method) {
-    return method.owner.name.contains("Random") ? Diagnostic.RANDOM : Diagnostic.UNSUPPORTED_CALL;
+    boolean needsStrictMath =
+        method.name.equals("nextGaussian") || method.name.equals("nextExponential");
+    return method.owner.name.contains("Random") && !needsStrictMath
+        ? Diagnostic.RANDOM
+        : Diagnostic.UNSUPPORTED_CALL;
   }
 
   private static @Nullable Diagnostic exclusion(String owner, String member) {
@@ -63,11 +67,16 @@ final class PlatformLibrary {
 
   /** Expands the update of the seed inside a {@link java.util.Random} that the kernel made. */
   static @Nullable JavaValue expandAtomicLong(CallSite call) {
-    if (!call.name().equals("compareAndSet") || !(call.argument(0) instanceof Mutable cell)) {
+    State state = call.machine().state;
+    if (call.arguments().isEmpty() || !(call.argument(0) instanceof Mutable cell)) {
+      return null;
+    } else if (call.name().equals("set")) {
+      state.write(cell, 0, call.argument(1));
+      return JavaValue.Null.NULL;
+    } else if (!call.name().equals("compareAndSet")) {
       return null;
     }
     Builder builder = call.builder();
-    State state = call.machine().state;
     Value old = JavaValue.valueOf(state.contents(cell).get(0));
     Value matches = builder.eq(old, call.value(1));
     state.write(cell, 0, new Primitive(builder.select(matches, call.value(2), old)));

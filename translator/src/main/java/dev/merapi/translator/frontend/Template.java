@@ -5,6 +5,7 @@ import dev.merapi.translator.frontend.JavaValue.Array;
 import dev.merapi.translator.frontend.JavaValue.Choice;
 import dev.merapi.translator.frontend.JavaValue.Composite;
 import dev.merapi.translator.frontend.JavaValue.Frozen;
+import dev.merapi.translator.frontend.JavaValue.HostObject;
 import dev.merapi.translator.frontend.JavaValue.Mutable;
 import dev.merapi.translator.frontend.JavaValue.Primitive;
 import dev.merapi.translator.frontend.Slot.Cell;
@@ -280,6 +281,9 @@ final class Template {
               && sample.hasShapeOf(composite)) {
         return option;
       }
+    }
+    if (isHeader && reference instanceof HostObject object && object.followsLinks()) {
+      throw new Refusal(Diagnostic.UNBOUNDED_OBJECTS);
     }
     if (reference instanceof Array array && array.local() && !isInScope(array.value())) {
       innerLocalArray = array;

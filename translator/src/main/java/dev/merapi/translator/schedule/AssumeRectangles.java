@@ -7,6 +7,7 @@ import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -22,19 +23,22 @@ import org.jspecify.annotations.Nullable;
  */
 final class AssumeRectangles extends Copier {
   private final Builder host;
-  private final Set<Value> varying;
+  private final Set<Value> varying = new HashSet<>();
   private final Map<Value, Value> widths = new HashMap<>();
 
-  private AssumeRectangles(Builder host, Region body) {
+  private AssumeRectangles(Builder host, Instruction loop) {
     this.host = host;
-    this.varying = body.definedValues();
+    // The regions that combine reductions are rewritten too.
+    for (Region region : loop.regions()) {
+      varying.addAll(region.definedValues());
+    }
   }
 
   static Instruction apply(Builder host, Instruction loop, Assumptions assumptions) {
     if (!loop.body().contains(Opcode.ROW)) {
       return loop;
     }
-    AssumeRectangles pass = new AssumeRectangles(host, loop.body());
+    AssumeRectangles pass = new AssumeRectangles(host, loop);
     for (Instruction step : pass.bounds(loop.body())) {
       Value table = pass.tableMeasured(step);
       if (table != null) {
