@@ -2,13 +2,14 @@ package dev.merapi.translator.spirv;
 
 import static org.lwjgl.util.spvc.Spv.SpvLoopControlMaskNone;
 import static org.lwjgl.util.spvc.Spv.SpvLoopControlUnrollMask;
+import static org.lwjgl.util.spvc.Spv.SpvOpCopyObject;
 import static org.lwjgl.util.spvc.Spv.SpvOpLoopMerge;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 
 /** One SPIR-V loop. Making it opens its header, and {@link Exits#close} ends it. */
 final class Loop {
@@ -18,7 +19,6 @@ final class Loop {
   /** The values of this trip; a counter comes first. */
   final int[] current;
 
-  private final ShaderEmitter shader;
   private final int[] types;
   private final FunctionBuilder code;
   private final Exits exits;
@@ -32,7 +32,6 @@ final class Loop {
       int[] nextTripTypes,
       int[] resultTypes) {
     this.types = types;
-    shader = function.shader;
     code = function.code;
     exits = function.exits;
     header = function.module.newId();
@@ -74,33 +73,16 @@ final class Loop {
 
   /** Ends the continue block. */
   void repeat(int[] next) {
-    Map<Integer, Integer> positions = new HashMap<>();
-    for (int i = 0; i < current.length; i++) {
-      positions.put(current[i], i);
+    Set<Integer> ofHeader = new HashSet<>();
+    for (int id : current) {
+      ofHeader.add(id);
     }
-    int[] values = next.clone();
-    for (int i = 0; i < values.length; i++) {
-      if (values[i] != current[i]
-          && positions.containsKey(values[i])
-          && mustHideMove(i, values, positions)) {
-        int never = code.isNotZero(shader.hiddenZero(code));
-        values[i] = code.select(types[i], never, current[i], values[i]);
-      }
-      code.setBackEdge(phis.get(i), values[i]);
+    for (int i = 0; i < next.length; i++) {
+      // NVIDIA's compiler crashes on a boolean phi that takes an earlier one of its own block.
+      boolean moves = next[i] != current[i] && ofHeader.contains(next[i]);
+      code.setBackEdge(
+          phis.get(i), moves ? code.value(SpvOpCopyObject, types[i], next[i]) : next[i]);
     }
     code.branch(header);
-  }
-
-  /**
-   * NVIDIA's compiler crashes on a loop whose phis swap booleans. So a phi does not take another's
-   * value directly if it is a boolean, or to be safe if the move closes a circle of any scalars.
-   */
-  private boolean mustHideMove(int phi, int[] next, Map<Integer, Integer> positions) {
-    Integer source = positions.get(next[phi]);
-    for (int steps = 0; source != null && source != phi && steps < next.length; steps++) {
-      source = positions.get(next[source]);
-    }
-    return types[phi] == code.module.boolType()
-        || (source != null && source == phi && code.module.isScalar(types[phi]));
   }
 }

@@ -59,7 +59,6 @@ final class ModuleBuilder {
   private final Map<Key, Integer> declared = new HashMap<>();
 
   private final BitSet constants = new BitSet();
-  private final BitSet scalars = new BitSet();
 
   private boolean hasVulkanMemoryModel;
   private int nextId = 1;
@@ -124,13 +123,7 @@ final class ModuleBuilder {
 
   /** Returns the type that {@code opcode} declares from {@code operands}. */
   int type(int opcode, int... operands) {
-    int id = intern(globals, opcode, operands);
-    scalars.set(id, opcode == SpvOpTypeBool || opcode == SpvOpTypeInt || opcode == SpvOpTypeFloat);
-    return id;
-  }
-
-  boolean isScalar(int type) {
-    return scalars.get(type);
+    return intern(globals, opcode, operands);
   }
 
   /** Declares a type that is distinct from all others, so that it can be decorated. */
