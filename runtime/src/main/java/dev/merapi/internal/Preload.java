@@ -6,8 +6,7 @@ public final class Preload {
 
   /** Runs a task on a thread of its own. */
   public static void inBackground(Runnable task) {
-    Thread thread = new Thread(task, "merapi-warm-up");
-    thread.setDaemon(true);
+    Thread thread = Daemons.create("merapi-warm-up", task);
     // Whatever fails here fails again where it is needed, and is reported there.
     thread.setUncaughtExceptionHandler((failed, exception) -> {});
     thread.start();
