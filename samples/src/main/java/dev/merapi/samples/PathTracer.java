@@ -1,5 +1,6 @@
 package dev.merapi.samples;
 
+import dev.merapi.Device;
 import dev.merapi.Gpu;
 import dev.merapi.kernel.FloatArray;
 import dev.merapi.samples.tracer.Camera;
@@ -20,8 +21,6 @@ import picocli.CommandLine.Parameters;
     description = "Renders a scene by following rays of light.",
     showDefaultValues = true)
 final class PathTracer extends Sample {
-  private static final int SAMPLES_AT_ONCE = 4;
-
   @Parameters(paramLabel = "OBJ", arity = "0..1", description = "A model to show, with Y up.")
   private @Nullable Path model;
 
@@ -77,10 +76,12 @@ final class PathTracer extends Sample {
   }
 
   private float[] render(Tracer tracer, int length) {
+    // Each launch uploads the scene again, so a GPU gets much to do in one.
+    int atOnce = Gpu.device().kind() == Device.Kind.GPU ? 256 : 4;
     try (FloatArray light = Gpu.floats(length)) {
-      for (int done = 0; done < samples; done += SAMPLES_AT_ONCE) {
+      for (int done = 0; done < samples; done += atOnce) {
         int from = done;
-        int to = Math.min(samples, done + SAMPLES_AT_ONCE);
+        int to = Math.min(samples, done + atOnce);
         Gpu.launch(() -> tracer.trace(light.asArray(), from, to));
         showProgress(to, samples);
       }
