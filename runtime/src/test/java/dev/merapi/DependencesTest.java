@@ -278,6 +278,23 @@ class DependencesTest {
     assertRefusedAtLaunch(Call.of(DependencesTest::count, y, y));
   }
 
+  static void increment(int[][] rows, int count) {
+    for (@Parallel int i = 0; i < count; i++) {
+      for (int j = 0; j < rows[i].length; j++) {
+        rows[i][j]++;
+      }
+    }
+  }
+
+  @Test
+  void aSharedRowIsRefusedOnlyIfTwoIterationsUpdateIt() {
+    int[] shared = ints(3);
+    int[] empty = {};
+    int[][] rows = {shared, empty, empty, shared};
+    Oracle.check(Call.of(DependencesTest::increment, rows, 3));
+    assertRefusedAtLaunch(Call.of(DependencesTest::increment, rows, 4));
+  }
+
   static void addSlices(IntArray from, int source, IntArray to) {
     add(from.asArray(), source, to.asArray(), 0, to.length());
   }

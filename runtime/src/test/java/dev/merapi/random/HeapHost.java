@@ -49,6 +49,7 @@ final class HeapHost implements Host {
       case SAME -> frame.setResult(frame.object(0) == frame.object(1));
       case OVERLAP -> frame.setResult(Operands.overlap(frame.object(0), frame.object(1)));
       case OFFSET -> frame.setResult(0);
+      case SHARES_ROWS -> frame.setResult(false);
       case SHORTEST_ROW ->
           frame.setResult(
               Arrays.stream((Object[]) frame.nonNull(0))

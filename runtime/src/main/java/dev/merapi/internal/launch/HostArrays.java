@@ -7,6 +7,9 @@ import dev.merapi.translator.ir.Allocation;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.program.Program;
 import dev.merapi.translator.program.Shader;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Set;
 import java.util.function.IntBinaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +21,9 @@ final class HostArrays {
   private final Launch launch;
   private final Program program;
   private final Variant.Workspace workspace;
+
+  /** Spares a launch of many loops the search for shared rows before each. */
+  private @Nullable Set<Object> tablesOfDistinctRows;
 
   HostArrays(Launch launch, Program program, Variant.Workspace workspace) {
     this.launch = launch;
@@ -35,6 +41,10 @@ final class HostArrays {
       case SHORTEST_ROW ->
           frame.setResult(rowLength(frame.object(0), Integer.MAX_VALUE, Math::min));
       case LONGEST_ROW -> frame.setResult(rowLength(frame.object(0), -1, Math::max));
+      case SHARES_ROWS ->
+          frame.setResult(
+              frame.object(0) instanceof Object[] rows
+                  && sharesRows(rows, frame.integer(1), frame.bits(2)));
       case PROCESSORS -> frame.setResult(launch.processors());
       case SLICE ->
           frame.setResult(Operands.slice(frame.nonNull(0), frame.integer(1), frame.integer(2)));
@@ -56,6 +66,33 @@ final class HostArrays {
       }
     }
     return length;
+  }
+
+  private boolean sharesRows(Object[] rows, int first, long count) {
+    if (tablesOfDistinctRows == null) {
+      tablesOfDistinctRows = identitySet(1);
+    } else if (tablesOfDistinctRows.contains(rows)) {
+      return false;
+    }
+    if (!repeats(rows, 0, rows.length)) {
+      tablesOfDistinctRows.add(rows);
+      return false;
+    }
+    return repeats(rows, Math.max(first, 0), Math.min(first + count, rows.length));
+  }
+
+  private static boolean repeats(Object[] rows, int from, long to) {
+    Set<Object> seen = identitySet(rows.length);
+    for (int index = from; index < to; index++) {
+      if (Operands.length(rows[index]) > 0 && !seen.add(rows[index])) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static Set<Object> identitySet(int size) {
+    return Collections.newSetFromMap(new IdentityHashMap<>(size));
   }
 
   private Object newArray(Instruction instruction, Frame frame) {

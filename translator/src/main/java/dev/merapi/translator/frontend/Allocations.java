@@ -66,16 +66,25 @@ final class Allocations {
     if (Messages.holdsText(machine.classes, object.className())) {
       machine.messages.noteOrigin(object);
       return;
-    } else if (object.shared) {
+    } else if (object.shared || mayChange(object.className())) {
       return;
-    }
-    for (JavaField field : machine.classes.layout(object.className())) {
-      if (!field.has(Opcodes.ACC_FINAL)) {
-        return;
-      }
     }
     state.replace(object, new Frozen(object.className(), state.contents(object), object));
     state.heap.remove(object);
+  }
+
+  private boolean mayChange(String className) {
+    if (machine.findings.freezesUnchanged
+        && !machine.findings.changed.contains(className)
+        && !JavaClass.isPlatform(className)) {
+      return false;
+    }
+    for (JavaField field : machine.classes.layout(className)) {
+      if (!field.has(Opcodes.ACC_FINAL)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** An array, with the lengths of one or more of its dimensions. */

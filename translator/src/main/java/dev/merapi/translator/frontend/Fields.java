@@ -49,6 +49,7 @@ final class Fields {
           } else if (object instanceof HostObject hosted) {
             machine.host.put(hosted, field, number(value, field));
           } else {
+            machine.findings.changed.add(object.className());
             throw new Refusal(Diagnostic.UNSUPPORTED, "an assignment to the final field " + field);
           }
           return Null.NULL;

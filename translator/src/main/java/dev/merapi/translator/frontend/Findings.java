@@ -23,8 +23,19 @@ final class Findings {
   /** The records of which a loop carries now the host's and now its own. They are best copied. */
   final Set<String> copied = new HashSet<>();
 
+  /**
+   * Whether objects that the kernel never changes are values, though their fields are not final.
+   * That loses their identity, so it is tried only once a loop has seemed to pile them up.
+   */
+  boolean freezesUnchanged;
+
+  /** The classes that have turned out to change, while {@link #freezesUnchanged}. */
+  final Set<String> changed = new HashSet<>();
+
   int size() {
-    return written.size()
+    return (freezesUnchanged ? 1 : 0)
+        + changed.size()
+        + written.size()
         + nullified.size()
         + carriedLengths.size()
         + sharedLengths.size()

@@ -104,6 +104,7 @@ public final class Frontend {
       Function function = new Finisher(machine).run(draft(machine, entry, parameters));
       return new Result(function, machine.hostClasses.assumptions(), classes.hashes);
     } catch (Refusal refusal) {
+      findings.freezesUnchanged |= refusal.diagnostic == Diagnostic.UNBOUNDED_OBJECTS;
       throw locate(refusal, machine);
     } catch (StackOverflowError overflow) {
       // A thread with a small stack can reach its end before the limit on nesting.

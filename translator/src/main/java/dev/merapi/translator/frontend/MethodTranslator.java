@@ -4,6 +4,7 @@ import dev.merapi.translator.Diagnostic;
 import dev.merapi.translator.frontend.JavaValue.Array;
 import dev.merapi.translator.frontend.JavaValue.Choice;
 import dev.merapi.translator.frontend.JavaValue.Frozen;
+import dev.merapi.translator.frontend.JavaValue.Mutable;
 import dev.merapi.translator.frontend.JavaValue.Primitive;
 import dev.merapi.translator.frontend.flow.BasicBlock;
 import dev.merapi.translator.frontend.flow.Condition;
@@ -189,6 +190,9 @@ final class MethodTranslator {
       return new Array(array.className(), reduced(array.value(), name));
     } else if (value instanceof Frozen frozen) {
       return frozen.with(reduced(frozen.parts(), name, numbers));
+    } else if (value instanceof Mutable object && !Descriptors.isArray(object.className())) {
+      // Only a value can be reduced field by field.
+      machine.findings.freezesUnchanged = true;
     } else if (value instanceof Choice choice) {
       return new Choice(choice.guards(), reduced(choice.options(), name, numbers));
     }

@@ -45,6 +45,7 @@ final class CheckDependences extends Rewriter {
       Nest nest = new Nest(instruction, expander);
       ProvenDependences.refuse(nest);
       OverlapChecks.emit(builder, this, nest, aliases);
+      SharedRows.emit(builder, this, nest);
     }
     builder.at(instruction.position());
     onDevice = true;
