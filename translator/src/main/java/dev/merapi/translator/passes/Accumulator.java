@@ -71,7 +71,7 @@ final class Accumulator {
       Contest contest = Contest.deciding(assignment, partials::isPartial);
       if (contest != null && contest.isPlain()) {
         operators.add(contest.operator());
-      } else if (!absorbs(assignment.value(), updates.operators())
+      } else if (!absorbs(assignment.value(), updates)
           || isDecidedByPartial(assignment, partials)) {
         return null;
       }
@@ -84,10 +84,12 @@ final class Accumulator {
   }
 
   /** Whether assigning this value is the same as applying an operator to it, as zero for MUL. */
-  private static boolean absorbs(Value value, Set<Opcode> operators) {
+  private static boolean absorbs(Value value, Updates updates) {
+    Set<Opcode> operators = updates.operators();
+    long ones = identity(Opcode.AND, Type.I64, updates.narrowing()).bits();
     boolean zero =
         value.is(0) && (operators.contains(Opcode.MUL) || operators.contains(Opcode.AND));
-    return value.type().isInteger() && (zero || (value.is(-1) && operators.contains(Opcode.OR)));
+    return value.type().isInteger() && (zero || (value.is(ones) && operators.contains(Opcode.OR)));
   }
 
   private static boolean isDecidedByPartial(Updates.Assignment assignment, Partials partials) {

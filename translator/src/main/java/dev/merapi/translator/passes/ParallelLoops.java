@@ -31,6 +31,10 @@ final class ParallelLoops extends LoopSplitter {
   private static final int DEEPEST = 3;
 
   private final Summary.Cache summaries = new Summary.Cache();
+
+  /** What the PARALLELs around the instruction in hand carry. */
+  private final List<Value> reduced = new ArrayList<>();
+
   private int depth;
   private boolean confined;
 
@@ -56,7 +60,10 @@ final class ParallelLoops extends LoopSplitter {
         int nested = instruction.attribute() == LoopMark.SERIAL ? 0 : 1;
         confined |= instruction.opcode() == Opcode.DISPATCH;
         depth += nested;
+        int known = reduced.size();
+        reduced.addAll(Flow.carried(instruction));
         copy(instruction);
+        reduced.subList(known, reduced.size()).clear();
         depth -= nested;
         confined = wasConfined;
       }
@@ -100,6 +107,10 @@ final class ParallelLoops extends LoopSplitter {
     }
   }
 
+  private boolean isReducedOutside(Value initial) {
+    return map(reduced).contains(Partials.unmarked(initial));
+  }
+
   private List<Value> convert(Instruction loop, LoopTest test) {
     int slot = test.slot(loop);
     List<Value> initial = map(loop.operands());
@@ -124,7 +135,9 @@ final class ParallelLoops extends LoopSplitter {
     builder.at(loop.position());
     Reductions reductions = Reductions.recognise(body, initial, loop.position());
     List<Value> last =
-        new ArrayList<>(reductions.emit(builder, loop.attribute(LoopMark.class), count));
+        new ArrayList<>(
+            reductions.emit(
+                builder, loop.attribute(LoopMark.class), count, this::isReducedOutside));
     Value done = builder.convert(builder.max(count, Value.of(0L)), start.type());
     last.add(slot, builder.add(builder.mul(done, step), start));
     return last;
@@ -248,7 +261,7 @@ final class ParallelLoops extends LoopSplitter {
     Value count =
         new TripCount(builder, controls.get(0), controls.get(1), controls.get(2))
             .whileHolds(loop.attribute(Counting.class).test());
-    bind(loop.results(), reductions.emit(builder, LoopMark.SERIAL, count));
+    bind(loop.results(), reductions.emit(builder, LoopMark.SERIAL, count, this::isReducedOutside));
     return true;
   }
 }

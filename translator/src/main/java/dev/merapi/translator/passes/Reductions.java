@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -174,14 +175,21 @@ final class Reductions {
     return slot;
   }
 
-  /** Builds the PARALLEL, and gives the reduced values. */
-  List<Value> emit(Builder builder, LoopMark mark, Value count) {
+  /**
+   * Builds the PARALLEL, and gives the reduced values.
+   *
+   * @param isPartialOutside whether a value is one that an enclosing PARALLEL reduces, and has
+   *     checked
+   */
+  List<Value> emit(Builder builder, LoopMark mark, Value count, Predicate<Value> isPartialOutside) {
     List<Value> starts = new ArrayList<>(initial);
     starts.addAll(Collections.nCopies(winners.size(), Value.zero(body.parameter(0).type())));
     List<Value> identities = new ArrayList<>(starts);
     accumulators.forEach(
         (slot, accumulator) -> {
-          accumulator.checkInitial(builder, initial.get(slot));
+          if (!isPartialOutside.test(initial.get(slot))) {
+            accumulator.checkInitial(builder, initial.get(slot));
+          }
           identities.set(slot, accumulator.identity());
         });
     Position position = builder.position();
