@@ -186,10 +186,16 @@ final class Tile implements Work {
                 next.addAll(0, work(stretch, Value.of(shape.depth()), values.subList(0, carried)));
                 return next;
               });
-      share(whole, last.subList(carried, last.size()));
+      Value rest = Loops.remainder(device, length, shape.depth());
       jam.bind(
           loop.results(),
-          work(whole, Loops.remainder(device, length, shape.depth()), last.subList(0, carried)));
+          device.ifElse(
+              device.lt(Value.of(0), rest),
+              () -> {
+                share(whole, last.subList(carried, last.size()));
+                return work(whole, rest, last.subList(0, carried));
+              },
+              () -> last.subList(0, carried)));
       for (int lane = 0; lane < lanes; lane += together) {
         Jam run = jam.lanes(lane, lane + together);
         device.when(isActive(lane), () -> run.visit(contraction.epilogue()));

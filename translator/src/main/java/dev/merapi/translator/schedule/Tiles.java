@@ -71,8 +71,10 @@ final class Tiles {
   }
 
   private void offerIfFilled(TileShape shape) {
+    // A large block leaves few invocations to hide the stores after a short loop.
+    int steps = Math.max(4, 2 * shape.laneCount() - 32);
     Value enough = nest.fillsAsTuned(host, ENOUGH_TILES * shape.span(0) * shape.span(1));
-    offer(shape, host.and(enough, isAtLeast(shape.span(0) * 3 / 4, shape.span(1) * 3 / 4, 4)));
+    offer(shape, host.and(enough, isAtLeast(shape.span(0) * 3 / 4, shape.span(1) * 3 / 4, steps)));
   }
 
   /** Each iteration reads its own row or column: a few work, and many fetch for them. */
@@ -148,7 +150,7 @@ final class Tiles {
         host.or(
             length,
             host.or(contraction.extent(0), contraction.extent(Math.min(1, nest.rank() - 1))));
-    boolean widens = !contraction.strays() && (shape.laneCount() >= 16 || contraction.readsRows());
+    boolean widens = !contraction.strays() && (nest.rank() > 1 || contraction.readsRows());
     Value divisible = host.eq(Loops.remainder(host, extents, TileShape.WIDE), Value.of(0));
     return launcher.placeWide(
         widens ? divisible : Value.FALSE,

@@ -76,7 +76,9 @@ final class Unroll extends Copier {
     if (counted) {
       state.subList(1, 3).clear();
     }
-    for (int length = factor; length == factor || length >= SHORTER; length /= SHORTER) {
+    // Gathers are mostly short loops, in which each leftover iteration waits for memory twice.
+    int shorter = factor <= 2 * SHORTER && summaries.of(loop).mayFault() ? 2 : SHORTER;
+    for (int length = factor; length == factor || length >= shorter; length /= shorter) {
       state = trips(loop, path, allowed, state, length);
     }
     if (counted) {
