@@ -24,20 +24,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param side of the square matrices that the hardware multiplies
  * @param lanes in a subgroup
- * @param down subgroups in a column of a group's tile
- * @param across subgroups in a row of it
- * @param steps matrices in the depth of a strip
  */
-record HalfProduct(
-    int side,
-    int lanes,
-    int down,
-    int across,
-    int steps,
-    int buffers,
-    int high,
-    int wide,
-    boolean direct) {
+record HalfProduct(int side, int lanes) {
+  /** A group's subgroups in each direction. */
+  private static final int SUBGROUPS = 2;
+
+  /** The matrices in the depth of a strip. */
+  private static final int STEPS = 2;
+
   /** A subgroup's matrices in each direction. */
   private static final int BLOCK = 4;
 
@@ -59,26 +53,21 @@ record HalfProduct(
             && shape.k() <= 16
             && hardware.subgroupSize() >= shape.k()
             && hardware.subgroupSize() <= shape.k() * shape.k() / 4;
-    return suits
-        ? new HalfProduct(shape.k(), hardware.subgroupSize(), 2, 2, 2, 2, 4, 4, false)
-        : null;
+    return suits ? new HalfProduct(shape.k(), hardware.subgroupSize()) : null;
   }
 
   /** Returns whether a product fills enough of its tiles, and its padded operands fit in arrays. */
   boolean suits(Product p) {
     long largest =
-        (long) p.batches()
-            * Math.max(p.m() + (long) height(), p.n() + (long) width())
-            * (p.k() + (long) depth());
+        (long) p.batches() * (Math.max(p.m(), p.n()) + (long) tile()) * (p.k() + (long) depth());
     return Math.min(p.m(), p.n()) >= BLOCK * side && p.k() >= side && largest <= Integer.MAX_VALUE;
   }
 
   void run(HalfArray a, HalfArray b, FloatArray c, Product p) {
-    int m = roundUp(p.m(), height());
-    int n = roundUp(p.n(), width());
+    int m = roundUp(p.m(), tile());
+    int n = roundUp(p.n(), tile());
     int k = roundUp(p.k(), depth());
-    Grid grid =
-        Grid.groups(n / width(), m / height(), p.batches()).localSize(down * across * lanes);
+    Grid grid = Grid.groups(n / tile(), m / tile(), p.batches()).localSize(groupSize());
     if (m == p.m() && n == p.n() && k == p.k() && !p.aTransposed() && !p.bTransposed()) {
       Gpu.launch(
           this::multiply,
@@ -128,56 +117,48 @@ record HalfProduct(
     Subgroup s = g.subgroup();
     int strips = (p.k() + depth() - 1) / depth();
     int k = strips * depth();
-    int n = roundUp(p.n(), width());
-    int firstRow = g.groupZ() * roundUp(p.m(), height()) + g.groupY() * height();
-    Strip left = new Strip(g, a, firstRow * k, k, height(), depth());
-    Strip right = new Strip(g, b, g.groupZ() * k * n + g.groupX() * width(), n, depth(), width());
-    FloatMatrix[] sums = new FloatMatrix[high * wide];
-    each(high, i -> each(wide, j -> sums[i * wide + j] = s.floatMatrix(shape())));
-    int row = s.index() / across * high * side;
-    int column = s.index() % across * wide * side;
+    int n = roundUp(p.n(), tile());
+    int firstRow = g.groupZ() * roundUp(p.m(), tile()) + g.groupY() * tile();
+    Strip left = new Strip(g, a, firstRow * k, k, tile(), depth());
+    Strip right = new Strip(g, b, g.groupZ() * k * n + g.groupX() * tile(), n, depth(), tile());
+    FloatMatrix[] sums = new FloatMatrix[BLOCK * BLOCK];
+    eachOfBlock(i -> eachOfBlock(j -> sums[i * BLOCK + j] = s.floatMatrix(shape())));
+    int row = s.index() / SUBGROUPS * BLOCK * side;
+    int column = s.index() % SUBGROUPS * BLOCK * side;
     left.fetch(0);
     right.fetch(0);
     for (int strip = 0; strip < strips; strip++) {
-      int buffer = strip & (buffers - 1);
-      left.stage(buffer);
-      right.stage(buffer);
+      left.stage();
+      right.stage();
       g.barrier();
       int ahead = Math.min(strip + 1, strips - 1) * depth();
       left.fetch(ahead);
       right.fetch(ahead * n);
-      for (int step = 0; step < steps; step++) {
+      for (int step = 0; step < STEPS; step++) {
         int term = step * side;
-        Factor[] columns = new Factor[wide];
-        each(
-            wide,
-            j -> columns[j] = right.load(s.rightMatrix(shape()), buffer, term, column + j * side));
-        each(
-            high,
+        Factor[] columns = new Factor[BLOCK];
+        eachOfBlock(j -> columns[j] = right.load(s.rightMatrix(shape()), term, column + j * side));
+        eachOfBlock(
             i -> {
-              Factor rows = left.load(s.leftMatrix(shape()), buffer, row + i * side, term);
-              each(wide, j -> sums[i * wide + j].multiplyAdd(rows, columns[j]));
+              Factor rows = left.load(s.leftMatrix(shape()), row + i * side, term);
+              eachOfBlock(j -> sums[i * BLOCK + j].multiplyAdd(rows, columns[j]));
             });
       }
-      if (buffers == 1) {
-        g.barrier();
-      }
+      g.barrier();
     }
-    float[] scratch = g.sharedFloats(direct ? 1 : down * across * side * side);
-    each(
-        high,
+    float[] scratch = g.sharedFloats(SUBGROUPS * SUBGROUPS * side * side);
+    eachOfBlock(
         i ->
-            each(
-                wide,
+            eachOfBlock(
                 j ->
                     store(
                         g,
-                        sums[i * wide + j],
+                        sums[i * BLOCK + j],
                         scratch,
                         c,
                         p,
-                        g.groupY() * height() + row + i * side,
-                        g.groupX() * width() + column + j * side)));
+                        g.groupY() * tile() + row + i * side,
+                        g.groupX() * tile() + column + j * side)));
   }
 
   /** Goes through shared memory, since the result may have any size and alignment. */
@@ -190,10 +171,6 @@ record HalfProduct(
       int firstRow,
       int firstColumn) {
     Subgroup s = g.subgroup();
-    if (direct) {
-      sum.store(c, (g.groupZ() * p.m() + firstRow) * p.n() + firstColumn, p.n(), Layout.ROW_MAJOR);
-      return;
-    }
     int own = s.index() * side * side;
     sum.store(scratch, own, side, Layout.ROW_MAJOR);
     s.barrier();
@@ -215,7 +192,6 @@ record HalfProduct(
     private final Elements<Int4> source;
     private final int corner;
     private final int stride;
-    private final int rows;
     private final int columns;
     private final int invocation;
     private final HalfArray staged;
@@ -225,11 +201,10 @@ record HalfProduct(
       this.source = source;
       this.corner = corner;
       this.stride = stride;
-      this.rows = rows;
       this.columns = columns;
       invocation = g.localIndex();
-      staged = g.sharedHalves(buffers * rows * (columns + RUN));
-      fetched = new int[4 * rows * columns / RUN / (down * across * lanes)];
+      staged = g.sharedHalves(rows * (columns + RUN));
+      fetched = new int[4 * rows * columns / RUN / groupSize()];
     }
 
     void fetch(int offset) {
@@ -238,53 +213,47 @@ record HalfProduct(
       }
     }
 
-    void stage(int buffer) {
+    void stage() {
       for (int run = 0; run < fetched.length / 4; run++) {
-        Packed.store(
-            staged,
-            buffer * rows * (columns + RUN) + place(run, columns + RUN),
-            Int4.load(fetched, 4 * run));
+        Packed.store(staged, place(run, columns + RUN), Int4.load(fetched, 4 * run));
       }
     }
 
-    Factor load(Factor factor, int buffer, int row, int column) {
-      factor.load(
-          staged,
-          (buffer * rows + row) * (columns + RUN) + column,
-          columns + RUN,
-          Layout.ROW_MAJOR);
+    Factor load(Factor factor, int row, int column) {
+      factor.load(staged, row * (columns + RUN) + column, columns + RUN, Layout.ROW_MAJOR);
       return factor;
     }
 
     private int place(int run, int rowStride) {
       int runsInRow = columns / RUN;
-      int row = invocation / runsInRow + run * (down * across * lanes / runsInRow);
+      int row = invocation / runsInRow + run * (groupSize() / runsInRow);
       return row * rowStride + invocation % runsInRow * RUN;
     }
   }
 
   /** Unrolled by hand, because a matrix is chosen by a constant index. */
-  private static void each(int count, IntConsumer body) {
-    if (count > 0) {
-      each(count - 1, body);
-      body.accept(count - 1);
-    }
+  private static void eachOfBlock(IntConsumer body) {
+    body.accept(0);
+    body.accept(1);
+    body.accept(2);
+    body.accept(3);
   }
 
   private MatrixShape shape() {
     return new MatrixShape(MatrixShape.Input.HALF, side, side, side);
   }
 
-  private int height() {
-    return down * high * side;
+  private int groupSize() {
+    return SUBGROUPS * SUBGROUPS * lanes;
   }
 
-  private int width() {
-    return across * wide * side;
+  /** The rows, and the columns, of a group's part of the result. */
+  private int tile() {
+    return SUBGROUPS * BLOCK * side;
   }
 
   private int depth() {
-    return steps * side;
+    return STEPS * side;
   }
 
   private static int roundUp(int size, int multiple) {

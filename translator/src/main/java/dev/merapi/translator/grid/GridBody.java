@@ -123,8 +123,7 @@ final class GridBody extends Rewriter {
                 wide.width(array),
                 array.type(),
                 early(instruction.operand(0))));
-        if (!tune(8)
-            && !kernel.repeated.contains(instruction)
+        if (!kernel.repeated.contains(instruction)
             && !Overwrites.areComplete(kernel, instruction)) {
           clear(map(array));
           cleared = true;
@@ -183,28 +182,11 @@ final class GridBody extends Rewriter {
       case MATRIX -> matrix(instruction);
       case LOAD_WIDE, STORE_WIDE, LOAD_WORDS, STORE_WORDS ->
           bind(instruction.results(), wideAccess(instruction));
-      case BARRIER ->
-          builder.effect(Opcode.BARRIER, !tune(1) && !kernel.barriers.isLocal(instruction));
+      case BARRIER -> builder.effect(Opcode.BARRIER, !kernel.barriers.isLocal(instruction));
       case DIV, REM -> divide(instruction);
-      case FOR -> {
-        Counting counting = instruction.attribute(Counting.class);
-        Instruction brief =
-            new Instruction(
-                Opcode.FOR,
-                new Counting(counting.test(), counting.brief() || tune(2)),
-                instruction.label(),
-                instruction.operands(),
-                Value.types(instruction.results()),
-                instruction.regions(),
-                instruction.position());
-        copy(brief);
-        for (int i = 0; i < brief.results().size(); i++) {
-          bind(instruction.results().get(i), super.map(brief.results().get(i)));
-        }
-      }
       default -> copy(instruction);
     }
-    if (!tune(1) && kernel.barriers.needsOneAfter(instruction) && !builder.isTerminated()) {
+    if (kernel.barriers.needsOneAfter(instruction) && !builder.isTerminated()) {
       builder.effect(Opcode.BARRIER, true);
     }
   }
@@ -249,10 +231,6 @@ final class GridBody extends Rewriter {
           isMultiple(builder, array, operation.alignment(array.type().kind())), MISALIGNED_MATRIX);
     }
     copy(instruction);
-  }
-
-  private static boolean tune(int bit) {
-    return (Integer.getInteger("merapi.tune.grid", 0) & bit) != 0;
   }
 
   /** Ids are never negative, and dividing without a sign is a shift. */
