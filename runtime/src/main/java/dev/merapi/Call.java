@@ -38,7 +38,7 @@ public final class Call<R> {
 
   /** Returns the call that {@link Gpu#forEach(int, LoopBody.Of1)} makes. */
   public static Call<Void> forEach(int count, LoopBody.Of1 body) {
-    return of(ForEach::line, count, body);
+    return count == 1 ? of(ForEach::once, body) : of(ForEach::line, count, body);
   }
 
   /** Returns the call that {@link Gpu#forEach(int, int, LoopBody.Of2)} makes. */

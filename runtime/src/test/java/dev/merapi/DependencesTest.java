@@ -171,6 +171,8 @@ class DependencesTest {
   void loopsThatOnlyLookDependentRun() {
     Oracle.check(Call.of(DependencesTest::harmless, ints(64), new int[2], new int[] {5, 0, 63, 9}));
     Oracle.check(Call.of(DependencesTest::shortestPaths, ints(81), 9));
+    int[] single = {3};
+    Oracle.check(Call.forEach(1, i -> single[0] *= 7));
   }
 
   static boolean visit(int[] edges, int[] levels, int depth) {

@@ -9,6 +9,7 @@ import dev.merapi.kernel.Kernel;
 import dev.merapi.kernel.Layout;
 import dev.merapi.kernel.MatrixShape;
 import dev.merapi.kernel.Op;
+import dev.merapi.kernel.Reduce;
 import dev.merapi.translator.Diagnostic;
 import org.junit.jupiter.api.Test;
 
@@ -175,5 +176,15 @@ class GridRefusalTest {
     int[] data = new int[4];
     assertThat(Oracle.refusal(Call.forEach(4, i -> data[i] = Grid.of(4).x())))
         .contains(Diagnostic.OUTSIDE_GRID.code());
+  }
+
+  static void histogram(Grid grid, @Reduce int[] bins) {
+    bins[grid.x() & 7]++;
+  }
+
+  @Test
+  void aReduceArrayNeedsAtomics() {
+    assertThat(Oracle.refusal(Call.of(GridRefusalTest::histogram, Grid.of(64), new int[8])))
+        .contains("MERAPI071");
   }
 }

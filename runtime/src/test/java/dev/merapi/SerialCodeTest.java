@@ -1,7 +1,10 @@
 package dev.merapi;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.merapi.kernel.IntArray;
 import dev.merapi.kernel.Parallel;
+import java.util.Arrays;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
@@ -79,5 +82,11 @@ class SerialCodeTest {
     try (IntArray data = Gpu.ints(new int[] {1, 2, 3, 4, 5})) {
       Oracle.check(Call.of(SerialCodeTest::reverse, data.slice(1, 5)));
     }
+  }
+
+  @Test
+  void fillingAnArrayIsNoParallelLoop() {
+    int[] x = new int[4];
+    assertThat(Oracle.refusal(Call.of(() -> Arrays.fill(x, 1)))).contains("MERAPI030");
   }
 }

@@ -191,6 +191,10 @@ public enum Diagnostic {
       "Launch the method with Gpu.launch(Kernels::method, grid, ...), and use the Grid that it receives."),
   GRID_WRITES_OBJECT(
       70, "the invocations of a grid all change one {}", "Keep what they write in arrays."),
+  GRID_REDUCTION(
+      71,
+      "@Reduce has no effect in a grid kernel, so updates of {} would race",
+      "Update it with Atomic.add and its like."),
   STRICT_MATH(
       80,
       "StrictMath.{} must give fdlibm's bits, which a kernel does not",

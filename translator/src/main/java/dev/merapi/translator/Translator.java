@@ -24,6 +24,10 @@ public final class Translator {
       KernelSource source, Target target, TranslationObserver observer) {
     Frontend.Result read = Frontend.read(source, target);
     observer.stage("as read", read.function());
+    if (read.isSerial()) {
+      throw new TranslationException(
+          Diagnostic.NO_PARALLEL_LOOP, read.function().body().instructions().get(0).position());
+    }
     Function canonical = LowerGrids.apply(Passes.run(read.function(), target, observer));
     observer.stage("simplified", canonical);
     Function scheduled = DeadCode.remove(Scheduler.run(canonical, target, observer));

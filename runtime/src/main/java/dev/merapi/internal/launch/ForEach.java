@@ -23,6 +23,16 @@ public final class ForEach {
     }
   }
 
+  /**
+   * Runs {@code body} for the index 0. With the count a constant, it is seen not to race. Having no
+   * {@code @Kernel}, it is not precompiled for every body.
+   */
+  public static void once(LoopBody.Of1 body) {
+    for (@Parallel int index = 0; index < 1; index++) {
+      body.run(index);
+    }
+  }
+
   /** Runs {@code body} for each point of a rectangle. */
   @Kernel
   public static void plane(int width, int height, LoopBody.Of2 body) {

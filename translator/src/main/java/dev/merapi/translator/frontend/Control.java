@@ -262,15 +262,10 @@ final class Control {
 
   /**
    * A parallel loop whose every iteration faults, say on a null lambda, has no counter to
-   * recognise. It runs as a serial loop, and an empty one stands for it, so that the launch is not
-   * refused.
+   * recognise. It runs as a serial loop.
    */
-  private LoopMark markOf(Loop loop, Join breaks, Join continues) {
-    if (loop.mark() == LoopMark.SERIAL || !continues.exits.isEmpty() || breaks.exits.size() > 1) {
-      return loop.mark();
-    }
-    count(Value.of(0), Value.of(0), loop.mark(), index -> {});
-    return LoopMark.SERIAL;
+  private static LoopMark markOf(Loop loop, Join breaks, Join continues) {
+    return continues.exits.isEmpty() && breaks.exits.size() <= 1 ? LoopMark.SERIAL : loop.mark();
   }
 
   /** Notes what a next translation should hold in another way, given a loop's entry and returns. */

@@ -9,8 +9,10 @@ import dev.merapi.translator.input.KernelSource;
 import dev.merapi.translator.input.MethodName;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Function;
+import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Position;
+import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
@@ -33,9 +35,14 @@ public final class Frontend {
    * A translated kernel, and what the translation depends on.
    *
    * @param classHashes the {@code ClassSource.hash} of each class read, those of the JDK aside
+   * @param isSerial whether the kernel reaches no {@code @Parallel} loop and no Grid, and not
+   *     because a certain fault comes first
    */
   public record Result(
-      Function function, List<Assumption> assumptions, Map<String, Long> classHashes) {}
+      Function function,
+      List<Assumption> assumptions,
+      Map<String, Long> classHashes,
+      boolean isSerial) {}
 
   private final KernelSource source;
   private final Target target;
@@ -102,7 +109,8 @@ public final class Frontend {
     try {
       machine.builder.at(launch.position(entry.code().line(0)));
       Function function = new Finisher(machine).run(draft(machine, entry, parameters));
-      return new Result(function, machine.hostClasses.assumptions(), classes.hashes);
+      boolean isSerial = !machine.reachedParallelWork && !alwaysFaults(function.body());
+      return new Result(function, machine.hostClasses.assumptions(), classes.hashes, isSerial);
     } catch (Refusal refusal) {
       findings.freezesUnchanged |= refusal.diagnostic == Diagnostic.UNBOUNDED_OBJECTS;
       throw locate(refusal, machine);
@@ -110,6 +118,12 @@ public final class Frontend {
       // A thread with a small stack can reach its end before the limit on nesting.
       throw locate(new Refusal(Diagnostic.TOO_DEEP, machine.control.depth()), machine);
     }
+  }
+
+  /** Whether a body neither returns nor ends in a loop that may run for ever. */
+  private static boolean alwaysFaults(Region body) {
+    List<Instruction> code = body.leading();
+    return !body.contains(Opcode.RETURN) && !code.get(code.size() - 1).opcode().isLoop();
   }
 
   private Function draft(Machine machine, JavaMethod entry, List<Value> parameters) {

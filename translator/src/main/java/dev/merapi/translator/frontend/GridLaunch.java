@@ -182,6 +182,7 @@ final class GridLaunch {
   private Region region(Consumer<JavaValue> body, Control.Join end) {
     State outside = machine.state;
     machine.deviceDepth++;
+    machine.reachedParallelWork = true;
     machine.grid = this;
     Region region =
         machine.control.region(

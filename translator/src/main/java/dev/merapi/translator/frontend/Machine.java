@@ -42,6 +42,9 @@ final class Machine {
   /** How many parallel loops and dispatches enclose the current instruction. */
   int deviceDepth;
 
+  /** Whether a parallel loop or a grid has been met; the loops that copy arrays do not count. */
+  boolean reachedParallelWork;
+
   /** The launch of the grid kernel that holds the current instruction. */
   @Nullable GridLaunch grid;
 

@@ -156,6 +156,7 @@ final class MethodTranslator {
     int outerDepth = machine.deviceDepth;
     moveTo(loop.header().start());
     machine.deviceDepth += mark == LoopMark.SERIAL ? 0 : 1;
+    machine.reachedParallelWork |= mark != LoopMark.SERIAL;
     try {
       control.loop(
           repeat,
@@ -187,6 +188,9 @@ final class MethodTranslator {
     if (numbers && value instanceof Primitive primitive) {
       return new Primitive(reduced(primitive.value(), name));
     } else if (!numbers && value instanceof Array array && !array.local()) {
+      if (activation.method().descriptor.startsWith(Launches.GRID_FIRST)) {
+        throw new Refusal(Diagnostic.GRID_REDUCTION, name);
+      }
       return new Array(array.className(), reduced(array.value(), name));
     } else if (value instanceof Frozen frozen) {
       return frozen.with(reduced(frozen.parts(), name, numbers));

@@ -1,14 +1,10 @@
 package dev.merapi.translator.passes;
 
-import dev.merapi.translator.Diagnostic;
 import dev.merapi.translator.Target;
 import dev.merapi.translator.TranslationException;
 import dev.merapi.translator.TranslationObserver;
-import dev.merapi.translator.analysis.Summary;
 import dev.merapi.translator.ir.Function;
-import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
-import java.util.List;
 
 /**
  * The order of the passes.
@@ -26,7 +22,7 @@ public final class Passes {
   /**
    * Brings a kernel to the form that the scheduler takes.
    *
-   * @throws TranslationException if it has no parallel work, or any that cannot run in parallel
+   * @throws TranslationException if any of its parallel work cannot run in parallel
    */
   public static Function run(Function kernel, Target target) {
     return run(kernel, target, TranslationObserver.NONE);
@@ -34,10 +30,6 @@ public final class Passes {
 
   /** As {@link #run(Function, Target)}, telling an observer which loops fuse or change sides. */
   public static Function run(Function kernel, Target target, TranslationObserver observer) {
-    if (!new Summary.Cache().of(kernel.body()).hasParallelWork() && !alwaysFaults(kernel)) {
-      throw new TranslationException(
-          Diagnostic.NO_PARALLEL_LOOP, kernel.body().instructions().get(0).position());
-    }
     Function function = ParallelLoops.apply(optimize(kernel));
     function = HoistInvariants.apply(simplify(function));
     function = CheckDependences.apply(ArrayReductions.apply(function));
@@ -49,14 +41,6 @@ public final class Passes {
     }
     function = SerialCode.apply(FieldsToValues.apply(function), target, observer);
     return LowerPrints.apply(DeadCode.remove(function));
-  }
-
-  /** Reading stops at a fault that is certain, so any parallel loop after it is not there. */
-  private static boolean alwaysFaults(Function kernel) {
-    List<Instruction> code = kernel.body().leading();
-    return !kernel.body().contains(Opcode.RETURN)
-        && kernel.body().contains(Opcode.CHECK)
-        && !code.get(code.size() - 1).opcode().isLoop();
   }
 
   /** Simplifies any function and those that it calls. Parallel loops stay marked LOOPs. */
