@@ -57,7 +57,7 @@ public final class Ranges {
   }
 
   /** A host condition that holds if the instruction being visited can be reached. */
-  public Value reached() {
+  Value reached() {
     return reached;
   }
 
@@ -383,86 +383,12 @@ public final class Ranges {
   }
 
   /** The host's array of arrays of which this is a row. */
-  private @Nullable Value rowsOf(Value array) {
+  @Nullable Value rowsOf(Value array) {
     Instruction row = array.definedBy(Opcode.ROW);
     return row == null || varies(row.operand(0)) ? null : row.operand(0);
   }
 
-  private Value shortestRow(Value rows) {
+  Value shortestRow(Value rows) {
     return host.convert(host.emit(Opcode.SHORTEST_ROW, rows), Type.I64);
-  }
-
-  /** A host condition under which this one has the given truth in every iteration. */
-  public Value proof(Value condition, boolean truth) {
-    effort = EFFORT;
-    return prove(condition, truth);
-  }
-
-  private Value prove(Value condition, boolean truth) {
-    Instruction test = condition.definition();
-    if (!varies(condition)) {
-      return truth ? condition : host.not(condition);
-    }
-    if (test == null || test.operands().isEmpty() || effort-- < 0) {
-      return Value.FALSE;
-    }
-    Value a = test.operand(0);
-    Value b = test.operand(test.operands().size() - 1);
-    Opcode opcode = test.opcode();
-    return switch (opcode) {
-      case NOT -> prove(a, !truth);
-      case AND, OR -> {
-        Value left = prove(a, truth);
-        Value right = prove(b, truth);
-        yield (opcode == Opcode.AND) == truth ? host.and(left, right) : host.or(left, right);
-      }
-      case IS_NULL -> {
-        Value rows = truth ? null : rowsOf(a);
-        yield rows == null ? Value.FALSE : host.le(ZERO, shortestRow(rows));
-      }
-      case LT, LE ->
-          proveOrder(truth ? a : b, truth ? b : a, (opcode == Opcode.LT) == truth ? 1 : 0);
-      case EQ, NE ->
-          (opcode == Opcode.NE) == truth
-              ? host.or(proveOrder(a, b, 1), proveOrder(b, a, 1))
-              : proveSurvivesNarrowing(a, b);
-      default -> Value.FALSE;
-    };
-  }
-
-  /** Proves {@code (long) (int) count == count}, which says that an inner loop's counter fits. */
-  private Value proveSurvivesNarrowing(Value rounded, Value count) {
-    Instruction widening = rounded.definedBy(Opcode.CONVERT);
-    Instruction narrowing = widening == null ? null : widening.operand(0).definedBy(Opcode.CONVERT);
-    boolean matches =
-        narrowing != null
-            && narrowing.operand(0).equals(count)
-            && count.type() == Type.I64
-            && narrowing.result().type() == Type.I32;
-    Interval range = matches ? count(count) : Interval.UNKNOWN;
-    return range.isKnown() ? range.fits(host) : Value.FALSE;
-  }
-
-  /** A host condition under which an index is always within a length. */
-  public Value indexProof(Value index, Value length) {
-    effort = EFFORT;
-    // A congruent number that is within the length is the index itself, so nothing need be wrapped.
-    Interval range = sum(polynomial(index));
-    range = range.isKnown() ? range : value(index);
-    Value shortest = range.isKnown() ? value(length).low() : null;
-    return shortest == null
-        ? Value.FALSE
-        : host.and(host.le(ZERO, range.lowest()), host.lt(range.highest(), shortest));
-  }
-
-  private Value proveOrder(Value lesser, Value greater, long gap) {
-    if (lesser.type() != Type.I32) {
-      return Value.FALSE;
-    }
-    Value high = value(lesser).high();
-    Value low = high == null ? null : value(greater).low();
-    return high == null || low == null
-        ? Value.FALSE
-        : gap == 0 ? host.le(high, low) : host.lt(high, low);
   }
 }

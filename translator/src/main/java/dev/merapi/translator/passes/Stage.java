@@ -1,6 +1,7 @@
 package dev.merapi.translator.passes;
 
 import dev.merapi.translator.analysis.Polynomial;
+import dev.merapi.translator.analysis.Proof;
 import dev.merapi.translator.analysis.Ranges;
 import dev.merapi.translator.analysis.Summary;
 import dev.merapi.translator.ir.Builder;
@@ -121,14 +122,11 @@ final class Stage {
     ranges.walk(
         nest.loop.body(),
         step -> {
-          Value proof =
-              switch (step.opcode()) {
-                case CHECK -> ranges.proof(step.operand(0), true);
-                case CHECK_INDEX -> ranges.indexProof(step.operand(0), step.operand(1));
-                case CALL -> Value.of(!summaries.of(step).mayFault());
-                default -> Value.TRUE;
-              };
-          proofs.add(proof.isConstant() ? proof : host.or(host.not(ranges.reached()), proof));
+          if (step.opcode().effect() == Opcode.Effect.FAULTS) {
+            proofs.add(Proof.of(host, ranges, step));
+          } else if (step.opcode() == Opcode.CALL) {
+            proofs.add(Value.of(!summaries.of(step).mayFault()));
+          }
         });
     Value all = Value.TRUE;
     for (Value proof : proofs) {

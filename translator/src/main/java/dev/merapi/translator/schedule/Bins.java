@@ -59,14 +59,14 @@ final class Bins extends Copier {
       int bytes = Math.min(BYTES, target.sharedBytes() / 2) / arrays.size();
       int capacity = Integer.highestOneBit(bytes / array.type().kind().bytes());
       Value length = host.length(array);
-      Value spare = host.sub(Value.of(Loops.log2(capacity)), Loops.log2Up(host, length));
+      Value spare = host.sub(Value.of(Indices.log2(capacity)), Indices.log2Up(host, length));
       tables.add(
           new Table(
               array,
               candidate.getValue(),
               capacity,
               length,
-              host.min(spare, Value.of(Loops.log2(MOST_COPIES)))));
+              host.min(spare, Value.of(Indices.log2(MOST_COPIES)))));
       fit = host.and(fit, host.le(length, Value.of(capacity)));
       total = host.add(total, host.convert(length, Type.I64));
       pays =

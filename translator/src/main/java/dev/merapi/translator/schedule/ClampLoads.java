@@ -56,7 +56,7 @@ final class ClampLoads extends Copier {
       Value array = instruction.operand(0);
       bind(
           instruction.result(),
-          builder.load(array, Loops.safeIndex(builder, array, map(instruction.operand(1)))));
+          builder.load(array, Indices.safeIndex(builder, array, map(instruction.operand(1)))));
     } else {
       copy(instruction);
     }

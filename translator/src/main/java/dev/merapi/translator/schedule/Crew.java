@@ -30,11 +30,13 @@ record Crew(int groupSize, int size, boolean interleaved) {
     Value local = Dispatch.localId(device);
     return teams() == 1
         ? local
-        : Loops.remainder(device, Loops.quotient(device, local, spacing()), size);
+        : Indices.remainder(device, Indices.quotient(device, local, spacing()), size);
   }
 
   Value team(Builder device) {
-    return Loops.remainder(
-        device, Loops.quotient(device, Dispatch.localId(device), interleaved ? 1 : size), teams());
+    return Indices.remainder(
+        device,
+        Indices.quotient(device, Dispatch.localId(device), interleaved ? 1 : size),
+        teams());
   }
 }

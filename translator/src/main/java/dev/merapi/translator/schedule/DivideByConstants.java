@@ -53,7 +53,8 @@ final class DivideByConstants extends Copier {
         host.sub(Value.of(31 + 64), host.emit(Opcode.LEADING_ZEROS, host.add(magnitude, -1)));
     Value multiplier =
         host.convert(
-            Loops.divideUp(host, host.emit(Opcode.SHL, Value.of(1L), shift), magnitude), Type.I32);
+            Indices.divideUp(host, host.emit(Opcode.SHL, Value.of(1L), shift), magnitude),
+            Type.I32);
     Value product =
         builder.mul(
             builder.emit(Opcode.ZERO_EXTEND, builder.emit(Opcode.ABS, dividend)),

@@ -156,7 +156,7 @@ final class LiftInnerLoops extends Copier {
           || (instruction.opcode().isLoop() && !encloses)) {
         return -1;
       }
-      weight += Loops.weight(instruction);
+      weight += Weight.of(instruction);
     }
     return weight;
   }

@@ -5,30 +5,20 @@ import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Counting;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
-import dev.merapi.translator.ir.MathFunction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 
-/** Questions about single loops, and small pieces of loop arithmetic. */
+/** Questions about single loops, and the building of common ones. */
 final class Loops {
-  private static final Set<MathFunction> CHEAP =
-      EnumSet.of(
-          MathFunction.FLOOR,
-          MathFunction.CEIL,
-          MathFunction.RINT,
-          MathFunction.EXP,
-          MathFunction.LOG);
-
   private Loops() {}
 
   /** Whether every iteration runs the body to its end, and nothing else ends the loop. */
@@ -45,7 +35,7 @@ final class Loops {
   }
 
   /** Whether nothing but a fault leaves the region before its terminator. */
-  static boolean runsToEnd(Region region, Summary.Cache summaries) {
+  private static boolean runsToEnd(Region region, Summary.Cache summaries) {
     for (Instruction instruction : region.leading()) {
       if (!instruction.regions().isEmpty() && summaries.of(instruction).escapes()) {
         return false;
@@ -92,7 +82,8 @@ final class Loops {
       return body.apply(List.of(), initial);
     }
     int last = firsts.size() - 1;
-    Value trips = divideUp(builder, builder.sub(ends.get(last), firsts.get(last)), steps.get(last));
+    Value trips =
+        Indices.divideUp(builder, builder.sub(ends.get(last), firsts.get(last)), steps.get(last));
     return repeat(
         builder,
         trips,
@@ -159,57 +150,5 @@ final class Loops {
     List<Value> all = new ArrayList<>(values);
     all.add(last);
     return all;
-  }
-
-  /** Roughly how many machine instructions one stands for, not counting its regions. */
-  static int weight(Instruction instruction) {
-    return switch (instruction.opcode()) {
-      case MATH ->
-          instruction.result().type() == Type.F32
-                  && CHEAP.contains(instruction.attribute(MathFunction.class))
-              ? 20
-              : 80;
-      case CALL -> 80;
-      case SQRT, DIV, REM -> 8;
-      default -> 1;
-    };
-  }
-
-  static int weight(Region region) {
-    int weight = 0;
-    for (Instruction instruction : region.flatten()) {
-      weight += weight(instruction);
-    }
-    return weight;
-  }
-
-  /** The quotient rounded up, of a number that is not negative by a positive one. */
-  static Value divideUp(Builder builder, Value number, Value divisor) {
-    return builder.emit(
-        Opcode.UNSIGNED_DIV, builder.add(builder.add(number, divisor), -1), divisor);
-  }
-
-  /** The index if the array, which is not empty, has it; otherwise 0. */
-  static Value safeIndex(Builder builder, Value array, Value index) {
-    return builder.select(
-        builder.emit(Opcode.UNSIGNED_LT, index, builder.length(array)), index, Value.of(0));
-  }
-
-  static Value quotient(Builder builder, Value number, int powerOfTwo) {
-    return builder.emit(Opcode.UNSIGNED_SHR, number, Value.of(log2(powerOfTwo)));
-  }
-
-  static Value remainder(Builder builder, Value number, int powerOfTwo) {
-    return builder.and(number, Value.of(powerOfTwo - 1));
-  }
-
-  static int log2(int powerOfTwo) {
-    return Integer.numberOfTrailingZeros(powerOfTwo);
-  }
-
-  /** The least power whose two to the power is at least this i32, or 1. */
-  static Value log2Up(Builder builder, Value number) {
-    Value below = builder.add(builder.max(number, Value.of(1)), -1);
-    return builder.sub(Value.of(32), builder.emit(Opcode.LEADING_ZEROS, below));
   }
 }

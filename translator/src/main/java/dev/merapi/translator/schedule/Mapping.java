@@ -37,7 +37,7 @@ final class Mapping implements Work {
     shapeGroup(host);
     Value span = Value.of(1);
     for (int place = 0; place < axes.size(); place++) {
-      Value spanBits = host.add(bits.get(place), Loops.log2(axes.get(place).lanes()));
+      Value spanBits = host.add(bits.get(place), Indices.log2(axes.get(place).lanes()));
       span = host.emit(Opcode.SHL, Value.of(1), spanBits);
       Value padded = host.add(host.add(extent(place), span), axes.get(place).shift() - 1);
       groups.add(host.emit(Opcode.UNSIGNED_SHR, padded, spanBits));
@@ -47,10 +47,10 @@ final class Mapping implements Work {
   }
 
   private void shapeGroup(Builder host) {
-    Value left = Value.of(Loops.log2(layout.groupSize()));
+    Value left = Value.of(Indices.log2(layout.groupSize()));
     Value first = Value.of(0);
     if (axes.size() > 1) {
-      first = host.min(bitsToCover(host, 0), Value.of(Loops.log2(layout.width())));
+      first = host.min(bitsToCover(host, 0), Value.of(Indices.log2(layout.width())));
       left = host.sub(left, first);
     }
     for (int place = 1; place < axes.size(); place++) {
@@ -61,8 +61,8 @@ final class Mapping implements Work {
   }
 
   private Value bitsToCover(Builder host, int place) {
-    Value all = Loops.log2Up(host, extent(place));
-    return host.max(host.add(all, -Loops.log2(axes.get(place).lanes())), Value.of(0));
+    Value all = Indices.log2Up(host, extent(place));
+    return host.max(host.add(all, -Indices.log2(axes.get(place).lanes())), Value.of(0));
   }
 
   private Value extent(int place) {
@@ -126,7 +126,7 @@ final class Mapping implements Work {
   /** An invocation that lacks some of its iterations, or has some that are not in the interior. */
   private List<Value> edge(Builder device, List<Value> firsts, List<Value> reduced) {
     if (layout.lanes() > MOST_MASKED_LANES
-        || layout.lanes() * Loops.weight(nest.body()) > Streams.JAM_BUDGET
+        || layout.lanes() * Weight.of(nest.body()) > Streams.JAM_BUDGET
         || !canRepeatHarmlessly()) {
       return Loops.repeat(
           device,
@@ -180,18 +180,18 @@ final class Mapping implements Work {
     for (int place = 0; place < axes.size(); place++) {
       Layout.Axis axis = axes.get(place);
       Value element = digit(device, lane, below, axis.run());
-      Value repeat = digit(device, lane, below + Loops.log2(axis.run()), axis.repeats());
+      Value repeat = digit(device, lane, below + Indices.log2(axis.run()), axis.repeats());
       Value gap = device.mul(device.emit(Opcode.SHL, Value.of(1), bits.get(place)), axis.run());
       indices.set(
           axis.number(),
           device.add(device.add(firsts.get(place), device.mul(gap, repeat)), element));
-      below += Loops.log2(axis.lanes());
+      below += Indices.log2(axis.lanes());
     }
     return indices;
   }
 
   private static Value digit(Builder device, Value number, int shift, int radix) {
-    return Loops.remainder(device, Loops.quotient(device, number, 1 << shift), radix);
+    return Indices.remainder(device, Indices.quotient(device, number, 1 << shift), radix);
   }
 
   private Value isInside(Builder device, List<Value> indices) {

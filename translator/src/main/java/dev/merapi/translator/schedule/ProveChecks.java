@@ -1,6 +1,7 @@
 package dev.merapi.translator.schedule;
 
 import dev.merapi.translator.TranslationObserver;
+import dev.merapi.translator.analysis.Proof;
 import dev.merapi.translator.analysis.Ranges;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
@@ -28,20 +29,17 @@ final class ProveChecks extends Copier {
     ranges.walk(
         loop.body(),
         instruction -> {
-          Value proof =
-              switch (instruction.opcode()) {
-                case CHECK -> ranges.proof(instruction.operand(0), true);
-                case CHECK_INDEX ->
-                    ranges.indexProof(instruction.operand(0), instruction.operand(1));
-                default -> Value.FALSE;
-              };
-          if (!proof.is(0)) {
-            assumptions.require(host.or(host.not(ranges.reached()), proof));
-            pass.proved.add(instruction);
-          } else if (instruction.opcode().effect() == Opcode.Effect.FAULTS) {
+          if (instruction.opcode().effect() != Opcode.Effect.FAULTS) {
+            return;
+          }
+          Value proof = Proof.of(host, ranges, instruction);
+          if (proof.is(0)) {
             observer.remark(
                 instruction.position(),
                 "a check stays on the device: the host cannot bound its operands");
+          } else {
+            assumptions.require(proof);
+            pass.proved.add(instruction);
           }
         });
     return pass.proved.isEmpty() ? loop : pass.rewritten(loop);

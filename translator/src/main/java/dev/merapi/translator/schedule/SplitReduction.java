@@ -55,9 +55,10 @@ final class SplitReduction {
     Value unit = Value.of(STEPS_EACH * crew.size());
     this.length =
         host.mul(
-            host.max(Loops.divideUp(host, Loops.divideUp(host, count, unit), wanted), Value.of(1)),
+            host.max(
+                Indices.divideUp(host, Indices.divideUp(host, count, unit), wanted), Value.of(1)),
             unit);
-    this.parts = Loops.divideUp(host, count, length);
+    this.parts = Indices.divideUp(host, count, length);
   }
 
   static boolean fits(Nest nest) {

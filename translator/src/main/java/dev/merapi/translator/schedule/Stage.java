@@ -81,9 +81,9 @@ final class Stage {
     List<Cell> cells = new ArrayList<>();
     for (int first = 0; first < runs; first += shape.groupSize()) {
       Value number = device.add(Dispatch.localId(device), first);
-      number = runs < shape.groupSize() ? Loops.remainder(device, number, runs) : number;
-      Value along = device.mul(Loops.remainder(device, number, perLine), shape.run());
-      Value across = span() == 1 ? Value.of(0) : Loops.quotient(device, number, perLine);
+      number = runs < shape.groupSize() ? Indices.remainder(device, number, runs) : number;
+      Value along = device.mul(Indices.remainder(device, number, perLine), shape.run());
+      Value across = span() == 1 ? Value.of(0) : Indices.quotient(device, number, perLine);
       for (int element = 0; element < shape.run(); element++) {
         cells.add(alongLoop ? new Cell(along, across, element) : new Cell(across, along, element));
       }
@@ -132,7 +132,7 @@ final class Stage {
   }
 
   private Value slot(Builder device, Value stretch, Value step, Value position) {
-    Value start = device.mul(Loops.remainder(device, stretch, HALVES), half());
+    Value start = device.mul(Indices.remainder(device, stretch, HALVES), half());
     return device.add(
         device.add(start, device.mul(byStep ? position : step, pitch())), byStep ? step : position);
   }

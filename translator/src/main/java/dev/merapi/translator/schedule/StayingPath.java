@@ -212,7 +212,7 @@ final class StayingPath {
         case LOAD -> {
           Value index = operands.get(1);
           if (passedExit || checked.contains(index)) {
-            index = Loops.safeIndex(builder, operands.get(0), index);
+            index = Indices.safeIndex(builder, operands.get(0), index);
           }
           rewriter.bind(instruction.result(), builder.load(operands.get(0), index));
         }

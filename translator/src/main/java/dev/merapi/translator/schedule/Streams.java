@@ -89,7 +89,7 @@ final class Streams {
   private int mostLanes() {
     return interior.contains(Opcode.NEW_ARRAY)
         ? 1
-        : Math.max(1, Integer.highestOneBit(JAM_BUDGET / Loops.weight(interior)));
+        : Math.max(1, Integer.highestOneBit(JAM_BUDGET / Weight.of(interior)));
   }
 
   private List<Value> placeStraight(@Nullable Bins bins) {
@@ -101,9 +101,7 @@ final class Streams {
     boolean transposes = y != x && accesses.denseBytes(y) > 0;
     int rows = Math.min(most / run, transposes ? 4 : y != x && accesses.isReusedAlong(y) ? 2 : 1);
     int wanted =
-        nest.reduction().isEmpty()
-            ? LANES
-            : Loops.weight(interior) <= LIGHT ? 4 * LANES : 2 * LANES;
+        nest.reduction().isEmpty() ? LANES : Weight.of(interior) <= LIGHT ? 4 * LANES : 2 * LANES;
     int repeats = Math.max(1, Math.min(most, wanted) / (run * rows));
     Layout column = single(256).with(1, rows, 1, 0);
     Layout base = transposes && nest.reduction().isEmpty() ? column.withWidth(8) : column;

@@ -32,7 +32,8 @@ final class Team implements Work {
     this.order = new Accesses(nest).order();
     for (int axis : order) {
       Value extent = nest.extents().get(axis);
-      groups.add(groups.isEmpty() ? Loops.divideUp(host, extent, Value.of(crew.teams())) : extent);
+      groups.add(
+          groups.isEmpty() ? Indices.divideUp(host, extent, Value.of(crew.teams())) : extent);
     }
   }
 
@@ -199,7 +200,7 @@ final class Team implements Work {
     private List<Value> runShare(Nest inner, List<Value> carried) {
       Nest serial = Serialize.apply(inner);
       Accesses accesses = new Accesses(serial);
-      int lanes = Loops.weight(serial.body()) > HEAVY ? 1 : crew.interleaved() ? 8 : 4;
+      int lanes = Weight.of(serial.body()) > HEAVY ? 1 : crew.interleaved() ? 8 : 4;
       // Checks are left where indices come from memory, and such rows start anywhere.
       boolean adjacent =
           !crew.interleaved()

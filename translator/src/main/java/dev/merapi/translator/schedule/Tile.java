@@ -39,7 +39,7 @@ final class Tile implements Work {
     this.shape = shape;
     this.length = length;
     for (int place = 0; place < nest.rank(); place++) {
-      groups.add(Loops.divideUp(host, contraction.extent(place), Value.of(shape.span(place))));
+      groups.add(Indices.divideUp(host, contraction.extent(place), Value.of(shape.span(place))));
     }
     for (Contraction.Staged staged : contraction.staged()) {
       stages.add(new Stage(staged, shape));
@@ -121,8 +121,8 @@ final class Tile implements Work {
     }
 
     private Value within(Value index, Value extent, int run) {
-      Value last = device.add(Loops.quotient(device, extent, run), -1);
-      return device.mul(device.min(Loops.quotient(device, index, run), last), run);
+      Value last = device.add(Indices.quotient(device, extent, run), -1);
+      return device.mul(device.min(Indices.quotient(device, index, run), last), run);
     }
 
     private Value isWorker() {
@@ -173,7 +173,7 @@ final class Tile implements Work {
       List<Value> state = jam.map(loop.operandsFrom(3));
       int carried = state.size();
       state.addAll(fetch(Value.of(0)));
-      Value whole = Loops.quotient(device, length, shape.depth());
+      Value whole = Indices.quotient(device, length, shape.depth());
       List<Value> last =
           Loops.repeat(
               device,
@@ -186,7 +186,7 @@ final class Tile implements Work {
                 next.addAll(0, work(stretch, Value.of(shape.depth()), values.subList(0, carried)));
                 return next;
               });
-      Value rest = Loops.remainder(device, length, shape.depth());
+      Value rest = Indices.remainder(device, length, shape.depth());
       jam.bind(
           loop.results(),
           device.ifElse(
@@ -253,7 +253,7 @@ final class Tile implements Work {
       contraction.staged().forEach(staged -> addressing.addAll(staged.slice()));
       int weight = 0;
       for (Instruction instruction : instructions) {
-        weight += addressing.contains(instruction) ? 0 : Loops.weight(instruction);
+        weight += addressing.contains(instruction) ? 0 : Weight.of(instruction);
       }
       return weight;
     }

@@ -47,8 +47,8 @@ record TileShape(
     Value local = Dispatch.localId(device);
     Value own =
         place == 0
-            ? Loops.remainder(device, local, invocations.get(0))
-            : Loops.quotient(device, local, invocations.get(0));
+            ? Indices.remainder(device, local, invocations.get(0))
+            : Indices.quotient(device, local, invocations.get(0));
     int length = Math.min(WIDE, lanes.get(place));
     int along = laneAlong(place, lane);
     return device.add(

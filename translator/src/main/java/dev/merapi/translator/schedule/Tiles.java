@@ -127,7 +127,7 @@ final class Tiles {
       words += Math.max(1, carried.type().kind().bytes() / 4);
     }
     return Integer.highestOneBit(
-        Math.min(REGISTERS / Math.max(words, 1), BLOCK_BUDGET / Loops.weight(nest.body())));
+        Math.min(REGISTERS / Math.max(words, 1), BLOCK_BUDGET / Weight.of(nest.body())));
   }
 
   /** A host condition under which some shape suits. */
@@ -151,7 +151,7 @@ final class Tiles {
             length,
             host.or(contraction.extent(0), contraction.extent(Math.min(1, nest.rank() - 1))));
     boolean widens = !contraction.strays() && (nest.rank() > 1 || contraction.readsRows());
-    Value divisible = host.eq(Loops.remainder(host, extents, TileShape.WIDE), Value.of(0));
+    Value divisible = host.eq(Indices.remainder(host, extents, TileShape.WIDE), Value.of(0));
     return launcher.placeWide(
         widens ? divisible : Value.FALSE,
         () -> dispatch(shape.with(shape.depth(), TileShape.WIDE)),

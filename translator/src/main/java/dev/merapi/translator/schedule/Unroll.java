@@ -120,7 +120,7 @@ final class Unroll extends Copier {
       return 1;
     }
     return Integer.highestOneBit(
-        Math.min(loads ? most : MOST_WITHOUT_LOADS, budget / Loops.weight(loop.body())));
+        Math.min(loads ? most : MOST_WITHOUT_LOADS, budget / Weight.of(loop.body())));
   }
 
   /** Runs trips of this length, from and to the original's counter, if any, and carried values. */
