@@ -26,7 +26,7 @@ class TileScheduleTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"3,5,7", "40,1,9", "20,21,0", "33,35,37", "68,72,64", "132,140,36"})
+  @CsvSource({"3,5,7", "40,1,9", "20,21,0", "20,21,77", "33,35,37", "68,72,64", "132,140,36"})
   void productsOfAnyShape(int m, int n, int depth) {
     Oracle.check(
         Call.of(

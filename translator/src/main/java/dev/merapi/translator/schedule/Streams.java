@@ -67,7 +67,14 @@ final class Streams {
   }
 
   private List<Value> place(@Nullable Bins bins) {
-    return summaries.of(nest.body()).hasLoop() ? placeLoops(bins) : placeStraight(bins);
+    if (summaries.of(nest.body()).hasLoop()) {
+      return placeLoops(bins);
+    }
+    boolean maps = bins == null && nest.reduction().isEmpty();
+    return host.ifElse(
+        maps ? nest.fills(host, SCARCE) : Value.TRUE,
+        () -> placeStraight(bins),
+        () -> launcher.placeNarrow(dispatch(nest, single(128), null, 1)));
   }
 
   private Layout single(int groupSize) {

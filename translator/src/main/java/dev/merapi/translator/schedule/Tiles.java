@@ -20,7 +20,7 @@ final class Tiles {
   /** The most instructions that the iterations of a block may add up to. */
   private static final int BLOCK_BUDGET = 6144;
 
-  /** The most instructions in a trip of the loop, where a line of invocations unrolls it. */
+  /** The most instructions in a trip of the loop, where an invocation has few lanes. */
   private static final int TRIP_BUDGET = 640;
 
   /** Well short of the largest int, so that rounding up to whole tiles cannot overflow. */
@@ -67,7 +67,8 @@ final class Tiles {
     if (most >= 16) {
       offerIfFilled(new TileShape(invocations, List.of(4, 4), group, 32, 1));
     }
-    offer(new TileShape(invocations, List.of(2, 2), group, 32, 1), isAtLeast(12, 12, 4));
+    offerIfFilled(new TileShape(invocations, List.of(2, 2), group, 32, 1));
+    offer(new TileShape(invocations, List.of(1, 1), group, 64, 1), isAtLeast(12, 12, 4));
   }
 
   private void offerIfFilled(TileShape shape) {
@@ -150,7 +151,7 @@ final class Tiles {
         host.or(
             length,
             host.or(contraction.extent(0), contraction.extent(Math.min(1, nest.rank() - 1))));
-    boolean widens = !contraction.strays() && (nest.rank() > 1 || contraction.readsRows());
+    boolean widens = !contraction.strays() && (shape.laneCount() > 2 || contraction.readsRows());
     Value divisible = host.eq(Indices.remainder(host, extents, TileShape.WIDE), Value.of(0));
     return launcher.placeWide(
         widens ? divisible : Value.FALSE,
@@ -169,6 +170,6 @@ final class Tiles {
             + shape.depth()
             + " steps at a time");
     int unroll = contraction.readsRows() ? 32 : 8;
-    return nest.rank() > 1 ? dispatch : Unroll.apply(host, dispatch, unroll, TRIP_BUDGET);
+    return shape.laneCount() > 2 ? dispatch : Unroll.apply(host, dispatch, unroll, TRIP_BUDGET);
   }
 }
