@@ -254,6 +254,16 @@ class DependencesTest {
     }
   }
 
+  static void window(int[] from, int[] to, int radius) {
+    for (@Parallel int i = 0; i < 32; i++) {
+      int sum = 0;
+      for (int k = -radius; k <= radius; k++) {
+        sum += from[i + k + 1];
+      }
+      to[i] = sum;
+    }
+  }
+
   static void count(int[] x, @Reduce int[] bins) {
     for (@Parallel int i = 0; i < x.length; i++) {
       bins[x[i]]++;
@@ -277,6 +287,7 @@ class DependencesTest {
     int[][] rows = new int[3][2];
     assertRefusedAtLaunch(Call.of(DependencesTest::shiftRows, rows, rows));
     assertRefusedAtLaunch(Call.of(DependencesTest::smooth, x, x));
+    assertRefusedAtLaunch(Call.of(DependencesTest::window, x, x, 0));
     assertRefusedAtLaunch(Call.of(DependencesTest::count, y, y));
   }
 

@@ -3,6 +3,7 @@ package dev.merapi.translator.passes;
 import dev.merapi.translator.analysis.Aliases;
 import dev.merapi.translator.analysis.Polynomial;
 import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Counting;
 import dev.merapi.translator.ir.Fault;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.LoopMark;
@@ -119,7 +120,8 @@ final class OverlapChecks {
           loop.opcode() == Opcode.PARALLEL
               || (loop.opcode() == Opcode.FOR
                   && loop.operand(2).isConstant()
-                  && !loop.operand(2).is(0));
+                  && Long.signum(loop.operand(2).bits())
+                      == (loop.attribute(Counting.class).test().isUpward() ? 1 : -1));
       if (!counted
           || loop.attribute() == LoopMark.DISJOINT
           || !(hasFixedBounds(loop) || runsAlongRow(loop))) {
@@ -252,7 +254,6 @@ final class OverlapChecks {
     return collides;
   }
 
-  /** A FOR's count may fall short by one, which only makes the search miss. */
   private Value count(Instruction loop) {
     if (!hasFixedBounds(loop)) {
       return Value.of(SHORTEST_ROW);
@@ -262,7 +263,10 @@ final class OverlapChecks {
       return controls.get(0);
     }
     Value span = builder.sub(wide(controls.get(1)), wide(controls.get(0)));
-    return builder.emit(Opcode.DIV, span, wide(controls.get(2)));
+    long step = controls.get(2).bits();
+    boolean inclusive = loop.attribute(Counting.class).test().isInclusive();
+    return builder.emit(
+        Opcode.DIV, builder.add(span, inclusive ? step : step - Long.signum(step)), Value.of(step));
   }
 
   private Value start(Affine affine) {
