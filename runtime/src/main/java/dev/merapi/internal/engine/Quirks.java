@@ -13,7 +13,12 @@ import org.jspecify.annotations.Nullable;
 final class Quirks {
   /** Working around these is harmless where they are absent, so they need no test. */
   private static final Set<Quirk> OF_SOFTWARE =
-      EnumSet.of(Quirk.CAPS_LOOPS, Quirk.CAPS_NESTING, Quirk.FOLDS_ZERO, Quirk.NARROWS_COMPARISONS);
+      EnumSet.of(
+          Quirk.CAPS_LOOPS,
+          Quirk.CAPS_NESTING,
+          Quirk.FOLDS_ZERO,
+          Quirk.NARROWS_COMPARISONS,
+          Quirk.LOADS_WHEN_INACTIVE);
 
   /** Change this with the self-test, so that stored answers are dropped. */
   private static final String CACHE_SUFFIX = "-quirks-1";

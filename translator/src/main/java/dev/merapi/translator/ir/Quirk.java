@@ -27,5 +27,7 @@ public enum Quirk {
   /** Arithmetic with the constant 0.0 is folded as if there were no NaN, infinity or -0. */
   FOLDS_ZERO,
   /** A long that is a widened int is compared wrongly with a constant, as by Mesa 22. */
-  NARROWS_COMPARISONS
+  NARROWS_COMPARISONS,
+  /** Where no lane is active, a row loads as zeros, and its elements are loaded all the same. */
+  LOADS_WHEN_INACTIVE
 }

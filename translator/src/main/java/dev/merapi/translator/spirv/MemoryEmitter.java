@@ -7,6 +7,7 @@ import static org.lwjgl.util.spvc.Spv.SpvOpIAdd;
 import static org.lwjgl.util.spvc.Spv.SpvOpIEqual;
 import static org.lwjgl.util.spvc.Spv.SpvOpISub;
 import static org.lwjgl.util.spvc.Spv.SpvOpLogicalAnd;
+import static org.lwjgl.util.spvc.Spv.SpvOpSelect;
 import static org.lwjgl.util.spvc.Spv.SpvOpStore;
 import static org.lwjgl.util.spvc.Spv.SpvOpTypeArray;
 import static org.lwjgl.util.spvc.Spv.SpvOpUConvert;
@@ -16,6 +17,7 @@ import static org.lwjgl.util.spvc.Spv.SpvSelectionControlMaskNone;
 import dev.merapi.translator.ir.Allocation;
 import dev.merapi.translator.ir.AtomicOperation;
 import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Quirk;
 import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.program.Abi;
@@ -141,7 +143,19 @@ final class MemoryEmitter {
         code.integer(
             SpvOpUConvert,
             code.value(SpvOpCompositeExtract, wide, pair, Abi.ROW_LENGTH / Long.BYTES));
-    return ArrayIds.global(module, code.value(SpvOpCompositeExtract, wide, pair, 0), length);
+    int start = code.value(SpvOpCompositeExtract, wide, pair, 0);
+    return ArrayIds.global(module, readableStart(start, length, address), length);
+  }
+
+  /** On a driver that would load from a row that is all zeros, points it at its own table. */
+  private int readableStart(int start, int length, int table) {
+    int isBlank =
+        code.test(
+            SpvOpLogicalAnd,
+            code.test(SpvOpIEqual, start, module.longConstant(0)),
+            code.test(SpvOpIEqual, length, module.intConstant(0)));
+    int replace = code.test(SpvOpLogicalAnd, shader.quirk(Quirk.LOADS_WHEN_INACTIVE), isBlank);
+    return code.value(SpvOpSelect, module.intType(Long.SIZE), replace, table, start);
   }
 
   /** The variables that an array may be, followed by null if it may be in global memory. */
