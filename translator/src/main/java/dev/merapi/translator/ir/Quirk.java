@@ -28,6 +28,6 @@ public enum Quirk {
   FOLDS_ZERO,
   /** A long that is a widened int is compared wrongly with a constant, as by Mesa 22. */
   NARROWS_COMPARISONS,
-  /** Where no lane is active, a row loads as zeros, and its elements are loaded all the same. */
+  /** A load through a row that all lanes share can follow an address that was never set. */
   LOADS_WHEN_INACTIVE
 }

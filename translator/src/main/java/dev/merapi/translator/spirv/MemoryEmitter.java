@@ -1,13 +1,14 @@
 package dev.merapi.translator.spirv;
 
+import static org.lwjgl.util.spvc.Spv.SpvBuiltInLocalInvocationIndex;
 import static org.lwjgl.util.spvc.Spv.SpvOpBitwiseAnd;
 import static org.lwjgl.util.spvc.Spv.SpvOpCompositeConstruct;
 import static org.lwjgl.util.spvc.Spv.SpvOpCompositeExtract;
 import static org.lwjgl.util.spvc.Spv.SpvOpIAdd;
 import static org.lwjgl.util.spvc.Spv.SpvOpIEqual;
 import static org.lwjgl.util.spvc.Spv.SpvOpISub;
+import static org.lwjgl.util.spvc.Spv.SpvOpLoad;
 import static org.lwjgl.util.spvc.Spv.SpvOpLogicalAnd;
-import static org.lwjgl.util.spvc.Spv.SpvOpSelect;
 import static org.lwjgl.util.spvc.Spv.SpvOpStore;
 import static org.lwjgl.util.spvc.Spv.SpvOpTypeArray;
 import static org.lwjgl.util.spvc.Spv.SpvOpUConvert;
@@ -144,18 +145,16 @@ final class MemoryEmitter {
             SpvOpUConvert,
             code.value(SpvOpCompositeExtract, wide, pair, Abi.ROW_LENGTH / Long.BYTES));
     int start = code.value(SpvOpCompositeExtract, wide, pair, 0);
-    return ArrayIds.global(module, readableStart(start, length, address), length);
+    return ArrayIds.global(module, perLane(start), length);
   }
 
-  /** On a driver that would load from a row that is all zeros, points it at its own table. */
-  private int readableStart(int start, int length, int table) {
-    int isBlank =
-        code.test(
-            SpvOpLogicalAnd,
-            code.test(SpvOpIEqual, start, module.longConstant(0)),
-            code.test(SpvOpIEqual, length, module.intConstant(0)));
-    int replace = code.test(SpvOpLogicalAnd, shader.quirk(Quirk.LOADS_WHEN_INACTIVE), isBlank);
-    return code.value(SpvOpSelect, module.intType(Long.SIZE), replace, table, start);
+  /** The same address, which a driver with the quirk must load through lane by lane. */
+  private int perLane(int address) {
+    int lane =
+        code.integer(SpvOpLoad, module.builtIn(SpvBuiltInLocalInvocationIndex, module.intType()));
+    int zero =
+        code.integer(SpvOpBitwiseAnd, lane, values.hiddenZero(Type.I32, Quirk.LOADS_WHEN_INACTIVE));
+    return shader.globalMemory.address(code, address, zero, 1);
   }
 
   /** The variables that an array may be, followed by null if it may be in global memory. */
