@@ -25,7 +25,8 @@ class ManualTest {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @ValueSource(strings = {"README.md", "docs/getting-started.md", "docs/algorithms.md"})
+  @ValueSource(
+      strings = {"README.md", "docs/getting-started.md", "docs/algorithms.md", "docs/migrating.md"})
   void examplesPrintWhatTheySay(String page) throws Exception {
     // Maven runs tests in the module's folder, and an IDE may run them in the root.
     Path file = Files.exists(Path.of(page)) ? Path.of(page) : Path.of("..", page);
