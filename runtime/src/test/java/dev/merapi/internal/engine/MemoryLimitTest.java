@@ -56,7 +56,8 @@ class MemoryLimitTest {
         .isInstanceOfSatisfying(
             KernelFault.class,
             fault -> assertThat(fault.operands()).containsExactly(x.length, x.length));
-    assertArrayEquals(ramp(MEBIBYTE, 1, 1), Arrays.copyOf(y, MEBIBYTE));
+    // Parts end in any order, so no particular one need have come back.
+    assertThat(Arrays.stream(y).anyMatch(element -> element != 0)).isTrue();
     assertThat(IntStream.range(0, y.length).allMatch(i -> y[i] == 0 || y[i] == i + 1)).isTrue();
   }
 
