@@ -13,6 +13,7 @@ import dev.merapi.kernel.Kernel;
 import dev.merapi.kernel.Parallel;
 import dev.merapi.kernel.Reduce;
 import java.util.Arrays;
+import java.util.Objects;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -360,5 +361,22 @@ class StreamScheduleTest {
   void flatVolumesAndPeriodicEdges(int width, int height, int length) {
     Oracle.check(
         Call.of(StreamScheduleTest::volume, ints(length, 99), new int[length], width, height));
+  }
+
+  @Kernel
+  static void idleThenCopy(int[] in, int[] places, int[] out, int count) {
+    for (@Parallel int i = 0; i < count; i++) {
+      int[] table = new int[8];
+      Objects.checkIndex(in[i] & 7, table.length);
+    }
+    for (@Parallel int i = 0; i < out.length; i++) out[i] = in[places[i]];
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1})
+  void aLoopWithNothingToDoLeavesNoFootprintBehind(int count) {
+    int[] in = ints(300_000, 1000);
+    Oracle.check(
+        Call.of(StreamScheduleTest::idleThenCopy, in, ints(50, in.length), new int[50], count));
   }
 }
