@@ -48,7 +48,7 @@ class AtomicTest {
     Atomic.fence();
     Atomic.setRelease(floats, i, Atomic.getAcquire(floats, i) + Atomic.getAcquire(ints, i));
     float old = Atomic.compareAndExchange(floats, i, 4, Atomic.exchange(floats, i, i));
-    seen[i] = first + 10 * missed + 100 * hit + 1000 * (int) old;
+    seen[i] = first + 10 * missed + 100 * hit + 1000 * (int) old + 10_000 * Atomic.get(ints, i);
   }
 
   @Test

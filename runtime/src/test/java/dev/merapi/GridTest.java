@@ -8,6 +8,7 @@ import dev.merapi.kernel.Grid;
 import dev.merapi.kernel.HalfArray;
 import dev.merapi.kernel.Kernel;
 import dev.merapi.kernel.Parallel;
+import dev.merapi.kernel.Scratch;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -46,6 +47,30 @@ class GridTest {
       if (g.localX() < distance) partial[g.localX()] += partial[g.localX() + distance];
     }
     if (g.localX() == 0) out[g.groupX()] = partial[0];
+  }
+
+  @Kernel(localSize = 16)
+  static void reverseGroups(Grid g, float[] in, float[] out) {
+    float[] tile = Scratch.sharedFloats(g, 16);
+    float[] own = Scratch.floats(1);
+    own[0] = in[g.x()];
+    tile[g.localX() * 7 % 16] = own[0];
+    g.barrier();
+    out[g.x()] = tile[(15 - g.localX()) * 7 % 16];
+  }
+
+  @Kernel
+  static void reverseTwice(float[] in, float[] out, int length) {
+    float[] between = Scratch.floats(length);
+    Gpu.launch(GridTest::reverseGroups, Grid.of(length), in, between);
+    Gpu.launch(GridTest::reverseGroups, Grid.of(length), between, out);
+  }
+
+  @Test
+  void scratchArraysHoldWhatWasWritten() {
+    Oracle.check(Call.of(GridTest::reverseTwice, ramp(32), new float[32], 32));
+    assertThatThrownBy(() -> Gpu.launch(GridTest::reverseTwice, ramp(1), ramp(1), -16))
+        .isInstanceOf(NegativeArraySizeException.class);
   }
 
   private static float[] ramp(int length) {

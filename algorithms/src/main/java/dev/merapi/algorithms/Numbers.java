@@ -3,6 +3,7 @@ package dev.merapi.algorithms;
 import dev.merapi.Gpu;
 import dev.merapi.kernel.DeviceArray;
 import dev.merapi.kernel.Grid;
+import dev.merapi.kernel.Scratch;
 
 /**
  * An array of numbers with their arithmetic, so that an algorithm is written once for every type.
@@ -43,6 +44,12 @@ interface Numbers<T> extends Elements<T> {
   /** Returns an array of this type that a group shares. */
   Numbers<T> share(Grid grid, int length);
 
+  /** As {@link #allocate}, but not cleared. */
+  Numbers<T> scratch(int length);
+
+  /** As {@link #share}, but not cleared. */
+  Numbers<T> shareScratch(Grid grid, int length);
+
   /** Returns the size of an element in bits. */
   int width();
 
@@ -82,6 +89,16 @@ interface Numbers<T> extends Elements<T> {
     @Override
     public Ints share(Grid grid, int length) {
       return new Ints(grid.sharedInts(length));
+    }
+
+    @Override
+    public Ints scratch(int length) {
+      return new Ints(Scratch.ints(length));
+    }
+
+    @Override
+    public Ints shareScratch(Grid grid, int length) {
+      return new Ints(Scratch.sharedInts(grid, length));
     }
 
     @Override
@@ -142,6 +159,16 @@ interface Numbers<T> extends Elements<T> {
     }
 
     @Override
+    public Longs scratch(int length) {
+      return new Longs(Scratch.longs(length));
+    }
+
+    @Override
+    public Longs shareScratch(Grid grid, int length) {
+      return new Longs(Scratch.sharedLongs(grid, length));
+    }
+
+    @Override
     public int width() {
       return Long.SIZE;
     }
@@ -196,6 +223,16 @@ interface Numbers<T> extends Elements<T> {
     @Override
     public Floats share(Grid grid, int length) {
       return new Floats(grid.sharedFloats(length));
+    }
+
+    @Override
+    public Floats scratch(int length) {
+      return new Floats(Scratch.floats(length));
+    }
+
+    @Override
+    public Floats shareScratch(Grid grid, int length) {
+      return new Floats(Scratch.sharedFloats(grid, length));
     }
 
     @Override
@@ -254,6 +291,16 @@ interface Numbers<T> extends Elements<T> {
     @Override
     public Doubles share(Grid grid, int length) {
       return new Doubles(grid.sharedDoubles(length));
+    }
+
+    @Override
+    public Doubles scratch(int length) {
+      return new Doubles(Scratch.doubles(length));
+    }
+
+    @Override
+    public Doubles shareScratch(Grid grid, int length) {
+      return new Doubles(Scratch.sharedDoubles(grid, length));
     }
 
     @Override

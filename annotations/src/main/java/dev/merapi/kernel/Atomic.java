@@ -37,6 +37,36 @@ public final class Atomic {
     VarHandle.fullFence();
   }
 
+  /** {@return an element that others may be replacing} */
+  public static int get(int[] array, int index) {
+    return getAcquire(array, index);
+  }
+
+  /** {@return as {@link #get(int[], int)}} */
+  public static int get(IntArray array, int index) {
+    return getAcquire(array, index);
+  }
+
+  /** {@return as {@link #get(int[], int)}} */
+  public static long get(long[] array, int index) {
+    return getAcquire(array, index);
+  }
+
+  /** {@return as {@link #get(int[], int)}} */
+  public static long get(LongArray array, int index) {
+    return getAcquire(array, index);
+  }
+
+  /** {@return as {@link #get(int[], int)}} */
+  public static float get(float[] array, int index) {
+    return getAcquire(array, index);
+  }
+
+  /** {@return as {@link #get(int[], int)}} */
+  public static float get(FloatArray array, int index) {
+    return getAcquire(array, index);
+  }
+
   /** {@return an element, before adding to it} */
   public static int add(int[] array, int index, int value) {
     return update(array, index, Op.ADD, value).intValue();

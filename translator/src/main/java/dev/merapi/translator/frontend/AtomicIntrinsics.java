@@ -21,6 +21,7 @@ final class AtomicIntrinsics {
       case "acquireFence" -> fence(call, Fence.ACQUIRE);
       case "releaseFence" -> fence(call, Fence.RELEASE);
       case "fence" -> fence(call, Fence.BOTH);
+      case "get" -> update(call, AtomicOperation.LOAD);
       case "getAcquire" -> {
         JavaValue value = update(call, AtomicOperation.LOAD);
         fence(call, Fence.ACQUIRE);

@@ -7,6 +7,7 @@ import dev.merapi.translator.frontend.JavaValue.Frozen;
 import dev.merapi.translator.frontend.JavaValue.Null;
 import dev.merapi.translator.frontend.JavaValue.Opaque;
 import dev.merapi.translator.frontend.JavaValue.Primitive;
+import dev.merapi.translator.ir.Allocation;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Type;
@@ -25,6 +26,7 @@ final class GridIntrinsics {
       case "Grid" -> onGrid(call);
       case "spi/GridPoint" -> onPoint(call);
       case "Subgroup", "Lanes" -> SubgroupIntrinsics.expand(call);
+      case "Scratch" -> scratch(call);
       case "Atomic" -> AtomicIntrinsics.expand(call);
       case "Float2", "Float4", "Int2", "Int4", "Double2", "Packed" -> VectorIntrinsics.expand(call);
       case "Fragment", "MatrixHardware" -> MatrixIntrinsics.expand(call);
@@ -43,6 +45,16 @@ final class GridIntrinsics {
     return new Frozen(call.method().owner(), JavaValue.primitives(limits), null);
   }
 
+  /** Device code's own arrays are left to {@code new}, which may keep them in registers. */
+  private static @Nullable JavaValue scratch(CallSite call) {
+    if (call.name().startsWith("shared")) {
+      return onGrid(call);
+    }
+    return call.machine().deviceDepth > 0
+        ? null
+        : array(call, Opcode.NEW_ARRAY, Allocation.SCRATCH, call.value(0));
+  }
+
   private static @Nullable JavaValue onGrid(CallSite call) {
     if (!call.name().equals("point")
         && !call.name().equals("localIndex")
@@ -55,17 +67,16 @@ final class GridIntrinsics {
     } else if (call.name().equals("localIndex")) {
       return new Primitive(call.builder().emit(Opcode.LOCAL_INDEX, null, Type.I32));
     }
-    String className = Descriptors.className(Descriptors.result(call.descriptor()));
-    Value length = call.value(1);
+    boolean cleared = !call.method().owner().endsWith("Scratch");
+    return array(call, Opcode.SHARED_ARRAY, cleared ? 1 : 0, call.value(1));
+  }
+
+  private static JavaValue array(CallSite call, Opcode opcode, Object attribute, Value length) {
+    String descriptor = Descriptors.result(call.descriptor());
     call.machine().check(call.builder().le(Value.of(0), length), Allocations.NEGATIVE_SIZE, length);
     return new Array(
-        className,
-        call.builder()
-            .emit(
-                Opcode.SHARED_ARRAY,
-                1,
-                Descriptors.type(Descriptors.result(call.descriptor())),
-                length));
+        Descriptors.className(descriptor),
+        call.builder().emit(opcode, attribute, Descriptors.type(descriptor), length));
   }
 
   private static JavaValue onPoint(CallSite call) {

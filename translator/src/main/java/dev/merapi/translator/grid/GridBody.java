@@ -123,7 +123,8 @@ final class GridBody extends Rewriter {
                 wide.width(array),
                 array.type(),
                 early(instruction.operand(0))));
-        if (!kernel.repeated.contains(instruction)
+        if (isZeroed(instruction)
+            && !kernel.repeated.contains(instruction)
             && !Overwrites.areComplete(kernel, instruction)) {
           clear(map(array));
           cleared = true;
@@ -133,6 +134,10 @@ final class GridBody extends Rewriter {
     if (cleared) {
       builder.effect(Opcode.BARRIER, false);
     }
+  }
+
+  private static boolean isZeroed(Instruction sharedArray) {
+    return sharedArray.attribute(Integer.class) != 0;
   }
 
   /** Computes a pure value ahead of its place. */
@@ -174,8 +179,10 @@ final class GridBody extends Rewriter {
       case SHARED_ARRAY -> {
         if (kernel.repeated.contains(instruction)) {
           builder.effect(Opcode.BARRIER, false);
-          clear(map(instruction.result()));
-          builder.effect(Opcode.BARRIER, false);
+          if (isZeroed(instruction)) {
+            clear(map(instruction.result()));
+            builder.effect(Opcode.BARRIER, false);
+          }
         }
       }
       case SUBGROUP -> subgroup(instruction);

@@ -163,7 +163,8 @@ public enum Opcode {
   LOCAL_ID(Effect.NONE, Place.DEVICE, Integer.class),
   /**
    * (length): an array shared by the group, not zeroed. The attribute is the most elements that one
-   * access to it moves.
+   * access to it moves. In a grid kernel that has yet to be lowered, it is 1 if the array counts as
+   * zeroed, and otherwise 0.
    */
   SHARED_ARRAY(Effect.ALLOCATES, Place.DEVICE, Integer.class),
   /** Waits for the whole group. The attribute is true if it orders more than shared arrays. */
