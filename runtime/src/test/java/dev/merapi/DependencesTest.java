@@ -8,6 +8,7 @@ import dev.merapi.kernel.Parallel;
 import dev.merapi.kernel.Reduce;
 import dev.merapi.translator.Diagnostic;
 import java.util.Random;
+import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
 
 class DependencesTest {
@@ -321,5 +322,91 @@ class DependencesTest {
       Gpu.launch(DependencesTest::addSlices, data, 3, data.slice(0, 3));
       assertThat(data.toArray()).containsExactly(9, 14, 12, 8, 10, 6);
     }
+  }
+
+  /** Pairs of launches of one kernel: the first has no race, and the second has. */
+  private static void assertRacesOnlyWith(int harmless, int racy, IntFunction<Call<?>> kernel) {
+    Oracle.check(kernel.apply(harmless));
+    assertRefusedAtLaunch(kernel.apply(racy));
+  }
+
+  static void copyRows(int[] from, int[] to, int stride) {
+    for (@Parallel int y = 0; y < 8; y++) {
+      for (int x = 0; x < from.length / 8; x++) {
+        to[y * stride + x] = from[y * 8 + x];
+      }
+    }
+  }
+
+  @Test
+  void divisorsMasksAndStridesAreJudgedAtEachLaunch() {
+    int[] x = ints(64);
+    int[] y = ints(200);
+    assertRacesOnlyWith(64, 63, n -> Call.forEach(64, i -> y[i % n]++));
+    assertRacesOnlyWith(100, 20, n -> Call.forEach(64, i -> y[Math.floorMod(3 * i - 7, n)] = i));
+    assertRacesOnlyWith(1, 2, n -> Call.forEach(64, i -> y[i / n] += x[i]));
+    assertRacesOnlyWith(0, 1, n -> Call.forEach(64, i -> y[i >> n] = x[i]));
+    assertRacesOnlyWith(32, 33, n -> Call.forEach(n, i -> y[i & 31] = x[i]));
+    assertRacesOnlyWith(63, 62, n -> Call.forEach(64, i -> y[Math.min(i, n)] = x[i]));
+    assertRacesOnlyWith(1, 999, n -> Call.forEach(n, i -> x[i * 0x9E3779B9 >>> 26]++));
+    assertRacesOnlyWith(3, 0, stride -> Call.forEach(64, i -> y[i * stride] = x[i]));
+    assertRacesOnlyWith(8, 7, stride -> Call.forEach(8, 8, (c, r) -> y[r * stride + c] = c));
+    assertRacesOnlyWith(9, 7, stride -> Call.of(DependencesTest::copyRows, x, y, stride));
+    assertRacesOnlyWith(32, 5, k -> Call.forEach(32, i -> x[i] = x[(i + k) % x.length]));
+  }
+
+  @Test
+  void iterationsMayMeetIfTheyAgreeOrFault() {
+    int[] x = ints(64);
+    int[] y = ints(200);
+    for (int n : new int[] {2, 8}) {
+      Oracle.check(Call.forEach(64, i -> y[i % n] = 1));
+      Oracle.check(Call.forEach(64, i -> y[i / n] = x[i / n] * 2));
+      Oracle.check(Call.forEach(64, i -> y[i / 2] = x[i / 2] * n));
+      Oracle.check(Call.forEach(n * n, t -> x[t] = Math.min(x[t], x[t / n * n] + x[t % n])));
+      Oracle.check(
+          Call.forEach(
+              64,
+              i -> {
+                int other = x[i ^ n];
+                if ((i & n) == 0) {
+                  x[i] += other;
+                  y[i / (2 * n) * n + i % n]++;
+                }
+              }));
+    }
+    int none = y.length - 200;
+    Oracle.checkThrows(Call.forEach(64, i -> y[i % none]++));
+  }
+
+  static void gather(int[] from, int[] index, int[] to) {
+    for (@Parallel int i = 0; i < index.length; i++) {
+      to[i] = from[index[i]];
+    }
+  }
+
+  static void multiplySparse(int[] starts, int[] columns, int[] x, int[] y) {
+    for (@Parallel int row = 0; row < starts.length - 1; row++) {
+      int sum = 0;
+      for (int k = starts[row]; k < starts[row + 1]; k++) {
+        sum += x[columns[k]];
+      }
+      y[row] = sum;
+    }
+  }
+
+  @Test
+  void indicesAreReadToJudgeArraysThatOverlap() {
+    int[] x = ints(64);
+    int[] index = {0, 63, 2, 50, 40};
+    Oracle.check(Call.of(DependencesTest::gather, x, index, x));
+    index[3] = 1;
+    assertRefusedAtLaunch(Call.of(DependencesTest::gather, x, index, x));
+    assertRefusedAtLaunch(Call.of(DependencesTest::gather, x, ints(60), x));
+    int[] starts = {0, 2, 3, 5};
+    assertRefusedAtLaunch(Call.of(DependencesTest::multiplySparse, starts, index, x, x));
+    int[] alias = x;
+    assertRefusedAtLaunch(Call.forEach(5, i -> alias[index[i]] = x[i]));
+    assertRefusedAtLaunch(Call.forEach(64, i -> alias[i] = x[Integer.reverse(i) >>> 26]));
   }
 }

@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
  * time. A {@link Host} sees through it the operands and results of the instruction in hand.
  */
 public final class Frame {
+  private static final int REMEMBERED_SEARCHES = 1024;
+
   final long[] bits;
   final @Nullable Object[] objects;
   final int[] ids = new int[6];
@@ -16,6 +18,7 @@ public final class Frame {
   int iterations;
   private final int[] referenceSlots;
   private final int parameterCount;
+  private long @Nullable [] clearedSearches;
 
   /** Parameters take the first slots, and the function's results the next. */
   Frame(long[] constants, int[] referenceSlots, int parameterCount) {
@@ -86,6 +89,14 @@ public final class Frame {
 
   public void setResult(@Nullable Object value) {
     objects[results[0]] = value;
+  }
+
+  /** A table for the hashes of the searches that have found no race. */
+  long[] clearedSearches() {
+    if (clearedSearches == null) {
+      clearedSearches = new long[REMEMBERED_SEARCHES];
+    }
+    return clearedSearches;
   }
 
   void move(Frame source, int from, int to) {

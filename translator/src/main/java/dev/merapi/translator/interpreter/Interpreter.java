@@ -101,11 +101,7 @@ public final class Interpreter {
           fail(step, Fault.INDEX, frame, host);
         }
       }
-      case COLLIDES -> {
-        frame.operands = in;
-        String loops = step.instruction.attribute(String.class);
-        bits[step.results[0]] = new Collision(loops, frame).isFound() ? 1 : 0;
-      }
+      case COLLIDES, RACES -> bits[step.results[0]] = races(step, frame, host) ? 1 : 0;
       case CALL -> call(step, frame, host);
       default -> {
         frame.operands = in;
@@ -113,6 +109,28 @@ public final class Interpreter {
         host.execute(step.instruction, frame);
       }
     }
+  }
+
+  /** Searches for a race, unless a search on the same numbers has found none. */
+  private static boolean races(Step step, Frame frame, Host host) {
+    long hash = step.instruction.hashCode();
+    boolean readsArrays = false;
+    for (int operand : step.operands) {
+      hash = Long.rotateLeft((hash ^ frame.bits[operand]) * 0x9E3779B97F4A7C15L, 29);
+      readsArrays |= frame.objects[operand] != null;
+    }
+    long[] cleared = frame.clearedSearches();
+    int entry = (int) hash & (cleared.length - 1);
+    if (cleared[entry] == hash && !readsArrays) {
+      return false;
+    }
+    frame.operands = step.operands;
+    boolean found =
+        step.opcode == Opcode.RACES
+            ? new RaceSearch(step, frame, host).isFound()
+            : new Collision(step.instruction.attribute(String.class), frame).isFound();
+    cleared[entry] = found ? ~hash : hash;
+    return found;
   }
 
   private static void fail(Step check, Fault fault, Frame frame, Host host) {

@@ -2,6 +2,7 @@ package dev.merapi.translator.passes;
 
 import dev.merapi.translator.analysis.Summary;
 import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.LoopMark;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
@@ -54,6 +55,16 @@ final class Access {
   /** Whether it happens in every iteration of the loops around it. */
   boolean isCertain() {
     return guards.isEmpty() && !skippable;
+  }
+
+  /** Whether a loop around it is marked {@code disjoint}. */
+  boolean isVouchedFor() {
+    for (Instruction around : loops) {
+      if (around.attribute() == LoopMark.DISJOINT) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /**

@@ -82,7 +82,7 @@ final class ArrayReductions extends Rewriter {
         if (!reduced.contains(other) && aliases.mayOverlap(array, other)) {
           Value overlap = builder.emit(Opcode.OVERLAP, map(array), map(other));
           Value runs = builder.lt(Value.of(1L), map(nest.loop.operand(0)));
-          builder.check(builder.not(builder.and(overlap, runs)), OverlapChecks.OVERLAP);
+          builder.check(builder.not(builder.and(overlap, runs)), RaceChecks.OVERLAP);
         }
       }
     }

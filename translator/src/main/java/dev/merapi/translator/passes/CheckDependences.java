@@ -44,7 +44,7 @@ final class CheckDependences extends Rewriter {
     if (instruction.opcode() == Opcode.PARALLEL) {
       Nest nest = new Nest(instruction, expander);
       ProvenDependences.refuse(nest);
-      OverlapChecks.emit(builder, this, nest, aliases);
+      RaceChecks.emit(builder, this, nest, aliases);
       SharedRows.emit(builder, this, nest);
     }
     builder.at(instruction.position());

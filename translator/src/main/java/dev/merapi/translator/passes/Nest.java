@@ -1,15 +1,21 @@
 package dev.merapi.translator.passes;
 
 import dev.merapi.translator.analysis.Polynomial;
+import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Counting;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.LoopMark;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -54,6 +60,15 @@ final class Nest {
   /** Whether the source marks this loop as parallel. */
   static boolean isMarked(Instruction loop) {
     return loop.opcode() == Opcode.PARALLEL && loop.attribute() != LoopMark.SERIAL;
+  }
+
+  /** Whether a loop is a PARALLEL, or a FOR whose constant step leads towards its bound. */
+  static boolean isCounted(Instruction loop) {
+    return loop.opcode() == Opcode.PARALLEL
+        || (loop.opcode() == Opcode.FOR
+            && loop.operand(2).isConstant()
+            && Long.signum(loop.operand(2).bits())
+                == (loop.attribute(Counting.class).test().isUpward() ? 1 : -1));
   }
 
   static Value counter(Instruction loop) {
@@ -112,5 +127,72 @@ final class Nest {
       }
     }
     return false;
+  }
+
+  /** One i64 for the indices in all dimensions, as if rows were as long as they can be. */
+  static Value flatten(Builder builder, List<Value> indices) {
+    Value flat = Value.of(0L);
+    for (Value index : indices) {
+      flat =
+          builder.add(
+              builder.mul(flat, 1L << (62 / indices.size())), builder.convert(index, Type.I64));
+    }
+    return flat;
+  }
+
+  /** Whether the place of an access follows from the counter of each parallel loop around it. */
+  boolean movesWithEveryLoop(Access access) {
+    Set<Value> sources = sources(access.indices, Set.of());
+    for (Instruction around : access.loops) {
+      if (isMarked(around) && !sources.contains(counter(around))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Whether what a store writes follows from its place alone, as in {@code a[i / 2] = i / 2}. */
+  boolean storesByPlace(Access store) {
+    Set<Value> given = new HashSet<>(store.indices);
+    for (Polynomial index : place(store)) {
+      for (Value atom : index.atoms()) {
+        if (atom.definition() != null) {
+          given.add(atom);
+        }
+      }
+    }
+    Set<Value> sources = sources(List.of(store.instruction.operand(2)), given);
+    for (Instruction around : store.loops) {
+      if (isMarked(around) && sources.contains(counter(around))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** The values of the nest that some are computed from, not looking into the given ones. */
+  private Set<Value> sources(List<Value> values, Set<Value> given) {
+    Set<Value> sources = new HashSet<>();
+    Deque<Value> pending = new ArrayDeque<>(values);
+    while (!pending.isEmpty()) {
+      Value value = pending.pop();
+      Instruction definition = value.definition();
+      if (inside.contains(value)
+          && !given.contains(value)
+          && sources.add(value)
+          && definition != null) {
+        pending.addAll(inputs(definition));
+      }
+    }
+    return sources;
+  }
+
+  /** The operands of an instruction, and what its regions use from outside. */
+  static Set<Value> inputs(Instruction instruction) {
+    Set<Value> inputs = new LinkedHashSet<>(instruction.operands());
+    for (Region region : instruction.regions()) {
+      inputs.addAll(region.freeValues());
+    }
+    return inputs;
   }
 }

@@ -149,11 +149,7 @@ final class ProvenDependences {
   /** Examines a store against itself in other iterations. */
   private void examineAlone(Access store, boolean updates) {
     List<Polynomial> place = nest.place(store);
-    boolean vouched = false;
-    for (Instruction around : store.loops) {
-      vouched |= around.attribute() == LoopMark.DISJOINT;
-    }
-    boolean racy = updates && !vouched && !isPinned(store);
+    boolean racy = updates && !store.isVouchedFor() && !isPinned(store);
     if (racy
         && Nest.mentions(place, variation.loaded())
         && !isPrivate(place)
@@ -164,7 +160,10 @@ final class ProvenDependences {
     boolean shared = !Nest.mentions(place, variation.varying());
     if (shared
         ? racy || (matters && isRegular(store))
-        : matters && isRegular(store) && (repeats(store) || slides(store))) {
+        : matters
+            && isRegular(store)
+            && (repeats(store) || slides(store))
+            && (updates || !nest.storesByPlace(store))) {
       throw dependence(store, updates);
     }
   }

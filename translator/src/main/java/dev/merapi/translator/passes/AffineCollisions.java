@@ -1,96 +1,160 @@
 package dev.merapi.translator.passes;
 
-import dev.merapi.translator.analysis.Aliases;
 import dev.merapi.translator.analysis.Polynomial;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Counting;
-import dev.merapi.translator.ir.Fault;
 import dev.merapi.translator.ir.Instruction;
-import dev.merapi.translator.ir.LoopMark;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Builds the CHECKs that refuse, on the host, a launch whose arrays overlap or whose offsets fall
- * so that one iteration of a parallel loop writes an element that another touches.
- *
- * <p>Only affine accesses are compared. Between different arguments, clamps and tests of the
- * counters against bounds are taken to hold, as they do away from the edges of a stencil.
+ * Builds the COLLIDES instructions that compare the affine accesses of a nest at launch. Between
+ * different arguments, clamps and tests of the counters against bounds are taken to hold, as they
+ * do away from the edges of a stencil.
  */
-final class OverlapChecks {
-  static final Fault OVERLAP =
-      new Fault(
-          "java.lang.IllegalArgumentException",
-          "arrays or their ranges overlap, so one iteration of a @Parallel loop would write an element"
-              + " that another uses: pass a copy",
-          "");
-
-  /** The most places in one array, and pairs of arrays, that are compared. */
+final class AffineCollisions {
+  /** The most places in one array that are compared. */
   private static final int PLACES = 6;
 
-  private static final int PAIRS = 128;
   private static final int DEEPEST = 6;
 
   /** How many iterations a loop along a row is taken to have. */
   private static final long SHORTEST_ROW = 2;
 
-  private record Affine(Access access, List<Polynomial> place) {}
+  /** The most elements of a row that a loop may leave out for its length still to be recognised. */
+  private static final int BORDER = 4;
+
+  record Affine(Access access, List<Polynomial> place) {}
+
+  record Pair(Affine store, Affine other) {}
 
   private final Builder builder;
   private final Rewriter rewriter;
   private final Nest nest;
 
-  private OverlapChecks(Builder builder, Rewriter rewriter, Nest nest) {
+  /** For a nest that the rewriter is about to copy. */
+  AffineCollisions(Builder builder, Rewriter rewriter, Nest nest) {
     this.builder = builder;
     this.rewriter = rewriter;
     this.nest = nest;
   }
 
-  /** Adds the checks for a nest that the rewriter is about to copy. */
-  static void emit(Builder builder, Rewriter rewriter, Nest nest, Aliases aliases) {
-    OverlapChecks checks = new OverlapChecks(builder, rewriter, nest);
-    Map<Value, List<Access>> groups = nest.byArray();
-    int budget = PAIRS;
-    for (Map.Entry<Value, List<Access>> written : groups.entrySet()) {
-      List<Affine> stores = checks.affine(written.getValue(), Access::isStore);
-      for (Map.Entry<Value, List<Access>> other : groups.entrySet()) {
-        if (stores.isEmpty() || budget == 0) {
-          break;
-        } else if (aliases.mayOverlap(written.getKey(), other.getKey())) {
-          budget--;
-          // Stores that meet within one array, as at the corners of a border, mostly agree.
-          boolean same = other.getKey().equals(written.getKey());
-          checks.compare(
-              stores,
-              checks.affine(
-                  other.getValue(), access -> access.isLoad() || (access.isStore() && !same)));
+  /** The pairs of a store and another access that can be compared. */
+  List<Pair> pairs(List<Access> stores, List<Access> others) {
+    List<Pair> pairs = new ArrayList<>();
+    List<Affine> candidates = affine(others);
+    for (Affine store : affine(stores)) {
+      for (Affine other : candidates) {
+        if (isComparable(store, other)) {
+          pairs.add(new Pair(store, other));
         }
       }
     }
+    return pairs;
   }
 
-  /** The first and last few different places that the wanted accesses have. */
-  private List<Affine> affine(List<Access> accesses, Predicate<Access> wanted) {
+  /**
+   * Builds whether any pair meets.
+   *
+   * @param shift how far the array of the others lies after that of the stores, as an i64
+   */
+  Value collides(List<Pair> pairs, Value shift) {
+    Value collides = Value.FALSE;
+    for (Pair pair : pairs) {
+      Value distance = builder.sub(start(pair.other), start(pair.store));
+      collides =
+          builder.or(collides, collision(pair.store, pair.other, builder.add(distance, shift)));
+    }
+    return collides;
+  }
+
+  /** Builds whether an affine store has one place in two iterations. */
+  Value repeats(Access store) {
+    Affine affine = new Affine(store, nest.place(store));
+    if (!isRegular(store) || !isExact(affine) || store.loops.size() >= DEEPEST) {
+      return Value.FALSE;
+    }
+    // A null or empty array has an exception of its own.
+    Value exists = builder.lt(Value.of(0), builder.length(rewriter.map(store.array)));
+    return builder.and(exists, collision(affine, affine, Value.of(0L)));
+  }
+
+  /** Whether a place such as {@code y * width + x} plainly differs between any two iterations. */
+  boolean isOneToOne(Access access) {
+    if (!nest.isAffine(nest.place(access), access.loops)) {
+      return false;
+    }
+    Set<Instruction> told = new HashSet<>();
+    for (Polynomial index : nest.place(access)) {
+      List<Instruction> digits = new ArrayList<>();
+      for (Instruction loop : access.loops) {
+        if (loop.opcode() != Opcode.LOOP && index.mentions(Set.of(Nest.counter(loop)))) {
+          digits.add(loop);
+        }
+      }
+      if (areDigits(index, digits, null)) {
+        told.addAll(digits);
+      }
+    }
+    for (Instruction loop : access.loops) {
+      if (Nest.isMarked(loop) && !told.contains(loop)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Whether loops, in some order, each step over all that the one before covers. */
+  private boolean areDigits(
+      Polynomial index, List<Instruction> loops, @Nullable Instruction before) {
+    for (Instruction loop : loops) {
+      Polynomial stride = index.coefficient(Nest.counter(loop));
+      if (before == null ? stride.isConstant() : stepsOver(stride, index, before)) {
+        List<Instruction> rest = new ArrayList<>(loops);
+        rest.remove(loop);
+        return areDigits(index, rest, loop);
+      }
+    }
+    return loops.isEmpty();
+  }
+
+  private boolean stepsOver(Polynomial stride, Polynomial index, Instruction loop) {
+    Polynomial span = loop.opcode() == Opcode.PARALLEL ? nest.count(loop) : null;
+    if (loop.opcode() == Opcode.FOR && loop.operand(0).type() == Type.I32) {
+      span = nest.expander.of(loop.operand(1)).minus(nest.expander.of(loop.operand(0)));
+      span = loop.attribute(Counting.class).test() == Counting.Test.LT ? span : null;
+    }
+    for (int border = 0; span != null && border <= BORDER; border++) {
+      if (stride.equals(index.coefficient(Nest.counter(loop)).times(span.plus(border)))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether an access is affine, but for clamps. */
+  boolean isAffine(Access access) {
+    return nest.isAffine(unclamped(access), access.loops);
+  }
+
+  /** The first and last few different places that the affine accesses have. */
+  private List<Affine> affine(List<Access> accesses) {
     Map<List<Polynomial>, Affine> places = new LinkedHashMap<>();
     for (Access access : accesses) {
-      if (wanted.test(access) && isRegular(access)) {
-        List<Polynomial> place = new ArrayList<>();
-        for (Polynomial index : nest.place(access)) {
-          place.add(unclamped(index));
-        }
-        if (nest.isAffine(place, access.loops)) {
-          places.putIfAbsent(place, new Affine(access, place));
-        }
+      List<Polynomial> place = unclamped(access);
+      if (isRegular(access) && nest.isAffine(place, access.loops)) {
+        places.putIfAbsent(place, new Affine(access, place));
       }
     }
     List<Affine> all = new ArrayList<>(places.values());
@@ -98,6 +162,14 @@ final class OverlapChecks {
       all.subList(PLACES / 2, all.size() - PLACES / 2).clear();
     }
     return all;
+  }
+
+  private List<Polynomial> unclamped(Access access) {
+    List<Polynomial> place = new ArrayList<>();
+    for (Polynomial index : nest.place(access)) {
+      place.add(unclamped(index));
+    }
+    return place;
   }
 
   private Polynomial unclamped(Polynomial index) {
@@ -116,15 +188,7 @@ final class OverlapChecks {
 
   private boolean isRegular(Access access) {
     for (Instruction loop : access.loops) {
-      boolean counted =
-          loop.opcode() == Opcode.PARALLEL
-              || (loop.opcode() == Opcode.FOR
-                  && loop.operand(2).isConstant()
-                  && Long.signum(loop.operand(2).bits())
-                      == (loop.attribute(Counting.class).test().isUpward() ? 1 : -1));
-      if (!counted
-          || loop.attribute() == LoopMark.DISJOINT
-          || !(hasFixedBounds(loop) || runsAlongRow(loop))) {
+      if (!Nest.isCounted(loop) || !(hasFixedBounds(loop) || runsAlongRow(loop))) {
         return false;
       }
     }
@@ -167,40 +231,6 @@ final class OverlapChecks {
             access.loops);
   }
 
-  private void compare(List<Affine> stores, List<Affine> others) {
-    List<List<Affine>> pairs = new ArrayList<>();
-    for (Affine store : stores) {
-      for (Affine other : others) {
-        if (isComparable(store, other)) {
-          pairs.add(List.of(store, other));
-        }
-      }
-    }
-    if (pairs.isEmpty()) {
-      return;
-    }
-    Access store = stores.get(0).access;
-    Value a = rewriter.map(store.array);
-    Value b = rewriter.map(others.get(0).access.array);
-    builder.at(store.instruction.position());
-    boolean same = a.equals(b);
-    boolean flat = a.type().rank() == 1;
-    builder.when(
-        builder.emit(flat && !same ? Opcode.OVERLAP : Opcode.SAME, a, b),
-        () -> {
-          Value shift = flat && !same ? builder.sub(offset(b), offset(a)) : Value.of(0L);
-          Value collides = Value.FALSE;
-          for (List<Affine> pair : pairs) {
-            collides = builder.or(collides, collision(pair.get(0), pair.get(1), shift));
-          }
-          builder.check(builder.not(collides), OVERLAP);
-        });
-  }
-
-  private Value offset(Value array) {
-    return builder.convert(builder.emit(Opcode.OFFSET, null, Type.I32, array), Type.I64);
-  }
-
   /**
    * Within one array nothing is assumed, and a read of a fixed row or column is let pass: a sweep
    * such as Floyd-Warshall's rewrites it with the values that it already has.
@@ -229,12 +259,11 @@ final class OverlapChecks {
     return affine.access.isCertain() && affine.place.equals(nest.place(affine.access));
   }
 
-  private Value collision(Affine a, Affine b, Value shift) {
+  private Value collision(Affine a, Affine b, Value distance) {
     Set<Instruction> loops = new LinkedHashSet<>(a.access.loops);
     loops.addAll(b.access.loops);
     StringBuilder kinds = new StringBuilder();
-    List<Value> operands = new ArrayList<>();
-    operands.add(builder.add(builder.sub(start(b), start(a)), shift));
+    List<Value> operands = new ArrayList<>(List.of(distance));
     for (Instruction loop : loops) {
       boolean inA = a.access.loops.contains(loop);
       boolean inB = b.access.loops.contains(loop);
@@ -286,17 +315,16 @@ final class OverlapChecks {
     return flatten(strides);
   }
 
-  /** One number for the indices in all dimensions, as if rows were as long as they can be. */
   private Value flatten(List<Polynomial> place) {
-    Value flat = Value.of(0L);
+    List<Value> indices = new ArrayList<>();
     for (Polynomial index : place) {
       Polynomial copied = index;
       for (Value atom : index.atoms()) {
         copied = rename(copied, atom);
       }
-      flat = builder.add(builder.mul(flat, 1L << (62 / place.size())), wide(copied.build(builder)));
+      indices.add(copied.build(builder));
     }
-    return flat;
+    return Nest.flatten(builder, indices);
   }
 
   private Polynomial rename(Polynomial polynomial, Value atom) {

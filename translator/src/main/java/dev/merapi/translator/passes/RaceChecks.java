@@ -1,0 +1,191 @@
+package dev.merapi.translator.passes;
+
+import dev.merapi.translator.analysis.Aliases;
+import dev.merapi.translator.analysis.Polynomial;
+import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Fault;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Rewriter;
+import dev.merapi.translator.ir.Type;
+import dev.merapi.translator.ir.Value;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * Builds the CHECKs that refuse, on the host, a launch whose arguments make one iteration of a
+ * parallel loop write an element that another touches: by arrays that overlap, or by offsets,
+ * strides and divisors. Affine accesses go to {@link AffineCollisions}, and others to a {@link
+ * Probe}.
+ */
+final class RaceChecks {
+  private static final String REFUSED = "java.lang.IllegalArgumentException";
+  static final Fault OVERLAP =
+      new Fault(
+          REFUSED,
+          "arrays or their ranges overlap, so one iteration of a @Parallel loop would write an element"
+              + " that another uses: pass a copy",
+          "");
+  private static final Fault REPEAT =
+      new Fault(
+          REFUSED,
+          "the writes of a @Parallel loop overlap: with these arguments, two iterations store to one"
+              + " element. Give each its own, or mark the array @Reduce if they accumulate into it",
+          "");
+
+  /** The most pairs of arrays that are compared, and probes that are made, for one nest. */
+  private static final int PAIRS = 128;
+
+  private static final int PROBES = 8;
+
+  /** The most places on each side of a probe. */
+  private static final int PROBED = 3;
+
+  private final Builder builder;
+  private final Rewriter rewriter;
+  private final Nest nest;
+  private final AffineCollisions affine;
+  private int probes;
+
+  private RaceChecks(Builder builder, Rewriter rewriter, Nest nest) {
+    this.builder = builder;
+    this.rewriter = rewriter;
+    this.nest = nest;
+    this.affine = new AffineCollisions(builder, rewriter, nest);
+  }
+
+  /** Adds the checks for a nest that the rewriter is about to copy. */
+  static void emit(Builder builder, Rewriter rewriter, Nest nest, Aliases aliases) {
+    RaceChecks checks = new RaceChecks(builder, rewriter, nest);
+    Map<Value, List<Access>> groups = nest.byArray();
+    int budget = PAIRS;
+    for (List<Access> written : groups.values()) {
+      List<Access> stores = unvouched(written, Access::isStore);
+      for (Map.Entry<Value, List<Access>> other : groups.entrySet()) {
+        if (stores.isEmpty() || budget == 0) {
+          break;
+        } else if (aliases.mayOverlap(stores.get(0).array, other.getKey())) {
+          budget--;
+          builder.at(stores.get(0).instruction.position());
+          if (other.getKey().equals(stores.get(0).array)) {
+            checks.withinArray(stores, unvouched(written, Access::isLoad));
+          } else {
+            checks.betweenArrays(
+                stores, unvouched(other.getValue(), each -> each.isLoad() || each.isStore()));
+          }
+        }
+      }
+    }
+  }
+
+  private static List<Access> unvouched(List<Access> accesses, Predicate<Access> wanted) {
+    List<Access> found = new ArrayList<>();
+    for (Access access : accesses) {
+      if (wanted.test(access) && !access.isVouchedFor()) {
+        found.add(access);
+      }
+    }
+    return found;
+  }
+
+  /** Different stores that meet, as at the corners of a border, mostly agree, and are let pass. */
+  private void withinArray(List<Access> stores, List<Access> loads) {
+    refuse(affine.collides(affine.pairs(stores, loads), Value.of(0L)), OVERLAP);
+    Set<List<Polynomial>> stored = new HashSet<>();
+    for (Access store : stores) {
+      if (stored.add(nest.place(store)) && stored.size() <= PROBED) {
+        builder.at(store.instruction.position());
+        refuse(repeats(store, loads), REPEAT);
+      }
+    }
+    List<Access> known = known(stores, false);
+    for (Access load : known(loads, false)) {
+      List<Access> read = List.of(load);
+      if (!stored.contains(nest.place(load)) && needsProbe(known, read)) {
+        // What several iterations read is a pivot's row, which a sweep rewrites as it is.
+        Value meets = probe(false).races(known, read, Value.of(0L));
+        Value isPivot = probe(false).races(read, read, Value.of(0L));
+        refuse(builder.and(meets, builder.not(isPivot)), OVERLAP);
+      }
+    }
+  }
+
+  /** Builds whether a store has one place in two iterations, if that matters. */
+  private Value repeats(Access store, List<Access> loads) {
+    if (affine.isOneToOne(store) || !nest.movesWithEveryLoop(store)) {
+      return Value.FALSE;
+    }
+    boolean updates = false;
+    for (Access load : loads) {
+      updates |= nest.place(load).equals(nest.place(store));
+    }
+    if (!updates && nest.storesByPlace(store)) {
+      return Value.FALSE;
+    } else if (nest.isAffine(nest.place(store), store.loops)) {
+      return affine.repeats(store);
+    }
+    List<Access> known = known(List.of(store), false);
+    return known.isEmpty() ? Value.FALSE : probe(false).races(known, known, Value.of(0L));
+  }
+
+  private void betweenArrays(List<Access> stores, List<Access> others) {
+    List<AffineCollisions.Pair> pairs = affine.pairs(stores, others);
+    List<Access> knownStores = known(stores, true);
+    List<Access> knownOthers = known(others, true);
+    boolean probed = needsProbe(knownStores, knownOthers);
+    if (pairs.isEmpty() && !probed) {
+      return;
+    }
+    Value a = rewriter.map(stores.get(0).array);
+    Value b = rewriter.map(others.get(0).array);
+    boolean flat = a.type().rank() == 1;
+    builder.when(
+        builder.emit(flat ? Opcode.OVERLAP : Opcode.SAME, a, b),
+        () -> {
+          Value shift = flat ? builder.sub(offset(b), offset(a)) : Value.of(0L);
+          refuse(affine.collides(pairs, shift), OVERLAP);
+          if (probed) {
+            refuse(probe(true).races(knownStores, knownOthers, shift), OVERLAP);
+          }
+        });
+  }
+
+  /** The first few accesses, each at another place, that a probe can take. */
+  private List<Access> known(List<Access> accesses, boolean mayLoad) {
+    Map<List<Polynomial>, Access> places = new LinkedHashMap<>();
+    for (int i = 0; i < accesses.size() && places.size() < PROBED && probes < PROBES; i++) {
+      places.putIfAbsent(nest.place(accesses.get(i)), accesses.get(i));
+    }
+    return new Probe(nest, builder, rewriter, mayLoad).known(List.copyOf(places.values()));
+  }
+
+  private boolean needsProbe(List<Access> stores, List<Access> others) {
+    for (Access store : stores) {
+      for (Access other : others) {
+        if (store.indices.size() != other.indices.size()) {
+          return false;
+        } else if (!affine.isAffine(store) || !affine.isAffine(other)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private Probe probe(boolean mayLoad) {
+    probes++;
+    return new Probe(nest, builder, rewriter, mayLoad);
+  }
+
+  private Value offset(Value array) {
+    return builder.convert(builder.emit(Opcode.OFFSET, null, Type.I32, array), Type.I64);
+  }
+
+  private void refuse(Value races, Fault fault) {
+    builder.check(builder.not(races), fault);
+  }
+}
