@@ -1,5 +1,6 @@
 package dev.merapi.processor;
 
+import dev.merapi.translator.frontend.ClassFiles;
 import dev.merapi.translator.input.ActualClass;
 import dev.merapi.translator.input.ClassSource;
 import dev.merapi.translator.input.MethodName;
@@ -63,7 +64,7 @@ final class CandidateFinder {
     }
     ClassNode node = new ClassNode();
     try {
-      new ClassReader(bytes).accept(node, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
+      ClassFiles.reader(bytes).accept(node, ClassReader.SKIP_DEBUG | ClassReader.SKIP_FRAMES);
     } catch (IllegalArgumentException tooNew) {
       // The runtime reports this, if the class is ever launched.
       return List.of();

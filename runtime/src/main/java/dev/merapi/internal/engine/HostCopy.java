@@ -11,6 +11,9 @@ final class HostCopy {
 
   /** Copies {@code count} elements of the data, from index {@code from}, to an address. */
   static void toNative(Object data, int from, int count, Kind kind, long address) {
+    if (BufferCopy.IS_NEEDED && BufferCopy.copy(true, data, from, count, address)) {
+      return;
+    }
     if (data instanceof float[] floats) {
       MemoryUtil.memCopy(floats, address, from, count);
     } else if (data instanceof int[] ints) {
@@ -27,7 +30,7 @@ final class HostCopy {
       MemoryUtil.memCopy(chars, address, from, count);
     } else if (data instanceof boolean[] booleans) {
       for (int i = 0; i < count; i++) {
-        MemoryUtil.memPutBoolean(address + i, booleans[from + i]);
+        MemoryUtil.memPutByte(address + i, (byte) (booleans[from + i] ? 1 : 0));
       }
     } else {
       // A buffer's own copy turns a mapped file that was cut short into an error, not a crash.
@@ -38,6 +41,9 @@ final class HostCopy {
 
   /** Copies {@code count} elements from an address into the data, at index {@code from}. */
   static void fromNative(Object data, int from, int count, Kind kind, long address) {
+    if (BufferCopy.IS_NEEDED && BufferCopy.copy(false, data, from, count, address)) {
+      return;
+    }
     if (data instanceof float[] floats) {
       MemoryUtil.memCopy(address, floats, from, count);
     } else if (data instanceof int[] ints) {

@@ -1,6 +1,7 @@
 package dev.merapi.internal.jvm;
 
 import dev.merapi.KernelCompileException;
+import dev.merapi.translator.frontend.ClassFiles;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Method;
@@ -29,7 +30,7 @@ final class TwinWriter {
 
   TwinWriter(byte[] classFile, Method original, Twins.Purpose purpose, String name) {
     try {
-      this.reader = new ClassReader(classFile);
+      this.reader = ClassFiles.reader(classFile);
     } catch (IllegalArgumentException e) {
       throw new KernelCompileException(
           "The class file of " + original.getDeclaringClass().getName() + " is too new to read", e);

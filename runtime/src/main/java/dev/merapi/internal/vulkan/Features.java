@@ -5,7 +5,9 @@ import static org.lwjgl.vulkan.KHRCooperativeMatrix.VK_KHR_COOPERATIVE_MATRIX_EX
 import static org.lwjgl.vulkan.KHRPipelineExecutableProperties.VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME;
 import static org.lwjgl.vulkan.KHRPortabilitySubset.VK_KHR_PORTABILITY_SUBSET_EXTENSION_NAME;
 import static org.lwjgl.vulkan.KHRShaderBfloat16.VK_KHR_SHADER_BFLOAT16_EXTENSION_NAME;
+import static org.lwjgl.vulkan.KHRShaderBfloat16.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_BFLOAT16_FEATURES_KHR;
 import static org.lwjgl.vulkan.KHRShaderMaximalReconvergence.VK_KHR_SHADER_MAXIMAL_RECONVERGENCE_EXTENSION_NAME;
+import static org.lwjgl.vulkan.KHRShaderMaximalReconvergence.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MAXIMAL_RECONVERGENCE_FEATURES_KHR;
 
 import dev.merapi.translator.Feature;
 import java.util.ArrayList;
@@ -17,6 +19,7 @@ import org.lwjgl.system.MemoryUtil;
 import org.lwjgl.vulkan.VK10;
 import org.lwjgl.vulkan.VK11;
 import org.lwjgl.vulkan.VK13;
+import org.lwjgl.vulkan.VkBaseOutStructure;
 import org.lwjgl.vulkan.VkDeviceCreateInfo;
 import org.lwjgl.vulkan.VkPhysicalDevice;
 import org.lwjgl.vulkan.VkPhysicalDeviceCooperativeMatrixFeaturesKHR;
@@ -24,8 +27,6 @@ import org.lwjgl.vulkan.VkPhysicalDeviceFeatures;
 import org.lwjgl.vulkan.VkPhysicalDeviceFeatures2;
 import org.lwjgl.vulkan.VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR;
 import org.lwjgl.vulkan.VkPhysicalDeviceShaderAtomicFloatFeaturesEXT;
-import org.lwjgl.vulkan.VkPhysicalDeviceShaderBfloat16FeaturesKHR;
-import org.lwjgl.vulkan.VkPhysicalDeviceShaderMaximalReconvergenceFeaturesKHR;
 import org.lwjgl.vulkan.VkPhysicalDeviceVulkan11Features;
 import org.lwjgl.vulkan.VkPhysicalDeviceVulkan11Properties;
 import org.lwjgl.vulkan.VkPhysicalDeviceVulkan12Features;
@@ -38,6 +39,26 @@ import org.lwjgl.vulkan.VkPhysicalDeviceVulkan13Features;
  * <p>Only what shaders use is enabled, because features such as robust access cost speed.
  */
 final class Features {
+  /** A structure of flags, in their order, for which an application's LWJGL may have no class. */
+  private static final class Flags {
+    private final long address;
+
+    Flags(int type, int count, MemoryStack stack) {
+      int size = VkBaseOutStructure.SIZEOF + count * Integer.BYTES;
+      address = stack.ncalloc(VkBaseOutStructure.ALIGNOF, 1, size);
+      VkBaseOutStructure.nsType(address, type);
+    }
+
+    void addTo(VkPhysicalDeviceFeatures2 chain) {
+      MemoryUtil.memPutAddress(address + VkBaseOutStructure.PNEXT, chain.pNext());
+      chain.pNext(address);
+    }
+
+    long flag(int index) {
+      return address + VkBaseOutStructure.SIZEOF + (long) index * Integer.BYTES;
+    }
+  }
+
   private final List<String> extensions = new ArrayList<>();
   private final MemoryStack stack;
   private final VkPhysicalDeviceFeatures2 chain;
@@ -45,9 +66,9 @@ final class Features {
   private final VkPhysicalDeviceVulkan12Features version12;
   private final VkPhysicalDeviceVulkan13Features version13;
   private final VkPhysicalDeviceShaderAtomicFloatFeaturesEXT floatAtomics;
-  private final VkPhysicalDeviceShaderBfloat16FeaturesKHR bfloat16;
+  private final Flags bfloat16;
   private final VkPhysicalDeviceCooperativeMatrixFeaturesKHR matrices;
-  private final VkPhysicalDeviceShaderMaximalReconvergenceFeaturesKHR reconvergence;
+  private final Flags reconvergence;
 
   /** A chain of the structures that such a device knows, with every flag clear. */
   Features(int version, Set<String> offered, MemoryStack stack) {
@@ -57,9 +78,10 @@ final class Features {
     version13 = VkPhysicalDeviceVulkan13Features.calloc(stack).sType$Default();
     floatAtomics = VkPhysicalDeviceShaderAtomicFloatFeaturesEXT.calloc(stack).sType$Default();
     reconvergence =
-        VkPhysicalDeviceShaderMaximalReconvergenceFeaturesKHR.calloc(stack).sType$Default();
+        new Flags(
+            VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MAXIMAL_RECONVERGENCE_FEATURES_KHR, 1, stack);
     matrices = VkPhysicalDeviceCooperativeMatrixFeaturesKHR.calloc(stack).sType$Default();
-    bfloat16 = VkPhysicalDeviceShaderBfloat16FeaturesKHR.calloc(stack).sType$Default();
+    bfloat16 = new Flags(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_BFLOAT16_FEATURES_KHR, 3, stack);
     chain = VkPhysicalDeviceFeatures2.calloc(stack).sType$Default();
     chain.pNext(version11).pNext(version12);
     if (version >= VK13.VK_API_VERSION_1_3) {
@@ -69,13 +91,13 @@ final class Features {
       chain.pNext(floatAtomics);
     }
     if (use(VK_KHR_SHADER_MAXIMAL_RECONVERGENCE_EXTENSION_NAME, offered)) {
-      chain.pNext(reconvergence);
+      reconvergence.addTo(chain);
     }
     if (use(VK_KHR_COOPERATIVE_MATRIX_EXTENSION_NAME, offered)) {
       chain.pNext(matrices);
     }
     if (use(VK_KHR_SHADER_BFLOAT16_EXTENSION_NAME, offered)) {
-      chain.pNext(bfloat16);
+      bfloat16.addTo(chain);
     }
     if (Boolean.getBoolean(Statistics.PROPERTY)
         && use(VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME, offered)) {
@@ -159,9 +181,7 @@ final class Features {
           version13.address() + VkPhysicalDeviceVulkan13Features.SUBGROUPSIZECONTROL;
       case FULL_SUBGROUPS ->
           version13.address() + VkPhysicalDeviceVulkan13Features.COMPUTEFULLSUBGROUPS;
-      case MAXIMAL_RECONVERGENCE ->
-          reconvergence.address()
-              + VkPhysicalDeviceShaderMaximalReconvergenceFeaturesKHR.SHADERMAXIMALRECONVERGENCE;
+      case MAXIMAL_RECONVERGENCE -> reconvergence.flag(0);
       case MEMORY_MODEL -> version12.address() + VkPhysicalDeviceVulkan12Features.VULKANMEMORYMODEL;
       case MEMORY_MODEL_DEVICE_SCOPE ->
           version12.address() + VkPhysicalDeviceVulkan12Features.VULKANMEMORYMODELDEVICESCOPE;
@@ -172,11 +192,8 @@ final class Features {
       case INT8 -> version12.address() + VkPhysicalDeviceVulkan12Features.SHADERINT8;
       case COOPERATIVE_MATRIX ->
           matrices.address() + VkPhysicalDeviceCooperativeMatrixFeaturesKHR.COOPERATIVEMATRIX;
-      case BFLOAT16 ->
-          bfloat16.address() + VkPhysicalDeviceShaderBfloat16FeaturesKHR.SHADERBFLOAT16TYPE;
-      case BFLOAT16_MATRIX ->
-          bfloat16.address()
-              + VkPhysicalDeviceShaderBfloat16FeaturesKHR.SHADERBFLOAT16COOPERATIVEMATRIX;
+      case BFLOAT16 -> bfloat16.flag(0);
+      case BFLOAT16_MATRIX -> bfloat16.flag(2);
       default -> 0;
     };
   }

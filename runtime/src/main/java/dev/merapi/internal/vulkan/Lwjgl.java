@@ -3,6 +3,7 @@ package dev.merapi.internal.vulkan;
 import static org.lwjgl.system.libffi.LibFFI.ffi_type_pointer;
 import static org.lwjgl.system.libffi.LibFFI.ffi_type_sint32;
 
+import dev.merapi.GpuException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import org.lwjgl.PointerBuffer;
@@ -37,7 +38,12 @@ final class Lwjgl {
    * that a user's processes share, so one could truncate a library that another has just loaded.
    */
   static void load() {
-    configure();
+    requireOneVersion();
+    try {
+      configure();
+    } catch (NoSuchFieldError absent) {
+      // The application's own LWJGL is older than these options, and does without.
+    }
     String name =
         "merapi-".concat(Integer.toHexString(System.getProperty("user.name", "").hashCode()));
     ProcessLock turn =
@@ -52,6 +58,20 @@ final class Lwjgl {
       }
     } finally {
       turn.release();
+    }
+  }
+
+  /** An application that names only LWJGL's core gets Merapi's version of the Vulkan binding. */
+  private static void requireOneVersion() {
+    String core = Platform.class.getPackage().getSpecificationVersion();
+    String binding = VK.class.getPackage().getSpecificationVersion();
+    if (core != null && binding != null && !core.equals(binding)) {
+      throw new GpuException(
+          "The application has lwjgl "
+              + core
+              + " with lwjgl-vulkan "
+              + binding
+              + ". Import org.lwjgl:lwjgl-bom, so that all of LWJGL has one version");
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.merapi.internal.vulkan;
 
 import dev.merapi.internal.cache.DiskCache;
+import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
 import java.util.Arrays;
@@ -93,7 +94,12 @@ public final class Pipelines {
       if (subgroupSize != 0) {
         VkPipelineShaderStageRequiredSubgroupSizeCreateInfo required =
             VkPipelineShaderStageRequiredSubgroupSizeCreateInfo.calloc(stack).sType$Default();
-        stage.pNext(required.requiredSubgroupSize(subgroupSize));
+        // LWJGL 3.3 has no setter for it.
+        MemoryUtil.memPutInt(
+            required.address()
+                + VkPipelineShaderStageRequiredSubgroupSizeCreateInfo.REQUIREDSUBGROUPSIZE,
+            subgroupSize);
+        stage.pNext(required);
       }
       LongBuffer created = stack.mallocLong(1);
       device.check(
@@ -130,7 +136,7 @@ public final class Pipelines {
           VK10.vkCreateShaderModule(device.handle(), info, null, created), "vkCreateShaderModule");
       return created.get(0);
     } finally {
-      MemoryUtil.memFree(code);
+      free(code);
     }
   }
 
@@ -146,7 +152,7 @@ public final class Pipelines {
       int result = VK10.vkCreatePipelineCache(device.handle(), info, null, created);
       return result == VK10.VK_SUCCESS ? created.get(0) : VK10.VK_NULL_HANDLE;
     } finally {
-      MemoryUtil.memFree(data);
+      free(data);
     }
   }
 
@@ -166,7 +172,7 @@ public final class Pipelines {
         Driver.get().execute(() -> disk.write(name, contents));
       }
     } finally {
-      MemoryUtil.memFree(data);
+      free(data);
     }
   }
 
@@ -183,5 +189,10 @@ public final class Pipelines {
       destroy(pipeline);
     }
     VK10.vkDestroyPipelineLayout(device.handle(), layout, null);
+  }
+
+  /** Takes any buffer, because LWJGL 3.3.3 has no overload for bytes. */
+  private static void free(Buffer buffer) {
+    MemoryUtil.memFree(buffer);
   }
 }

@@ -28,7 +28,7 @@ final class JavaClass {
   private @Nullable ClassNode members;
 
   JavaClass(byte[] classFile) {
-    reader = new ClassReader(classFile);
+    reader = ClassFiles.reader(classFile);
     name = reader.getClassName();
     superName = reader.getSuperName();
     interfaces = List.of(reader.getInterfaces());
