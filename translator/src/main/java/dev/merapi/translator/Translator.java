@@ -4,7 +4,7 @@ import dev.merapi.translator.frontend.Frontend;
 import dev.merapi.translator.grid.LowerGrids;
 import dev.merapi.translator.input.KernelSource;
 import dev.merapi.translator.ir.Function;
-import dev.merapi.translator.passes.DeadCode;
+import dev.merapi.translator.passes.CheckLocalArrays;
 import dev.merapi.translator.passes.Passes;
 import dev.merapi.translator.program.Program;
 import dev.merapi.translator.schedule.Scheduler;
@@ -14,7 +14,15 @@ import dev.merapi.translator.spirv.Outliner;
 public final class Translator {
   private Translator() {}
 
-  /** Translates a kernel for a target, or throws {@link TranslationException}. */
+  /**
+   * Translates a kernel for a target, or throws {@link TranslationException}. Each variant of its
+   * loops is built when its plan first reaches it, so the program can be run but not stored.
+   */
+  public static Program translateOnDemand(KernelSource source, Target target) {
+    return translate(source, target, true, TranslationObserver.NONE);
+  }
+
+  /** As {@link #translateOnDemand}, but with every variant built. */
   public static Program translate(KernelSource source, Target target) {
     return translate(source, target, TranslationObserver.NONE);
   }
@@ -22,6 +30,11 @@ public final class Translator {
   /** As {@link #translate(KernelSource, Target)}, telling an observer what happens on the way. */
   public static Program translate(
       KernelSource source, Target target, TranslationObserver observer) {
+    return translate(source, target, false, observer);
+  }
+
+  private static Program translate(
+      KernelSource source, Target target, boolean defers, TranslationObserver observer) {
     Frontend.Result read = Frontend.read(source, target);
     observer.stage("as read", read.function());
     if (read.isSerial()) {
@@ -29,8 +42,9 @@ public final class Translator {
           Diagnostic.NO_PARALLEL_LOOP, read.function().body().instructions().get(0).position());
     }
     Function canonical = LowerGrids.apply(Passes.run(read.function(), target, observer));
+    CheckLocalArrays.apply(canonical);
     observer.stage("simplified", canonical);
-    Function scheduled = DeadCode.remove(Scheduler.run(canonical, target, observer));
+    Function scheduled = Scheduler.run(canonical, target, defers, observer);
     observer.stage("scheduled", scheduled);
     return Outliner.outline(scheduled, target, read.assumptions(), read.classHashes());
   }

@@ -6,6 +6,9 @@ import dev.merapi.VoidKernel;
 import dev.merapi.internal.Preload;
 import dev.merapi.internal.profile.Profiler;
 import dev.merapi.translator.Target;
+import dev.merapi.translator.ir.Deferred;
+import dev.merapi.translator.ir.Function;
+import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.program.Precompiled;
 import dev.merapi.translator.program.Shader;
 
@@ -16,10 +19,14 @@ import dev.merapi.translator.program.Shader;
 public final class HeadStart {
   private HeadStart() {}
 
-  /** Makes the first launch's program, for the baseline, which nearly every device then adopts. */
+  /**
+   * Makes the first launch's program for the baseline. Nearly every device adopts a precompiled one
+   * or a grid kernel's; any other serves to load the translator.
+   */
   public static void prepare(Invocation invocation) {
     try {
       Variant variant = Variants.find(invocation, invocation.operands(), Target.BASELINE);
+      buildOneVariant(variant.program().plan());
       for (Shader shader : variant.program().shaders()) {
         shader.code();
       }
@@ -39,6 +46,15 @@ public final class HeadStart {
         && Runtime.getRuntime().availableProcessors() > 2
         && !hasPrecompiledKernels()) {
       Preload.inBackground(HeadStart::prepareSample);
+    }
+  }
+
+  private static void buildOneVariant(Function plan) {
+    for (Instruction instruction : plan.body().flatten()) {
+      if (instruction.attribute() instanceof Deferred variant) {
+        variant.function();
+        return;
+      }
     }
   }
 

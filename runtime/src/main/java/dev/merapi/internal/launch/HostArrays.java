@@ -124,8 +124,9 @@ final class HostArrays {
   }
 
   private void dispatch(Shader shader, Frame frame) {
-    long[] bits = workspace.argumentBits();
-    @Nullable Object[] arrays = workspace.argumentArrays();
+    workspace.reserve(shader.arguments().size());
+    long[] bits = workspace.argumentBits;
+    @Nullable Object[] arrays = workspace.argumentArrays;
     for (int index = shader.arguments().size() - 1; index >= 0; index--) {
       bits[index] = frame.bits(GROUP_COUNTS + index);
       arrays[index] = frame.object(GROUP_COUNTS + index);

@@ -2,6 +2,7 @@ package dev.merapi.internal.launch;
 
 import dev.merapi.translator.input.AccessPath.Step;
 import dev.merapi.translator.ir.Column;
+import dev.merapi.translator.ir.Deferred;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
@@ -98,6 +99,7 @@ final class PlanEffects {
     switch (instruction.opcode()) {
       case STORE -> written.add(operands.get(0));
       case LAUNCH -> noteLaunch(instruction);
+      case DEFERRED -> noteDeferred(instruction);
       case GET_FIELD, GET_STATIC -> {
         Member member = instruction.attribute(Member.class);
         FieldRead read =
@@ -157,6 +159,14 @@ final class PlanEffects {
     for (int index = 0; index < arguments.size(); index++) {
       if (arguments.get(index).writes()) {
         written.add(launch.operand(HostArrays.GROUP_COUNTS + index));
+      }
+    }
+  }
+
+  private void noteDeferred(Instruction call) {
+    for (int index = 0; index < call.operands().size(); index++) {
+      if (call.attribute(Deferred.class).writes(index)) {
+        written.add(call.operand(index));
       }
     }
   }

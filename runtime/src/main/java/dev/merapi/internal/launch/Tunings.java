@@ -29,7 +29,8 @@ final class Tunings {
     if (tuning == null) {
       // Kernels that collide here share a choice, which can only cost time.
       int kernel =
-          Objects.hash(program.plan().name(), program.classHashes(), program.shaders().size());
+          Objects.hash(
+              program.plan().name(), program.classHashes(), program.plan().parameters().size());
       tuning =
           new Tuning(
               DiskCache.standard(),

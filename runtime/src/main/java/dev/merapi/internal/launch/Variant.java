@@ -4,7 +4,6 @@ import dev.merapi.translator.Target;
 import dev.merapi.translator.interpreter.Frame;
 import dev.merapi.translator.interpreter.Interpreter;
 import dev.merapi.translator.program.Program;
-import dev.merapi.translator.program.Shader;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
@@ -14,7 +13,27 @@ import org.jspecify.annotations.Nullable;
 /** One translation of a kernel, ready to run, and the conditions under which it serves a launch. */
 final class Variant {
   /** The memory that one run of the plan works in. */
-  record Workspace(Frame frame, long[] argumentBits, @Nullable Object[] argumentArrays) {}
+  static final class Workspace {
+    private final Frame frame;
+    long[] argumentBits = {};
+    @Nullable Object[] argumentArrays = {};
+
+    private Workspace(Frame frame) {
+      this.frame = frame;
+    }
+
+    Frame frame() {
+      return frame;
+    }
+
+    /** Makes room for a shader's arguments. */
+    void reserve(int arguments) {
+      if (argumentBits.length < arguments) {
+        argumentBits = new long[arguments];
+        argumentArrays = new Object[arguments];
+      }
+    }
+  }
 
   private final Program program;
   private final Interpreter interpreter;
@@ -90,20 +109,13 @@ final class Variant {
 
   synchronized Workspace borrow() {
     Workspace workspace = idle.pollLast();
-    if (workspace != null) {
-      return workspace;
-    }
-    int arguments = 0;
-    for (Shader shader : program.shaders()) {
-      arguments = Math.max(arguments, shader.arguments().size());
-    }
-    return new Workspace(interpreter.newFrame(), new long[arguments], new Object[arguments]);
+    return workspace != null ? workspace : new Workspace(interpreter.newFrame());
   }
 
   /** Keeps a workspace for the next run, emptied so that it holds no argument alive. */
   synchronized void giveBack(Workspace workspace) {
     workspace.frame().clear();
-    Arrays.fill(workspace.argumentArrays(), null);
+    Arrays.fill(workspace.argumentArrays, null);
     idle.addLast(workspace);
   }
 }

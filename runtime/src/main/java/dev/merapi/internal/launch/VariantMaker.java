@@ -82,7 +82,7 @@ final class VariantMaker {
 
   private Program translate() {
     try {
-      return Translator.translate(
+      return Translator.translateOnDemand(
           new KernelSource(
               entry,
               space,

@@ -20,8 +20,14 @@ public final class Frame {
   private final int parameterCount;
   private long @Nullable [] clearedSearches;
 
+  /** By call site, kept for what their calculations remember. */
+  private final @Nullable Frame[] callees;
+
+  private @Nullable Frame running;
+
   /** Parameters take the first slots, and the function's results the next. */
-  Frame(long[] constants, int[] referenceSlots, int parameterCount) {
+  Frame(long[] constants, int[] referenceSlots, int parameterCount, int callSites) {
+    this.callees = new Frame[callSites];
     this.referenceSlots = referenceSlots;
     this.bits = constants.clone();
     this.objects = new Object[constants.length];
@@ -50,6 +56,7 @@ public final class Frame {
     for (int slot : referenceSlots) {
       objects[slot] = null;
     }
+    leave();
   }
 
   /** Whether any value is this object: if none is, the run can never use it again. */
@@ -59,7 +66,25 @@ public final class Frame {
         return true;
       }
     }
-    return false;
+    return running != null && running.holds(object);
+  }
+
+  /** The frame for a call, which counts as part of this one until {@link #leave}. */
+  Frame enter(int callSite, Interpreter callee) {
+    Frame inner = callees[callSite];
+    if (inner == null) {
+      inner = callee.newFrame();
+      callees[callSite] = inner;
+    }
+    running = inner;
+    return inner;
+  }
+
+  void leave() {
+    if (running != null) {
+      running.clear();
+      running = null;
+    }
   }
 
   public long bits(int operand) {

@@ -7,12 +7,12 @@ import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Type;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs one function. It is immutable, so threads may share it, and a run allocates nothing unless
- * it calls a function. Parallel loops, and the invocations of a dispatch, run one after another.
+ * Runs one function. It is immutable, so threads may share it, and a run allocates only on a
+ * frame's first way through a call. Parallel loops, and the invocations of a dispatch, run one
+ * after another.
  */
 public final class Interpreter {
   private static final int ITERATIONS_BETWEEN_POLLS = 1024;
@@ -21,6 +21,8 @@ public final class Interpreter {
   private final long[] constants;
   private final int[] referenceSlots;
   private final int parameterCount;
+  private final int[] usedParameters;
+  private final int callSites;
   private final int firstSpare;
 
   public Interpreter(Function function) {
@@ -34,10 +36,12 @@ public final class Interpreter {
     referenceSlots = slots.references();
     firstSpare = slots.firstSpare();
     parameterCount = function.parameters().size();
+    usedParameters = slots.readAmong(parameterCount);
+    callSites = slots.callSites();
   }
 
   public Frame newFrame() {
-    return new Frame(constants, referenceSlots, parameterCount);
+    return new Frame(constants, referenceSlots, parameterCount, callSites);
   }
 
   /** Runs the function on the frame's parameters, and leaves its results there. */
@@ -102,7 +106,7 @@ public final class Interpreter {
         }
       }
       case COLLIDES, RACES -> bits[step.results[0]] = races(step, frame, host) ? 1 : 0;
-      case CALL -> call(step, frame, host);
+      case CALL, DEFERRED -> call(step, frame, host);
       default -> {
         frame.operands = in;
         frame.results = step.results;
@@ -149,15 +153,16 @@ public final class Interpreter {
   }
 
   private static void call(Step step, Frame frame, Host host) {
-    Interpreter callee = Objects.requireNonNull(step.callee);
-    Frame inner = callee.newFrame();
-    for (int i = 0; i < step.operands.length; i++) {
-      inner.move(frame, step.operands[i], i);
+    Interpreter callee = step.callee();
+    Frame inner = frame.enter(step.callSite, callee);
+    for (int parameter : callee.usedParameters) {
+      inner.move(frame, step.operands[parameter], parameter);
     }
     callee.run(inner, host);
     for (int i = 0; i < step.results.length; i++) {
       frame.move(inner, step.operands.length + i, step.results[i]);
     }
+    frame.leave();
   }
 
   /** Gives the exit that ended the construct, or null if it ran to its end. */

@@ -9,6 +9,7 @@ import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -25,7 +26,9 @@ final class Slots {
   private final Map<Label, Step> constructs = new HashMap<>();
   private final Map<Function, Interpreter> callees;
   private final int[] returned;
+  private final BitSet read = new BitSet();
   private int widestExit;
+  private int callSites;
 
   Slots(Function function, Map<Function, Interpreter> callees) {
     this.callees = callees;
@@ -40,6 +43,19 @@ final class Slots {
   /** The first of the spare slots, through which an exit's values all move at once. */
   int firstSpare() {
     return slots.size();
+  }
+
+  int callSites() {
+    return callSites;
+  }
+
+  /** Those of the first slots that some step reads. */
+  int[] readAmong(int count) {
+    int[] found = new int[read.get(0, count).cardinality()];
+    for (int i = 0; i < found.length; i++) {
+      found[i] = read.nextSetBit(i == 0 ? 0 : found[i - 1] + 1);
+    }
+    return found;
   }
 
   /** The slots that can hold an object, the spare ones included. */
@@ -109,6 +125,12 @@ final class Slots {
 
   private Step step(Instruction instruction, @Nullable Step parent) {
     Step step = new Step(instruction, of(instruction.operands()), of(instruction.results()));
+    for (int operand : step.operands) {
+      read.set(operand);
+    }
+    if (step.opcode == Opcode.CALL || step.opcode == Opcode.DEFERRED) {
+      step.callSite = callSites++;
+    }
     Label label = instruction.label();
     if (step.opcode.isTerminator()) {
       link(step, label == null ? parent : constructs.get(label));

@@ -1,6 +1,7 @@
 package dev.merapi.translator.interpreter;
 
 import dev.merapi.translator.ir.Arithmetic;
+import dev.merapi.translator.ir.Deferred;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Type;
@@ -25,7 +26,11 @@ final class Step {
   /** For an exit, the slots that take its operands. */
   int[] destinations = {};
 
-  @Nullable Interpreter callee;
+  /** For a call, what it runs. A deferred function's is made at the first call. */
+  volatile @Nullable Interpreter callee;
+
+  /** For a call, where a frame keeps that of the callee. */
+  int callSite;
 
   /** For the first of a run of arithmetic steps, the whole run, which it stands for. */
   @Nullable Calculation calculation;
@@ -41,6 +46,20 @@ final class Step {
     this.parameters = new int[instruction.regions().size()][];
     this.regions = new Step[instruction.regions().size()][];
     this.isArithmetic = opcode.isArithmetic() && !resultType.isReference();
+  }
+
+  Interpreter callee() {
+    Interpreter known = callee;
+    return known != null ? known : buildCallee();
+  }
+
+  private synchronized Interpreter buildCallee() {
+    Interpreter built = callee;
+    if (built == null) {
+      built = new Interpreter(instruction.attribute(Deferred.class).function());
+      callee = built;
+    }
+    return built;
   }
 
   /** Carries out an arithmetic step. */

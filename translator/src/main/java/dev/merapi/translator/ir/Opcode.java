@@ -192,6 +192,8 @@ public enum Opcode {
 
   /** (arguments...): the results of this function. */
   CALL(Effect.WRITES, Place.ANY, Function.class),
+  /** As CALL, but the function is built only if this is reached. It has no stored form. */
+  DEFERRED(Effect.WRITES, Place.HOST, Deferred.class),
   /** (condition), then two regions. */
   IF(Effect.REGIONS),
   /** One labelled region, which a YIELD or a BREAK leaves. */

@@ -84,6 +84,22 @@ public class Rewriter {
         builder.construct(opcode, instruction.attribute(), fresh, operands, types, regions));
   }
 
+  /** A copy, not rewritten and not added to the region, of a construct that no exit leaves. */
+  public final Instruction copyAside(Instruction construct) {
+    Rewriter outer = this;
+    Rewriter plain =
+        new Rewriter(builder) {
+          @Override
+          public Value map(Value value) {
+            Value own = super.map(value);
+            return own == value ? outer.map(value) : own;
+          }
+        };
+    builder.begin(List.of());
+    plain.copy(construct);
+    return builder.end().terminator();
+  }
+
   /** A rewritten copy of a region, with new parameters. */
   public Region rewriteRegion(Region region) {
     List<Value> parameters = Value.parametersLike(region.parameters());

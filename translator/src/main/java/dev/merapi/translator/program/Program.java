@@ -3,6 +3,7 @@ package dev.merapi.translator.program;
 import dev.merapi.translator.Target;
 import dev.merapi.translator.input.Assumption;
 import dev.merapi.translator.ir.Function;
+import dev.merapi.translator.ir.Opcode;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +12,7 @@ import java.util.Map;
  * A translated kernel.
  *
  * @param plan the host's part, whose LAUNCH instructions run the shaders by index
+ * @param shaders those built so far: each DEFERRED function that the plan reaches adds its own
  * @param assumptions what must hold of a launch's objects for this program to serve it
  * @param classHashes by internal name, the classes whose code went into it
  */
@@ -21,9 +23,13 @@ public record Program(
     Map<String, Long> classHashes) {
   /**
    * Whether a program made for another target suits this device. If not, a translation for the
-   * device may do without what it lacks. This emits every shader.
+   * device may do without what it lacks. This emits every shader, and is false if some are yet to
+   * be built.
    */
   public boolean runsOn(Target device) {
+    if (plan.body().contains(Opcode.DEFERRED)) {
+      return false;
+    }
     for (Shader shader : shaders) {
       long[] smallest = new long[shader.sizeArguments()];
       Arrays.fill(smallest, 1);

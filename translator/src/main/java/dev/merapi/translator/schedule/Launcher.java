@@ -7,6 +7,7 @@ import dev.merapi.translator.ir.Counting;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
+import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,6 +34,7 @@ final class Launcher {
   private final Reduction reduction;
   private final List<Value> partials;
   private final List<Value> results;
+  private @Nullable Deferral deferral;
 
   Launcher(Builder host, Nest nest, Setting setting) {
     this(
@@ -163,17 +165,22 @@ final class Launcher {
   }
 
   /** Places a dispatch as it is. */
-  List<Value> place(Dispatch dispatch) {
-    if (setting.announcesFootprints() && !reduction.readsMemory()) {
-      Footprints.announce(host, nest, dispatch.slab());
-    }
-    dispatch.place(host);
-    return List.of(product(dispatch.groups()));
+  List<Value> place(Supplier<Dispatch> dispatch) {
+    return whenPicked(() -> placeNow(dispatch.get()));
   }
 
   /** Places a dispatch with the merged accesses that need no assumption. */
-  List<Value> placeNarrow(Dispatch dispatch) {
-    return place(dispatch.with(Widen.apply(host, dispatch.body(), new Assumptions(host), false)));
+  List<Value> placeNarrow(Supplier<Dispatch> dispatch) {
+    return place(() -> narrow(dispatch.get()));
+  }
+
+  /** Places a dispatch, with wide accesses for the launches that allow them. */
+  List<Value> placeWide(Supplier<Dispatch> wanted) {
+    return whenPicked(
+        () -> {
+          Dispatch dispatch = wanted.get();
+          return placeEither(Value.TRUE, dispatch, () -> dispatch);
+        });
   }
 
   /**
@@ -181,27 +188,56 @@ final class Launcher {
    * and another for the rest.
    */
   List<Value> placeWide(Value allowed, Supplier<Dispatch> wanted, Supplier<Dispatch> otherwise) {
-    if (allowed.is(0)) {
-      return placeNarrow(otherwise.get());
-    }
-    Dispatch dispatch = wanted.get();
-    Assumptions aligned = new Assumptions(host);
-    Region wide = Widen.apply(host, dispatch.body(), aligned, true);
-    // Any merge of global accesses assumes something, if only that the array is aligned.
-    boolean widens = !aligned.condition().is(1);
-    remark(
-        widens
-            ? "wide loads and stores, where the arrays are aligned"
-            : "no wide accesses: none are adjacent");
-    return host.ifElse(
-        widens ? host.and(allowed, aligned.condition()) : Value.FALSE,
-        () -> place(dispatch.with(wide)),
-        () -> placeNarrow(otherwise.get()));
+    return allowed.is(0)
+        ? placeNarrow(otherwise)
+        : whenPicked(() -> placeEither(allowed, wanted.get(), otherwise));
   }
 
-  /** Places a dispatch, with wide accesses for the launches that allow them. */
-  List<Value> placeWide(Dispatch dispatch) {
-    return placeWide(Value.TRUE, () -> dispatch, () -> dispatch);
+  private List<Value> placeEither(Value allowed, Dispatch wanted, Supplier<Dispatch> otherwise) {
+    Assumptions aligned = new Assumptions(host);
+    Region wide = Widen.apply(host, wanted.body(), aligned, true);
+    // Any merge of global accesses assumes something, if only that the array is aligned.
+    if (aligned.condition().is(1)) {
+      remark("no wide accesses: none are adjacent");
+      return placeNow(narrow(otherwise.get()));
+    }
+    remark("wide loads and stores, where the arrays are aligned");
+    return host.ifElse(
+        host.and(allowed, aligned.condition()),
+        () -> placeNow(wanted.with(wide)),
+        () -> placeNarrow(otherwise));
+  }
+
+  private Dispatch narrow(Dispatch dispatch) {
+    return dispatch.with(Widen.apply(host, dispatch.body(), new Assumptions(host), false));
+  }
+
+  private List<Value> placeNow(Dispatch dispatch) {
+    if (setting.announcesFootprints() && !reduction.readsMemory()) {
+      Footprints.announce(host, nest, dispatch.slab());
+    }
+    dispatch.place(host);
+    return List.of(product(dispatch.groups()));
+  }
+
+  /** Places dispatches that are built, where the setting allows, only once a launch gets here. */
+  List<Value> whenPicked(Supplier<List<Value>> placing) {
+    if (!setting.defers()) {
+      return placing.get();
+    }
+    if (deferral == null) {
+      List<Region> code = new ArrayList<>(List.of(nest.body()));
+      code.addAll(reduction.code());
+      List<Value> others = new ArrayList<>(nest.extents());
+      others.addAll(partials);
+      others.addAll(results);
+      deferral = new Deferral(host, code, others);
+    }
+    return deferral.defer(List.of(Type.I32), placing);
+  }
+
+  Target target() {
+    return setting.target();
   }
 
   /** Tells the user of a way in which the nest may run. */

@@ -43,6 +43,11 @@ final class Reduction {
     return types.contains(Type.F32) || types.contains(Type.F64);
   }
 
+  /** The code for the identity and for combining. */
+  List<Region> code() {
+    return isEmpty() ? List.of() : regions.subList(1, regions.size());
+  }
+
   List<Type> types() {
     return types;
   }

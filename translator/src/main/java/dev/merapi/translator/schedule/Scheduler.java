@@ -7,6 +7,7 @@ import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.passes.DeadCode;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -15,45 +16,46 @@ import java.util.function.Supplier;
  *
  * <p>Input: a simplified function whose PARALLEL loops hold no host-only instruction.
  *
- * <p>Output: no PARALLEL remains, though dead code may. Each loop has become host code that tests
- * whether the launch allows the tuned variants: no check that they omit can fail, and no arrays
- * that they take for distinct overlap. If not, the loop runs as written.
+ * <p>Output: no PARALLEL remains. Each loop has become host code that tests whether the launch
+ * allows the tuned variants: no check that they omit can fail, and no arrays that they take for
+ * distinct overlap. If not, the loop runs as written.
  */
 public final class Scheduler extends Rewriter {
   private final Target target;
+  private final boolean defers;
   private final TranslationObserver observer;
-
-  /** Whether the loop in hand is being copied whole, with those inside it. */
-  private boolean copying;
 
   /** How many of the host's own loops are around the instruction in hand. */
   private int hostLoops;
 
-  private Scheduler(Target target, TranslationObserver observer) {
+  private Scheduler(Target target, boolean defers, TranslationObserver observer) {
     this.target = target;
+    this.defers = defers;
     this.observer = observer;
   }
 
-  public static Function run(Function function, Target target, TranslationObserver observer) {
-    return new Scheduler(target, observer).run(function);
+  /**
+   * Schedules a kernel.
+   *
+   * @param defers whether to leave each variant DEFERRED, rather than build them all
+   */
+  public static Function run(
+      Function function, Target target, boolean defers, TranslationObserver observer) {
+    return DeadCode.remove(new Scheduler(target, defers, observer).run(function));
   }
 
   @Override
   protected void rewrite(Instruction instruction) {
-    if (copying || instruction.opcode() != Opcode.PARALLEL) {
+    if (instruction.opcode() != Opcode.PARALLEL) {
       int step = instruction.opcode().isLoop() ? 1 : 0;
       hostLoops += step;
       copy(instruction);
       hostLoops -= step;
       return;
     }
-    copying = true;
-    builder.begin(List.of());
-    copy(instruction);
-    Instruction loop = builder.end().terminator();
-    copying = false;
+    Instruction loop = copyAside(instruction);
     // What a host loop uses again and again stays on the device, so its footprints only cost time.
-    Setting setting = new Setting(target, hostLoops == 0, observer, loop.position());
+    Setting setting = new Setting(target, defers, hostLoops == 0, observer, loop.position());
     bind(instruction.results(), schedule(loop, setting));
   }
 
@@ -75,24 +77,28 @@ public final class Scheduler extends Rewriter {
   }
 
   private List<Value> runPlain(Nest written, List<Value> initial, Setting setting) {
-    Nest nest = DivideByConstants.apply(builder, written);
     Launcher launcher = new Launcher(builder, written, setting);
-    Supplier<List<Value>> streams = () -> new Streams(builder, launcher, nest, target).placePlain();
+    return launcher.finish(launcher.whenPicked(() -> placePlain(launcher, written)), initial);
+  }
+
+  private List<Value> placePlain(Launcher launcher, Nest written) {
+    Nest nest = DivideByConstants.apply(builder, written);
+    Supplier<List<Value>> streams = () -> new Streams(builder, launcher, nest).placePlain();
     if (!Team.fits(nest)) {
-      return launcher.finish(streams.get(), initial);
+      return streams.get();
     }
     Teams teams = new Teams(builder, launcher, nest);
-    return launcher.finish(builder.ifElse(teams.pay(), teams::placePlain, streams), initial);
+    return builder.ifElse(teams.pay(), teams::placePlain, streams);
   }
 
   private List<Value> runTuned(Nest written, List<Value> initial, Setting setting) {
     Launcher launcher = new Launcher(builder, written, setting);
     Nest nest = DivideByConstants.apply(builder, written);
-    Supplier<List<Value>> streams = () -> new Streams(builder, launcher, nest, target).place();
-    Supplier<List<Value>> untiled =
-        Team.fits(nest) ? () -> placeTeams(launcher, nest, streams) : streams;
+    Supplier<List<Value>> streams = () -> new Streams(builder, launcher, nest).place();
+    boolean teams = Team.fits(nest);
+    Supplier<List<Value>> untiled = teams ? () -> placeTeams(launcher, nest, streams) : streams;
     // A team for each row beats staging rows, where the source allows one.
-    boolean shares = nest.rank() == 1 && Team.fits(nest);
+    boolean shares = nest.rank() == 1 && teams;
     return launcher.finish(
         shares ? untiled.get() : placeTiles(launcher, Serialize.apply(nest), untiled), initial);
   }
@@ -101,7 +107,7 @@ public final class Scheduler extends Rewriter {
     Assumptions assumptions = new Assumptions(builder);
     Contraction contraction = Contraction.find(builder, nest, assumptions);
     if (contraction != null) {
-      Tiles tiles = new Tiles(builder, launcher, contraction, target);
+      Tiles tiles = new Tiles(builder, launcher, contraction);
       return builder.ifElse(
           builder.and(assumptions.condition(), tiles.pay()), tiles::place, otherwise);
     }

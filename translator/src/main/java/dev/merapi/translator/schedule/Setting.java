@@ -9,14 +9,20 @@ import java.util.Set;
 /** What all the variants of one parallel loop share. */
 final class Setting {
   private final Target target;
+  private final boolean defers;
   private final boolean announcesFootprints;
   private final TranslationObserver observer;
   private final Position position;
   private final Set<String> said = new HashSet<>();
 
   Setting(
-      Target target, boolean announcesFootprints, TranslationObserver observer, Position position) {
+      Target target,
+      boolean defers,
+      boolean announcesFootprints,
+      TranslationObserver observer,
+      Position position) {
     this.target = target;
+    this.defers = defers;
     this.announcesFootprints = announcesFootprints;
     this.observer = observer;
     this.position = position;
@@ -24,6 +30,11 @@ final class Setting {
 
   Target target() {
     return target;
+  }
+
+  /** Whether a variant is built only when a launch picks it. */
+  boolean defers() {
+    return defers;
   }
 
   boolean announcesFootprints() {
@@ -39,11 +50,11 @@ final class Setting {
 
   /** The same, for code that reads more than the nest as written does. */
   Setting withoutFootprints() {
-    return new Setting(target, false, observer, position);
+    return new Setting(target, defers, false, observer, position);
   }
 
   /** The same, but remarking on nothing. */
   Setting quiet() {
-    return new Setting(target, announcesFootprints, TranslationObserver.NONE, position);
+    return new Setting(target, defers, announcesFootprints, TranslationObserver.NONE, position);
   }
 }

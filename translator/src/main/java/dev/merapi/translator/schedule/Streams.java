@@ -1,6 +1,5 @@
 package dev.merapi.translator.schedule;
 
-import dev.merapi.translator.Target;
 import dev.merapi.translator.analysis.Ranges;
 import dev.merapi.translator.analysis.Summary;
 import dev.merapi.translator.ir.Builder;
@@ -40,17 +39,17 @@ final class Streams {
   private final Builder host;
   private final Launcher launcher;
   private final Nest nest;
-  private final Target target;
+
   private final Region interior;
   private final Accesses accesses;
   private final List<Integer> order;
   private final Summary.Cache summaries = new Summary.Cache();
 
-  Streams(Builder host, Launcher launcher, Nest nest, Target target) {
+  Streams(Builder host, Launcher launcher, Nest nest) {
     this.host = host;
     this.launcher = launcher;
     this.nest = Serialize.apply(nest);
-    this.target = target;
+
     this.interior = new Interior(this.nest.body()).body();
     this.accesses = new Accesses(nest.with(interior));
     this.order = accesses.order();
@@ -58,11 +57,11 @@ final class Streams {
 
   /** One small variant, for launches that defeat the others. */
   List<Value> placePlain() {
-    return launcher.place(dispatch(nest, single(256), null, 4));
+    return launcher.place(() -> dispatch(nest, single(256), null, 4));
   }
 
   List<Value> place() {
-    Bins bins = new Bins(host, nest, target);
+    Bins bins = new Bins(host, nest, launcher.target());
     return host.ifElse(bins.pays(), () -> place(bins), () -> place(null));
   }
 
@@ -74,7 +73,7 @@ final class Streams {
     return host.ifElse(
         maps ? nest.fills(host, SCARCE) : Value.TRUE,
         () -> placeStraight(bins),
-        () -> launcher.placeNarrow(dispatch(nest, single(128), null, 1)));
+        () -> launcher.placeNarrow(() -> dispatch(nest, single(128), null, 1)));
   }
 
   private Layout single(int groupSize) {
@@ -136,18 +135,18 @@ final class Streams {
   private List<Value> placeLoops(@Nullable Bins bins) {
     if (!accesses.inLoops()) {
       // Compact groups keep together the iterations that run equally long.
-      return launcher.placeNarrow(dispatch(nest, single(128).withWidth(8), bins, 4));
+      return launcher.placeNarrow(() -> dispatch(nest, single(128).withWidth(8), bins, 4));
     }
     Nest jammed = JamSerialLoops.apply(nest);
     return host.ifElse(
         host.and(host.not(nest.fillsAsTuned(host, SCARCE)), hasLongLoop()),
-        () -> launcher.placeWide(dispatch(jammed, single(32), bins, 32)),
+        () -> launcher.placeWide(() -> dispatch(jammed, single(32), bins, 32)),
         () -> {
           Layout shared = sharingLayout();
           return host.ifElse(
               shared.lanes() == 1 ? Value.FALSE : nest.fillsAsTuned(host, AMPLE),
               () -> placeSharing(jammed, shared, bins),
-              () -> launcher.placeWide(dispatch(jammed, single(128), bins, 8)));
+              () -> launcher.placeWide(() -> dispatch(jammed, single(128), bins, 8)));
         });
   }
 
@@ -155,7 +154,7 @@ final class Streams {
     int x = order.get(0);
     int lanes = spaced.axes().get(0).lanes();
     if (lanes == 1 || accesses.locality(x) <= 0) {
-      return launcher.placeWide(dispatch(jammed, spaced, bins, 4));
+      return launcher.placeWide(() -> dispatch(jammed, spaced, bins, 4));
     }
     // Adjacent windows overlap, the more so the further their loops are unrolled.
     Layout adjacent = spaced.with(0, lanes, 1, accesses.misalignment(x, lanes));

@@ -180,11 +180,7 @@ final class Team implements Work {
     }
 
     private void share(Instruction original) {
-      alone = true;
-      builder.begin(List.of());
-      copy(original);
-      Instruction loop = builder.end().terminator();
-      alone = false;
+      Instruction loop = copyAside(original);
       Reduction reduction = new Reduction(loop);
       List<Value> identity = reduction.identity(builder);
       List<Value> own =

@@ -73,7 +73,7 @@ final class Teams {
 
   /** One small variant, for launches that defeat the others. */
   List<Value> placePlain() {
-    return launcher.place(dispatch(crew(32)));
+    return launcher.place(() -> dispatch(crew(32)));
   }
 
   /** The crew for inner loops of many thousand iterations. */
@@ -86,7 +86,7 @@ final class Teams {
 
   List<Value> place() {
     if (columns && sharesGroups) {
-      return launcher.place(dispatch(largest()));
+      return launcher.place(() -> dispatch(largest()));
     }
     Value few = host.not(nest.fills(host, 32));
     return host.ifElse(
@@ -105,7 +105,7 @@ final class Teams {
   }
 
   List<Value> placeWith(Crew crew) {
-    return launcher.placeWide(dispatch(crew));
+    return launcher.placeWide(() -> dispatch(crew));
   }
 
   private Dispatch dispatch(Crew crew) {

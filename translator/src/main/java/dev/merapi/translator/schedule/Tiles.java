@@ -1,6 +1,5 @@
 package dev.merapi.translator.schedule;
 
-import dev.merapi.translator.Target;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
@@ -33,18 +32,18 @@ final class Tiles {
   private final Launcher launcher;
   private final Contraction contraction;
   private final Nest nest;
-  private final Target target;
+
   private final Value length;
 
   /** From the largest to the smallest. */
   private final List<Option> options = new ArrayList<>();
 
-  Tiles(Builder host, Launcher launcher, Contraction contraction, Target target) {
+  Tiles(Builder host, Launcher launcher, Contraction contraction) {
     this.host = host;
     this.launcher = contraction.strays() ? launcher.withoutFootprints() : launcher;
     this.contraction = contraction;
     this.nest = contraction.nest();
-    this.target = target;
+
     this.length = host.sub(contraction.loop().operand(1), contraction.loop().operand(0));
     if (nest.rank() > 1) {
       offerBlocks();
@@ -115,7 +114,7 @@ final class Tiles {
       for (Contraction.Staged staged : contraction.staged()) {
         bytes += new Stage(staged, shape).bytes();
       }
-      if (bytes <= target.sharedBytes()) {
+      if (bytes <= launcher.target().sharedBytes()) {
         options.add(new Option(shape, suits));
         return;
       }

@@ -15,6 +15,7 @@ import static org.lwjgl.util.spvc.Spv.SpvStorageClassPrivate;
 import static org.lwjgl.util.spvc.Spv.SpvStorageClassWorkgroup;
 
 import dev.merapi.translator.Feature;
+import dev.merapi.translator.analysis.Provenance;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Kind;
 import dev.merapi.translator.ir.Opcode;

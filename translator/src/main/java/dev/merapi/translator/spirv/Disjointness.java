@@ -18,8 +18,29 @@ final class Disjointness {
 
   private final Map<Region, Branch> branches = new HashMap<>();
 
-  /** OVERLAP instructions that are false here. */
-  private final List<Instruction> disproved = new ArrayList<>();
+  /** Pairs of arrays that do not overlap here. */
+  private final List<List<Value>> disproved = new ArrayList<>();
+
+  /** For the parameters of a function called here, the caller's values. */
+  private final Map<Value, Value> arguments = new HashMap<>();
+
+  /** What is known here, for a function that is called here and walked later. */
+  Disjointness snapshot() {
+    Disjointness copy = new Disjointness();
+    copy.disproved.addAll(disproved);
+    copy.arguments.putAll(arguments);
+    return copy;
+  }
+
+  void pass(List<Value> values, List<Value> parameters) {
+    for (int i = 0; i < values.size(); i++) {
+      arguments.put(parameters.get(i), outermost(values.get(i)));
+    }
+  }
+
+  private Value outermost(Value value) {
+    return arguments.getOrDefault(value, value);
+  }
 
   /** Notes what each region of an IF may assume once it is entered. */
   void expectBranches(Instruction choice, Value condition) {
@@ -53,17 +74,17 @@ final class Disjointness {
       assume(definition.operand(0), truth);
       assume(definition.operand(1), truth);
     } else if (opcode == Opcode.OVERLAP && !truth) {
-      disproved.add(definition);
+      disproved.add(List.of(outermost(definition.operand(0)), outermost(definition.operand(1))));
     }
   }
 
   /** Which of a launch's values are arrays that it cannot write, under their name or another. */
-  BitSet unchanging(List<Value> values, List<Argument> arguments) {
+  BitSet unchanging(List<Value> values, List<Argument> uses) {
     BitSet unchanging = new BitSet();
     unchanging.set(0, values.size());
     for (int written = 0; written < values.size(); written++) {
-      for (int i = 0; arguments.get(written).writes() && i < values.size(); i++) {
-        if (mayOverlap(values.get(i), values.get(written))) {
+      for (int i = 0; uses.get(written).writes() && i < values.size(); i++) {
+        if (mayOverlap(outermost(values.get(i)), outermost(values.get(written)))) {
           unchanging.clear(i);
         }
       }
@@ -78,8 +99,8 @@ final class Disjointness {
     if (!mayShareElements(a.type().kind(), b.type().kind()) || (isNew(a) && isNew(b))) {
       return false;
     }
-    for (Instruction overlap : disproved) {
-      if (overlap.operands().contains(a) && overlap.operands().contains(b)) {
+    for (List<Value> pair : disproved) {
+      if (pair.contains(a) && pair.contains(b)) {
         return false;
       }
     }

@@ -1,6 +1,7 @@
 package dev.merapi.translator.spirv;
 
 import dev.merapi.translator.Target;
+import dev.merapi.translator.analysis.Provenance;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Position;
 import dev.merapi.translator.ir.Type;

@@ -1,9 +1,9 @@
 package dev.merapi.translator.spirv;
 
-import dev.merapi.translator.Diagnostic;
 import dev.merapi.translator.Target;
-import dev.merapi.translator.TranslationException;
+import dev.merapi.translator.analysis.Provenance;
 import dev.merapi.translator.input.Assumption;
+import dev.merapi.translator.ir.Deferred;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
@@ -13,11 +13,12 @@ import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.program.Program;
 import dev.merapi.translator.program.Shader;
-import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
  * Splits a kernel into its host plan and its shaders.
@@ -25,18 +26,21 @@ import java.util.Map;
  * <p>Input: a scheduled function, all of whose device code is inside DISPATCH instructions.
  *
  * <p>Output: a program in whose plan each DISPATCH is a LAUNCH, with the host values that its
- * region used as arguments. No shader has been emitted yet.
+ * region used as arguments. No shader has been emitted yet. A DEFERRED function is outlined once it
+ * is built, and then adds its shaders to the program.
  */
 public final class Outliner extends Rewriter {
-  /** A GPU sets this much aside for each of the many thousand invocations that it runs at once. */
-  private static final int MAX_LOCAL_LENGTH = 4096;
-
   private final Target target;
   private final List<Shader> shaders;
   private final Map<Function, Function> callees;
-  private final Disjointness disjointness = new Disjointness();
+  private final Disjointness disjointness;
 
-  private Outliner(Target target, List<Shader> shaders, Map<Function, Function> callees) {
+  private Outliner(
+      Target target,
+      List<Shader> shaders,
+      Map<Function, Function> callees,
+      Disjointness disjointness) {
+    this.disjointness = disjointness;
     this.target = target;
     this.shaders = shaders;
     this.callees = callees;
@@ -44,9 +48,9 @@ public final class Outliner extends Rewriter {
 
   public static Program outline(
       Function kernel, Target target, List<Assumption> assumptions, Map<String, Long> classHashes) {
-    List<Shader> shaders = new ArrayList<>();
-    Function plan = new Outliner(target, shaders, new HashMap<>()).run(kernel);
-    return new Program(plan, List.copyOf(shaders), assumptions, classHashes);
+    List<Shader> shaders = new CopyOnWriteArrayList<>();
+    Function plan = new Outliner(target, shaders, new HashMap<>(), new Disjointness()).run(kernel);
+    return new Program(plan, Collections.unmodifiableList(shaders), assumptions, classHashes);
   }
 
   @Override
@@ -54,6 +58,7 @@ public final class Outliner extends Rewriter {
     switch (instruction.opcode()) {
       case DISPATCH -> launch(instruction);
       case CALL -> call(instruction);
+      case DEFERRED -> defer(instruction);
       case IF -> {
         disjointness.expectBranches(instruction, map(instruction.operand(0)));
         copy(instruction);
@@ -78,7 +83,7 @@ public final class Outliner extends Rewriter {
     Function original = call.attribute(Function.class);
     Function callee = callees.get(original);
     if (callee == null) {
-      callee = new Outliner(target, shaders, callees).run(original);
+      callee = new Outliner(target, shaders, callees, new Disjointness()).run(original);
       callees.put(original, callee);
     }
     bind(
@@ -86,14 +91,28 @@ public final class Outliner extends Rewriter {
         builder.instruction(Opcode.CALL, callee, map(call.operands()), callee.resultTypes()));
   }
 
-  private static void refuseLargeLocals(Provenance provenance) {
-    for (Value root : provenance.allRoots()) {
-      Instruction local = root.definedBy(Opcode.NEW_ARRAY);
-      if (local != null
-          && (!local.operand(0).isConstant() || local.operand(0).bits() > MAX_LOCAL_LENGTH)) {
-        throw new TranslationException(Diagnostic.ARRAY_SIZE, local.position(), MAX_LOCAL_LENGTH);
-      }
-    }
+  private void defer(Instruction call) {
+    List<Value> arguments = map(call.operands());
+    Disjointness here = disjointness.snapshot();
+    Deferred outlined =
+        call.attribute(Deferred.class)
+            .then(
+                callee -> {
+                  synchronized (shaders) {
+                    return new Outliner(target, shaders, callees, here).run(callee, arguments);
+                  }
+                });
+    bind(
+        call.results(),
+        builder.instruction(Opcode.DEFERRED, outlined, arguments, Value.types(call.results())));
+  }
+
+  private Function run(Function callee, List<Value> arguments) {
+    List<Value> parameters = Value.parametersLike(arguments);
+    disjointness.pass(arguments, parameters);
+    builder.begin(parameters);
+    inline(callee.body(), parameters);
+    return new Function(callee.name(), callee.resultTypes(), builder.end());
   }
 
   private void launch(Instruction dispatch) {
@@ -103,7 +122,7 @@ public final class Outliner extends Rewriter {
         (position.method().isEmpty() ? "kernel" : position.method()) + '#' + shaders.size();
     Function body = capture.function(name);
     Provenance provenance = new Provenance(body);
-    refuseLargeLocals(provenance);
+
     Shader.Signature signature =
         Layout.signature(
             body, position, provenance, capture.sizeArguments(), capture.groupSize(), target);

@@ -13,6 +13,7 @@ import static org.lwjgl.util.spvc.Spv.SpvOpSpecConstantComposite;
 
 import dev.merapi.translator.Feature;
 import dev.merapi.translator.Target;
+import dev.merapi.translator.analysis.Provenance;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Position;
 import dev.merapi.translator.ir.Quirk;

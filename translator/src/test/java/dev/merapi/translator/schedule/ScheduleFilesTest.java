@@ -102,7 +102,7 @@ class ScheduleFilesTest {
 
   private static UnaryOperator<Function> onNest(NestStep step) {
     Setting setting =
-        new Setting(Target.BASELINE, false, TranslationObserver.NONE, Position.UNKNOWN);
+        new Setting(Target.BASELINE, false, false, TranslationObserver.NONE, Position.UNKNOWN);
     return replacing(
         (host, loop) -> {
           Assumptions assumed = new Assumptions(host);

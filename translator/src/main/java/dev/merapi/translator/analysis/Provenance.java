@@ -1,4 +1,4 @@
-package dev.merapi.translator.spirv;
+package dev.merapi.translator.analysis;
 
 import dev.merapi.translator.ir.AtomicOperation;
 import dev.merapi.translator.ir.Function;
@@ -21,12 +21,12 @@ import java.util.Objects;
 import java.util.Set;
 
 /**
- * Traces each array in a shader, and in the functions that it calls, to its <i>roots</i>: the
+ * Traces each array in device code, and in the functions that it calls, to its <i>roots</i>: the
  * arguments, local arrays and shared arrays that it may be, or be a row or a slice of.
  */
-final class Provenance {
+public final class Provenance {
   /** What may be done to a root, through any value that comes from it. */
-  enum Use {
+  public enum Use {
     READ,
     WRITTEN,
     /** Its own length is wanted, as opposed to a row's. */
@@ -51,13 +51,18 @@ final class Provenance {
   private final List<Value> allRoots = new ArrayList<>();
   private final List<Instruction> users = new ArrayList<>();
 
-  Provenance(Function shader) {
-    for (Value parameter : shader.parameters()) {
-      if (parameter.type().isArray()) {
-        allRoots.add(parameter);
+  public Provenance(Function shader) {
+    this(shader.parameters(), shader.body());
+  }
+
+  /** For a region whose arguments are these values. */
+  public Provenance(List<Value> arguments, Region code) {
+    for (Value argument : arguments) {
+      if (argument.type().isArray()) {
+        allRoots.add(argument);
       }
     }
-    scan(shader);
+    scan(code, List.of(), List.of());
     for (Value root : allRoots) {
       spread(root);
     }
@@ -67,15 +72,15 @@ final class Provenance {
   }
 
   /** In order of first appearance; empty for null. */
-  Set<Value> roots(Value array) {
+  public Set<Value> roots(Value array) {
     return roots.getOrDefault(array, Set.of());
   }
 
-  List<Value> allRoots() {
+  public List<Value> allRoots() {
     return allRoots;
   }
 
-  boolean has(Value root, Use use) {
+  public boolean has(Value root, Use use) {
     return uses.getOrDefault(root, Set.of()).contains(use);
   }
 
@@ -139,11 +144,11 @@ final class Provenance {
   }
 
   private static List<Value> carried(Instruction loop) {
-    return loop.body().parametersFrom(loop.opcode() == Opcode.FOR ? 1 : 0);
+    return loop.body().parametersFrom(loop.opcode() == Opcode.LOOP ? 0 : 1);
   }
 
   private void flow(List<Value> from, List<Value> to) {
-    for (int i = 0; i < from.size(); i++) {
+    for (int i = 0; i < to.size(); i++) {
       flow(from.get(i), to.get(i));
     }
   }
