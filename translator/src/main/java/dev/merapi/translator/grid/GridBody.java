@@ -304,9 +304,6 @@ final class GridBody extends Rewriter {
 
   private List<Value> like(Instruction instruction, @Nullable Object attribute) {
     return builder.instruction(
-        instruction.opcode(),
-        attribute,
-        map(instruction.operands()),
-        Value.types(instruction.results()));
+        instruction.opcode(), attribute, map(instruction.operands()), instruction.resultTypes());
   }
 }

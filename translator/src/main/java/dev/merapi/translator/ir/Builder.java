@@ -2,13 +2,11 @@ package dev.merapi.translator.ir;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -32,30 +30,8 @@ public final class Builder {
     }
   }
 
-  private record Expression(
-      Opcode opcode,
-      @Nullable Object attribute,
-      List<Value> operands,
-      List<Type> types,
-      boolean fast) {
-    @Override
-    public boolean equals(@Nullable Object other) {
-      return other instanceof Expression that
-          && opcode == that.opcode
-          && fast == that.fast
-          && Objects.equals(attribute, that.attribute)
-          && operands.equals(that.operands)
-          && types.equals(that.types);
-    }
-
-    @Override
-    public int hashCode() {
-      return operands.hashCode() * 31 + opcode.ordinal();
-    }
-  }
-
   private final Deque<Scope> scopes = new ArrayDeque<>();
-  private final Map<Expression, Instruction> available = new HashMap<>();
+  private final Map<Expression, Instruction> available = new HashMap<>(256);
   private Position position = Position.UNKNOWN;
 
   /** Sets the position of the instructions that follow. */
@@ -117,14 +93,15 @@ public final class Builder {
     } else if (alwaysPasses(opcode, operands)) {
       return List.of();
     }
+    List<Value> kept = List.copyOf(operands);
     // A check after one of the same condition cannot fail, whatever it would throw.
     Expression expression =
         opcode == Opcode.CHECK
             ? new Expression(opcode, null, List.of(operands.get(0)), types, false)
-            : new Expression(opcode, attribute, List.copyOf(operands), types, isFast(operands));
+            : new Expression(opcode, attribute, kept, types, isFast(operands));
     Instruction instruction = available.get(expression);
     if (instruction == null) {
-      instruction = new Instruction(opcode, attribute, null, operands, types, List.of(), position);
+      instruction = new Instruction(opcode, attribute, null, kept, types, List.of(), position);
       append(instruction);
       available.put(expression, instruction);
       scopes.element().expressions.add(expression);
@@ -150,7 +127,7 @@ public final class Builder {
 
   /** An instruction with one result of the given type. */
   public Value emit(Opcode opcode, @Nullable Object attribute, Type type, Value... operands) {
-    return instruction(opcode, attribute, Arrays.asList(operands), List.of(type)).get(0);
+    return instruction(opcode, attribute, List.of(operands), List.of(type)).get(0);
   }
 
   /** An instruction with no attribute, whose one result's type follows from its operands. */
@@ -170,7 +147,7 @@ public final class Builder {
 
   /** An instruction with no result. */
   public void effect(Opcode opcode, @Nullable Object attribute, Value... operands) {
-    instruction(opcode, attribute, Arrays.asList(operands), List.of());
+    instruction(opcode, attribute, List.of(operands), List.of());
   }
 
   /** A terminator; BREAK and CONTINUE take a label. */

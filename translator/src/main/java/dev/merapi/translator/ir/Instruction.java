@@ -9,11 +9,12 @@ public final class Instruction {
   /** As for {@link Value}, a cheap source of hashes. */
   private static int made;
 
-  private final int serial = made++ * 0x9E3779B9;
+  private final int serial = made++;
   private final Opcode opcode;
   private final @Nullable Object attribute;
   private final @Nullable Label label;
   private final List<Value> operands;
+  private final List<Type> resultTypes;
   private final List<Value> results;
   private final List<Region> regions;
   private final Position position;
@@ -33,11 +34,20 @@ public final class Instruction {
     this.operands = List.copyOf(operands);
     this.regions = List.copyOf(regions);
     this.position = position;
+    this.resultTypes = List.copyOf(resultTypes);
+    this.results = resultTypes.size() == 1 ? List.of(newResult(0)) : newResults();
+  }
+
+  private List<Value> newResults() {
     Value[] values = new Value[resultTypes.size()];
     for (int i = 0; i < values.length; i++) {
-      values[i] = new Value(resultTypes.get(i), false, 0, this);
+      values[i] = newResult(i);
     }
-    this.results = List.of(values);
+    return List.of(values);
+  }
+
+  private Value newResult(int index) {
+    return new Value(resultTypes.get(index), false, 0, this);
   }
 
   public Opcode opcode() {
@@ -72,6 +82,10 @@ public final class Instruction {
 
   public List<Value> results() {
     return results;
+  }
+
+  public List<Type> resultTypes() {
+    return resultTypes;
   }
 
   /** The first result. */

@@ -1,6 +1,7 @@
 package dev.merapi.translator.ir;
 
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -13,10 +14,28 @@ import java.util.Set;
 public final class Region {
   private final List<Value> parameters;
   private final List<Instruction> instructions;
+  private final int size;
+  private final Set<Opcode> opcodes = EnumSet.noneOf(Opcode.class);
 
   public Region(List<Value> parameters, List<Instruction> instructions) {
     this.parameters = List.copyOf(parameters);
     this.instructions = List.copyOf(instructions);
+    int count = instructions.size();
+    for (int i = 0; i < instructions.size(); i++) {
+      Instruction instruction = instructions.get(i);
+      opcodes.add(instruction.opcode());
+      for (int j = 0; j < instruction.regions().size(); j++) {
+        Region inner = instruction.regions().get(j);
+        opcodes.addAll(inner.opcodes);
+        count += inner.size;
+      }
+    }
+    this.size = count;
+  }
+
+  /** The number of instructions at any depth. */
+  public int size() {
+    return size;
   }
 
   public List<Value> parameters() {
@@ -47,38 +66,30 @@ public final class Region {
 
   /** Every instruction at any depth, each before those in its own regions. */
   public List<Instruction> flatten() {
-    List<Instruction> all = new ArrayList<>();
+    List<Instruction> all = new ArrayList<>(size);
     flattenInto(all);
     return all;
   }
 
   private void flattenInto(List<Instruction> all) {
-    for (Instruction instruction : instructions) {
+    for (int i = 0; i < instructions.size(); i++) {
+      Instruction instruction = instructions.get(i);
       all.add(instruction);
-      for (Region region : instruction.regions()) {
-        region.flattenInto(all);
+      for (int j = 0; j < instruction.regions().size(); j++) {
+        instruction.regions().get(j).flattenInto(all);
       }
     }
   }
 
   /** Whether an instruction at any depth has this opcode. */
   public boolean contains(Opcode opcode) {
-    for (Instruction instruction : instructions) {
-      if (instruction.opcode() == opcode) {
-        return true;
-      }
-      for (Region region : instruction.regions()) {
-        if (region.contains(opcode)) {
-          return true;
-        }
-      }
-    }
-    return false;
+    return opcodes.contains(opcode);
   }
 
   /** The parameters and results at any depth. */
   public Set<Value> definedValues() {
-    Set<Value> defined = new HashSet<>(parameters);
+    Set<Value> defined = new HashSet<>(2 * size);
+    defined.addAll(parameters);
     for (Instruction instruction : flatten()) {
       defined.addAll(instruction.results());
       for (Region region : instruction.regions()) {

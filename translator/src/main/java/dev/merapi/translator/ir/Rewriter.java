@@ -14,7 +14,7 @@ import java.util.Map;
  */
 public class Rewriter {
   protected final Builder builder;
-  private final Map<Value, Value> values = new HashMap<>();
+  private Map<Value, Value> values = new HashMap<>();
   private final Map<Label, Label> labels = new HashMap<>();
 
   public Rewriter() {
@@ -55,13 +55,13 @@ public class Rewriter {
   /** Copies an instruction, rewriting its regions, and binds its results. */
   public final void copy(Instruction instruction) {
     Opcode opcode = instruction.opcode();
-    List<Value> operands = map(instruction.operands());
+    List<Value> operands = mapOperands(instruction);
     Label label = instruction.label();
     if (opcode.isTerminator()) {
       builder.exit(opcode, label == null ? null : map(label), operands);
       return;
     }
-    List<Type> types = Value.types(instruction.results());
+    List<Type> types = instruction.resultTypes();
     if (instruction.regions().isEmpty()) {
       bind(
           instruction.results(),
@@ -84,6 +84,23 @@ public class Rewriter {
         builder.construct(opcode, instruction.attribute(), fresh, operands, types, regions));
   }
 
+  /** For the common sizes, a list that need not be copied again. */
+  private List<Value> mapOperands(Instruction instruction) {
+    return switch (instruction.operands().size()) {
+      case 1 -> List.of(map(instruction.operand(0)));
+      case 2 -> List.of(map(instruction.operand(0)), map(instruction.operand(1)));
+      default -> map(instruction.operands());
+    };
+  }
+
+  private void makeRoomFor(Region region) {
+    if (values.size() < region.size() / 4) {
+      Map<Value, Value> larger = new HashMap<>(2 * region.size());
+      larger.putAll(values);
+      values = larger;
+    }
+  }
+
   /** A copy, not rewritten and not added to the region, of a construct that no exit leaves. */
   public final Instruction copyAside(Instruction construct) {
     Rewriter outer = this;
@@ -102,6 +119,7 @@ public class Rewriter {
 
   /** A rewritten copy of a region, with new parameters. */
   public Region rewriteRegion(Region region) {
+    makeRoomFor(region);
     List<Value> parameters = Value.parametersLike(region.parameters());
     bind(region.parameters(), parameters);
     builder.begin(parameters);
@@ -124,6 +142,7 @@ public class Rewriter {
 
   /** As {@link #inline}, but gives the operands of any terminator, and leaves that out. */
   public final List<Value> inlineLeading(Region region, List<Value> arguments) {
+    makeRoomFor(region);
     bind(region.parameters(), arguments);
     visit(region.leading());
     return builder.isTerminated() ? List.of() : map(region.terminator().operands());

@@ -18,7 +18,7 @@ public final class Value {
   /** Races do no harm: it only spreads hashes, far more cheaply than a first identity hash does. */
   private static int made;
 
-  private final int serial = made++ * 0x9E3779B9;
+  private final int serial = made++;
   private final Type type;
   private final boolean constant;
   private final long bits;

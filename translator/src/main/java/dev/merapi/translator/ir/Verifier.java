@@ -78,9 +78,7 @@ public final class Verifier {
       case YIELD -> yielded;
       case RETURN -> function.resultTypes();
       case BREAK ->
-          target == null || target.opcode() == Opcode.PARALLEL
-              ? null
-              : Value.types(target.results());
+          target == null || target.opcode() == Opcode.PARALLEL ? null : target.resultTypes();
       case CONTINUE ->
           target == null || !target.opcode().isLoop()
               ? null
@@ -91,7 +89,7 @@ public final class Verifier {
 
   private void construct(Instruction instruction) {
     List<Type> operands = Value.types(instruction.operands());
-    List<Type> results = Value.types(instruction.results());
+    List<Type> results = instruction.resultTypes();
     List<Type> parameters = Value.types(instruction.body().parameters());
     int regions = instruction.regions().size();
     boolean shaped =
@@ -124,7 +122,7 @@ public final class Verifier {
 
   private static boolean isWellTyped(Instruction instruction) {
     List<Type> in = Value.types(instruction.operands());
-    List<Type> out = Value.types(instruction.results());
+    List<Type> out = instruction.resultTypes();
     Type first = in.isEmpty() ? Type.REF : in.get(0);
     return switch (instruction.opcode()) {
       case ADD,

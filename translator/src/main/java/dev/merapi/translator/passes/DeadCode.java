@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class DeadCode extends Rewriter {
   private final Flow flow;
-  private final Set<Object> live = new HashSet<>();
+  private final Set<Object> live;
   private final Deque<Object> pending = new ArrayDeque<>();
 
   /** The stores to each new array and the markers on each value, which matter only if it does. */
@@ -32,6 +32,7 @@ public final class DeadCode extends Rewriter {
 
   private DeadCode(Function function) {
     flow = new Flow(function.body());
+    live = new HashSet<>(4 * function.body().size());
     for (Instruction instruction : function.body().flatten()) {
       if (instruction.opcode() == Opcode.REDUCED
           || (instruction.opcode() == Opcode.STORE
@@ -93,8 +94,8 @@ public final class DeadCode extends Rewriter {
   }
 
   private void markAll(List<?> needed) {
-    for (Object each : needed) {
-      mark(each);
+    for (int i = 0; i < needed.size(); i++) {
+      mark(needed.get(i));
     }
   }
 

@@ -50,7 +50,8 @@ final class Flow {
   /** The operands that come before the initial values. */
   static List<Value> controls(Instruction construct) {
     List<Value> operands = construct.operands();
-    return operands.subList(0, operands.size() - carried(construct).size());
+    int carried = carried(construct).size();
+    return carried == 0 ? operands : operands.subList(0, operands.size() - carried);
   }
 
   /** Every join, a construct's parameters before what it holds and its results after. */

@@ -55,7 +55,7 @@ abstract class LoopSplitter extends Rewriter {
       builder.exit(Opcode.UNREACHABLE, null, List.of());
     }
     builder.at(loop.position());
-    List<Type> types = Value.types(loop.results());
+    List<Type> types = loop.resultTypes();
     bind(
         loop.results(),
         builder.construct(Opcode.BLOCK, null, block, List.of(), types, List.of(builder.end())));

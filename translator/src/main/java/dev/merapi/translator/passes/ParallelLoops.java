@@ -92,7 +92,7 @@ final class ParallelLoops extends LoopSplitter {
       Label label = relabel(Objects.requireNonNull(loop.label()));
       List<Region> body = List.of(rewriteRegion(loop.body()));
       builder.at(loop.position());
-      List<Type> types = Value.types(loop.results());
+      List<Type> types = loop.resultTypes();
       bind(
           loop.results(),
           builder.construct(

@@ -134,7 +134,7 @@ final class SerialCode extends Rewriter {
   private static boolean usesDoubles(Instruction instruction) {
     return instruction.opcode() == Opcode.CALL
         || Value.types(instruction.operands()).contains(Type.F64)
-        || Value.types(instruction.results()).contains(Type.F64);
+        || instruction.resultTypes().contains(Type.F64);
   }
 
   /** Whether it accesses an array that the device holds, or will. */

@@ -107,7 +107,7 @@ final class StructureExits extends Rewriter {
   }
 
   private static List<Type> types(Instruction instruction) {
-    return Value.types(instruction.results());
+    return instruction.resultTypes();
   }
 
   private Label fresh(Instruction loop) {

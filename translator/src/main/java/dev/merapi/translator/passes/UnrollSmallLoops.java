@@ -57,7 +57,7 @@ final class UnrollSmallLoops extends Rewriter {
     }
     Label label = relabel(Objects.requireNonNull(instruction.label()));
     Region body = builder.yielding(List.of(), () -> repeat(instruction, counters));
-    List<Type> types = Value.types(instruction.results());
+    List<Type> types = instruction.resultTypes();
     bind(
         instruction.results(),
         builder.construct(Opcode.BLOCK, null, label, List.of(), types, List.of(body)));

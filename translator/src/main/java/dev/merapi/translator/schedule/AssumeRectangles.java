@@ -85,7 +85,7 @@ final class AssumeRectangles extends Copier {
               instruction.opcode(),
               instruction.attribute(),
               map(instruction.operands()),
-              Value.types(instruction.results())));
+              instruction.resultTypes()));
     } else {
       copy(instruction);
     }

@@ -247,7 +247,7 @@ final class Flattener {
       Label block = relabel(loop);
       Region region = builder.yielding(List.of(), () -> inline(parallel.body(), List.of()));
       return builder.construct(
-          Opcode.BLOCK, null, block, List.of(), Value.types(parallel.results()), List.of(region));
+          Opcode.BLOCK, null, block, List.of(), parallel.resultTypes(), List.of(region));
     }
 
     @Override

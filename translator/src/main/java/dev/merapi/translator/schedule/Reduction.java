@@ -21,7 +21,7 @@ final class Reduction {
   private final List<Type> types;
 
   Reduction(Instruction loop) {
-    this(loop.regions(), Value.types(loop.results()));
+    this(loop.regions(), loop.resultTypes());
   }
 
   private Reduction(List<Region> regions, List<Type> types) {

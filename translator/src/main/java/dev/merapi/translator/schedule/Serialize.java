@@ -82,12 +82,7 @@ final class Serialize extends Copier {
     bind(
         loop.results(),
         builder.construct(
-            Opcode.FOR,
-            Counting.UPWARD,
-            label,
-            operands,
-            Value.types(loop.results()),
-            List.of(region)));
+            Opcode.FOR, Counting.UPWARD, label, operands, loop.resultTypes(), List.of(region)));
   }
 
   /** The i32 that this i64 was widened from. */

@@ -90,12 +90,7 @@ final class Unroll extends Copier {
     bind(
         loop.results(),
         builder.construct(
-            loop.opcode(),
-            loop.attribute(),
-            label,
-            state,
-            Value.types(loop.results()),
-            List.of(body)));
+            loop.opcode(), loop.attribute(), label, state, loop.resultTypes(), List.of(body)));
   }
 
   private int factor(Instruction loop) {

@@ -104,7 +104,7 @@ public final class Outliner extends Rewriter {
                 });
     bind(
         call.results(),
-        builder.instruction(Opcode.DEFERRED, outlined, arguments, Value.types(call.results())));
+        builder.instruction(Opcode.DEFERRED, outlined, arguments, call.resultTypes()));
   }
 
   private Function run(Function callee, List<Value> arguments) {
