@@ -80,7 +80,7 @@ abstract class CarriedVariables extends Rewriter {
       regions.add(builder.end());
     }
     yielded = outside;
-    List<Type> types = construct.resultTypes();
+    List<Type> types = new ArrayList<>(construct.resultTypes());
     int own = types.size();
     types.addAll(Value.types(before));
     builder.at(construct.position());
