@@ -107,7 +107,7 @@ final class AssignmentFlags extends Rewriter {
       regions.add(builder.end());
     }
     List<Value> flaggedResults = flagged(construct, construct.results());
-    List<Type> types = construct.resultTypes();
+    List<Type> types = new ArrayList<>(construct.resultTypes());
     int own = types.size();
     types.addAll(Collections.nCopies(flaggedResults.size(), Type.I32));
     builder.at(construct.position());
