@@ -15,6 +15,8 @@ import dev.merapi.kernel.LongArray;
 import dev.merapi.kernel.MatrixShape;
 import dev.merapi.kernel.ShortArray;
 import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +48,15 @@ public final class Device {
   /** Returns the name that the driver gives this device. */
   public String name() {
     return backend.name();
+  }
+
+  /**
+   * Returns what tells this device from others of its model, in every process. For an NVIDIA GPU it
+   * is what {@code nvidia-smi -L} prints after {@code GPU-}. The JVM device has none.
+   */
+  public Optional<UUID> uuid() {
+    Engine engine = engine();
+    return engine == null ? Optional.empty() : Optional.of(engine.uuid());
   }
 
   /** Returns what does this device's work. */

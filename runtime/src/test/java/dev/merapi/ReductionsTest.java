@@ -343,4 +343,21 @@ class ReductionsTest {
     Oracle.check(Call.of(ReductionsTest::largestInRows, new int[][] {{1, 7}, {9, 2}}));
     Oracle.check(Call.of(ReductionsTest::largestInRows, new int[][] {{1}, {}, {2, 8, 4}}));
   }
+
+  static long sumOfChains(int count, int steps) {
+    @Reduce long sum = 0;
+    for (@Parallel int i = 0; i < count; i++) {
+      int hash = i;
+      for (int step = 0; step < steps; step++) {
+        hash = hash * 31 + (hash >>> 7);
+      }
+      sum += hash;
+    }
+    return sum;
+  }
+
+  @Test
+  void aLongReductionHasMoreGroupsThanOneRoundCombines() {
+    Oracle.check(Call.of(ReductionsTest::sumOfChains, 2_500_001, 2));
+  }
 }

@@ -1,5 +1,6 @@
 package dev.merapi.internal.engine;
 
+import dev.merapi.internal.vulkan.Lane;
 import dev.merapi.internal.vulkan.Memory;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,11 +26,15 @@ final class Conveyor {
   private final List<Slot> moving = new ArrayList<>();
   private final List<Slot> spare = new ArrayList<>();
   private final Context context;
+  private final Lane transferLane;
+  private final Lane computeLane;
   private @Nullable Slot loading;
   private long loadBytes = FIRST_LOAD_BYTES;
 
   Conveyor(Context context) {
     this.context = context;
+    transferLane = context.device.newTransferLane();
+    computeLane = context.device.newComputeLane();
   }
 
   /** How much the next slot should carry. */
@@ -40,7 +45,10 @@ final class Conveyor {
   /** An empty slot with this much staging memory, to be loaded and then {@link #send sent}. */
   Slot take(long stagingBytes) {
     advanceUntil(SLOTS - 1);
-    Slot slot = spare.isEmpty() ? new Slot(context) : spare.remove(spare.size() - 1);
+    Slot slot =
+        spare.isEmpty()
+            ? new Slot(context, transferLane, computeLane)
+            : spare.remove(spare.size() - 1);
     loading = slot;
     if (stagingBytes > 0) {
       Memory staging = context.allocator.tryStaging(stagingBytes);

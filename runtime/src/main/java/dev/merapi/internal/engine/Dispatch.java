@@ -118,6 +118,14 @@ final class Dispatch {
     }
   }
 
+  long getLong(int offset) {
+    return block[offset / Long.BYTES];
+  }
+
+  int getInt(int offset) {
+    return (int) (getLong(offset) >>> (offset % Long.BYTES * Byte.SIZE));
+  }
+
   void putLong(int offset, long value) {
     block[offset / Long.BYTES] = value;
   }

@@ -10,14 +10,6 @@ import java.util.List;
 
 /** Turns dispatches into commands, in as many pieces as the device's limits and watchdog need. */
 final class Encoder {
-  /**
-   * How long a submission should run at most. Desktops reset a GPU that is busy for two seconds.
-   */
-  private static final double SUBMISSION_NANOS = 100e6;
-
-  /** Fewer groups than this for each multiprocessor would leave part of the device idle. */
-  private static final int FEWEST_GROUPS = 32;
-
   /** Groups differ in cost, so the time of a few says little about many more. */
   private static final int MOST_GROWTH = 16;
 
@@ -57,9 +49,9 @@ final class Encoder {
     Recorder recorder = workspace.recorder();
     boolean followsFaultSites = workspace.status.siteCount() > 0;
     resolve(dispatch);
-    long quickGroups = dispatch.pipeline().quickGroups();
+    double quickGroups = dispatch.pipeline().quickGroups(dispatch);
     if (dispatch.groupCount() > quickGroups) {
-      runInSlices(dispatch);
+      runInSlices(dispatch, quickGroups);
       return;
     }
     if (followsFaultSites || visitHazards(dispatch, recorder.hazards, false)) {
@@ -95,7 +87,7 @@ final class Encoder {
   /**
    * Runs a dispatch that may be slow one submission at a time, sizing each by the last one's time.
    */
-  private void runInSlices(Dispatch dispatch) {
+  private void runInSlices(Dispatch dispatch, double quickGroups) {
     Recorder recorder = workspace.recorder();
     Status status = workspace.status;
     Pipeline pipeline = dispatch.pipeline();
@@ -104,25 +96,26 @@ final class Encoder {
       axis = dispatch.groups[other] > dispatch.groups[axis] ? other : axis;
     }
     double groupsPerStep = dispatch.groupCount() / dispatch.groups[axis];
-    int fewest = FEWEST_GROUPS * adapter.processors();
-    double groups = pipeline.quickGroups();
+    double groups = quickGroups;
+    long totalNanos = 0;
     recorder.await(recorder.lastBatch(), status);
     for (int start = 0; start < dispatch.groups[axis]; ) {
       status.poll();
       int steps =
           (int)
               Math.min(
-                  Math.ceil(Math.max(groups, fewest) / groupsPerStep),
+                  Math.ceil(Math.max(groups, pipeline.fewestGroups) / groupsPerStep),
                   dispatch.groups[axis] - start);
       emit(dispatch, axis, start, start + steps, recorder.commands);
       long began = System.nanoTime();
       recorder.await(recorder.lastBatch(), status);
-      double speedup = SUBMISSION_NANOS / Math.max(System.nanoTime() - began, 1);
+      long nanos = Math.max(System.nanoTime() - began, 1);
       status.check();
-      pipeline.setQuickGroups((long) (steps * groupsPerStep * speedup));
-      groups = steps * groupsPerStep * Math.min(speedup, MOST_GROWTH);
+      totalNanos += nanos;
+      groups = steps * groupsPerStep * Math.min(pipeline.submissionNanos() / nanos, MOST_GROWTH);
       start += steps;
     }
+    pipeline.measured(dispatch, totalNanos);
     status.wasSlow();
   }
 

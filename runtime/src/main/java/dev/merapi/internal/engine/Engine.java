@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -104,6 +105,7 @@ public final class Engine {
         Context.class,
         Allocator.class,
         PipelineTable.class,
+        Pace.class,
         Launch.class,
         Workspace.class,
         Status.class,
@@ -139,6 +141,11 @@ public final class Engine {
   /** The name that the driver gives. */
   public String name() {
     return adapter.name();
+  }
+
+  /** See {@link Adapter#uuid}. */
+  public UUID uuid() {
+    return adapter.uuid();
   }
 
   /** Whether the host's processor does the work. */

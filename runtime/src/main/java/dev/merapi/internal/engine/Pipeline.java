@@ -1,5 +1,7 @@
 package dev.merapi.internal.engine;
 
+import dev.merapi.internal.vulkan.Adapter;
+import dev.merapi.translator.program.Argument;
 import dev.merapi.translator.program.Code;
 import dev.merapi.translator.program.FaultSite;
 import dev.merapi.translator.program.Shader;
@@ -7,10 +9,21 @@ import java.util.List;
 
 /** A shader compiled for a device, and what is known of how long it runs there. */
 final class Pipeline {
-  /**
-   * How many groups a shader without long loops is trusted to run well within a watchdog's time.
-   */
-  private static final long GROUPS_WITHOUT_LONG_LOOPS = 1 << 22;
+  /** How long a submission should run. Desktops reset a GPU that is busy for two seconds. */
+  private static final double SUBMISSION_NANOS = 100e6;
+
+  /** The same for a shader that never polls: stopping waits for the few that are running. */
+  private static final double UNSTOPPABLE_SUBMISSION_NANOS = 10e6;
+
+  /** The instructions, of all its lanes, that a multiprocessor is trusted to run. */
+  private static final double INSTRUCTIONS_PER_NANO = 100;
+
+  private static final double SOFTWARE_INSTRUCTIONS_PER_NANO = 10;
+
+  /** With fewer invocations than this, a multiprocessor is partly idle. */
+  private static final int FULL_INVOCATIONS = 2048;
+
+  private static final int MOST_RESIDENT_GROUPS = 32;
 
   final String name;
   final long handle;
@@ -20,11 +33,22 @@ final class Pipeline {
   /** The sites that the status block may name, or none if it only ever says "stopped". */
   final List<FaultSite> sites;
 
+  /** Fewer groups than this would leave part of the device idle. */
+  final int fewestGroups;
+
   private final long[] sizes;
   private final boolean isForHugeArrays;
-  private volatile long quickGroups;
+  private final List<Argument> arguments;
+  private final Pace unmeasured;
+  private volatile Pace pace;
 
-  Pipeline(long handle, Shader shader, boolean capsLoops, long[] sizes, boolean isForHugeArrays) {
+  Pipeline(
+      long handle,
+      Shader shader,
+      Adapter adapter,
+      boolean capsLoops,
+      long[] sizes,
+      boolean isForHugeArrays) {
     Code code = shader.code();
     name = shader.name();
     this.handle = handle;
@@ -33,7 +57,20 @@ final class Pipeline {
     mayThrow = code.mayFault();
     mayRunLong = code.mayRunLong();
     sites = mayThrow || capsLoops ? code.faultSites() : List.of();
-    forgetSpeed();
+    arguments = shader.arguments();
+    int invocations =
+        shader.groupSize(0, sizes) * shader.groupSize(1, sizes) * shader.groupSize(2, sizes);
+    fewestGroups =
+        adapter.isSoftware()
+            ? Runtime.getRuntime().availableProcessors()
+            : adapter.processors() * Math.min(FULL_INVOCATIONS / invocations, MOST_RESIDENT_GROUPS);
+    double speed =
+        adapter.isSoftware()
+            ? SOFTWARE_INSTRUCTIONS_PER_NANO
+            : INSTRUCTIONS_PER_NANO * adapter.processors();
+    double groupNanos = (double) invocations * code.traits().weight() / speed;
+    unmeasured = new Pace(mayRunLong ? 0 : submissionNanos() / groupNanos);
+    pace = unmeasured;
   }
 
   boolean serves(long[] arguments, boolean hugeArrays) {
@@ -45,16 +82,23 @@ final class Pipeline {
     return hugeArrays == isForHugeArrays;
   }
 
-  /** The most groups that should go into one submission; 0 until that has been measured. */
-  long quickGroups() {
-    return quickGroups;
+  /** How long one submission of this shader should run at most. */
+  double submissionNanos() {
+    return mayRunLong ? SUBMISSION_NANOS : UNSTOPPABLE_SUBMISSION_NANOS;
   }
 
-  void setQuickGroups(long groups) {
-    quickGroups = groups;
+  /** The most groups of a dispatch that should go into one submission; 0 if there is no telling. */
+  double quickGroups(Dispatch dispatch) {
+    return pace.groups(dispatch);
+  }
+
+  /** Notes how long all groups of a dispatch took. */
+  void measured(Dispatch dispatch, long nanos) {
+    double groups = dispatch.groupCount() * submissionNanos() / Math.max(nanos, 1);
+    pace = mayRunLong ? new Pace(groups, dispatch, arguments) : new Pace(groups);
   }
 
   void forgetSpeed() {
-    quickGroups = mayRunLong ? 0 : GROUPS_WITHOUT_LONG_LOOPS;
+    pace = unmeasured;
   }
 }

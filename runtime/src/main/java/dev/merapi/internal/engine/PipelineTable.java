@@ -75,7 +75,13 @@ final class PipelineTable {
                     requiredSubgroupSize(code),
                     hasFullSubgroups(shader, arguments));
         pipeline =
-            new Pipeline(handle, shader, quirks.contains(Quirk.CAPS_LOOPS), sizes, hugeArrays);
+            new Pipeline(
+                handle,
+                shader,
+                device.adapter(),
+                quirks.contains(Quirk.CAPS_LOOPS),
+                sizes,
+                hugeArrays);
         add(shader, pipeline);
       }
       return pipeline;

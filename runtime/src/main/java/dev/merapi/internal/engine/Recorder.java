@@ -3,6 +3,7 @@ package dev.merapi.internal.engine;
 import dev.merapi.GpuException;
 import dev.merapi.internal.vulkan.Batch;
 import dev.merapi.internal.vulkan.Commands;
+import dev.merapi.internal.vulkan.Lane;
 import dev.merapi.internal.vulkan.Memory;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,7 @@ final class Recorder {
   final Hazards hazards = new Hazards();
 
   private final @Nullable Batch[] ring = new Batch[MOST_RUNNING];
+  private final Lane lane;
   private int oldest;
   private int running;
   private long submitted;
@@ -27,6 +29,7 @@ final class Recorder {
 
   Recorder(Context context) {
     this.context = context;
+    lane = context.device.newComputeLane();
   }
 
   /** The number of the batch that holds the last command. */
@@ -109,7 +112,7 @@ final class Recorder {
   private Batch batchAt(int index) {
     Batch batch = ring[index];
     if (batch == null) {
-      batch = context.device.newComputeBatch(context.engine.realBatchPeriod());
+      batch = lane.newBatch(context.engine.realBatchPeriod());
       ring[index] = batch;
     }
     return batch;

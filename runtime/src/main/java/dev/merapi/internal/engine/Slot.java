@@ -3,6 +3,7 @@ package dev.merapi.internal.engine;
 import dev.merapi.GpuException;
 import dev.merapi.internal.vulkan.Batch;
 import dev.merapi.internal.vulkan.Commands;
+import dev.merapi.internal.vulkan.Lane;
 import dev.merapi.internal.vulkan.Memory;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,8 @@ final class Slot {
   final CopyJob out = new CopyJob(false);
 
   private final Context context;
+  private final Lane transferLane;
+  private final Lane computeLane;
   private @Nullable Memory staging;
   private @Nullable Memory mirror;
   private @Nullable Batch transferBatch;
@@ -33,8 +36,10 @@ final class Slot {
   private @Nullable Status status;
   private Stage stage = Stage.FILLING;
 
-  Slot(Context context) {
+  Slot(Context context, Lane transferLane, Lane computeLane) {
     this.context = context;
+    this.transferLane = transferLane;
+    this.computeLane = computeLane;
   }
 
   Memory staging() {
@@ -93,14 +98,14 @@ final class Slot {
 
   private Batch transferBatch() {
     if (transferBatch == null) {
-      transferBatch = context.device.newTransferBatch();
+      transferBatch = transferLane.newBatch(1);
     }
     return transferBatch;
   }
 
   private Batch computeBatch() {
     if (computeBatch == null) {
-      computeBatch = context.device.newComputeBatch(1);
+      computeBatch = computeLane.newBatch(1);
     }
     return computeBatch;
   }

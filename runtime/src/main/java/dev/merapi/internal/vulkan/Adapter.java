@@ -4,10 +4,13 @@ import dev.merapi.internal.Settings;
 import dev.merapi.translator.Feature;
 import dev.merapi.translator.Subgroups;
 import dev.merapi.translator.Target;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.IntBuffer;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.UUID;
 import org.lwjgl.system.MemoryStack;
 import org.lwjgl.vulkan.AMDShaderCoreProperties;
 import org.lwjgl.vulkan.NVShaderSmBuiltins;
@@ -34,6 +37,9 @@ public final class Adapter {
   private static final int MINIMAL_GROUP_DEPTH = 64;
   private static final long MINIMAL_ALLOCATION = 1L << 30;
 
+  /** Each queue adds to the time that opening a device takes. */
+  private static final int MOST_COMPUTE_QUEUES = 1;
+
   private final boolean isMinimal = Settings.isMinimalTarget();
   private final int[] groupCounts = {MINIMAL_GROUP_COUNT, MINIMAL_GROUP_COUNT, MINIMAL_GROUP_COUNT};
   private final int[] groupSizes = {
@@ -49,7 +55,9 @@ public final class Adapter {
   private Target target = Target.MINIMAL;
   private long largestAllocation = MINIMAL_ALLOCATION;
   private int computeFamily = -1;
+  private int computeQueues;
   private int transferFamily = -1;
+  private UUID uuid = new UUID(0, 0);
   private int processors;
   private boolean isUsable;
 
@@ -108,6 +116,8 @@ public final class Adapter {
       if ((flags & VK10.VK_QUEUE_COMPUTE_BIT) != 0
           && (computeFamily < 0 || (flags & VK10.VK_QUEUE_GRAPHICS_BIT) == 0)) {
         computeFamily = family;
+        computeQueues =
+            isMinimal ? 1 : Math.min(families.get(family).queueCount(), MOST_COMPUTE_QUEUES);
       } else if (transferFamily < 0 && flags == VK10.VK_QUEUE_TRANSFER_BIT) {
         transferFamily = family;
       }
@@ -133,6 +143,8 @@ public final class Adapter {
       all.pNext(amd);
     }
     VK11.vkGetPhysicalDeviceProperties2(handle, all);
+    ByteBuffer id = version11.deviceUUID().order(ByteOrder.BIG_ENDIAN);
+    uuid = new UUID(id.getLong(0), id.getLong(Long.BYTES));
     processors =
         nvidia.shaderSMCount()
             + amd.shaderEngineCount()
@@ -157,7 +169,9 @@ public final class Adapter {
         all.properties().limits());
     largestAllocation = signed(version11.maxMemoryAllocationSize());
     if (version == VK13.VK_API_VERSION_1_3) {
-      largestAllocation = Math.min(largestAllocation, signed(version13.maxBufferSize()));
+      // A larger allocation than the driver promises may still succeed, and else fails cleanly.
+      long buffer = signed(version13.maxBufferSize());
+      largestAllocation = isSoftware() ? Math.min(largestAllocation, buffer) : buffer;
     }
   }
 
@@ -185,6 +199,11 @@ public final class Adapter {
   /** The name that the driver gives. */
   public String name() {
     return name;
+  }
+
+  /** What tells this device from others of its model, in every process and API. */
+  public UUID uuid() {
+    return uuid;
   }
 
   /** A prefix for file names that changes with the device's model and its driver's version. */
@@ -255,6 +274,11 @@ public final class Adapter {
 
   int computeFamily() {
     return computeFamily;
+  }
+
+  /** How many queues of the compute family to open. */
+  int computeQueues() {
+    return computeQueues;
   }
 
   /** The family of the copy engines, or the compute family if there are none. */

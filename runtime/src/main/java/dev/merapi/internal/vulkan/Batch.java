@@ -29,7 +29,7 @@ public final class Batch {
 
   private final Commands recorded = new Commands();
   private final VulkanDevice device;
-  private final Queue queue;
+  private final Lane lane;
   private final VkCommandBuffer buffer;
   private final VkCommandBufferBeginInfo beginInfo;
   private final VkSubmitInfo submitInfo;
@@ -44,10 +44,10 @@ public final class Batch {
   private int recordedGeneration;
   private boolean isRunning;
 
-  Batch(VulkanDevice device, Queue queue, int period) {
+  Batch(VulkanDevice device, Lane lane, int period) {
     this.period = period;
     this.device = device;
-    this.queue = queue;
+    this.lane = lane;
     MemoryStack lasting = MemoryStack.create(structures);
     try {
       buffer = createObjects();
@@ -81,7 +81,9 @@ public final class Batch {
     try (MemoryStack stack = MemoryStack.stackPush()) {
       LongBuffer created = stack.mallocLong(1);
       VkCommandPoolCreateInfo poolInfo =
-          VkCommandPoolCreateInfo.calloc(stack).sType$Default().queueFamilyIndex(queue.family());
+          VkCommandPoolCreateInfo.calloc(stack)
+              .sType$Default()
+              .queueFamilyIndex(lane.family.index());
       device.check(
           VK10.vkCreateCommandPool(device.handle(), poolInfo, null, created),
           "vkCreateCommandPool");
@@ -118,7 +120,7 @@ public final class Batch {
     // A rehearsal differs only in data, so that the JIT sees the branches that real batches take.
     int count = 1 - Long.signum(++submissions % period);
     signalled.put(0, signalled.get(0) + count);
-    device.check(queue.submit(count, submitInfo.address()), "vkQueueSubmit");
+    device.check(lane.submit(count, submitInfo.address()), "vkQueueSubmit");
     isRunning = true;
   }
 
@@ -127,7 +129,8 @@ public final class Batch {
     recordedGeneration = device.generation();
     device.check(VK10.vkResetCommandPool(device.handle(), pool, 0), "vkResetCommandPool");
     device.check(VK10.vkBeginCommandBuffer(buffer, beginInfo), "vkBeginCommandBuffer");
-    commands.record(buffer, device.pipelines().layout(), queue == device.computeQueue(), scratch);
+    commands.record(
+        buffer, device.pipelines().layout(), lane.family == device.computeFamily(), scratch);
     device.check(VK10.vkEndCommandBuffer(buffer), "vkEndCommandBuffer");
     recorded.addAll(commands);
   }
@@ -137,7 +140,7 @@ public final class Batch {
     if (isRunning) {
       int result = VK12.vkGetSemaphoreCounterValue(device.handle(), semaphore, reached);
       device.checkWait(result, "vkGetSemaphoreCounterValue");
-      isRunning = reached.get(0) != signalled.get(0);
+      endIf(reached.get(0) == signalled.get(0));
     }
     return !isRunning;
   }
@@ -147,9 +150,16 @@ public final class Batch {
     if (isRunning) {
       int result = VK12.vkWaitSemaphores(device.handle(), waitInfo, nanos);
       device.checkWait(result, "vkWaitSemaphores");
-      isRunning = result != VK10.VK_SUCCESS;
+      endIf(result == VK10.VK_SUCCESS);
     }
     return !isRunning;
+  }
+
+  private void endIf(boolean hasEnded) {
+    if (hasEnded) {
+      isRunning = false;
+      lane.ended();
+    }
   }
 
   void destroy() {

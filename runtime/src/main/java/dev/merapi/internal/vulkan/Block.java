@@ -87,10 +87,10 @@ record Block(long memory, long buffer, long size, long deviceAddress, long hostA
     try (MemoryStack stack = MemoryStack.stackPush()) {
       VkBufferCreateInfo info =
           VkBufferCreateInfo.calloc(stack).sType$Default().size(size).usage(USAGE);
-      if (device.transferQueue() != device.computeQueue()) {
+      if (device.transferFamily() != device.computeFamily()) {
         info.sharingMode(VK10.VK_SHARING_MODE_CONCURRENT)
             .pQueueFamilyIndices(
-                stack.ints(device.computeQueue().family(), device.transferQueue().family()));
+                stack.ints(device.computeFamily().index(), device.transferFamily().index()));
       }
       LongBuffer created = stack.mallocLong(1);
       device.check(VK10.vkCreateBuffer(device.handle(), info, null, created), "vkCreateBuffer");

@@ -13,19 +13,13 @@ final class Queue {
 
   private final ReentrantLock lock = new ReentrantLock();
   private final VkQueue handle;
-  private final int family;
 
-  Queue(VkDevice device, int family) {
-    this.family = family;
+  Queue(VkDevice device, int family, int number) {
     try (MemoryStack stack = MemoryStack.stackPush()) {
       PointerBuffer queue = stack.mallocPointer(1);
-      VK10.vkGetDeviceQueue(device, family, 0, queue);
+      VK10.vkGetDeviceQueue(device, family, number, queue);
       handle = new VkQueue(queue.get(0), device);
     }
-  }
-
-  int family() {
-    return family;
   }
 
   /** Submits {@code count} of the {@code VkSubmitInfo} at an address, and returns the result. */

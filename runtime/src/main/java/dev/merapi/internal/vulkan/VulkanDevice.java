@@ -2,6 +2,7 @@ package dev.merapi.internal.vulkan;
 
 import dev.merapi.GpuException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
@@ -32,20 +33,20 @@ public final class VulkanDevice {
   private final List<Timestamps> timestamps = new ArrayList<>();
   private final Adapter adapter;
   private final VkDevice handle;
-  private final Queue computeQueue;
-  private final Queue transferQueue;
+  private final Family computeFamily;
+  private final Family transferFamily;
   private final MemoryPools memory;
   private final Pipelines pipelines;
   private volatile @Nullable GpuException closedBy;
 
   VulkanDevice(Adapter adapter) {
     this.adapter = adapter;
-    int computeFamily = adapter.computeFamily();
-    int transferFamily = adapter.transferFamily();
-    handle = create(adapter, computeFamily, transferFamily);
-    computeQueue = new Queue(handle, computeFamily);
-    transferQueue =
-        transferFamily == computeFamily ? computeQueue : new Queue(handle, transferFamily);
+    handle = create(adapter);
+    computeFamily = new Family(handle, adapter.computeFamily(), adapter.computeQueues());
+    transferFamily =
+        adapter.transferFamily() == adapter.computeFamily()
+            ? computeFamily
+            : new Family(handle, adapter.transferFamily(), 1);
     try {
       memory = MemoryPools.of(this);
       pipelines = new Pipelines(this);
@@ -55,16 +56,18 @@ public final class VulkanDevice {
     }
   }
 
-  private static VkDevice create(Adapter adapter, int computeFamily, int transferFamily) {
+  private static VkDevice create(Adapter adapter) {
     try (MemoryStack stack = MemoryStack.stackPush()) {
-      int count = computeFamily == transferFamily ? 1 : 2;
+      int count = adapter.computeFamily() == adapter.transferFamily() ? 1 : 2;
       VkDeviceQueueCreateInfo.Buffer queues = VkDeviceQueueCreateInfo.calloc(count, stack);
       for (int i = 0; i < count; i++) {
+        float[] priorities = new float[i == 0 ? adapter.computeQueues() : 1];
+        Arrays.fill(priorities, 1);
         queues
             .get(i)
             .sType$Default()
-            .queueFamilyIndex(i == 0 ? computeFamily : transferFamily)
-            .pQueuePriorities(stack.floats(1));
+            .queueFamilyIndex(i == 0 ? adapter.computeFamily() : adapter.transferFamily())
+            .pQueuePriorities(stack.floats(priorities));
       }
       VkDeviceCreateInfo info =
           VkDeviceCreateInfo.calloc(stack).sType$Default().pQueueCreateInfos(queues);
@@ -90,21 +93,17 @@ public final class VulkanDevice {
     return pipelines;
   }
 
-  /**
-   * A batch for any commands. Such batches run in the order of their submission.
-   *
-   * @param period 1, or for a rehearsal the number of submissions of which only one is real
-   */
-  public Batch newComputeBatch(int period) {
-    return own(new Batch(this, computeQueue, period));
+  /** A lane for any commands. */
+  public Lane newComputeLane() {
+    return new Lane(this, computeFamily);
   }
 
-  /** A batch for copies alone, which may run beside other batches. */
-  public Batch newTransferBatch() {
-    return own(new Batch(this, transferQueue, 1));
+  /** A lane for copies alone. */
+  public Lane newTransferLane() {
+    return new Lane(this, transferFamily);
   }
 
-  private synchronized Batch own(Batch batch) {
+  synchronized Batch own(Batch batch) {
     batches.add(batch);
     return batch;
   }
@@ -189,12 +188,12 @@ public final class VulkanDevice {
     return handle;
   }
 
-  Queue computeQueue() {
-    return computeQueue;
+  Family computeFamily() {
+    return computeFamily;
   }
 
-  Queue transferQueue() {
-    return transferQueue;
+  Family transferFamily() {
+    return transferFamily;
   }
 
   /** Changes whenever an object is destroyed that a recorded command buffer may name. */

@@ -62,6 +62,7 @@ final class WarmUp {
         Adapter.class,
         Features.class,
         VulkanDevice.class,
+        Family.class,
         VkDeviceCreateInfo.class,
         VkDeviceQueueCreateInfo.Buffer.class,
         VKCapabilitiesDevice.class,
@@ -76,6 +77,7 @@ final class WarmUp {
         MemoryPool.class,
         Block.class,
         Pipelines.class,
+        Lane.class,
         Batch.class,
         Commands.class);
   }

@@ -1,6 +1,8 @@
 package dev.merapi.internal.engine;
 
 import dev.merapi.GpuException;
+import dev.merapi.internal.vulkan.Adapter;
+import dev.merapi.internal.vulkan.Adapters;
 import dev.merapi.internal.vulkan.MemoryPools;
 import dev.merapi.translator.interpreter.Frame;
 import dev.merapi.translator.interpreter.Interpreter;
@@ -13,7 +15,7 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** Engines for tests, and short ways to launch on them. */
-final class Rig {
+public final class Rig {
   private Rig() {}
 
   static Engine engine() {
@@ -22,17 +24,23 @@ final class Rig {
 
   /** An engine of its own on the same device, with at most this much memory. */
   static Engine separateEngine(String memory) {
-    Engine engine = new Engine(engine().context().device.adapter());
-    System.setProperty("merapi.memory", memory);
-    try {
-      engine.context();
-    } finally {
-      System.clearProperty("merapi.memory");
-    }
-    return engine;
+    return separateEngine("merapi.memory", memory);
   }
 
-  static void close(Engine engine) {
+  /** An engine of its own on the same device, opened under one setting. */
+  public static Engine separateEngine(String property, String value) {
+    Adapter shared = engine().context().device.adapter();
+    String before = System.setProperty(property, value);
+    try {
+      Engine engine = new Engine(Adapters.askAgain(shared));
+      engine.context();
+      return engine;
+    } finally {
+      System.getProperties().compute(property, (name, ours) -> before);
+    }
+  }
+
+  public static void close(Engine engine) {
     engine.context().device.close(new GpuException("The test is over"));
   }
 

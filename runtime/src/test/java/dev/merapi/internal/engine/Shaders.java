@@ -103,7 +103,8 @@ final class Shaders {
             Set.of(),
             List.of(),
             SubgroupUse.NONE,
-            0);
+            0,
+            1);
     return new Shader(
         new Shader.Signature("test", Position.UNKNOWN, arguments, 0, 52, false, size),
         () -> new Code(compile(source), traits));

@@ -22,6 +22,7 @@ public record Code(int[] spirv, Traits traits) {
    * @param quirks those that the module has a specialisation constant for
    * @param sharedBytes the terms of a group's shared memory
    * @param nesting how deep its branches, or its loops, nest
+   * @param weight about how many instructions an invocation runs, apart from loops that poll
    */
   public record Traits(
       List<FaultSite> faultSites,
@@ -29,7 +30,8 @@ public record Code(int[] spirv, Traits traits) {
       Set<Quirk> quirks,
       List<Size> sharedBytes,
       SubgroupUse subgroups,
-      int nesting) {}
+      int nesting,
+      int weight) {}
 
   /** A feature that the module needs, and the first line that needs it. */
   public record Requirement(Feature feature, Position position) {}

@@ -1,6 +1,7 @@
 package dev.merapi.translator.schedule;
 
 import dev.merapi.translator.Target;
+import dev.merapi.translator.analysis.Summary;
 import dev.merapi.translator.ir.Allocation;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Counting;
@@ -17,14 +18,22 @@ import org.jspecify.annotations.Nullable;
 /**
  * Makes dispatches from the ways of running one nest, and finishes its reduction.
  *
- * <p>A reduction runs in a bounded number of groups, each of which takes many groups' work and
- * leaves one partial result; one more group combines those. The tree depends on the extents alone,
- * so a floating-point result is the same on every run.
+ * <p>A reduction runs in a bounded number of groups, each of which takes the work of many adjacent
+ * ones and leaves one partial result; one more group combines those. The tree depends on the
+ * extents alone, so a floating-point result is the same on every run, streamed or not.
  *
  * <p>Whatever places a dispatch gives its number of groups, alone in a list, for {@link #finish}.
  */
 final class Launcher {
-  private static final int MOST_GROUPS = 1024;
+  /** So many groups fill a device. */
+  private static final int USUAL_GROUPS = 1024;
+
+  private static final int MOST_GROUPS = 32 * USUAL_GROUPS;
+
+  /** Beyond so many iterations each, there are more groups, so that a launch can run in parts. */
+  private static final int GROUP_ITERATIONS = 1 << 16;
+
+  private static final int GROUP_ITERATIONS_WITH_LOOPS = 1 << 10;
 
   private static final int COMMON_SHARED_BYTES = 32 << 10;
 
@@ -32,28 +41,35 @@ final class Launcher {
   private final Nest nest;
   private final Setting setting;
   private final Reduction reduction;
-  private final List<Value> partials;
-  private final List<Value> results;
+  private final Outputs outputs;
   private @Nullable Deferral deferral;
 
-  Launcher(Builder host, Nest nest, Setting setting) {
-    this(
-        host,
-        nest,
-        setting,
-        nest.reduction()
-            .allocate(host, Opcode.NEW_ARRAY, Allocation.SCRATCH, Value.of(MOST_GROUPS)),
-        nest.reduction().allocate(host, Opcode.NEW_ARRAY, Allocation.RESULT, Value.of(1)));
+  /** The arrays for each group's values, of length {@code mostGroups}, and for the nest's. */
+  private record Outputs(Value mostGroups, List<Value> partials, List<Value> results) {
+    static Outputs allocate(Builder host, Nest nest) {
+      int each =
+          new Summary.Cache().of(nest.body()).hasLoop()
+              ? GROUP_ITERATIONS_WITH_LOOPS
+              : GROUP_ITERATIONS;
+      Value wanted = host.convert(host.mul(nest.size(host), Value.of(1.0 / each)), Type.I32);
+      Value most = host.min(host.max(wanted, Value.of(USUAL_GROUPS)), Value.of(MOST_GROUPS));
+      return new Outputs(
+          most,
+          nest.reduction().allocate(host, Opcode.NEW_ARRAY, Allocation.SCRATCH, most),
+          nest.reduction().allocate(host, Opcode.NEW_ARRAY, Allocation.RESULT, Value.of(1)));
+    }
   }
 
-  private Launcher(
-      Builder host, Nest nest, Setting setting, List<Value> partials, List<Value> results) {
+  Launcher(Builder host, Nest nest, Setting setting) {
+    this(host, nest, setting, Outputs.allocate(host, nest));
+  }
+
+  private Launcher(Builder host, Nest nest, Setting setting, Outputs outputs) {
     this.host = host;
     this.nest = nest;
     this.setting = setting;
     this.reduction = nest.reduction();
-    this.partials = partials;
-    this.results = results;
+    this.outputs = outputs;
   }
 
   /** A launcher for a nest that prepares for this one. */
@@ -63,12 +79,12 @@ final class Launcher {
 
   /** This launcher, for dispatches that read more than the nest as written does. */
   Launcher withoutFootprints() {
-    return new Launcher(host, nest, setting.withoutFootprints(), partials, results);
+    return new Launcher(host, nest, setting.withoutFootprints(), outputs);
   }
 
   /** A launcher for a nest that takes this one's place, and which this launcher then finishes. */
   Launcher instead(Nest other) {
-    return new Launcher(host, other, setting.quiet(), partials, results);
+    return new Launcher(host, other, setting.quiet(), outputs);
   }
 
   /**
@@ -99,30 +115,51 @@ final class Launcher {
     }
     List<Value> real = new ArrayList<>();
     Value left =
-        bins == null ? Value.of(MOST_GROUPS) : host.min(bins.mostGroups(), Value.of(MOST_GROUPS));
-    for (Value count : all) {
+        bins == null ? outputs.mostGroups() : host.min(bins.mostGroups(), outputs.mostGroups());
+    int last = all.size() - 1;
+    for (Value count : all.subList(0, last)) {
       real.add(host.min(count, left));
       left = host.emit(Opcode.DIV, left, host.max(real.get(real.size() - 1), Value.of(1)));
     }
-    List<Value> outputs = new ArrayList<>();
-    for (int i = 0; i < results.size(); i++) {
-      outputs.add(
-          host.select(host.eq(product(real), Value.of(1)), results.get(i), partials.get(i)));
+    Value slabs = host.max(Indices.divideUp(host, all.get(last), left), Value.of(1));
+    real.add(Indices.divideUp(host, all.get(last), slabs));
+    List<Value> arrays = new ArrayList<>();
+    for (int i = 0; i < outputs.results().size(); i++) {
+      arrays.add(
+          host.select(
+              host.eq(product(real), Value.of(1)),
+              outputs.results().get(i),
+              outputs.partials().get(i)));
     }
     return Dispatch.build(
-        host, real, work.groupSize(), null, device -> sweep(device, work, bins, real, outputs));
+        host,
+        real,
+        work.groupSize(),
+        work.slab().times(host, slabs),
+        device -> sweep(device, work, bins, real, slabs, arrays));
   }
 
+  /**
+   * A group takes {@code slabs} adjacent steps along the last axis, and spaced ones along others.
+   */
   private void sweep(
-      Builder device, Work work, @Nullable Bins bins, List<Value> real, List<Value> outputs) {
+      Builder device,
+      Work work,
+      @Nullable Bins bins,
+      List<Value> real,
+      Value slabs,
+      List<Value> arrays) {
     List<Value> ids = ids(device, real);
+    int last = ids.size() - 1;
+    Value first = device.mul(ids.get(last), slabs);
+    Value taken = device.min(slabs, device.sub(work.groups().get(last), first));
     Supplier<List<Value>> share =
         () ->
             Loops.sweep(
                 device,
-                ids,
-                work.groups(),
-                real,
+                Loops.plus(ids.subList(0, last), first),
+                Loops.plus(work.groups().subList(0, last), device.add(first, taken)),
+                Loops.plus(real.subList(0, last), Value.of(1)),
                 reduction.identity(device),
                 (group, carried) -> work.run(device, group, carried));
     List<Value> own;
@@ -137,15 +174,15 @@ final class Launcher {
     for (int axis = ids.size() - 1; axis >= 0; axis--) {
       slot = device.add(device.mul(slot, real.get(axis)), ids.get(axis));
     }
-    publish(device, work.groupSize(), own, outputs, slot);
+    publish(device, work.groupSize(), own, arrays, slot);
   }
 
   private void publish(
-      Builder device, int groupSize, List<Value> own, List<Value> outputs, Value slot) {
+      Builder device, int groupSize, List<Value> own, List<Value> arrays, Value slot) {
     List<Value> total = reduction.across(device, Crew.whole(groupSize), own);
     device.when(
         device.eq(Dispatch.localId(device), Value.of(0)),
-        () -> reduction.store(device, outputs, slot, total));
+        () -> reduction.store(device, arrays, slot, total));
   }
 
   private static List<Value> ids(Builder device, List<Value> groups) {
@@ -229,8 +266,9 @@ final class Launcher {
       List<Region> code = new ArrayList<>(List.of(nest.body()));
       code.addAll(reduction.code());
       List<Value> others = new ArrayList<>(nest.extents());
-      others.addAll(partials);
-      others.addAll(results);
+      others.add(outputs.mostGroups());
+      others.addAll(outputs.partials());
+      others.addAll(outputs.results());
       deferral = new Deferral(host, code, others);
     }
     return deferral.defer(List.of(Type.I32), placing);
@@ -254,7 +292,8 @@ final class Launcher {
     host.when(host.lt(Value.of(1), count), () -> combinePartials(count).place(host));
     return host.ifElse(
         host.lt(Value.of(0), count),
-        () -> reduction.combine(host, initial, reduction.load(host, results, Value.of(0))),
+        () ->
+            reduction.combine(host, initial, reduction.load(host, outputs.results(), Value.of(0))),
         () -> initial);
   }
 
@@ -266,27 +305,37 @@ final class Launcher {
         groupSize,
         null,
         device -> {
-          // Every load is made, and dropped if need be, so that all are in flight at once.
-          List<Value> identity = reduction.identity(device);
           List<Value> own =
               device.forLoop(
                   Counting.BRIEF,
                   Value.of(0),
-                  Value.of(MOST_GROUPS / groupSize),
-                  Value.of(1),
-                  identity,
-                  (round, carried) -> {
-                    Value index =
-                        device.add(device.mul(round, groupSize), Dispatch.localId(device));
-                    List<Value> part =
-                        reduction.load(device, partials, device.min(index, device.add(count, -1)));
-                    for (int i = 0; i < part.size(); i++) {
-                      part.set(
-                          i, device.select(device.lt(index, count), part.get(i), identity.get(i)));
-                    }
-                    return reduction.combine(device, carried, part);
-                  });
-          publish(device, groupSize, own, results, Value.of(0));
+                  count,
+                  Value.of(USUAL_GROUPS),
+                  reduction.identity(device),
+                  (start, carried) -> addPartials(device, groupSize, start, count, carried));
+          publish(device, groupSize, own, outputs.results(), Value.of(0));
+        });
+  }
+
+  /** Every load is made, and dropped if need be, so that all are in flight at once. */
+  private List<Value> addPartials(
+      Builder device, int groupSize, Value start, Value count, List<Value> initial) {
+    List<Value> identity = reduction.identity(device);
+    Value first = device.add(start, Dispatch.localId(device));
+    return device.forLoop(
+        Counting.BRIEF,
+        Value.of(0),
+        Value.of(USUAL_GROUPS / groupSize),
+        Value.of(1),
+        initial,
+        (round, carried) -> {
+          Value index = device.add(device.mul(round, groupSize), first);
+          List<Value> part =
+              reduction.load(device, outputs.partials(), device.min(index, device.add(count, -1)));
+          for (int i = 0; i < part.size(); i++) {
+            part.set(i, device.select(device.lt(index, count), part.get(i), identity.get(i)));
+          }
+          return reduction.combine(device, carried, part);
         });
   }
 }

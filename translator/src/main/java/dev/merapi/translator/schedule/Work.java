@@ -21,5 +21,10 @@ interface Work {
    * The groups numbered g along {@code groupAxis} take the indices along {@code nestAxis} from
    * {@code g * span - shift}, and {@code span} of them.
    */
-  record Slab(int groupAxis, int nestAxis, Value span, int shift) {}
+  record Slab(int groupAxis, int nestAxis, Value span, int shift) {
+    /** The slab of a group that takes so many adjacent ones. */
+    Slab times(Builder host, Value count) {
+      return new Slab(groupAxis, nestAxis, host.mul(span, count), shift);
+    }
+  }
 }

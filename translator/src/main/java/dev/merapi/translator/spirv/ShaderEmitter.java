@@ -101,7 +101,8 @@ final class ShaderEmitter {
             quirks,
             List.copyOf(sharedBytes),
             subgroups,
-            Math.max(main.code.branches.deepest, main.code.loops.deepest)));
+            Math.max(main.code.branches.deepest, main.code.loops.deepest),
+            costs.of(body.body()).weight()));
   }
 
   private void declareGroupSize() {

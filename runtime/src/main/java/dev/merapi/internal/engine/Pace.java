@@ -1,0 +1,53 @@
+package dev.merapi.internal.engine;
+
+import dev.merapi.translator.ir.Type;
+import dev.merapi.translator.program.Argument;
+import java.util.List;
+
+/**
+ * How many groups of a shader fit in one submission.
+ *
+ * <p>Any integer argument may bound a long loop, so a dispatch is taken to be slower than the one
+ * that was measured by as much as each of them has grown. A wrong guess that way only costs a new
+ * measurement.
+ */
+final class Pace {
+  private final double groups;
+  private final List<Argument> arguments;
+  private final double[] magnitudes;
+
+  /** A pace that holds whatever the arguments are. */
+  Pace(double groups) {
+    this.groups = groups;
+    arguments = List.of();
+    magnitudes = new double[0];
+  }
+
+  /** A pace that holds for a dispatch's values of these arguments. */
+  Pace(double groups, Dispatch measured, List<Argument> arguments) {
+    this.groups = groups;
+    this.arguments = arguments;
+    magnitudes = new double[arguments.size()];
+    for (int i = 0; i < magnitudes.length; i++) {
+      magnitudes[i] = magnitude(measured, arguments.get(i));
+    }
+  }
+
+  /** The most groups of a dispatch that should go into one submission. */
+  double groups(Dispatch dispatch) {
+    double slowdown = 1;
+    for (int i = 0; i < magnitudes.length; i++) {
+      slowdown *= Math.max(magnitude(dispatch, arguments.get(i)) / magnitudes[i], 1);
+    }
+    return groups / slowdown;
+  }
+
+  private static double magnitude(Dispatch dispatch, Argument argument) {
+    int offset = argument.type() == Type.I32 ? argument.offset() : argument.lengthOffset();
+    double value =
+        argument.type() == Type.I64
+            ? (double) dispatch.getLong(argument.offset())
+            : offset == Argument.ABSENT ? 0 : dispatch.getInt(offset);
+    return Math.abs(value) + 1;
+  }
+}

@@ -1,0 +1,10 @@
+package dev.merapi.internal.vulkan;
+
+/** Lets tests see a device under other settings than the process started with. */
+public final class Adapters {
+  private Adapters() {}
+
+  public static Adapter askAgain(Adapter adapter) {
+    return new Adapter(adapter.handle());
+  }
+}
