@@ -37,6 +37,14 @@ public final class Device {
     JVM
   }
 
+  /**
+   * The bytes of a device's memory, and of staging memory on the host, that this process has.
+   *
+   * @param used what device arrays and running launches hold
+   * @param reserved what has been taken from the driver, which includes pools kept for reuse
+   */
+  public record MemoryUse(long used, long reserved) {}
+
   private static final boolean VERIFYING = Settings.isVerifying();
 
   private final Backend backend;
@@ -82,6 +90,12 @@ public final class Device {
   /** Returns the shapes of cooperative matrices that this device multiplies in hardware. */
   public List<MatrixShape> matrixShapes() {
     return backend.subgroups().matrixShapes();
+  }
+
+  /** Returns the memory held at this moment. The JVM device, which uses the heap, holds none. */
+  public MemoryUse memory() {
+    Engine engine = engine();
+    return engine == null ? new MemoryUse(0, 0) : engine.memory();
   }
 
   /**

@@ -3,6 +3,7 @@ package dev.merapi.benchmarks;
 import dev.merapi.Gpu;
 import dev.merapi.GpuException;
 import dev.merapi.benchmarks.Workload.Case;
+import dev.merapi.benchmarks.load.LoadCommand;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -26,7 +27,8 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "./run.sh benchmark",
     description = "Times workloads, checked against the JVM, beside CUDA and parallel streams.",
-    sortOptions = false)
+    sortOptions = false,
+    subcommands = LoadCommand.class)
 public final class Benchmarks implements Callable<Integer> {
   private static final String ALL = "all";
   private static final Pattern SIZED = Pattern.compile("(.+):([1-9][0-9]{0,8})");
@@ -78,7 +80,8 @@ public final class Benchmarks implements Callable<Integer> {
   }
 
   static CommandLine commandLine() {
-    CommandLine commandLine = new CommandLine(new Benchmarks());
+    CommandLine commandLine =
+        new CommandLine(new Benchmarks()).setCaseInsensitiveEnumValuesAllowed(true);
     StringBuilder suites = new StringBuilder("%nSuites:%n  " + FreshProcess.SUITE + ":");
     Stream.of(FreshProcess.values()).forEach(fresh -> suites.append(' ').append(fresh.label()));
     for (Suite suite : Suite.values()) {

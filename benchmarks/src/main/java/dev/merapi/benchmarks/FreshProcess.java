@@ -1,8 +1,6 @@
 package dev.merapi.benchmarks;
 
 import java.io.IOException;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +29,7 @@ enum FreshProcess {
   void time(int runs, @Nullable CudaBaseline cuda, Table table) {
     try {
       boolean launches = program != Translations.class;
-      double merapi = medianMicros(command(), runs);
+      double merapi = medianMicros(Processes.java(List.of(), program, label), runs);
       double baseline =
           cuda == null || !launches ? Double.NaN : medianMicros(cuda.command(label), runs);
       table.add(
@@ -41,18 +39,6 @@ enum FreshProcess {
     } catch (IOException | NumberFormatException failure) {
       table.addFailure(label, failure);
     }
-  }
-
-  /** Returns the command that runs the program in a JVM like this one. */
-  private List<String> command() {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    System.getProperties().stringPropertyNames().stream()
-        .filter(name -> name.startsWith("merapi."))
-        .forEach(name -> command.add("-D" + name + "=" + System.getProperty(name)));
-    command.add("--enable-native-access=ALL-UNNAMED");
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), program.getName(), label));
-    return command;
   }
 
   private static double medianMicros(List<String> command, int runs) throws IOException {

@@ -60,6 +60,12 @@ class BenchmarksTest {
   }
 
   @Test
+  void runsALoadScenarioInAJvmOfItsOwn() {
+    assertThat(run("load", "splitting", "--small")).as(output::toString).isZero();
+    assertThat(output.toString()).containsPattern("wide .* parts");
+  }
+
+  @Test
   void refusesAnUnknownName() {
     assertThat(run("saxpi")).isNotZero();
     assertThat(output.toString()).contains("no suite or workload saxpi");
@@ -89,10 +95,12 @@ class BenchmarksTest {
         });
   }
 
-  private int run(String argument) {
+  private int run(String... arguments) {
     return Benchmarks.commandLine()
         .setOut(writer)
         .setErr(writer)
-        .execute("--small", "--seconds=0", "--no-cuda", argument);
+        .execute(
+            Stream.concat(Stream.of("--small", "--seconds=0", "--no-cuda"), Stream.of(arguments))
+                .toArray(String[]::new));
   }
 }

@@ -1,10 +1,12 @@
 package dev.merapi.internal.engine;
 
+import dev.merapi.Device.MemoryUse;
 import dev.merapi.GpuException;
 import dev.merapi.internal.Preload;
 import dev.merapi.internal.cache.DiskCache;
 import dev.merapi.internal.vulkan.Adapter;
 import dev.merapi.internal.vulkan.Driver;
+import dev.merapi.internal.vulkan.MemoryPools;
 import dev.merapi.internal.vulkan.Statistics;
 import dev.merapi.internal.vulkan.VulkanDevice;
 import dev.merapi.translator.Target;
@@ -177,6 +179,18 @@ public final class Engine {
     } finally {
       open.device.leave();
     }
+  }
+
+  /** What the device's pools hold, which is nothing unless it is open. */
+  public MemoryUse memory() {
+    Context open = openContext();
+    if (open == null) {
+      return new MemoryUse(0, 0);
+    }
+    MemoryPools pools = open.device.memory();
+    return new MemoryUse(
+        pools.local().used() + pools.shared().used() + pools.host().used(),
+        pools.local().reserved() + pools.shared().reserved() + pools.host().reserved());
   }
 
   /** Starts opening the device in the background, if it is not open, and returns at once. */

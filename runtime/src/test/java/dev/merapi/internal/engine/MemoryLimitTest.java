@@ -118,11 +118,11 @@ class MemoryLimitTest {
               .isInstanceOf(KernelFault.class);
         };
     round.run();
-    long used = Rig.usedBytes(SMALL);
+    long used = SMALL.memory().used();
     for (int i = 0; i < 100; i++) {
       round.run();
     }
-    assertThat(Rig.usedBytes(SMALL)).isLessThanOrEqualTo(used);
+    assertThat(SMALL.memory().used()).isLessThanOrEqualTo(used);
   }
 
   @Test

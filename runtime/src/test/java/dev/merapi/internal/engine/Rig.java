@@ -3,7 +3,6 @@ package dev.merapi.internal.engine;
 import dev.merapi.GpuException;
 import dev.merapi.internal.vulkan.Adapter;
 import dev.merapi.internal.vulkan.Adapters;
-import dev.merapi.internal.vulkan.MemoryPools;
 import dev.merapi.translator.interpreter.Frame;
 import dev.merapi.translator.interpreter.Interpreter;
 import dev.merapi.translator.ir.Parser;
@@ -42,11 +41,6 @@ public final class Rig {
 
   public static void close(Engine engine) {
     engine.context().device.close(new GpuException("The test is over"));
-  }
-
-  static long usedBytes(Engine engine) {
-    MemoryPools pools = engine.context().device.memory();
-    return pools.local().used() + pools.shared().used() + pools.host().used();
   }
 
   static void launch(Consumer<Launch> plan) {
