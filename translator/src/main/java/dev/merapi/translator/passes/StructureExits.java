@@ -96,18 +96,16 @@ final class StructureExits extends Rewriter {
   protected void rewrite(Instruction instruction) {
     switch (instruction.opcode()) {
       case BLOCK -> {
-        Goal goal = new Goal(Opcode.BREAK, instruction.label(), types(instruction));
+        Goal goal = new Goal(Opcode.BREAK, instruction.label(), instruction.resultTypes());
         bind(instruction.results(), reach(goal, instruction.body().instructions(), null));
       }
       case LOOP, FOR ->
-          bind(instruction.results(), loop(instruction, fresh(instruction), types(instruction)));
+          bind(
+              instruction.results(),
+              loop(instruction, fresh(instruction), instruction.resultTypes()));
       case BREAK, CONTINUE, RETURN -> exit(instruction);
       default -> copy(instruction);
     }
-  }
-
-  private static List<Type> types(Instruction instruction) {
-    return instruction.resultTypes();
   }
 
   private Label fresh(Instruction loop) {
@@ -188,7 +186,7 @@ final class StructureExits extends Rewriter {
     List<Integer> slots = endless ? List.of() : forwardedResults(goal, first, rest);
     if (slots != null) {
       Label label = fresh(first);
-      List<Type> types = endless ? goal.types : types(first);
+      List<Type> types = endless ? goal.types : first.resultTypes();
       List<Value> results = standIn(goal, label, types, slots, () -> loop(first, label, types));
       if (endless) {
         return results;
@@ -208,7 +206,7 @@ final class StructureExits extends Rewriter {
       return standIn(goal, block, goal.types, List.of(), () -> reach(goal, code, rest.outer));
     }
     // What follows a FOR is absorbed afresh, which often leaves nothing to need the block.
-    Supplier<List<Value>> loop = () -> loop(first, fresh(first), types(first));
+    Supplier<List<Value>> loop = () -> loop(first, fresh(first), first.resultTypes());
     bind(first.results(), standIn(goal, block, goal.types, List.of(), loop));
     return reach(goal, rest.code, rest.outer);
   }

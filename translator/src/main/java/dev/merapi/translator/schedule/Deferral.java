@@ -63,10 +63,15 @@ final class Deferral {
       if (!value.isConstant()
           && found.add(value)
           && definition != null
-          && definition.opcode().isPure()) {
+          && isSeenThrough(definition.opcode())) {
         pending.addAll(definition.operands());
       }
     }
+  }
+
+  /** Whether an analysis may reach the operands, as for the length of a new array or a row. */
+  private static boolean isSeenThrough(Opcode opcode) {
+    return opcode.isPure() || opcode == Opcode.NEW_ARRAY || opcode == Opcode.ROW;
   }
 
   /** Stands for the host code that {@code variant} builds, which gives values of these types. */
