@@ -93,7 +93,7 @@ public enum Diagnostic {
   OPAQUE_LAMBDA(
       24,
       "the code of this {} lambda cannot be found",
-      "Write the lambda inside the kernel, or let its interface extend Serializable."),
+      "Write the lambda inside the kernel, or let its interface extend Serializable. In Kotlin, make the function that takes it inline."),
   MISPLACED_PARALLEL(
       25,
       "@Parallel is on a variable that counts no loop",

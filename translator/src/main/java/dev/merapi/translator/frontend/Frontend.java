@@ -157,12 +157,12 @@ public final class Frontend {
     return new Function(entry.toString(), types, machine.prologue.prepend(builder.end()));
   }
 
-  /** Places a refusal. One from inside the JDK is reported at the user's call of it. */
+  /** Places a refusal. One from inside a standard library is reported at the user's call of it. */
   private static TranslationException locate(Refusal refusal, Machine machine) {
     Activation activation = machine.state.activation;
     Position position = machine.builder.position();
     JavaMethod platform = null;
-    while (activation.method().owner.isPlatform && activation.caller() != null) {
+    while (isLibrary(activation.method().owner) && activation.caller() != null) {
       platform = activation.method();
       position = Objects.requireNonNull(activation.site());
       activation = activation.caller();
@@ -170,5 +170,9 @@ public final class Frontend {
     return platform == null || refusal.diagnostic == Diagnostic.CLASS_UNKNOWN
         ? new TranslationException(refusal.diagnostic, position, refusal.arguments)
         : new TranslationException(PlatformLibrary.failureOf(platform), position, platform);
+  }
+
+  private static boolean isLibrary(JavaClass type) {
+    return type.isPlatform || OtherLanguages.isLibrary(type.name);
   }
 }

@@ -4,6 +4,7 @@ import dev.merapi.translator.frontend.JavaValue.Array;
 import dev.merapi.translator.frontend.JavaValue.Choice;
 import dev.merapi.translator.frontend.JavaValue.EnumConstant;
 import dev.merapi.translator.frontend.JavaValue.Null;
+import dev.merapi.translator.frontend.JavaValue.Text;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,11 +27,13 @@ final class Intrinsics {
     return switch (call.method().owner()) {
       case "java/lang/System", "java/util/Arrays", "dev/merapi/kernel/DeviceArray" ->
           ArrayIntrinsics.expand(call);
-      case "java/lang/Object",
-          "java/lang/Record",
-          "java/util/Objects",
-          "kotlin/jvm/internal/Intrinsics" ->
+      case "java/lang/Object", "java/lang/Record", "java/util/Objects" ->
           ObjectIntrinsics.expand(call);
+      case OtherLanguages.KOTLIN_INTRINSICS,
+          OtherLanguages.SCALA_CONSOLE,
+          OtherLanguages.SCALA_STATICS,
+          OtherLanguages.MATCH_ERROR ->
+          OtherLanguages.expand(call);
       case "java/lang/String", "java/lang/StringBuilder", "java/lang/Throwable" ->
           call.machine().messages.expand(call);
       case "java/lang/Math",
@@ -58,6 +61,8 @@ final class Intrinsics {
     JavaValue receiver = call.argument(0);
     if (call.name().equals("getClass") && call.arguments().size() == 1) {
       return call.machine().references.classOf(receiver);
+    } else if (call.name().equals("toString") && Messages.isPlainText(receiver)) {
+      return call.machine().messages.append(new Text(""), receiver, "");
     } else if (receiver instanceof EnumConstant constant) {
       return call.machine().enums.expand(call, constant);
     } else if (receiver instanceof Array || Descriptors.isArray(receiver.className())) {

@@ -45,6 +45,11 @@ final class Messages {
     return className.equals(BUILDER) || classes.isSubtype(className, Descriptors.THROWABLE);
   }
 
+  /** Whether a value is a string that the kernel made, or a box. */
+  static boolean isPlainText(JavaValue value) {
+    return value instanceof Text || Descriptors.unboxed(value.className()) != null;
+  }
+
   JavaValue allocate(String className) {
     if (className.equals(BUILDER)) {
       requireUse();
@@ -54,7 +59,8 @@ final class Messages {
     for (JavaClass type = machine.classes.get(className);
         type != null
             && !type.name.equals(Descriptors.THROWABLE)
-            && !type.name.equals("java/lang/NullPointerException");
+            && !type.name.equals("java/lang/NullPointerException")
+            && !type.name.equals(OtherLanguages.MATCH_ERROR);
         type = machine.classes.superclass(type)) {
       for (JavaField field : type.fields()) {
         if (!field.has(Opcodes.ACC_STATIC)) {
@@ -249,7 +255,9 @@ final class Messages {
       return new Text("null");
     }
     String primitive = Descriptors.unboxed(value.className());
-    if (primitive == null && !(value instanceof EnumConstant)) {
+    if (primitive == null
+        && !(value instanceof EnumConstant)
+        && !OtherLanguages.isLibrary(value.className())) {
       throw new Refusal(Diagnostic.STRING);
     }
     return machine.control.choose(
@@ -261,9 +269,9 @@ final class Messages {
                 : describe(value));
   }
 
-  private JavaValue describe(JavaValue constant) {
-    MethodName toString = new MethodName(constant.className(), "toString", "()Ljava/lang/String;");
-    return machine.calls.invoke(Opcodes.INVOKEVIRTUAL, toString, List.of(constant));
+  private JavaValue describe(JavaValue object) {
+    MethodName toString = new MethodName(object.className(), "toString", "()Ljava/lang/String;");
+    return machine.calls.invoke(Opcodes.INVOKEVIRTUAL, toString, List.of(object));
   }
 
   private static Text join(Text left, Text right) {

@@ -9,7 +9,7 @@ import dev.merapi.translator.ir.Value;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Boxing, the methods of every object, and the null checks that compilers and libraries write. */
+/** Boxing, the methods of every object, and the checks of {@code Objects}. */
 final class ObjectIntrinsics {
   private static final Fault OUT_OF_BOUNDS =
       new Fault("java.lang.IndexOutOfBoundsException", Fault.INDEX.message(), "II");
@@ -35,12 +35,6 @@ final class ObjectIntrinsics {
       case "<init>" -> Null.NULL;
       case "requireNonNull" ->
           call.arguments().size() == 1 ? machine.references.requireNonNull(call.argument(0)) : null;
-      case "checkNotNull",
-          "checkNotNullParameter",
-          "checkNotNullExpressionValue",
-          "checkParameterIsNotNull",
-          "checkExpressionValueIsNotNull" ->
-          machine.references.requireNonNull(call.argument(0));
       case "checkIndex" -> call.descriptor().equals("(II)I") ? checkIndex(call) : null;
       case "checkFromToIndex", "checkFromIndexSize" -> Substitutes.expandObjects(call);
       case "wait", "notify", "notifyAll" -> throw new Refusal(Diagnostic.LOCK);

@@ -47,15 +47,19 @@ final class Substitutes {
     return machine.calls.inline(substitute, call.arguments(), machine.options());
   }
 
-  /** Expands a method of {@code java.lang.reflect.Array}, which only a substitute may call. */
+  /** Expands a method of {@code java.lang.reflect.Array}, which Scala's generic code calls too. */
   static @Nullable JavaValue expandReflection(CallSite call) {
     Machine machine = call.machine();
-    if (!machine.state.activation.method().owner.name.startsWith(PACKAGE)) {
+    if (!machine.state.activation.method().owner.name.startsWith(PACKAGE)
+        && !call.name().equals("getLength")) {
       return null;
     }
     return machine.references.access(
         call.argument(0),
         array -> {
+          if (!Descriptors.isArray(array.className())) {
+            throw new Refusal(Diagnostic.UNSUPPORTED_CALL, "Array." + call.name());
+          }
           String element = Descriptors.element(array.className());
           return switch (call.name()) {
             case "get" ->
