@@ -15,8 +15,9 @@ public final class TaskDevice {
   private TaskDevice() {}
 
   /**
-   * Returns the device whose index in {@link Gpu#devices()} is the first address of the task's
-   * resource {@code gpu}. Without that resource, or outside a task, returns {@link Gpu#device()}.
+   * Returns the device that the first address of the task's resource {@code gpu} names: by its
+   * index in {@link Gpu#devices()}, or by its UUID, with or without NVIDIA's prefix. Without that
+   * resource, or outside a task, returns {@link Gpu#device()}.
    *
    * @throws GpuException if the address names no GPU. A software driver counts as one only if
    *     {@code spark.merapi.allowSoftware} is true.
@@ -34,15 +35,20 @@ public final class TaskDevice {
   static Device at(String address, List<Device> devices, boolean allowSoftware) {
     for (int index = 0; index < devices.size(); index++) {
       Device device = devices.get(index);
-      if (address.equals(Integer.toString(index))
+      if ((address.equals(Integer.toString(index)) || hasUuid(device, address))
           && (allowSoftware || device.kind() == Device.Kind.GPU)) {
         return device;
       }
     }
     throw new GpuException(
-        ("Spark gave this task the GPU \"%s\", which is not the index of a GPU among the executor's"
+        ("Spark gave this task the GPU \"%s\", which is not the index or UUID of one of the executor's"
                 + " Vulkan devices %s. Install the GPU's Vulkan driver there, or set %s=true to"
                 + " accept a software driver.")
             .formatted(address, devices, ALLOW_SOFTWARE));
+  }
+
+  private static boolean hasUuid(Device device, String address) {
+    String bare = address.replaceFirst("^(GPU|MIG)-", "");
+    return device.uuid().filter(uuid -> uuid.toString().equalsIgnoreCase(bare)).isPresent();
   }
 }

@@ -26,6 +26,15 @@ class RefusalTest {
   }
 
   @Test
+  void orItsUuid() {
+    Device device = Gpu.devices().get(0);
+    String uuid = device.uuid().orElseThrow().toString();
+    for (String address : List.of(uuid, "GPU-" + uuid, "MIG-" + uuid)) {
+      assertThat(TaskDevice.at(address, List.of(Gpu.jvm(), device), true)).isSameAs(device);
+    }
+  }
+
+  @Test
   void onlyAGpuStandsForAGpu() {
     assertThatThrownBy(() -> TaskDevice.at("0", List.of(Gpu.jvm()), false))
         .isInstanceOf(GpuException.class)

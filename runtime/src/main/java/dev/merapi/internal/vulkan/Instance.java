@@ -53,6 +53,10 @@ final class Instance {
   }
 
   List<Adapter> adapters() {
+    return adapters(handle);
+  }
+
+  static List<Adapter> adapters(VkInstance handle) {
     try (MemoryStack stack = MemoryStack.stackPush()) {
       IntBuffer count = stack.callocInt(1);
       check(VK10.vkEnumeratePhysicalDevices(handle, count, null), "vkEnumeratePhysicalDevices");

@@ -3,27 +3,34 @@ package dev.merapi.internal.engine;
 import static dev.merapi.internal.engine.Rig.launch;
 import static dev.merapi.internal.engine.Rig.ramp;
 import static dev.merapi.internal.engine.Shaders.*;
+import static dev.merapi.internal.engine.Shaders.dispatchWithWindows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.lwjgl.vulkan.VK10.VK_ERROR_DEVICE_LOST;
+import static org.lwjgl.vulkan.VK10.VK_ERROR_INITIALIZATION_FAILED;
 import static org.lwjgl.vulkan.VK10.VK_ERROR_OUT_OF_HOST_MEMORY;
 
 import dev.merapi.GpuException;
+import dev.merapi.internal.vulkan.Adapter;
 import dev.merapi.internal.vulkan.FailingCall;
 import dev.merapi.kernel.IntArray;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Vulkan calls that fail, each on a device of its own. */
 class DriverFailureTest {
-  private final Engine engine = Rig.separateEngine("1g");
+  /** Without unified memory, copies too make Vulkan calls. */
+  private final Engine engine = Rig.separateEngine("merapi.target", "minimal");
+
   private final int[] x = ramp(100_000, 1, 0);
   private final int[] y = new int[x.length];
 
@@ -50,6 +57,7 @@ class DriverFailureTest {
         "vkAllocateCommandBuffers",
         "vkResetCommandPool",
         "vkBeginCommandBuffer",
+        "vkEndCommandBuffer",
         "vkQueueSubmit"
       })
   void aFailedCallFailsOnlyItsLaunch(String function) throws ReflectiveOperationException {
@@ -64,6 +72,48 @@ class DriverFailureTest {
     add();
     assertArrayEquals(x, y);
     assertThat(engine.context().device.memory().local().used()).isZero();
+  }
+
+  /** Each place that submits: filling and copying a device array, a stream, and a dispatch. */
+  @ParameterizedTest
+  @ValueSource(strings = {"vkBeginCommandBuffer", "vkEndCommandBuffer", "vkQueueSubmit"})
+  void aFailedSubmissionLeavesArraysAsPromised(String function)
+      throws ReflectiveOperationException {
+    try (IntArray array = DeviceArrays.ints(engine, x)) {
+      long used = engine.memory().used();
+      try (FailingCall call =
+          new FailingCall(engine.context().device, function, VK_ERROR_OUT_OF_HOST_MEMORY)) {
+        for (ThrowingCallable use :
+            List.<ThrowingCallable>of(
+                () -> DeviceArrays.ints(engine, x.length),
+                array::toArray,
+                () -> launch(engine, launch -> dispatchWithWindows(launch, ADD, x, y, 1)),
+                () -> launch(engine, launch -> dispatch(launch, ADD, array, array, 1)))) {
+          assertThatThrownBy(use).isInstanceOf(GpuException.class).hasMessageContaining(function);
+        }
+        assertThat(call.wasCalled()).isTrue();
+      }
+      assertThat(engine.memory().used()).isEqualTo(used);
+      assertArrayEquals(new int[x.length], y);
+      assertArrayEquals(x, array.toArray());
+    }
+  }
+
+  @Test
+  void aDeviceThatFailedToOpenIsTriedAgain() throws ReflectiveOperationException {
+    Adapter adapter = engine.context().device.adapter();
+    Rig.close(engine);
+    try (FailingCall call =
+        new FailingCall(adapter, "vkCreateDevice", VK_ERROR_INITIALIZATION_FAILED)) {
+      assertThatThrownBy(this::add)
+          .isInstanceOf(GpuException.class)
+          .hasMessageContaining("vkCreateDevice");
+      assertThatThrownBy(Rig.submit(engine, ADD, x, y, 1)::join)
+          .hasCauseInstanceOf(GpuException.class);
+      assertThat(call.wasCalled()).isTrue();
+    }
+    add();
+    assertArrayEquals(x, y);
   }
 
   @ParameterizedTest

@@ -2,13 +2,12 @@ package dev.merapi.internal.vulkan;
 
 import java.lang.reflect.Field;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.lwjgl.vulkan.VKCapabilitiesDevice;
 import org.lwjgl.vulkan.VkDebugUtilsMessengerCallbackEXT;
 
 /** Makes one Vulkan function of a device return an error, instead of running, until closed. */
 public final class FailingCall implements AutoCloseable {
   private final AtomicInteger calls = new AtomicInteger();
-  private final VKCapabilitiesDevice table;
+  private final Object table;
   private final Field entry;
   private final long original;
 
@@ -17,8 +16,19 @@ public final class FailingCall implements AutoCloseable {
 
   public FailingCall(VulkanDevice device, String function, int result)
       throws ReflectiveOperationException {
-    table = device.handle().getCapabilities();
-    entry = VKCapabilitiesDevice.class.getField(function);
+    this(device.handle().getCapabilities(), function, result);
+  }
+
+  /** Fails a function of the instance, such as one that opens a device. */
+  public FailingCall(Adapter adapter, String function, int result)
+      throws ReflectiveOperationException {
+    this(adapter.handle().getCapabilities(), function, result);
+  }
+
+  private FailingCall(Object table, String function, int result)
+      throws ReflectiveOperationException {
+    this.table = table;
+    entry = table.getClass().getField(function);
     entry.setAccessible(true);
     original = entry.getLong(table);
     stub =
