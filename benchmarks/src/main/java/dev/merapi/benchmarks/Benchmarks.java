@@ -45,6 +45,13 @@ public final class Benchmarks implements Callable<Integer> {
   @Option(names = "--interfaces", description = "Time each way to launch a kernel instead.")
   private boolean interfaces;
 
+  @Option(
+      names = "--break-even",
+      arity = "0..1",
+      paramLabel = "WORD",
+      description = "Find the size from which each algorithm pays instead, or each with this word.")
+  private @Nullable String breakEven;
+
   @Option(names = "--small", description = "Use sizes that suit a software driver.")
   private boolean small;
 
@@ -106,6 +113,10 @@ public final class Benchmarks implements Callable<Integer> {
     Timer timer = new Timer(seconds);
     if (interfaces) {
       Interfaces.run(timer, small, command.commandLine().getOut());
+      return true;
+    }
+    if (breakEven != null) {
+      BreakEven.run(breakEven, timer, small, command.commandLine().getOut());
       return true;
     }
     List<Case> cases = names.stream().flatMap(name -> select(name).stream()).distinct().toList();

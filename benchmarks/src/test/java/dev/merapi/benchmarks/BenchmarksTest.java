@@ -66,6 +66,12 @@ class BenchmarksTest {
   }
 
   @Test
+  void findsWhereAnAlgorithmBreaksEven() {
+    assertThat(run("--break-even=fill")).as(output::toString).isZero();
+    assertThat(output.toString()).contains("`Arrays.fill`").doesNotContain("`sort`");
+  }
+
+  @Test
   void refusesAnUnknownName() {
     assertThat(run("saxpi")).isNotZero();
     assertThat(output.toString()).contains("no suite or workload saxpi");
