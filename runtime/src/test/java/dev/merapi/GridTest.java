@@ -49,7 +49,7 @@ class GridTest {
     if (g.localX() == 0) out[g.groupX()] = partial[0];
   }
 
-  @Kernel(localSize = 16)
+  @Kernel(localSize = 16, checked = false)
   static void reverseGroups(Grid g, float[] in, float[] out) {
     float[] tile = Scratch.sharedFloats(g, 16);
     float[] own = Scratch.floats(1);
@@ -59,7 +59,7 @@ class GridTest {
     out[g.x()] = tile[(15 - g.localX()) * 7 % 16];
   }
 
-  @Kernel
+  @Kernel(checked = false)
   static void reverseTwice(float[] in, float[] out, int length) {
     float[] between = Scratch.floats(length);
     Gpu.launch(GridTest::reverseGroups, Grid.of(length), in, between);

@@ -2,7 +2,8 @@ package dev.merapi.kernel;
 
 /**
  * Arrays that a device does not clear, for a kernel that writes each element before it reads it.
- * Until then an element's value is unspecified. On the JVM it is zero.
+ * Until then an element's value is unspecified, and may come from another launch. So this needs
+ * {@code @Kernel(checked = false)}: in any other kernel, and on the JVM, they start as zeros.
  */
 public final class Scratch {
   private Scratch() {}

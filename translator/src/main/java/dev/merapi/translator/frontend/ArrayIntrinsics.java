@@ -3,6 +3,7 @@ package dev.merapi.translator.frontend;
 import dev.merapi.translator.Diagnostic;
 import dev.merapi.translator.analysis.Polynomial;
 import dev.merapi.translator.frontend.JavaValue.Array;
+import dev.merapi.translator.frontend.JavaValue.HostObject;
 import dev.merapi.translator.frontend.JavaValue.Mutable;
 import dev.merapi.translator.frontend.JavaValue.Null;
 import dev.merapi.translator.frontend.JavaValue.Primitive;
@@ -20,6 +21,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The methods of device arrays, and the JDK's ways to copy and fill arrays. */
@@ -253,16 +255,28 @@ final class ArrayIntrinsics {
       throw new Refusal(
           Diagnostic.UNSUPPORTED, "a test of overlap inside a parallel loop or a Grid");
     }
-    References references = machine.references;
-    return references.access(
+    return withArray(
         call.argument(0),
         a ->
-            references.access(
+            withArray(
                 call.argument(1),
-                b ->
-                    Operators.asInt(
-                        builder,
-                        builder.emit(Opcode.OVERLAP, ((Array) a).value(), ((Array) b).value()))));
+                b -> Operators.asInt(builder, builder.emit(Opcode.OVERLAP, a, b))));
+  }
+
+  /** Applies an operation to an array that may be known only as an Object or a DeviceArray. */
+  private JavaValue withArray(JavaValue reference, Function<Value, JavaValue> operation) {
+    return machine.references.access(
+        reference,
+        object -> {
+          if (object instanceof Array array) {
+            return operation.apply(array.value());
+          } else if (object instanceof HostObject unknown
+              && !machine.hostClasses.isExact(unknown)) {
+            return machine.hostClasses.dispatch(unknown, exact -> withArray(exact, operation));
+          }
+          throw new Refusal(
+              Diagnostic.UNSUPPORTED, "a test of overlap on anything but arrays of numbers");
+        });
   }
 
   /** Copies between arrays that are known to be apart. */

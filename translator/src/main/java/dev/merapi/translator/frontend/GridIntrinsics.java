@@ -45,9 +45,14 @@ final class GridIntrinsics {
     return new Frozen(call.method().owner(), JavaValue.primitives(limits), null);
   }
 
-  /** Device code's own arrays are left to {@code new}, which may keep them in registers. */
+  /**
+   * Checked code is left to make zeroed arrays, so that it cannot see another launch's data. Device
+   * code's own arrays are left to {@code new}, which may keep them in registers.
+   */
   private static @Nullable JavaValue scratch(CallSite call) {
-    if (call.name().startsWith("shared")) {
+    if (call.machine().options().checked()) {
+      return null;
+    } else if (call.name().startsWith("shared")) {
       return onGrid(call);
     }
     return call.machine().deviceDepth > 0
