@@ -208,6 +208,28 @@ public final class Grid {
     point().barrier();
   }
 
+  /**
+   * {@return the same value, as a constant of the kernel's code} The kernel is compiled once more
+   * for each combination of such values. Branches on them go, loops that they bound are unrolled,
+   * and a local array that is then indexed by constants lives in registers.
+   *
+   * @param value computed from the kernel's arguments and the local size
+   */
+  public int constant(int value) {
+    return value;
+  }
+
+  /** {@return as {@link #constant(int)}, a {@code long}} */
+  public long constant(long value) {
+    return (long) constant((int) (value >> 32)) << 32
+        | Integer.toUnsignedLong(constant((int) value));
+  }
+
+  /** {@return as {@link #constant(int)}, a condition} */
+  public boolean constant(boolean value) {
+    return constant(value ? 1 : 0) != 0;
+  }
+
   /** {@return the invocations that run in step with this one} */
   public Subgroup subgroup() {
     return new Subgroup(this);
@@ -277,7 +299,7 @@ public final class Grid {
 
     /** {@return the size of a group along an axis, given what the kernel's annotation says} */
     public static int localSize(Grid grid, int axis, int annotated) {
-      return grid.chosenX == 0
+      return grid.chosenZ == 0
           ? annotated
           : axis == 0 ? grid.chosenX : axis == 1 ? grid.chosenY : grid.chosenZ;
     }

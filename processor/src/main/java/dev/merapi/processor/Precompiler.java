@@ -9,6 +9,7 @@ import dev.merapi.translator.TranslationException;
 import dev.merapi.translator.Translator;
 import dev.merapi.translator.input.KernelSource;
 import dev.merapi.translator.program.Precompiled;
+import dev.merapi.translator.program.Program;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.LinkedHashMap;
@@ -75,7 +76,11 @@ final class Precompiler implements TaskListener {
   private void precompile(Candidate candidate, CompiledClasses classes) throws IOException {
     KernelSource source =
         new KernelSource(candidate.entry(), classes, candidate, false, false, candidate.captured());
-    byte[] file = Precompiled.write(Translator.translate(source, Target.BASELINE));
+    Program program = Translator.translate(source, Target.BASELINE);
+    if (program.isSpecialized()) {
+      return;
+    }
+    byte[] file = Precompiled.write(program);
     try (OutputStream out =
         environment
             .getFiler()

@@ -159,7 +159,7 @@ public enum Diagnostic {
       "Make it at the start of the kernel."),
   SHARED_LENGTH(
       62,
-      "the length of this shared array is not known before the kernel starts",
+      "the length of this shared array, or the value of this constant, is not known before the kernel starts",
       "Compute it from constants, the kernel's arguments and the local size."),
   SHARED_ARRAY_KEPT(
       63,

@@ -28,7 +28,9 @@ public final class HeadStart {
       Variant variant = Variants.find(invocation, invocation.operands(), Target.BASELINE);
       buildOneVariant(variant.program().plan());
       for (Shader shader : variant.program().shaders()) {
-        shader.code();
+        if (!shader.isSpecialized()) {
+          shader.code();
+        }
       }
       Preload.initialize(
           Execution.class, HostArrays.class, HostObjects.class, Columns.class, Scalars.class);

@@ -131,6 +131,12 @@ final class HostArrays {
       bits[index] = frame.bits(GROUP_COUNTS + index);
       arrays[index] = frame.object(GROUP_COUNTS + index);
     }
-    launch.dispatch(shader, frame.integer(0), frame.integer(1), frame.integer(2), bits, arrays);
+    launch.dispatch(
+        shader.versionFor(bits),
+        frame.integer(0),
+        frame.integer(1),
+        frame.integer(2),
+        bits,
+        arrays);
   }
 }

@@ -61,7 +61,10 @@ final class GridIntrinsics {
   }
 
   private static @Nullable JavaValue onGrid(CallSite call) {
-    if (!call.name().equals("point")
+    if (call.name().equals("constant") && call.descriptor().equals("(I)I")) {
+      GridLaunch.of(call.machine()).specializes = true;
+      return new Primitive(call.builder().emit(Opcode.SPECIALIZED, call.value(1)));
+    } else if (!call.name().equals("point")
         && !call.name().equals("localIndex")
         && !call.name().startsWith("shared")) {
       return null;

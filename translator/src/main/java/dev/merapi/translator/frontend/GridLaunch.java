@@ -46,6 +46,9 @@ final class GridLaunch {
   /** A loop that the code being translated follows, but that the source may have had it inside. */
   @Nullable Position openLoop;
 
+  /** Whether the kernel has asked for a constant, which a shared helper would not see as one. */
+  boolean specializes;
+
   private final Machine machine;
   private final int requiredSubgroupSize;
   private boolean usesSubgroups;
@@ -117,9 +120,10 @@ final class GridLaunch {
         || Integer.bitCount(subgroupSize) > 1) {
       throw new Refusal(Diagnostic.GRID_SIGNATURE, method);
     }
+    // Unlike the size along x, that along z is nearly always a constant.
     Value unchosen =
         machine.builder.eq(
-            JavaValue.valueOf(machine.fields.get(grid, GRID, "chosenX")), Value.of(0));
+            JavaValue.valueOf(machine.fields.get(grid, GRID, "chosenZ")), Value.of(0));
     machine.control.branch(
         unchosen,
         () -> new GridLaunch(machine, subgroupSize).dispatch(grid, annotated, body),

@@ -72,6 +72,7 @@ final class SharedHelpers {
     Usage usage = usages.get(method);
     if (usage != null
         && isWorthSharing(usage)
+        && (machine.grid == null || !machine.grid.specializes)
         && !machine.handlers.cover(machine.builder.position())) {
       Bundle before = new Bundle(arguments, List.of(), machine.state);
       String key =

@@ -5,7 +5,6 @@ import dev.merapi.translator.TranslationException;
 import dev.merapi.translator.analysis.Aliases;
 import dev.merapi.translator.grid.Uniformity.Level;
 import dev.merapi.translator.ir.Instruction;
-import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Position;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.SubgroupOperation;
@@ -60,6 +59,8 @@ final class GridKernel {
           meet(instruction);
         }
         case SHARED_ARRAY -> checkShared(instruction, inLoop);
+        case SPECIALIZED ->
+            require(isKnownToHost(instruction.operand(0)), Diagnostic.SHARED_LENGTH, instruction);
         case SUBGROUP -> checkSubgroup(instruction);
         case CONTINUE -> {
           for (Value carried : instruction.operands()) {
@@ -110,9 +111,7 @@ final class GridKernel {
     Instruction definition = value.definition();
     if (!local.contains(value)) {
       return true;
-    } else if (definition == null
-        || !definition.opcode().isPure()
-        || definition.opcode().place() == Opcode.Place.DEVICE) {
+    } else if (definition == null || !definition.opcode().isRepeatableOnHost()) {
       return false;
     }
     for (Value operand : definition.operands()) {

@@ -31,7 +31,7 @@ public final class Interpreter {
 
   Interpreter(Function function, Map<Function, Interpreter> callees) {
     Slots slots = new Slots(function, callees);
-    body = slots.steps(function.body(), null);
+    body = slots.steps(function.body());
     constants = slots.constants();
     referenceSlots = slots.references();
     firstSpare = slots.firstSpare();
@@ -61,6 +61,11 @@ public final class Interpreter {
         return exit(step, frame);
       } else if (step.regions.length == 0) {
         execute(step, frame, host);
+      } else if (step.pureLoop != null) {
+        if (!step.pureLoop.recall(bits)) {
+          construct(step, frame, host);
+          step.pureLoop.remember(bits);
+        }
       } else {
         Step exit = construct(step, frame, host);
         if (exit != null && exit.target != step) {

@@ -1,5 +1,6 @@
 package dev.merapi.translator.interpreter;
 
+import dev.merapi.translator.analysis.Summary;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
@@ -29,6 +30,7 @@ final class Slots {
   private final BitSet read = new BitSet();
   private int widestExit;
   private int callSites;
+  private boolean hasLoop;
 
   Slots(Function function, Map<Function, Interpreter> callees) {
     this.callees = callees;
@@ -82,7 +84,33 @@ final class Slots {
     return bits;
   }
 
-  Step[] steps(Region region, @Nullable Step parent) {
+  /** The steps of the function's body. */
+  Step[] steps(Region body) {
+    Step[] steps = steps(body, null);
+    if (hasLoop) {
+      findPureLoops(steps, new Summary.Cache());
+    }
+    return steps;
+  }
+
+  private void findPureLoops(Step[] steps, Summary.Cache summaries) {
+    for (Step step : steps) {
+      List<Value> inputs =
+          step.regions.length == 0
+              ? null
+              : PureLoop.inputsOf(step.instruction, summaries.of(step.instruction));
+      if (inputs != null) {
+        step.pureLoop = new PureLoop(of(inputs), step.results, slots.size());
+        of(Value.parametersLike(Collections.nCopies(step.pureLoop.size(), Value.of(0L))));
+      } else {
+        for (Step[] region : step.regions) {
+          findPureLoops(region, summaries);
+        }
+      }
+    }
+  }
+
+  private Step[] steps(Region region, @Nullable Step parent) {
     List<Step> steps = new ArrayList<>();
     List<Step> run = new ArrayList<>();
     Set<Value> calculated = new HashSet<>();
@@ -131,6 +159,7 @@ final class Slots {
     if (step.opcode == Opcode.CALL || step.opcode == Opcode.DEFERRED) {
       step.callSite = callSites++;
     }
+    hasLoop |= step.opcode.isLoop();
     Label label = instruction.label();
     if (step.opcode.isTerminator()) {
       link(step, label == null ? parent : constructs.get(label));

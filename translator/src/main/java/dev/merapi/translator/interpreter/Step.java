@@ -35,6 +35,9 @@ final class Step {
   /** For the first of a run of arithmetic steps, the whole run, which it stands for. */
   @Nullable Calculation calculation;
 
+  /** For a construct whose answers are remembered, where. */
+  @Nullable PureLoop pureLoop;
+
   Step(Instruction instruction, int[] operands, int[] results) {
     this.instruction = instruction;
     this.opcode = instruction.opcode();

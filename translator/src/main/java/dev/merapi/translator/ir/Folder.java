@@ -22,6 +22,9 @@ final class Folder {
     if (opcode == Opcode.SELECT) {
       return select(builder, a, b, c);
     }
+    if (opcode == Opcode.SPECIALIZED) {
+      return a.isConstant() ? a : null;
+    }
     if (!opcode.isArithmetic()) {
       return onReference(builder, opcode, a, b);
     }

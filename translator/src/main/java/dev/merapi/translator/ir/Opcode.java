@@ -179,6 +179,8 @@ public enum Opcode {
   BARRIER(Effect.WRITES, Place.DEVICE, Boolean.class),
   /** The invocation's number within its group, counted along x first. */
   LOCAL_INDEX(Effect.NONE, Place.DEVICE, null),
+  /** (i32 that the host knows): the same value, for each of which the shader is emitted apart. */
+  SPECIALIZED(Effect.NONE, Place.DEVICE, null),
   /**
    * Starts a grid kernel's dispatch. Until that is lowered it has the operands (invocations in x,
    * y, z).
@@ -284,6 +286,11 @@ public enum Opcode {
 
   public boolean isPure() {
     return effect == Effect.NONE;
+  }
+
+  /** Whether the host can work out the result for a shader, given the operands. */
+  public boolean isRepeatableOnHost() {
+    return isPure() && (place != Place.DEVICE || this == SPECIALIZED);
   }
 
   public boolean isTerminator() {

@@ -100,7 +100,8 @@ final class HoistInvariants extends Rewriter {
         Member field = instruction.attribute(Member.class);
         yield innermost(loop -> summaries.of(loop).writesField(field));
       }
-      case GROUP_ID, LOCAL_ID, LOCAL_INDEX -> innermost(loop -> loop.opcode() == Opcode.DISPATCH);
+      case GROUP_ID, LOCAL_ID, LOCAL_INDEX, SPECIALIZED ->
+          innermost(loop -> loop.opcode() == Opcode.DISPATCH);
       case GATHER -> 0;
 
       case CHECK, CHECK_INDEX -> atStart ? all - 1 : all;

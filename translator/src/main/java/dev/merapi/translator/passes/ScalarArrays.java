@@ -28,11 +28,20 @@ final class ScalarArrays extends CarriedVariables {
 
   private final Map<Value, List<Variable>> elements = new HashMap<>();
 
-  private ScalarArrays() {}
+  private final int mostElements;
+
+  private ScalarArrays(int mostElements) {
+    this.mostElements = mostElements;
+  }
 
   /** The rewritten function, or the same one if it has no such array. */
   static Function apply(Function function) {
-    ScalarArrays pass = new ScalarArrays();
+    return apply(function, MOST_ELEMENTS);
+  }
+
+  /** As {@link #apply(Function)}, for arrays of up to this length. */
+  static Function apply(Function function, int mostElements) {
+    ScalarArrays pass = new ScalarArrays(mostElements);
     pass.survey(function.body(), 0);
     return pass.candidates.isEmpty() ? function : pass.run(function);
   }
@@ -60,14 +69,14 @@ final class ScalarArrays extends CarriedVariables {
     }
   }
 
-  private static boolean isSmallAllocation(Instruction instruction) {
+  private boolean isSmallAllocation(Instruction instruction) {
     if (instruction.opcode() != Opcode.NEW_ARRAY) {
       return false;
     }
     Value length = instruction.operand(0);
     Type type = instruction.result().type();
     return length.isConstant()
-        && length.bits() <= MOST_ELEMENTS
+        && length.bits() <= mostElements
         && !type.loaded().isReference()
         && type.kind() != Kind.HALF;
   }

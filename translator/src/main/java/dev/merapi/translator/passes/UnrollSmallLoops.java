@@ -80,6 +80,11 @@ final class UnrollSmallLoops extends Rewriter {
     if (last.opcode() != Opcode.CONTINUE || !Objects.equals(last.label(), loop.label())) {
       return null;
     }
+    return counters(loop, controls, MOST_ITERATIONS);
+  }
+
+  /** A FOR's counter in each iteration, or null if they are unknown or more than {@code most}. */
+  static @Nullable List<Value> counters(Instruction loop, List<Value> controls, int most) {
     for (Value control : controls) {
       if (!control.isConstant()) {
         return null;
@@ -89,8 +94,8 @@ final class UnrollSmallLoops extends Rewriter {
     Counting.Test test = loop.attribute(Counting.class).test();
     for (Value counter = controls.get(0);
         test.holds(counter.bits(), controls.get(1).bits());
-        counter = builder.add(counter, controls.get(2))) {
-      if (counters.size() == MOST_ITERATIONS) {
+        counter = Value.constant(counter.type(), counter.bits() + controls.get(2).bits())) {
+      if (counters.size() == most) {
         return null;
       }
       counters.add(counter);

@@ -21,13 +21,23 @@ public record Program(
     List<Shader> shaders,
     List<Assumption> assumptions,
     Map<String, Long> classHashes) {
+  /** Whether some of its code is known only at launch, so it can be neither stored nor adopted. */
+  public boolean isSpecialized() {
+    for (Shader shader : shaders) {
+      if (shader.isSpecialized()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /**
    * Whether a program made for another target suits this device. If not, a translation for the
    * device may do without what it lacks. This emits every shader, and is false if some are yet to
    * be built.
    */
   public boolean runsOn(Target device) {
-    if (plan.body().contains(Opcode.DEFERRED)) {
+    if (isSpecialized() || plan.body().contains(Opcode.DEFERRED)) {
       return false;
     }
     for (Shader shader : shaders) {

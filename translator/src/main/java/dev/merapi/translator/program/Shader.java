@@ -33,17 +33,35 @@ public final class Shader {
       List<Size> groupSize) {}
 
   private final Signature signature;
+  private final @Nullable Specializations specializations;
   private @Nullable Supplier<Code> emitter;
   private volatile @Nullable Code code;
 
   public Shader(Signature signature, Supplier<Code> emitter) {
+    this(signature, emitter, null);
+  }
+
+  public Shader(
+      Signature signature, Supplier<Code> emitter, @Nullable Specializations specializations) {
     this.signature = signature;
+    this.specializations = specializations;
     this.emitter = emitter;
   }
 
   Shader(Signature signature, Code code) {
     this.signature = signature;
+    this.specializations = null;
     this.code = code;
+  }
+
+  /** Whether launches run versions of it, and its own code is for tools only. */
+  public boolean isSpecialized() {
+    return specializations != null;
+  }
+
+  /** What to run for a launch whose arguments have these bits. */
+  public Shader versionFor(long[] arguments) {
+    return specializations == null ? this : specializations.find(arguments);
   }
 
   public Signature signature() {

@@ -8,6 +8,7 @@ import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.program.Size;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -38,6 +39,7 @@ final class Capture extends Rewriter {
   private final List<Value> parameters = new ArrayList<>();
   private final Map<Instruction, Value> capacities = new HashMap<>();
   private final List<Size> groupSize = new ArrayList<>();
+  private final BitSet constantArguments = new BitSet();
   private final int sizeArguments;
 
   /** Adds to {@code plan} what is computed for the launch; {@code host} is rewriting into it. */
@@ -82,15 +84,17 @@ final class Capture extends Rewriter {
   private Value onHost(Value value) {
     if (local.contains(value)) {
       Instruction definition = value.definition();
-      if (definition == null
-          || !definition.opcode().isPure()
-          || definition.opcode().place() == Opcode.Place.DEVICE) {
-        throw new IllegalArgumentException("a shared array's length must be known on the host");
+      if (definition == null || !definition.opcode().isRepeatableOnHost()) {
+        throw new IllegalArgumentException("a size or a constant must be known on the host");
       }
       for (Value operand : definition.operands()) {
         onHost(operand);
       }
-      host.visit(definition);
+      if (definition.opcode() == Opcode.SPECIALIZED) {
+        host.bind(value, host.map(definition.operand(0)));
+      } else {
+        host.visit(definition);
+      }
     }
     return host.map(value);
   }
@@ -139,6 +143,12 @@ final class Capture extends Rewriter {
               array.type(),
               map(instruction.operand(0)),
               capacity));
+    } else if (instruction.opcode() == Opcode.SPECIALIZED) {
+      Value argument = capture(onHost(instruction.operand(0)));
+      if (!argument.isConstant()) {
+        constantArguments.set(parameters.indexOf(argument));
+      }
+      bind(instruction.result(), argument);
     } else if (!answeredByHost.contains(instruction)) {
       copy(instruction);
     }
@@ -151,6 +161,11 @@ final class Capture extends Rewriter {
 
   int sizeArguments() {
     return sizeArguments;
+  }
+
+  /** Which parameters of the {@link #function} were SPECIALIZED. */
+  BitSet constantArguments() {
+    return constantArguments;
   }
 
   List<Size> groupSize() {

@@ -132,6 +132,7 @@ public final class Outliner extends Rewriter {
     operands.addAll(capture.arguments());
     builder.at(position);
     builder.instruction(Opcode.LAUNCH, shaders.size(), operands, List.of());
-    shaders.add(new Shader(signature, new ShaderSource(body, signature, unchanging, target)));
+    shaders.add(
+        new ShaderSource(body, signature, unchanging, target).shader(capture.constantArguments()));
   }
 }

@@ -2,10 +2,15 @@ package dev.merapi.translator.spirv;
 
 import dev.merapi.translator.Target;
 import dev.merapi.translator.ir.Function;
+import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.lowering.LowerNumbers;
+import dev.merapi.translator.passes.Specialize;
 import dev.merapi.translator.program.Code;
 import dev.merapi.translator.program.Shader;
+import dev.merapi.translator.program.Specializations;
 import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.function.Supplier;
 
@@ -17,6 +22,27 @@ import java.util.function.Supplier;
  */
 record ShaderSource(Function body, Shader.Signature signature, BitSet unchanging, Target target)
     implements Supplier<Code> {
+  /** The shader, which is emitted apart for each combination of any arguments named here. */
+  Shader shader(BitSet constantArguments) {
+    if (constantArguments.isEmpty()) {
+      return new Shader(signature, this);
+    }
+    BitSet fixed = (BitSet) constantArguments.clone();
+    fixed.set(0, signature.sizeArguments());
+    return new Shader(
+        signature, this, new Specializations(fixed, arguments -> specialize(fixed, arguments)));
+  }
+
+  private Shader specialize(BitSet fixed, long[] arguments) {
+    Map<Value, Value> constants = new HashMap<>();
+    for (int index = fixed.nextSetBit(0); index >= 0; index = fixed.nextSetBit(index + 1)) {
+      constants.put(body.parameters().get(index), Value.of((int) arguments[index]));
+    }
+    return new Shader(
+        signature,
+        new ShaderSource(Specialize.apply(body, constants), signature, unchanging, target));
+  }
+
   @Override
   public Code get() {
     Code code =

@@ -3,6 +3,7 @@ package dev.merapi.translator.passes;
 import dev.merapi.translator.FileTests;
 import dev.merapi.translator.Target;
 import dev.merapi.translator.TranslationObserver;
+import dev.merapi.translator.ir.Value;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.util.List;
@@ -24,6 +25,10 @@ class PassFilesTest {
             Map.entry("counted-loops", function -> new CountedLoops().run(function)),
             Map.entry("unroll", UnrollSmallLoops::apply),
             Map.entry("scalar-arrays", ScalarArrays::apply),
+            Map.entry(
+                "specialize-first-as-3",
+                function ->
+                    Specialize.apply(function, Map.of(function.parameters().get(0), Value.of(3)))),
             Map.entry("parallel-loops", ParallelLoops::apply),
             Map.entry("array-reductions", ArrayReductions::apply),
             Map.entry("check-dependences", CheckDependences::apply),
