@@ -23,6 +23,8 @@ module dev.merapi.translator {
       dev.merapi;
   exports dev.merapi.translator.spirv to
       dev.merapi;
+  exports dev.merapi.translator.substitutes to
+      dev.merapi;
 
   uses dev.merapi.translator.spirv.ModuleValidator;
 }

@@ -1,5 +1,7 @@
 package dev.merapi;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
@@ -12,6 +14,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -23,7 +26,7 @@ class LanguageTest {
   Stream<DynamicTest> scenariosAgreeWithTheJvm() throws Exception {
     Sources sources = new Sources(folder);
     StringBuilder calls = new StringBuilder("public class Calls {\n");
-    for (String name : List.of("ControlFlow", "Values", "Faults")) {
+    for (String name : List.of("ControlFlow", "Values", "Faults", "Idioms")) {
       sources.add(name, Sources.scenario(name));
       for (String method : Sources.scenarioNames(name)) {
         calls.append(
@@ -38,6 +41,33 @@ class LanguageTest {
     sources.add("Calls", calls + "}");
     return Sources.publicStaticMethods(sources.compile().loadClass("Calls")).stream()
         .map(scenario -> dynamicTest(scenario.getName(), () -> check(scenario)));
+  }
+
+  private static int classify(int c) {
+    return (Character.isLetterOrDigit(c) ? Character.digit(c, 16) : Character.getNumericValue(c))
+        + (Character.isUpperCase(c) ? Character.toLowerCase(c) : Character.toUpperCase((char) c))
+            * 100
+        + (Character.isWhitespace(c) ? 50 : 0);
+  }
+
+  @Test
+  void charactersFollowUnicodeAsFarAsTheirTablesGo() {
+    int[] out = new int[Character.MAX_VALUE + 10];
+    Oracle.check(Call.forEach(out.length, i -> out[i] = classify(i - 9)));
+    assertThatExceptionOfType(GpuException.class)
+        .isThrownBy(() -> Gpu.forEach(1, i -> out[i] = classify(out.length)))
+        .withMessageContaining("U+FFFF");
+  }
+
+  @Test
+  void nullsAndCastsAreExplained() {
+    int[] absent = null;
+    int[] out = new int[2];
+    Object[] things = {1, 2.0};
+    assertThat(Oracle.checkThrows(Call.forEach(1, i -> absent[i] = i)))
+        .hasMessage("Cannot store to int array because \"absent\" is null");
+    assertThat(Oracle.checkThrows(Call.forEach(2, i -> out[i] = (Integer) things[i])))
+        .hasMessageEndingWith("cannot be cast to class java.lang.Integer");
   }
 
   /** Launches all the arguments that give a result at once, and one for each line that throws. */

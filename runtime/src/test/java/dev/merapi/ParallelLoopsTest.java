@@ -170,4 +170,34 @@ class ParallelLoopsTest {
     assertThat(Oracle.refusal(Call.of(ParallelLoopsTest::fourDeep, x, 2)))
         .contains(Diagnostic.PARALLEL_DEPTH.code());
   }
+
+  static int copyTiles(int[] from, int[] to, int width) {
+    @Reduce int count = 0;
+    for (@Parallel int tile = 0; tile < from.length && tile < to.length; tile += width) {
+      for (@Parallel int i = tile; i < tile + width && i < from.length && i + 1 <= to.length; i++) {
+        to[i] = from[i] + tile;
+        count++;
+      }
+    }
+    return count;
+  }
+
+  static void breakAtABound(int[] to, int bound) {
+    for (@Parallel int i = 0; i < to.length; i++) {
+      if (i >= bound) {
+        break;
+      }
+      to[i] = i;
+    }
+  }
+
+  @Test
+  void aTestMayHaveSeveralBounds() {
+    Oracle.check(Call.of(ParallelLoopsTest::copyTiles, new int[50], new int[37], 8));
+    Oracle.check(Call.of(ParallelLoopsTest::copyTiles, new int[37], new int[50], 8));
+    Oracle.check(Call.of(ParallelLoopsTest::copyTiles, new int[0], null, 8));
+    Oracle.checkThrows(Call.of(ParallelLoopsTest::copyTiles, new int[1], null, 8));
+    assertThat(Oracle.refusal(Call.of(ParallelLoopsTest::breakAtABound, new int[9], 3)))
+        .contains(Diagnostic.PARALLEL_EXIT.code());
+  }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.merapi.kernel.Parallel;
 import dev.merapi.kernel.Reduce;
 import dev.merapi.translator.Diagnostic;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -359,5 +360,87 @@ class ReductionsTest {
   @Test
   void aLongReductionHasMoreGroupsThanOneRoundCombines() {
     Oracle.check(Call.of(ReductionsTest::sumOfChains, 2_500_001, 2));
+  }
+
+  static long byCompare(float[] x) {
+    @Reduce float greatest = Float.NEGATIVE_INFINITY;
+    @Reduce double least = 1;
+    @Reduce int leastAt = -1;
+    @Reduce int unsigned = 0;
+    for (@Parallel int i = 0; i < x.length; i++) {
+      greatest = Float.compare(x[i], greatest) > 0 ? x[i] : greatest;
+      if (Double.compare(least, x[i]) >= 0) {
+        least = x[i];
+        leastAt = i;
+      }
+      if (Integer.compareUnsigned(unsigned, i - 3) < 0) {
+        unsigned = i - 3;
+      }
+    }
+    return (long) Float.floatToIntBits(greatest) * unsigned + leastAt;
+  }
+
+  @Test
+  void compareMethodsOrderZerosAndNaN() {
+    Oracle.check(Call.of(ReductionsTest::byCompare, new float[] {0, -0f, 2, -0f, 0}));
+    Oracle.check(Call.of(ReductionsTest::byCompare, new float[] {3, Float.NaN, 4, -1}));
+  }
+
+  static float alternations(int count, int none) {
+    @Reduce boolean odd = true;
+    @Reduce boolean differs = false;
+    @Reduce float sign = 3;
+    @Reduce int bits = -1;
+    int zero = 0;
+    for (@Parallel int i = 0; i < count; i++) {
+      for (int k = 0; k < i % 3; k++) {
+        odd = !odd;
+      }
+      differs = differs != (i % 5 == 0);
+      sign = i % 7 == 0 ? -sign / 2 : sign;
+      bits &= zero;
+      for (int k = 0; k < none; k++) {
+        bits &= k;
+      }
+    }
+    return sign + (odd ? 10 : 0) + (differs ? 20 : 0) + bits;
+  }
+
+  @Test
+  void togglesNegationsAndDivisionsReduce() {
+    for (int count : new int[] {0, 2, 43, 101}) {
+      Oracle.check(Call.of(ReductionsTest::alternations, count, 0));
+    }
+  }
+
+  static final class Tally {
+    final int[] byParity = new int[2];
+    long sum;
+    int most;
+
+    void add(int value) {
+      byParity[value & 1]++;
+      sum += value;
+      most = Math.max(most, value);
+    }
+  }
+
+  record Sample(int value) {}
+
+  static long tally(Sample[] samples) {
+    @Reduce Tally tally = new Tally();
+    @Reduce Sample least = samples[0];
+    for (@Parallel Sample sample : samples) {
+      tally.add(sample.value());
+      least = sample.value() < least.value() ? sample : least;
+    }
+    return (tally.sum * 100 + tally.most) * tally.byParity[1] + least.value();
+  }
+
+  @Test
+  void objectsReduceFieldByField() {
+    Sample[] samples = new Sample[300];
+    Arrays.setAll(samples, i -> new Sample((i + 5) * 37 % 101));
+    Oracle.check(Call.of(ReductionsTest::tally, samples));
   }
 }

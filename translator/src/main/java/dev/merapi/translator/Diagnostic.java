@@ -48,7 +48,7 @@ public enum Diagnostic {
       "Do that before or after the launch. A kernel can only print, to System.out and System.err."),
   STRING(
       13,
-      "a kernel can use a string only to print or to throw it, made of constants and primitives",
+      "a kernel can read only constant strings, and build one only to print or to throw it",
       "Pass the text as a char[] or a byte[], and build strings after the launch."),
   LOCK(
       14,
@@ -60,8 +60,8 @@ public enum Diagnostic {
       "Derive a seed from the index, as in new SplittableRandom(seed + i)."),
   CATCH(
       16,
-      "this code can throw {} inside a try, and a kernel cannot catch exceptions",
-      "Test for the case with an if, or catch the exception around the launch."),
+      "this code can throw {} to a handler that a kernel cannot reach from here",
+      "Put the try inside the @Parallel loop or the grid kernel, or around the launch."),
   EXCEPTION(
       17,
       "{} holds more than a message, so a kernel cannot throw it",
@@ -80,8 +80,8 @@ public enum Diagnostic {
       "Keep the data in arrays, and use indices in place of references."),
   ARRAY_SIZE(
       21,
-      "this array needs a constant length of at most {}",
-      "Give it a constant length, or allocate it before the parallel loop or the launch."),
+      "this array needs {}",
+      "Give it a small constant length, or allocate it before the parallel loop or the launch."),
   IDENTITY(
       22,
       "the identity of this {} is not known here, as a kernel copies it by value",
@@ -115,7 +115,7 @@ public enum Diagnostic {
       "Write for (@Parallel int i = start; i < end; i += step), and change none of them inside."),
   PARALLEL_EXIT(
       32,
-      "a break, a return or a second condition leaves this @Parallel loop early",
+      "a break, a return or a condition that is no bound leaves this @Parallel loop early",
       "Use continue to skip an iteration, and a @Reduce minimum to find the first match."),
   PARALLEL_DEPTH(
       33,

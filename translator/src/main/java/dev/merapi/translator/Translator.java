@@ -4,7 +4,7 @@ import dev.merapi.translator.frontend.Frontend;
 import dev.merapi.translator.grid.LowerGrids;
 import dev.merapi.translator.input.KernelSource;
 import dev.merapi.translator.ir.Function;
-import dev.merapi.translator.passes.CheckLocalArrays;
+import dev.merapi.translator.passes.BoundLocalArrays;
 import dev.merapi.translator.passes.Passes;
 import dev.merapi.translator.program.Program;
 import dev.merapi.translator.schedule.Scheduler;
@@ -42,7 +42,7 @@ public final class Translator {
           Diagnostic.NO_PARALLEL_LOOP, read.function().body().instructions().get(0).position());
     }
     Function canonical = LowerGrids.apply(Passes.run(read.function(), target, observer));
-    CheckLocalArrays.apply(canonical);
+    canonical = BoundLocalArrays.apply(canonical);
     observer.stage("simplified", canonical);
     Function scheduled = Scheduler.run(canonical, target, defers, observer);
     observer.stage("scheduled", scheduled);

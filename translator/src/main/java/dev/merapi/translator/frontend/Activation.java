@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One inlined call.
  *
+ * @param callerState that of the caller as it made the call
  * @param site where the caller made it
  * @param held the objects that the callers can still reach, which must therefore stay as they are
  *     named
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 record Activation(
     JavaMethod method,
     Options options,
-    @Nullable Activation caller,
+    @Nullable State callerState,
     @Nullable Position site,
     Set<Mutable> held) {
   /** What {@code @Kernel} allows. */
@@ -26,6 +27,10 @@ record Activation(
           kernel != null && kernel.get("fastMath") instanceof Boolean fast && fast,
           kernel == null || !(kernel.get("checked") instanceof Boolean checked) || checked);
     }
+  }
+
+  @Nullable Activation caller() {
+    return callerState == null ? null : callerState.activation;
   }
 
   /** The position of a line of the method, where 0 is an unknown line. */

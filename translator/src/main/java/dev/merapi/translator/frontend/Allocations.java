@@ -28,6 +28,9 @@ final class Allocations {
   /** The longest array that is kept in variables when it cannot be memory. */
   private static final int MAX_WITHOUT_MEMORY = 256;
 
+  /** The most elements of a table of such short rows that device code keeps in variables. */
+  private static final int MAX_TABLE_IN_VARIABLES = 36;
+
   static final Fault NEGATIVE_SIZE =
       new Fault("java.lang.NegativeArraySizeException", String.valueOf(Fault.ARGUMENT), "I");
 
@@ -103,11 +106,9 @@ final class Allocations {
       if (onDevice && length.isConstant() && fitsVariables(length.bits())) {
         return inVariables(className, lengths);
       }
-      Value array = machine.builder.emit(Opcode.NEW_ARRAY, Allocation.ZEROED, type, length);
-      if (onDevice && length.isConstant()) {
-        localLengths.add(length.bits());
-      }
-      return new Array(className, array, onDevice);
+      return inMemory(className, length);
+    } else if (onDevice && isTable(className, lengths)) {
+      return machine.tables.allocate(className, lengths);
     }
     if (!onDevice && fitsTheHost(className, lengths.size())) {
       Member constructor = new Member(className, "<init>", '(' + "I".repeat(lengths.size()) + ")V");
@@ -116,9 +117,41 @@ final class Allocations {
       return machine.host.value(array, className, HostHeap.NEW_ARRAY);
     }
     if (!length.isConstant() || length.bits() > MAX_WITHOUT_MEMORY) {
-      throw new Refusal(Diagnostic.ARRAY_SIZE, MAX_WITHOUT_MEMORY);
+      throw new Refusal(
+          Diagnostic.ARRAY_SIZE,
+          "a constant length of at most "
+              + MAX_WITHOUT_MEMORY
+              + ", since the kernel stores references in it");
     }
     return inVariables(className, lengths);
+  }
+
+  /** An array of primitives that is not kept in variables. */
+  Array inMemory(String className, Value length) {
+    boolean onDevice = machine.deviceDepth > 0;
+    if (onDevice && length.isConstant()) {
+      localLengths.add(length.bits());
+    }
+    Type type = Descriptors.type(className);
+    return new Array(
+        className,
+        machine.builder.emit(Opcode.NEW_ARRAY, Allocation.ZEROED, type, length),
+        onDevice);
+  }
+
+  private boolean isTable(String className, List<Value> lengths) {
+    boolean small = true;
+    long size = 1;
+    for (Value length : lengths) {
+      size *= length.bits();
+      small &=
+          length.isConstant()
+              && length.bits() <= MAX_IN_VARIABLES
+              && size <= MAX_TABLE_IN_VARIABLES;
+    }
+    return !small
+        && !machine.findings.separatesRows
+        && Descriptors.isPrimitive(className.substring(lengths.size()));
   }
 
   private boolean fitsVariables(long length) {
@@ -148,6 +181,7 @@ final class Allocations {
    * enough.
    */
   Refusal carry(Array array) {
+    machine.tables.giveUp();
     Value length = machine.builder.length(array.value());
     // An array that has come through a merge may be any of them.
     for (long candidate : length.isConstant() ? Set.of(length.bits()) : localLengths) {
@@ -155,7 +189,11 @@ final class Allocations {
         machine.findings.carriedLengths.add(candidate);
       }
     }
-    return new Refusal(Diagnostic.ARRAY_SIZE, MAX_WITHOUT_MEMORY);
+    return new Refusal(
+        Diagnostic.ARRAY_SIZE,
+        "a constant length of at most "
+            + MAX_WITHOUT_MEMORY
+            + ", since this loop makes it and keeps it for its next iteration");
   }
 
   /** Whether a kernel can fill a Java array of this class, which it cannot do with references. */

@@ -53,7 +53,7 @@ final class ArrayIntrinsics {
       case "copyOfRange" -> call.arguments().size() == 3 ? arrays.copyOfRange(call) : null;
       case "overlap", "overlaps" -> arrays.overlap(call);
       case "fill" -> arrays.fill(call);
-      case "sort", "equals" ->
+      case "sort", "equals", "mismatch", "compare" ->
           call.method().owner().equals("java/util/Arrays") ? Substitutes.expandArrays(call) : null;
       default -> null;
     };

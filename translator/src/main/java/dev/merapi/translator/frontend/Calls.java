@@ -117,7 +117,7 @@ final class Calls {
         new Activation(
             method,
             options,
-            isEntry ? null : caller.activation,
+            isEntry ? null : caller,
             isEntry ? null : site,
             held(caller, arguments));
     refuseRecursion(activation, arguments);

@@ -2,8 +2,12 @@ package dev.merapi.translator.frontend;
 
 import dev.merapi.translator.frontend.flow.Condition;
 import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 
 /** The tests of conditional jumps and switches, as booleans. */
@@ -24,6 +28,11 @@ final class Comparisons {
     boolean binary = opcode >= Opcodes.IF_ICMPEQ;
     Value right = binary || test.comparison() != 0 ? machine.popValue() : Value.of(0);
     Value left = machine.popValue();
+    Instruction order = right.is(0) ? orderedBy(left) : null;
+    if (order != null) {
+      left = order.operand(0);
+      right = order.operand(1);
+    }
     int relation = binary ? opcode - Opcodes.IF_ICMPEQ + Opcodes.IFEQ : opcode;
     boolean nanIsLess = test.comparison() == Opcodes.FCMPL || test.comparison() == Opcodes.DCMPL;
     boolean nanIsGreater = test.comparison() == Opcodes.FCMPG || test.comparison() == Opcodes.DCMPG;
@@ -53,6 +62,34 @@ final class Comparisons {
         nanIsGreater ? builder.lt(a, b) : builder.lt(b, a),
         Value.of(-unordered),
         builder.select(builder.eq(a, b), Value.of(0), Value.of(unordered)));
+  }
+
+  /** The -1, 0 or 1 of {@code Integer.compare}, in the form that a {@link #test} sees through. */
+  static Value order(Builder builder, Value a, Value b) {
+    Value notLess = builder.select(builder.lt(b, a), Value.of(1), Value.of(0));
+    return builder.select(builder.lt(a, b), Value.of(-1), notLess);
+  }
+
+  /** The comparison {@code a < b}, if a value is the {@link #order} of these integers. */
+  private static @Nullable Instruction orderedBy(Value value) {
+    Instruction outer = value.definedBy(Opcode.SELECT);
+    Instruction inner = outer == null ? null : outer.operand(2).definedBy(Opcode.SELECT);
+    if (outer == null
+        || inner == null
+        || !outer.operand(1).is(-1)
+        || !inner.operand(1).is(1)
+        || !inner.operand(2).is(0)) {
+      return null;
+    }
+    Instruction less = outer.operand(0).definedBy(Opcode.LT);
+    Instruction greater = inner.operand(0).definedBy(Opcode.LT);
+    return less != null
+            && greater != null
+            && value.type() == Type.I32
+            && less.operand(0).type().isInteger()
+            && less.operands().equals(List.of(greater.operand(1), greater.operand(0)))
+        ? less
+        : null;
   }
 
   /** Whether a key is among some ascending constants. */

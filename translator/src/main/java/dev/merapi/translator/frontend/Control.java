@@ -39,6 +39,7 @@ import org.jspecify.annotations.Nullable;
 final class Control {
   private static final int MAX_ATTEMPTS = 12;
   private static final int PRECISE_ATTEMPTS = 2;
+  private static final int MAX_UNROLLED = 130;
 
   /** The exits to one place, and the state at each. */
   static final class Join {
@@ -252,12 +253,35 @@ final class Control {
         return;
       }
       machine.helpers.forgetSince(copies);
-      learnFrom(header, loop.mark(), arrivals);
+      learnFrom(header, loop, arrivals);
       if (attempt >= PRECISE_ATTEMPTS) {
         header.varyWholeObjects();
       }
     }
+    tryUnrolling(loop);
     throw new Refusal(Diagnostic.UNBOUNDED_OBJECTS);
+  }
+
+  /** Starts the translation again, if unrolling a loop that piles up objects is yet to be tried. */
+  private void tryUnrolling(Loop loop) {
+    if (loop.mark() == LoopMark.SERIAL
+        && loop.storesReferences()
+        && machine.findings.unrolled.add(loop)) {
+      throw new Refusal(Diagnostic.TOO_LARGE);
+    }
+  }
+
+  /** Runs a loop as one block for each iteration, whose continues are breaks out of that. */
+  void unroll(Statement.Repeat statement, LoopBody body) {
+    block(
+        breaks -> {
+          for (int done = 0; done < MAX_UNROLLED && breaks.states.isEmpty(); done++) {
+            block(continues -> body.build(breaks, continues), statement.loop().header());
+          }
+          machine.findings.notUnrollable.add(statement.loop());
+          throw new Refusal(Diagnostic.TOO_LARGE);
+        },
+        statement.next());
   }
 
   /**
@@ -269,9 +293,10 @@ final class Control {
   }
 
   /** Notes what a next translation should hold in another way, given a loop's entry and returns. */
-  private void learnFrom(Template header, LoopMark mark, List<State> arrivals) {
+  private void learnFrom(Template header, Loop loop, List<State> arrivals) {
     Array outliving = header.innerLocalArray();
     if (outliving != null) {
+      tryUnrolling(loop);
       throw machine.allocations.carry(outliving);
     }
     for (String mixed : header.mixedClasses()) {
@@ -279,7 +304,7 @@ final class Control {
         machine.findings.copied.add(mixed);
       }
     }
-    for (int i = 1; i < arrivals.size() && mark != LoopMark.SERIAL; i++) {
+    for (int i = 1; i < arrivals.size() && loop.mark() != LoopMark.SERIAL; i++) {
       machine.allocations.noteShared(arrivals.get(0), arrivals.get(i));
     }
   }

@@ -2,12 +2,13 @@ package dev.merapi.translator.frontend;
 
 import dev.merapi.translator.Diagnostic;
 import dev.merapi.translator.frontend.JavaValue.Array;
+import dev.merapi.translator.frontend.JavaValue.Frozen;
 import dev.merapi.translator.frontend.JavaValue.HostObject;
 import dev.merapi.translator.frontend.JavaValue.Mutable;
 import dev.merapi.translator.frontend.JavaValue.Null;
 import dev.merapi.translator.frontend.JavaValue.Opaque;
 import dev.merapi.translator.frontend.JavaValue.Primitive;
-import dev.merapi.translator.ir.Fault;
+import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Value;
 import java.util.List;
@@ -30,6 +31,8 @@ final class Elements {
       return machine.builder.length(plain.value());
     } else if (array instanceof Mutable small) {
       return Value.of(machine.state.contents(small).size());
+    } else if (array instanceof Frozen table) {
+      return LocalTables.length(table);
     }
     return machine.host.length((HostObject) array);
   }
@@ -49,13 +52,15 @@ final class Elements {
   JavaValue loadUnchecked(JavaValue array, Value index) {
     if (array instanceof Array plain) {
       return plain.value().type().rank() == 1
-          ? new Primitive(machine.builder.load(plain.value(), index))
+          ? new Primitive(machine.builder.emit(Opcode.LOAD, place(plain, index)))
           : new Array(
               Descriptors.className(Descriptors.element(plain.className())),
               machine.builder.emit(Opcode.ROW, plain.value(), index));
     } else if (array instanceof Mutable small) {
       List<JavaValue> contents = machine.state.contents(small);
       return machine.control.chooseAt(index, contents.size(), contents::get);
+    } else if (array instanceof Frozen table) {
+      return machine.tables.row(table, index);
     }
     return machine.host.load((HostObject) array, index);
   }
@@ -76,12 +81,23 @@ final class Elements {
         String row = Descriptors.className(Descriptors.element(plain.className()));
         throw new Refusal(Diagnostic.REFERENCE_STORE, Descriptors.simpleName(row), "an array");
       }
-      machine.builder.store(plain.value(), index, number.value());
+      Value[] place = place(plain, index);
+      machine.builder.store(place[0], place[1], number.value());
     } else if (array instanceof Mutable small) {
       storeInSmall(small, index, value);
+    } else if (array instanceof Frozen table) {
+      machine.tables.store(table, index, value);
     } else {
       machine.host.store((HostObject) array, index, value);
     }
+  }
+
+  /** An array and an index. Going past a local row lets passes keep its table in registers. */
+  private Value[] place(Array array, Value index) {
+    Instruction row = array.local() ? array.value().definedBy(Opcode.SLICE) : null;
+    return row == null
+        ? new Value[] {array.value(), index}
+        : new Value[] {row.operand(0), machine.builder.add(row.operand(1), index)};
   }
 
   private void storeInSmall(Mutable array, Value index, JavaValue value) {
@@ -114,6 +130,6 @@ final class Elements {
                     : machine.builder.or(
                         machine.references.isNull(option),
                         machine.references.isInstance(option, element)));
-    machine.check(fits, new Fault("java.lang.ArrayStoreException", null, ""));
+    machine.check(fits, Explanations.badStore(machine, value));
   }
 }

@@ -78,6 +78,20 @@ final class Enums {
     return HostHeap.elementOf(machine.host.staticObject(valuesField(className)), ordinal);
   }
 
+  /** A field of a constant that is not null. */
+  JavaValue field(EnumConstant constant, JavaField field) {
+    List<JavaValue> functions = new ArrayList<>();
+    for (Constant each : constants(constant.className())) {
+      JavaField holder = machine.classes.field(constant.className(), each.name);
+      JavaValue function = machine.initialisers.function(holder, field);
+      if (function == null) {
+        return machine.host.get(onHost(constant), field);
+      }
+      functions.add(function);
+    }
+    return machine.control.chooseAt(constant.ordinal(), functions.size(), functions::get);
+  }
+
   /** The field in which the compiler keeps all the constants. */
   private JavaField valuesField(String className) {
     for (JavaField field : machine.classes.get(className).fields()) {

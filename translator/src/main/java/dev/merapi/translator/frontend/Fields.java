@@ -30,7 +30,7 @@ final class Fields {
     } else if (object instanceof Frozen frozen) {
       return frozen.parts().get(indexOf(field));
     } else if (object instanceof EnumConstant constant) {
-      return machine.host.get(machine.enums.onHost(constant), field);
+      return machine.enums.field(constant, field);
     } else if (object instanceof HostObject hosted) {
       return machine.host.get(hosted, field);
     }
@@ -81,7 +81,7 @@ final class Fields {
       return new Frozen(
           field.owner.name, machine.allocations.initialFields(field.owner.name), null);
     }
-    JavaValue lambda = Lambdas.constant(field);
+    JavaValue lambda = machine.initialisers.function(field);
     return lambda != null ? lambda : machine.host.getStatic(field);
   }
 

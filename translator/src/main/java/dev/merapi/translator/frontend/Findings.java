@@ -1,5 +1,6 @@
 package dev.merapi.translator.frontend;
 
+import dev.merapi.translator.frontend.flow.Loop;
 import java.util.HashSet;
 import java.util.Set;
 
@@ -32,8 +33,32 @@ final class Findings {
   /** The classes that have turned out to change, while {@link #freezesUnchanged}. */
   final Set<String> changed = new HashSet<>();
 
+  /** The methods whose handlers a fault reaches, which are then structured with ways to them. */
+  final Set<JavaMethod> catching = new HashSet<>();
+
+  /** Whether a row is stored into one of the {@link LocalTables}. */
+  boolean exchangesRows;
+
+  /** Whether local tables cannot serve, so that each row is an array of its own. */
+  boolean separatesRows;
+
+  /** The loops that fill an array with new objects, which takes a copy for each iteration. */
+  final Set<Loop> unrolled = new HashSet<>();
+
+  /** Those of them whose iterations have turned out not to be few and certain. */
+  final Set<Loop> notUnrollable = new HashSet<>();
+
+  boolean unrolls(Loop loop) {
+    return unrolled.contains(loop) && !notUnrollable.contains(loop);
+  }
+
   int size() {
     return (freezesUnchanged ? 1 : 0)
+        + (exchangesRows ? 1 : 0)
+        + (separatesRows ? 1 : 0)
+        + unrolled.size()
+        + notUnrollable.size()
+        + catching.size()
         + changed.size()
         + written.size()
         + nullified.size()

@@ -2,14 +2,11 @@ package dev.merapi.translator.frontend;
 
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
-import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
 import java.util.List;
 
-/**
- * Gives the exits of a drafted function their operands, and refuses faults that would be caught.
- */
+/** Gives the exits of a drafted function their operands. */
 final class Finisher extends Rewriter {
   private final Machine machine;
 
@@ -22,9 +19,6 @@ final class Finisher extends Rewriter {
     List<Value> carried =
         instruction.opcode().isTerminator() ? machine.control.exitOperands.get(instruction) : null;
     if (carried == null) {
-      if (instruction.opcode().effect() == Opcode.Effect.FAULTS) {
-        machine.handlers.refuseIfCaught(instruction);
-      }
       copy(instruction);
     } else {
       Label label = instruction.label();

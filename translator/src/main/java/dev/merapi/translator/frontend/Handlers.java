@@ -2,14 +2,17 @@ package dev.merapi.translator.frontend;
 
 import dev.merapi.translator.Diagnostic;
 import dev.merapi.translator.TranslationException;
+import dev.merapi.translator.frontend.JavaValue.Mutable;
 import dev.merapi.translator.frontend.flow.Code;
 import dev.merapi.translator.ir.Fault;
-import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Position;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.JumpInsnNode;
@@ -18,37 +21,59 @@ import org.objectweb.asm.tree.TypeInsnNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
 /**
- * Exception handlers, which a kernel never runs. That is right when nothing in the {@code try} can
- * fault, or when the handler is a {@code finally} that lets the exception go on: a failed launch
- * does not promise its stores.
+ * Exception handlers. A fault that one catches becomes a jump to it, unless that would leave a
+ * parallel loop or a grid. A handler that only cleans up is not run for a fault that goes on to end
+ * the launch, since a failed launch does not promise its stores.
  */
 final class Handlers {
   /** Stands for javac's handler around the accessors of a record pattern, which is never null. */
   private static final String PATTERN = "java/lang/MatchException";
 
-  private final ClassPool classes;
+  /**
+   * A handler of one inlined call.
+   *
+   * @param rethrows whether it only cleans up, as a {@code finally} does
+   * @param entry null if the method was structured without ways to it
+   */
+  private record Handler(
+      JavaMethod method,
+      String type,
+      boolean rethrows,
+      Control.@Nullable Join entry,
+      int deviceDepth) {}
 
-  /** The exceptions that are caught at each position. A position inside a try is never shared. */
-  private final IdentityHashMap<Position, List<String>> caught = new IdentityHashMap<>();
+  private final Machine machine;
 
-  Handlers(ClassPool classes) {
-    this.classes = classes;
+  /** The handlers around each position, innermost first. A position inside a try is not shared. */
+  private final IdentityHashMap<Position, List<Handler>> around = new IdentityHashMap<>();
+
+  Handlers(Machine machine) {
+    this.machine = machine;
   }
 
-  /** Notes the handlers that cover an instruction. */
-  void note(Position position, JavaMethod method, int index) {
+  /**
+   * Notes the handlers that cover an instruction.
+   *
+   * @param entries the joins at the handlers that it can jump to, by their first instructions
+   */
+  void note(Position position, JavaMethod method, int index, Map<Integer, Control.Join> entries) {
     Code code = method.code();
-    List<String> types = new ArrayList<>();
+    List<Handler> handlers = new ArrayList<>();
     for (TryCatchBlockNode block : method.node().tryCatchBlocks) {
-      int handler = code.indexOf(block.handler);
-      if (code.indexOf(block.start) <= index
-          && index < code.indexOf(block.end)
-          && !(block.type == null && rethrows(code, handler))) {
-        types.add(caughtType(block, code.at(Math.min(handler + 1, code.size() - 1))));
+      int start = code.indexOf(block.handler);
+      if (code.indexOf(block.start) <= index && index < code.indexOf(block.end)) {
+        String type = caughtType(block, code.at(Math.min(start + 1, code.size() - 1)));
+        handlers.add(
+            new Handler(
+                method,
+                type,
+                type.equals(Descriptors.THROWABLE) && rethrows(code, start),
+                type.equals(PATTERN) ? null : entries.get(start),
+                machine.deviceDepth));
       }
     }
-    if (!types.isEmpty()) {
-      caught.put(position, types);
+    if (!handlers.isEmpty()) {
+      around.put(position, handlers);
     }
   }
 
@@ -57,15 +82,6 @@ final class Handlers {
       return PATTERN;
     }
     return block.type == null ? Descriptors.THROWABLE : block.type;
-  }
-
-  /** Whether a position, or that of any of its callers, is inside a try. */
-  boolean cover(Position position) {
-    Position at = position;
-    while (at != null && !caught.containsKey(at)) {
-      at = at.caller();
-    }
-    return at != null;
   }
 
   /** Whether a handler runs on to throw what it caught, with no way out before that. */
@@ -88,17 +104,63 @@ final class Handlers {
     return false;
   }
 
-  /** Refuses a check whose exception a handler around it, in any caller, would catch. */
-  void refuseIfCaught(Instruction check) {
-    Fault fault = check.opcode() == Opcode.CHECK ? check.attribute(Fault.class) : Fault.INDEX;
-    String thrown = fault.exception().replace('.', '/');
-    for (Position at = check.position(); at != null && !caught.isEmpty(); at = at.caller()) {
-      for (String type : caught.getOrDefault(at, List.of())) {
-        if (type.equals(PATTERN) ? fault != Fault.NULL : classes.isSubtype(thrown, type)) {
-          throw new TranslationException(
-              Diagnostic.CATCH, check.position(), Descriptors.simpleName(thrown));
+  /** Whether a position, or that of any of its callers, is inside a try that may catch. */
+  boolean cover(Position position) {
+    for (Position at = position; at != null; at = at.caller()) {
+      for (Handler handler : around.getOrDefault(at, List.of())) {
+        if (!handler.rethrows) {
+          return true;
         }
       }
     }
+    return false;
+  }
+
+  /** Whether an exception, named as in a {@link Fault}, would be caught if it were thrown now. */
+  boolean catches(String exception) {
+    for (Position at = machine.builder.position();
+        at != null && !around.isEmpty();
+        at = at.caller()) {
+      for (Handler handler : around.getOrDefault(at, List.of())) {
+        if (!handler.rethrows && takes(handler, exception)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private boolean takes(Handler handler, String exception) {
+    return handler.type.equals(PATTERN)
+        ? !exception.equals(Fault.NULL_POINTER)
+        : machine.classes.isSubtype(exception.replace('.', '/'), handler.type);
+  }
+
+  /** Jumps to the first handler that takes an exception, for which {@link #catches} holds. */
+  DeadCode enter(Mutable exception) {
+    String name = exception.className().replace('/', '.');
+    State frame = machine.state;
+    for (Position at = machine.builder.position(); ; at = Objects.requireNonNull(at.caller())) {
+      for (Handler handler : around.getOrDefault(at, List.of())) {
+        if (takes(handler, name)) {
+          return enter(handler, frame, exception);
+        }
+      }
+      frame = Objects.requireNonNull(frame.activation.callerState());
+    }
+  }
+
+  private DeadCode enter(Handler handler, State frame, Mutable exception) {
+    if (handler.entry == null || handler.deviceDepth != machine.deviceDepth) {
+      machine.findings.catching.add(handler.method);
+      throw new TranslationException(
+          Diagnostic.CATCH,
+          machine.builder.position().outsideKernelApi(),
+          Descriptors.simpleName(exception.className()));
+    }
+    machine.state = frame.withHeap(machine.state.heap).copy();
+    machine.state.stack.clear();
+    machine.push(exception);
+    return machine.control.jump(Opcode.BREAK, handler.entry);
   }
 }

@@ -7,6 +7,7 @@ import dev.merapi.translator.frontend.JavaValue.HostObject;
 import dev.merapi.translator.frontend.JavaValue.Primitive;
 import dev.merapi.translator.input.AccessPath;
 import dev.merapi.translator.ir.Column;
+import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Kind;
 import dev.merapi.translator.ir.Member;
 import dev.merapi.translator.ir.Opcode;
@@ -183,13 +184,16 @@ final class HostHeap {
   }
 
   private static void refuseIfHidden(JavaField field) {
-    if (field.owner.isPlatform) {
+    if (field.owner.isPlatform && !field.owner.name.startsWith(Substitutes.PACKAGE)) {
       throw new Refusal(Diagnostic.UNSUPPORTED, field);
     }
   }
 
   Value length(HostObject array) {
-    if (array.indices().isEmpty()) {
+    Instruction made = array.root().definedBy(Opcode.NEW_OBJECT);
+    if (made != null && array.indices().isEmpty()) {
+      return made.operand(0);
+    } else if (array.indices().isEmpty()) {
       return machine.prologue.ask(machine.builder, Opcode.LENGTH, Type.I32, array.root());
     }
     Value states = column(elementOf(array, Value.of(0)), Column.Part.STATE, List.of(), "B", false);

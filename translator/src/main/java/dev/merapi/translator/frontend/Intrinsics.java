@@ -3,6 +3,7 @@ package dev.merapi.translator.frontend;
 import dev.merapi.translator.frontend.JavaValue.Array;
 import dev.merapi.translator.frontend.JavaValue.Choice;
 import dev.merapi.translator.frontend.JavaValue.EnumConstant;
+import dev.merapi.translator.frontend.JavaValue.Mutable;
 import dev.merapi.translator.frontend.JavaValue.Null;
 import dev.merapi.translator.frontend.JavaValue.Text;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +44,8 @@ final class Intrinsics {
           "java/lang/Float",
           "java/lang/Double" ->
           MathIntrinsics.expand(call);
+      case "java/lang/Character" -> StringIntrinsics.expandCharacter(call);
+      case "java/util/Collections" -> Substitutes.inline(call, "JdkCollections", call.descriptor());
       case "dev/merapi/translator/library/Hardware" -> HardwareIntrinsics.expand(call);
       case "java/lang/reflect/Array" -> Substitutes.expandReflection(call);
       case PrintIntrinsics.STREAM -> PrintIntrinsics.expand(call);
@@ -65,6 +68,10 @@ final class Intrinsics {
       return call.machine().messages.append(new Text(""), receiver, "");
     } else if (receiver instanceof EnumConstant constant) {
       return call.machine().enums.expand(call, constant);
+    } else if (receiver instanceof Text text && text.parts().isEmpty()) {
+      return StringIntrinsics.expand(call, text.template());
+    } else if (receiver instanceof Mutable && call.method().owner().equals(Descriptors.THROWABLE)) {
+      return call.machine().messages.expand(call);
     } else if (receiver instanceof Array || Descriptors.isArray(receiver.className())) {
       return ArrayIntrinsics.expandOnArray(call);
     }

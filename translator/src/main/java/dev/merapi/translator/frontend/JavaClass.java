@@ -11,6 +11,7 @@ import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldNode;
+import org.objectweb.asm.tree.InnerClassNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /** A class file. Its members are read when first asked for, and a method's code later still. */
@@ -53,6 +54,16 @@ final class JavaClass {
 
   boolean isRecord() {
     return "java/lang/Record".equals(superName);
+  }
+
+  /** As {@link Class#getSimpleName}. */
+  String simpleName() {
+    for (InnerClassNode inner : members().innerClasses) {
+      if (inner.name.equals(name) && inner.innerName != null) {
+        return inner.innerName;
+      }
+    }
+    return Descriptors.simpleName(name);
   }
 
   @Nullable String sourceFile() {

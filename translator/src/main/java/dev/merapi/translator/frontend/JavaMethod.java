@@ -26,6 +26,7 @@ final class JavaMethod {
   private @Nullable MethodNode node;
   private @Nullable Code code;
   private @Nullable StructuredMethod structured;
+  private boolean hasWaysToHandlers;
 
   JavaMethod(JavaClass owner, MethodNode declaration) {
     this.owner = owner;
@@ -82,11 +83,18 @@ final class JavaMethod {
     return code;
   }
 
-  StructuredMethod structured() {
-    if (structured == null) {
-      structured = StructuredMethod.of(node(), code());
+  /** The method's statements, which leave out its exception handlers unless it is catching. */
+  StructuredMethod structured(boolean catching) {
+    if (structured == null || catching != hasWaysToHandlers) {
+      structured = StructuredMethod.of(node(), code(), catching);
+      hasWaysToHandlers = catching;
     }
     return structured;
+  }
+
+  /** The name of the variable in a slot just before an instruction, if the class file has it. */
+  @Nullable String variableName(int slot, int index) {
+    return structured == null ? null : structured.variables().name(slot, index);
   }
 
   /** A method as messages name it. */

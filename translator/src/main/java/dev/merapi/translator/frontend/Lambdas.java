@@ -9,11 +9,9 @@ import dev.merapi.translator.input.ActualClass;
 import dev.merapi.translator.input.MethodName;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
-import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 
 /** Makes and calls lambdas and method references, converting arguments as the JVM's adapters do. */
@@ -36,36 +34,6 @@ final class Lambdas {
         target.getTag(),
         new MethodName(target.getOwner(), target.getName(), target.getDesc()),
         captured);
-  }
-
-  /**
-   * The lambda with which a static final field is initialised, if it captures nothing. The object
-   * in the field would not tell its code.
-   */
-  static @Nullable Lambda constant(JavaField field) {
-    JavaMethod initialiser =
-        field.has(Opcodes.ACC_FINAL) && field.descriptor.startsWith("L")
-            ? field.owner.method("<clinit>", "()V")
-            : null;
-    if (initialiser == null) {
-      return null;
-    }
-    List<AbstractInsnNode> sources = new ArrayList<>();
-    for (AbstractInsnNode node : initialiser.node().instructions) {
-      if (node instanceof FieldInsnNode store
-          && store.getOpcode() == Opcodes.PUTSTATIC
-          && store.owner.equals(field.owner.name)
-          && store.name.equals(field.name)) {
-        // Where a value may come by a jump, this is a label or a frame.
-        sources.add(store.getPrevious());
-      }
-    }
-    return sources.size() == 1
-            && sources.get(0) instanceof InvokeDynamicInsnNode site
-            && site.bsm.getOwner().equals(FACTORY)
-            && site.desc.startsWith("()")
-        ? create(site, List.of())
-        : null;
   }
 
   /** The lambda that an object of the host is, given what it captured. */
@@ -164,7 +132,7 @@ final class Lambdas {
               && !machine.hostClasses.isExact(unknown)) {
             return machine.hostClasses.dispatch(unknown, exact -> unbox(exact, descriptor));
           }
-          throw machine.fail(References.BAD_CAST);
+          throw machine.fail(Explanations.badCast(machine, object, Descriptors.box(descriptor)));
         });
   }
 }

@@ -2,14 +2,17 @@ package dev.merapi.translator.frontend;
 
 import dev.merapi.translator.Diagnostic;
 import dev.merapi.translator.Target;
+import dev.merapi.translator.TranslationException;
 import dev.merapi.translator.frontend.JavaValue.Primitive;
 import dev.merapi.translator.input.ClassOracle;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Fault;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Position;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The state of one translation, and the parts that act on it. */
@@ -20,8 +23,8 @@ final class Machine {
   final ClassPool classes;
   final Target target;
   final Prologue prologue;
-  final Handlers handlers;
   final Findings findings;
+  final Handlers handlers = new Handlers(this);
   final Control control = new Control(this);
   final Calls calls = new Calls(this);
   final SharedHelpers helpers = new SharedHelpers(this);
@@ -29,6 +32,8 @@ final class Machine {
   final Fields fields = new Fields(this);
   final Elements elements = new Elements(this);
   final Allocations allocations = new Allocations(this);
+  final LocalTables tables = new LocalTables(this);
+  final Initialisers initialisers = new Initialisers(this);
   final References references = new References(this);
   final Enums enums = new Enums(this);
   final Messages messages = new Messages(this);
@@ -62,7 +67,6 @@ final class Machine {
 
     this.classes = classes;
     this.prologue = prologue;
-    this.handlers = new Handlers(classes);
     this.host = new HostHeap(this);
     this.findings = findings;
     this.hostClasses = new HostClasses(this, oracle);
@@ -80,6 +84,28 @@ final class Machine {
     instructions += more;
     if (instructions > MAX_INSTRUCTIONS) {
       throw new Refusal(Diagnostic.TOO_LARGE, MAX_INSTRUCTIONS);
+    }
+  }
+
+  /**
+   * Translates code apart from its caller, into a builder of its own. Gives null if that fails,
+   * which leaves no trace.
+   */
+  <T> @Nullable T apart(State start, Position position, Supplier<@Nullable T> translation) {
+    Builder outer = builder;
+    State caller = state;
+    Runnable resume = control.isolate();
+    builder = new Builder();
+    builder.at(position);
+    state = start;
+    try {
+      return translation.get();
+    } catch (Refusal | TranslationException | DeadCode failure) {
+      return null;
+    } finally {
+      builder = outer;
+      state = caller;
+      resume.run();
     }
   }
 
@@ -112,18 +138,33 @@ final class Machine {
     Value decided = control.decided(condition);
     if (decided.is(0)) {
       throw fail(fault, arguments);
+    } else if (decided.is(1) || !handlers.catches(fault.exception())) {
+      builder.check(decided, fault, arguments);
+      return;
     }
-    builder.check(decided, fault, arguments);
+    Runnable failure =
+        () -> {
+          throw fail(fault, arguments);
+        };
+    control.branch(decided, () -> {}, failure, null);
   }
 
   /** Faults, and so ends the current region. */
   DeadCode fail(Fault fault, Value... arguments) {
+    if (handlers.catches(fault.exception())) {
+      return handlers.enter(messages.exception(fault, arguments));
+    }
     builder.check(Value.FALSE, fault, arguments);
     return control.unreachable();
   }
 
   void checkIndex(Value index, Value length) {
-    if (options().checked()) {
+    if (!options().checked()) {
+      return;
+    } else if (handlers.catches(Fault.INDEX.exception())) {
+      Value inside = builder.and(builder.le(Value.of(0), index), builder.lt(index, length));
+      check(inside, Fault.INDEX, index, length);
+    } else {
       builder.effect(Opcode.CHECK_INDEX, null, index, length);
     }
   }

@@ -3,7 +3,6 @@ package dev.merapi.translator.frontend;
 import dev.merapi.translator.Diagnostic;
 import dev.merapi.translator.frontend.JavaValue.Primitive;
 import dev.merapi.translator.ir.Builder;
-import dev.merapi.translator.ir.Fault;
 import dev.merapi.translator.ir.MathFunction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Type;
@@ -25,6 +24,13 @@ final class MathIntrinsics {
       }
     }
     Value[] operands = JavaValue.values(call.arguments()).toArray(new Value[0]);
+    if (call.name().equals("toString") && operands.length == 1) {
+      return call.machine().messages.expand(call);
+    } else if (call.name().equals("log") && call.method().owner().equals("java/lang/StrictMath")) {
+      return Substitutes.inline(call, "JdkStrictMath", call.descriptor());
+    } else if (call.name().equals("divideUnsigned") || call.name().equals("remainderUnsigned")) {
+      Operators.checkDivisor(call.machine(), operands[1]);
+    }
     Value result =
         operands.length == 0
             ? null
@@ -38,7 +44,7 @@ final class MathIntrinsics {
       case "java/lang/Math" -> math(builder, name, operands, false);
       case "java/lang/StrictMath" -> math(builder, name, operands, true);
       case "java/lang/Integer", "java/lang/Long" -> integer(builder, name, operands);
-      case "java/lang/Float", "java/lang/Double" -> floating(builder, name, operands[0]);
+      case "java/lang/Float", "java/lang/Double" -> floating(builder, name, operands);
       default -> null;
     };
   }
@@ -151,25 +157,30 @@ final class MathIntrinsics {
 
   private static @Nullable Value integer(Builder builder, String name, Value[] operands) {
     return switch (name) {
+      case "compare" -> Comparisons.order(builder, operands[0], operands[1]);
+      case "compareUnsigned" -> {
+        Value sign =
+            operands[0].type() == Type.I32 ? Value.of(Integer.MIN_VALUE) : Value.of(Long.MIN_VALUE);
+        yield Comparisons.order(
+            builder,
+            builder.emit(Opcode.XOR, operands[0], sign),
+            builder.emit(Opcode.XOR, operands[1], sign));
+      }
       case "bitCount" -> builder.emit(Opcode.BIT_COUNT, operands);
       case "numberOfLeadingZeros" -> builder.emit(Opcode.LEADING_ZEROS, operands);
       case "numberOfTrailingZeros" -> builder.emit(Opcode.TRAILING_ZEROS, operands);
       case "reverse" -> builder.emit(Opcode.REVERSE_BITS, operands);
       case "toUnsignedLong" -> builder.emit(Opcode.ZERO_EXTEND, operands);
-      case "divideUnsigned" -> divide(builder, Opcode.UNSIGNED_DIV, operands);
-      case "remainderUnsigned" -> divide(builder, Opcode.UNSIGNED_REM, operands);
+      case "divideUnsigned" -> builder.emit(Opcode.UNSIGNED_DIV, operands);
+      case "remainderUnsigned" -> builder.emit(Opcode.UNSIGNED_REM, operands);
       default -> null;
     };
   }
 
-  private static Value divide(Builder builder, Opcode opcode, Value[] operands) {
-    Value divisor = operands[1];
-    builder.check(builder.emit(Opcode.NE, divisor, Value.zero(divisor.type())), Fault.DIVISION);
-    return builder.emit(opcode, operands);
-  }
-
-  private static @Nullable Value floating(Builder builder, String name, Value x) {
+  private static @Nullable Value floating(Builder builder, String name, Value[] operands) {
+    Value x = operands[0];
     return switch (name) {
+      case "compare" -> Comparisons.order(builder, rank(builder, x), rank(builder, operands[1]));
       case "floatToRawIntBits" -> builder.emit(Opcode.BITCAST, null, Type.I32, x);
       case "doubleToRawLongBits" -> builder.emit(Opcode.BITCAST, null, Type.I64, x);
       case "intBitsToFloat" -> builder.emit(Opcode.BITCAST, null, Type.F32, x);
@@ -177,5 +188,13 @@ final class MathIntrinsics {
       case "isNaN" -> builder.convert(builder.emit(Opcode.NE, x, x), Type.I32);
       default -> null;
     };
+  }
+
+  /** An integer that is ordered as {@code Float.compare} orders numbers. */
+  private static Value rank(Builder builder, Value x) {
+    Value rank = SubgroupIntrinsics.reorder(builder, SubgroupIntrinsics.bits(builder, x));
+    Value greatest =
+        rank.type() == Type.I32 ? Value.of(Integer.MAX_VALUE) : Value.of(Long.MAX_VALUE);
+    return builder.select(builder.emit(Opcode.NE, x, x), greatest, rank);
   }
 }

@@ -4,6 +4,7 @@ import dev.merapi.translator.Diagnostic;
 import dev.merapi.translator.frontend.JavaValue.EnumConstant;
 import dev.merapi.translator.frontend.JavaValue.Mutable;
 import dev.merapi.translator.frontend.JavaValue.Null;
+import dev.merapi.translator.frontend.JavaValue.Opaque;
 import dev.merapi.translator.frontend.JavaValue.Primitive;
 import dev.merapi.translator.frontend.JavaValue.Text;
 import dev.merapi.translator.frontend.flow.Code;
@@ -12,10 +13,8 @@ import dev.merapi.translator.ir.Fault;
 import dev.merapi.translator.ir.Position;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
@@ -32,10 +31,19 @@ final class Messages {
   private static final String BUILDER = "java/lang/StringBuilder";
   private static final Set<String> WHOLE_BOXES =
       Set.of("java/lang/Byte", "java/lang/Short", "java/lang/Integer", "java/lang/Long");
+  private static final String TO_STRING = "()Ljava/lang/String;";
   private static final char CONSTANT = '\u0002';
 
+  /** Where an exception was made, which it holds after its message. */
+  private static final class Origin {
+    final Position position;
+
+    Origin(Position position) {
+      this.position = position;
+    }
+  }
+
   private final Machine machine;
-  private final Map<Mutable, Position> origins = new HashMap<>();
 
   Messages(Machine machine) {
     this.machine = machine;
@@ -68,12 +76,18 @@ final class Messages {
         }
       }
     }
-    return machine.state.allocate(className, List.of(Null.NULL));
+    return machine.state.allocate(className, List.of(Null.NULL, here()));
   }
 
   /** Notes where the constructor of an exception was called. */
   void noteOrigin(Mutable exception) {
-    origins.put(exception, machine.builder.position());
+    if (!exception.className().equals(BUILDER)) {
+      machine.state.write(exception, 1, here());
+    }
+  }
+
+  private JavaValue here() {
+    return new Opaque(Descriptors.OBJECT, new Origin(machine.builder.position()));
   }
 
   /** Throws an exception. */
@@ -84,24 +98,40 @@ final class Messages {
           if (!(exception instanceof Mutable made)) {
             throw new Refusal(Diagnostic.UNSUPPORTED, "an exception that it did not make");
           }
-          // A stack trace shows where an exception was made, but a try counts where it is thrown.
-          Position thrown = machine.builder.position();
-          machine.builder.at(
-              machine.handlers.cover(thrown) ? thrown : origins.getOrDefault(made, thrown));
           String name = made.className().replace('/', '.');
-          return machine.control.dispatch(held(made), message -> raise(name, message));
+          if (machine.handlers.catches(name)) {
+            throw machine.handlers.enter(made);
+          }
+          return machine.control.dispatch(
+              machine.state.contents(made).get(1),
+              origin -> {
+                machine.builder.at(((Origin) ((Opaque) origin).content()).position);
+                return machine.control.dispatch(held(made), message -> raise(name, message));
+              });
         });
     throw new IllegalStateException("a throw has returned");
   }
 
   private JavaValue raise(String exception, JavaValue message) {
     if (message == Null.NULL) {
-      throw machine.fail(new Fault(exception, null, ""));
+      machine.builder.check(Value.FALSE, new Fault(exception, null, ""));
     } else if (message instanceof Text text) {
-      Value[] arguments = JavaValue.values(text.parts()).toArray(new Value[0]);
-      throw machine.fail(new Fault(exception, text.template(), text.formats()), arguments);
+      Fault fault = new Fault(exception, text.template(), text.formats());
+      machine.builder.check(
+          Value.FALSE, fault, JavaValue.values(text.parts()).toArray(new Value[0]));
+    } else {
+      throw new Refusal(Diagnostic.STRING);
     }
-    throw new Refusal(Diagnostic.STRING);
+    throw machine.control.unreachable();
+  }
+
+  /** The object that a handler gets for a failed check. */
+  Mutable exception(Fault fault, Value... arguments) {
+    JavaValue message =
+        fault.message() == null
+            ? Null.NULL
+            : new Text(fault.message(), fault.formats(), JavaValue.primitives(List.of(arguments)));
+    return machine.state.allocate(fault.exception().replace('.', '/'), List.of(message, here()));
   }
 
   private JavaValue held(Mutable holder) {
@@ -111,7 +141,8 @@ final class Messages {
   /** Expands a method of String, StringBuilder or Throwable. */
   @Nullable JavaValue expand(CallSite call) {
     List<String> parameters = Descriptors.parameters(call.descriptor());
-    if (call.name().equals("valueOf") && parameters.size() == 1) {
+    if ((call.name().equals("valueOf") || call.name().equals("toString"))
+        && parameters.size() == 1) {
       requireUse();
       return append(new Text(""), call.argument(0), parameters.get(0));
     }
@@ -123,7 +154,11 @@ final class Messages {
       return null;
     }
     if (!holder.className().equals(BUILDER)) {
-      if (!call.name().equals("<init>")) {
+      if (call.name().equals("getMessage") && isInherited(holder, call)) {
+        return held(holder);
+      } else if (call.name().equals("addSuppressed")) {
+        return Null.NULL;
+      } else if (!call.name().equals("<init>")) {
         throw new Refusal(Diagnostic.UNSUPPORTED_CALL, "Throwable." + call.name());
       }
       return initialise(holder, call, parameters);
@@ -143,6 +178,12 @@ final class Messages {
       throw new Refusal(Diagnostic.STRING);
     }
     return held(holder);
+  }
+
+  private boolean isInherited(Mutable exception, CallSite call) {
+    return machine.classes.method(exception.className(), call.name(), call.descriptor())
+        .owner
+        .isPlatform;
   }
 
   private JavaValue initialise(Mutable exception, CallSite call, List<String> parameters) {
@@ -255,9 +296,7 @@ final class Messages {
       return new Text("null");
     }
     String primitive = Descriptors.unboxed(value.className());
-    if (primitive == null
-        && !(value instanceof EnumConstant)
-        && !OtherLanguages.isLibrary(value.className())) {
+    if (primitive == null && !describesItself(value)) {
       throw new Refusal(Diagnostic.STRING);
     }
     return machine.control.choose(
@@ -269,8 +308,14 @@ final class Messages {
                 : describe(value));
   }
 
+  /** Whether the {@code toString} of an object is an enum's or the user's. */
+  private boolean describesItself(JavaValue object) {
+    return object instanceof EnumConstant
+        || !machine.classes.method(object.className(), "toString", TO_STRING).owner.isPlatform;
+  }
+
   private JavaValue describe(JavaValue object) {
-    MethodName toString = new MethodName(object.className(), "toString", "()Ljava/lang/String;");
+    MethodName toString = new MethodName(object.className(), "toString", TO_STRING);
     return machine.calls.invoke(Opcodes.INVOKEVIRTUAL, toString, List.of(object));
   }
 

@@ -4,6 +4,7 @@ import dev.merapi.translator.Diagnostic;
 import dev.merapi.translator.frontend.JavaValue.Array;
 import dev.merapi.translator.frontend.JavaValue.Choice;
 import dev.merapi.translator.frontend.JavaValue.Frozen;
+import dev.merapi.translator.frontend.JavaValue.HostObject;
 import dev.merapi.translator.frontend.JavaValue.Mutable;
 import dev.merapi.translator.frontend.JavaValue.Primitive;
 import dev.merapi.translator.frontend.flow.BasicBlock;
@@ -38,6 +39,7 @@ final class MethodTranslator {
   private final Map<BasicBlock, Control.Join> blocks = new HashMap<>();
   private final Map<Loop, Control.Join> breaks = new HashMap<>();
   private final Map<Loop, Control.Join> continues = new HashMap<>();
+  private final Map<Integer, Control.Join> handlers = new HashMap<>();
   private Position position = Position.UNKNOWN;
   private int line = -1;
   private final @Nullable Position callersOpenLoop;
@@ -55,7 +57,7 @@ final class MethodTranslator {
   private StructuredMethod structure() {
     JavaMethod callee = activation.method();
     try {
-      return callee.structured();
+      return callee.structured(machine.findings.catching.contains(callee));
     } catch (UnstructuredException e) {
       machine.builder.at(activation.position(callee.code().line(e.index())));
       throw switch (e.reason()) {
@@ -82,9 +84,10 @@ final class MethodTranslator {
       position = activation.position(line);
     }
     if (hasHandlers) {
-      machine.handlers.note(position, activation.method(), index);
+      machine.handlers.note(position, activation.method(), index, handlers);
     }
     machine.builder.at(position);
+    machine.state.index = index;
     if (machine.grid != null) {
       machine.grid.openLoop = openLoop(index);
     }
@@ -118,6 +121,9 @@ final class MethodTranslator {
       control.block(
           join -> {
             blocks.put(block.next(), join);
+            if (block.next().isHandler()) {
+              handlers.put(block.next().start(), join);
+            }
             run(block.body());
           },
           block.next());
@@ -130,7 +136,8 @@ final class MethodTranslator {
     } else {
       Loop loop = ((Statement.Continue) statement).loop();
       Owners.mergeAlternatives(machine, loop.header());
-      throw jump(Opcode.CONTINUE, continues.get(loop));
+      throw jump(
+          machine.findings.unrolls(loop) ? Opcode.BREAK : Opcode.CONTINUE, continues.get(loop));
     }
   }
 
@@ -157,19 +164,23 @@ final class MethodTranslator {
     moveTo(loop.header().start());
     machine.deviceDepth += mark == LoopMark.SERIAL ? 0 : 1;
     machine.reachedParallelWork |= mark != LoopMark.SERIAL;
-    try {
-      control.loop(
-          repeat,
-          (leaving, repeating) -> {
-            breaks.put(loop, leaving);
-            continues.put(loop, repeating);
-            for (int slot = 0; slot < machine.state.locals.length; slot++) {
-              if (loop.assigns(slot)) {
-                markReduced(slot, loop.header().start(), true);
-              }
+    Control.LoopBody body =
+        (leaving, repeating) -> {
+          breaks.put(loop, leaving);
+          continues.put(loop, repeating);
+          for (int slot = 0; slot < machine.state.locals.length; slot++) {
+            if (loop.assigns(slot) || machine.state.locals[slot] instanceof Mutable) {
+              markReduced(slot, loop.header().start(), true);
             }
-            run(repeat.body());
-          });
+          }
+          run(repeat.body());
+        };
+    try {
+      if (machine.findings.unrolls(loop)) {
+        control.unroll(repeat, body);
+      } else {
+        control.loop(repeat, body);
+      }
     } finally {
       machine.deviceDepth = outerDepth;
     }
@@ -195,12 +206,26 @@ final class MethodTranslator {
     } else if (value instanceof Frozen frozen) {
       return frozen.with(reduced(frozen.parts(), name, numbers));
     } else if (value instanceof Mutable object && !Descriptors.isArray(object.className())) {
-      // Only a value can be reduced field by field.
+      // One that the loop replaces must be a value, and one that it changes is marked in place.
       machine.findings.freezesUnchanged = true;
+      markFields(object, name, numbers);
+    } else if (numbers && value instanceof HostObject element) {
+      List<JavaValue> indices = reduced(JavaValue.primitives(element.indices()), name, true);
+      return new HostObject(
+          element.className(), element.path(), element.root(), JavaValue.values(indices));
     } else if (value instanceof Choice choice) {
       return new Choice(choice.guards(), reduced(choice.options(), name, numbers));
     }
     return value;
+  }
+
+  private void markFields(Mutable object, String name, boolean numbers) {
+    List<JavaValue> fields = machine.state.heap.getOrDefault(object, List.of());
+    for (int i = 0; i < fields.size(); i++) {
+      if (fields.get(i) instanceof Primitive || fields.get(i) instanceof Array) {
+        machine.state.write(object, i, reduced(fields.get(i), name, numbers));
+      }
+    }
   }
 
   private List<JavaValue> reduced(List<JavaValue> values, String name, boolean numbers) {

@@ -1,19 +1,19 @@
 package dev.merapi.translator.frontend;
 
 import dev.merapi.translator.Diagnostic;
+import dev.merapi.translator.frontend.JavaValue.Choice;
 import dev.merapi.translator.frontend.JavaValue.Frozen;
+import dev.merapi.translator.frontend.JavaValue.HostObject;
 import dev.merapi.translator.frontend.JavaValue.Null;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Fault;
 import dev.merapi.translator.ir.Value;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Boxing, the methods of every object, and the checks of {@code Objects}. */
 final class ObjectIntrinsics {
-  private static final Fault OUT_OF_BOUNDS =
-      new Fault("java.lang.IndexOutOfBoundsException", Fault.INDEX.message(), "II");
-
   private ObjectIntrinsics() {}
 
   /** Expands {@code Integer.valueOf(int)} and its like. */
@@ -35,8 +35,13 @@ final class ObjectIntrinsics {
       case "<init>" -> Null.NULL;
       case "requireNonNull" ->
           call.arguments().size() == 1 ? machine.references.requireNonNull(call.argument(0)) : null;
-      case "checkIndex" -> call.descriptor().equals("(II)I") ? checkIndex(call) : null;
-      case "checkFromToIndex", "checkFromIndexSize" -> Substitutes.expandObjects(call);
+      case "checkIndex" -> checkIndex(call);
+      case "checkFromToIndex", "checkFromIndexSize" ->
+          Substitutes.inline(call, "JdkObjects", call.descriptor());
+      case "clone" ->
+          call.argument(0) instanceof Choice || Descriptors.isArray(call.argument(0).className())
+              ? null
+              : copy(machine, call.argument(0));
       case "wait", "notify", "notifyAll" -> throw new Refusal(Diagnostic.LOCK);
       default -> null;
     };
@@ -46,8 +51,30 @@ final class ObjectIntrinsics {
     Builder builder = call.builder();
     Value index = call.value(0);
     Value length = call.value(1);
-    Value inside = builder.and(builder.le(Value.of(0), index), builder.lt(index, length));
-    call.machine().check(inside, OUT_OF_BOUNDS, index, length);
+    Value inside =
+        builder.and(builder.le(Value.zero(index.type()), index), builder.lt(index, length));
+    String formats = call.descriptor().substring(1, 3);
+    Fault fault = new Fault("java.lang.IndexOutOfBoundsException", Fault.INDEX.message(), formats);
+    call.machine().check(inside, fault, index, length);
     return call.argument(0);
+  }
+
+  private static JavaValue copy(Machine machine, JavaValue object) {
+    if (object instanceof HostObject unknown && !machine.hostClasses.isExact(unknown)) {
+      return machine.hostClasses.dispatch(
+          unknown, exact -> machine.references.access(exact, one -> copy(machine, one)));
+    }
+    String className = object.className();
+    if (!machine.classes.isSubtype(className, "java/lang/Cloneable")) {
+      throw machine.fail(
+          new Fault("java.lang.CloneNotSupportedException", className.replace('/', '.'), ""));
+    }
+    List<JavaValue> fields = new ArrayList<>();
+    for (JavaField field : machine.classes.layout(className)) {
+      fields.add(machine.fields.get(object, field));
+    }
+    machine.push(machine.state.allocate(className, fields));
+    machine.allocations.finish(machine.state.stack.get(machine.state.stack.size() - 1));
+    return machine.pop();
   }
 }

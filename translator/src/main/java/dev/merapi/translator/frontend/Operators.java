@@ -42,9 +42,14 @@ final class Operators {
     }
     Opcode operation = ARITHMETIC[(opcode - Opcodes.IADD) / 4];
     if (opcode >= Opcodes.IDIV && right.type().isInteger()) {
-      machine.check(builder.emit(Opcode.NE, right, Value.zero(right.type())), Fault.DIVISION);
+      checkDivisor(machine, right);
     }
     return builder.emit(operation, left, right);
+  }
+
+  static void checkDivisor(Machine machine, Value divisor) {
+    machine.check(
+        machine.builder.emit(Opcode.NE, divisor, Value.zero(divisor.type())), Fault.DIVISION);
   }
 
   /** Java's cast to a primitive type. */

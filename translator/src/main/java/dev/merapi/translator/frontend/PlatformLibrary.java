@@ -34,9 +34,9 @@ final class PlatformLibrary {
 
   /** What to say of a method that was inlined and turned out not to translate. */
   static Diagnostic failureOf(JavaMethod method) {
-    boolean needsStrictMath =
+    boolean needsTables =
         method.name.equals("nextGaussian") || method.name.equals("nextExponential");
-    return method.owner.name.contains("Random") && !needsStrictMath
+    return method.owner.name.contains("Random") && !needsTables
         ? Diagnostic.RANDOM
         : Diagnostic.UNSUPPORTED_CALL;
   }
@@ -59,7 +59,8 @@ final class PlatformLibrary {
       return Diagnostic.INPUT_OUTPUT;
     } else if (name.startsWith("String") || member.equals("toString")) {
       return Diagnostic.STRING;
-    } else if (home.startsWith("java/util/concurrent") || name.equals("Thread")) {
+    } else if ((home.startsWith("java/util/concurrent") && !name.equals("TimeUnit"))
+        || name.equals("Thread")) {
       return Diagnostic.LOCK;
     }
     return INLINED.contains(home) ? null : Diagnostic.UNSUPPORTED_CALL;

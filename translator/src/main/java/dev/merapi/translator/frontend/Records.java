@@ -7,6 +7,7 @@ import dev.merapi.translator.frontend.JavaValue.Frozen;
 import dev.merapi.translator.frontend.JavaValue.HostObject;
 import dev.merapi.translator.frontend.JavaValue.Null;
 import dev.merapi.translator.frontend.JavaValue.Primitive;
+import dev.merapi.translator.frontend.JavaValue.Text;
 import dev.merapi.translator.frontend.flow.Code;
 import dev.merapi.translator.input.MethodName;
 import dev.merapi.translator.ir.Column;
@@ -54,7 +55,18 @@ final class Records {
                   that -> equal(self, that, fields)),
           () -> new Primitive(Value.of(0)));
     }
-    throw new Refusal(Diagnostic.STRING);
+    return describe(self, fields);
+  }
+
+  private JavaValue describe(JavaValue record, List<JavaField> fields) {
+    JavaValue text = new Text(machine.classes.get(record.className()).simpleName() + '[');
+    String separator = "";
+    for (JavaField field : fields) {
+      text = machine.messages.append(text, new Text(separator + field.name + '='), "");
+      text = machine.messages.append(text, machine.fields.get(record, field), field.descriptor);
+      separator = ", ";
+    }
+    return machine.messages.append(text, new Text("]"), "");
   }
 
   private JavaValue equal(JavaValue a, JavaValue b, List<JavaField> fields) {

@@ -13,7 +13,6 @@ import dev.merapi.translator.frontend.JavaValue.Opaque;
 import dev.merapi.translator.frontend.JavaValue.Primitive;
 import dev.merapi.translator.frontend.JavaValue.Text;
 import dev.merapi.translator.ir.Builder;
-import dev.merapi.translator.ir.Fault;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
@@ -23,8 +22,6 @@ import java.util.function.UnaryOperator;
 
 /** What any reference allows: tests for null, identity and class, and casts. */
 final class References {
-  static final Fault BAD_CAST = new Fault("java.lang.ClassCastException", null, "");
-
   private final Machine machine;
 
   References(Machine machine) {
@@ -54,7 +51,10 @@ final class References {
     if (reference instanceof Array && !machine.options().checked()) {
       return reference;
     }
-    machine.check(machine.builder.not(isNull(reference)), Fault.NULL);
+    Value present = machine.builder.not(isNull(reference));
+    if (!present.is(1)) {
+      machine.check(present, Explanations.nullPointer(machine, reference));
+    }
     if (!(reference instanceof Choice choice) || !choice.options().contains(Null.NULL)) {
       return reference;
     }
@@ -154,7 +154,9 @@ final class References {
       return reference;
     }
     Value isInstance = isInstance(reference, type);
-    machine.check(machine.builder.or(isNull(reference), isInstance), BAD_CAST);
+    machine.check(
+        machine.builder.or(isNull(reference), isInstance),
+        Explanations.badCast(machine, reference, type));
     if (isInstance.is(0)) {
       return Null.NULL;
     }

@@ -1,7 +1,5 @@
 package dev.merapi.translator.frontend;
 
-import dev.merapi.translator.TranslationException;
-import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.LoopMark;
@@ -141,21 +139,10 @@ final class SharedHelpers {
   /** Null if the helper needs to know its caller; then inlining also words any refusal best. */
   private @Nullable Shared tryToShare(
       JavaMethod method, Bundle before, Activation.Options options) {
-    Builder outer = machine.builder;
-    State caller = machine.state;
-    Runnable resume = machine.control.isolate();
-    machine.builder = new Builder();
-    machine.builder.at(kernelOf(outer.position()));
-    machine.state = new State(caller.activation, caller.locals.length, new LinkedHashMap<>());
-    try {
-      return share(method, before, options);
-    } catch (Refusal | TranslationException | DeadCode needsItsCaller) {
-      return null;
-    } finally {
-      machine.builder = outer;
-      machine.state = caller;
-      resume.run();
-    }
+    return machine.apart(
+        new State(machine.state.activation, machine.state.locals.length, new LinkedHashMap<>()),
+        kernelOf(machine.builder.position()),
+        () -> share(method, before, options));
   }
 
   /** A shared function has many callers, so its stack traces go straight to the kernel. */

@@ -23,6 +23,9 @@ final class State {
   /** The fields or elements of each object. A list is replaced, never changed. */
   final Map<Mutable, List<JavaValue>> heap;
 
+  /** The index of the instruction in hand. */
+  int index;
+
   State(Activation activation, int slots, Map<Mutable, List<JavaValue>> heap) {
     this.activation = activation;
     this.locals = new JavaValue[slots];
@@ -37,6 +40,7 @@ final class State {
     State copy = new State(activation, locals.length, objects);
     System.arraycopy(locals, 0, copy.locals, 0, locals.length);
     copy.stack.addAll(stack);
+    copy.index = index;
     return copy;
   }
 

@@ -145,7 +145,7 @@ final class SubgroupIntrinsics {
     }
     // A device's own minimum loses NaNs and the signs of zeros, so integers in the same order stand
     // in.
-    Value rank = reorder(bits(builder, value));
+    Value rank = reorder(builder, bits(builder, value));
     long largest = rank.type() == Type.I32 ? Integer.MAX_VALUE : Long.MAX_VALUE;
     Value[] ranks = operands.clone();
     ranks[0] =
@@ -153,13 +153,13 @@ final class SubgroupIntrinsics {
             builder.emit(Opcode.NE, value, value),
             Value.constant(rank.type(), op == Op.MIN ? ~largest : largest),
             rank);
-    Value infinity = reorder(bits(builder, identity(op, value.type())));
+    Value infinity = reorder(builder, bits(builder, identity(op, value.type())));
     Value result = builder.emit(Opcode.valueOf(op.name()), combine(action, op, ranks), infinity);
-    return builder.emit(Opcode.BITCAST, null, value.type(), reorder(result));
+    return builder.emit(Opcode.BITCAST, null, value.type(), reorder(builder, result));
   }
 
   /** Between the bits of a float and an integer that is ordered as the float is, both ways. */
-  private Value reorder(Value bits) {
+  static Value reorder(Builder builder, Value bits) {
     Value sign =
         builder.emit(Opcode.SHR, bits, Value.of(bits.type().kind().bytes() * Byte.SIZE - 1));
     return builder.emit(Opcode.XOR, bits, builder.emit(Opcode.UNSIGNED_SHR, sign, Value.of(1)));

@@ -4,8 +4,8 @@ import dev.merapi.translator.Diagnostic;
 import dev.merapi.translator.frontend.JavaValue.Null;
 import dev.merapi.translator.frontend.JavaValue.Primitive;
 import dev.merapi.translator.ir.Value;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
 
 /** Sends calls of the JDK to the package {@code substitutes}, and expands the reflection there. */
 final class Substitutes {
@@ -15,17 +15,16 @@ final class Substitutes {
 
   private Substitutes() {}
 
-  /** Expands a method of Arrays on arrays of primitives, if it has a substitute. */
+  /** Expands a method of Arrays that has a substitute, which serves all types of element. */
   static @Nullable JavaValue expandArrays(CallSite call) {
-    List<String> parameters = Descriptors.parameters(call.descriptor());
-    String array = parameters.get(0);
-    if (array.length() != 2 || parameters.size() > 3) {
-      return null;
-    } else if (call.name().equals("sort") && call.machine().deviceDepth == 0 && !isShort(call)) {
+    String array = Descriptors.parameters(call.descriptor()).get(0);
+    if (call.name().equals("sort") && call.machine().deviceDepth == 0 && !isShort(call)) {
       throw new Refusal(Diagnostic.SERIAL_SORT);
     }
     String descriptor =
-        call.descriptor().replace(array, Descriptors.descriptor(Descriptors.OBJECT));
+        array.length() == 2
+            ? call.descriptor().replace(array, Descriptors.descriptor(Descriptors.OBJECT))
+            : call.descriptor();
     return inline(call, "JdkArrays", descriptor);
   }
 
@@ -34,17 +33,13 @@ final class Substitutes {
     return length.isConstant() && length.bits() <= MAX_SERIAL_SORT;
   }
 
-  /** Expands a check of a range of ints. */
-  static @Nullable JavaValue expandObjects(CallSite call) {
-    return call.descriptor().equals("(III)I")
-        ? inline(call, "JdkObjects", call.descriptor())
-        : null;
-  }
-
-  private static JavaValue inline(CallSite call, String owner, String descriptor) {
+  /** Inlines the method of a substitute that has the call's name, or gives null if none has. */
+  static @Nullable JavaValue inline(CallSite call, String owner, String descriptor) {
     Machine machine = call.machine();
-    JavaMethod substitute = machine.classes.method(PACKAGE + owner, call.name(), descriptor);
-    return machine.calls.inline(substitute, call.arguments(), machine.options());
+    JavaMethod substitute = machine.classes.get(PACKAGE + owner).method(call.name(), descriptor);
+    return substitute == null || substitute.has(Opcodes.ACC_PRIVATE)
+        ? null
+        : machine.calls.inline(substitute, call.arguments(), machine.options());
   }
 
   /** Expands a method of {@code java.lang.reflect.Array}, which Scala's generic code calls too. */

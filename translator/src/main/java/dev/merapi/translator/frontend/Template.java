@@ -333,6 +333,7 @@ final class Template {
       cell.merged = cell.varies ? varying.get(index++) : cell.first;
     }
     State merged = new State(entry.activation, entry.locals.length, new LinkedHashMap<>());
+    merged.index = entry.index;
     for (int root = 0; root < merged.locals.length + stackSize; root++) {
       Slot slot = roots.get(root);
       JavaValue value = slot == null ? entry.root(root) : slot.build();

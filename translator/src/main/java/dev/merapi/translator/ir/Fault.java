@@ -19,7 +19,11 @@ public record Fault(String exception, @Nullable String message, String formats) 
           "Index " + ARGUMENT + " out of bounds for length " + ARGUMENT,
           "II");
   public static final Fault DIVISION = new Fault("java.lang.ArithmeticException", "/ by zero", "");
-  public static final Fault NULL = new Fault("java.lang.NullPointerException", null, "");
+
+  /** The exception for what Java allows and a device does not. */
+  public static final String LIMIT = "dev.merapi.GpuException";
+
+  public static final String NULL_POINTER = "java.lang.NullPointerException";
 
   /** The message, given the bits of each argument. */
   public @Nullable String format(long... arguments) {

@@ -124,6 +124,10 @@ final class Folder {
     if (opcode == Opcode.ADD && difference != null && difference.operand(1).equals(b)) {
       return difference.operand(0);
     }
+    Instruction sum = a.definedBy(Opcode.ADD);
+    if (opcode == Opcode.SUB && sum != null && sum.operand(0).equals(b)) {
+      return sum.operand(1);
+    }
     Value narrowed = a.type() == Type.I64 ? widenedComparison(builder, opcode, a, b) : null;
     if (narrowed != null || !b.isConstant()) {
       return narrowed;
@@ -140,11 +144,21 @@ final class Folder {
       case MUL -> b.is(1) ? a : b.is(0) ? b : null;
       case DIV, UNSIGNED_DIV -> b.is(1) ? a : null;
       case REM, UNSIGNED_REM -> b.is(1) ? Value.zero(a.type()) : null;
-      case AND -> allOnes ? a : b.is(0) ? b : null;
+      case AND -> allOnes ? a : b.is(0) || hasAllBits(a, b) ? b : null;
       case OR -> allOnes ? b : b.is(0) ? a : null;
       case EQ, NE -> comparison(builder, opcode, a, b);
       default -> null;
     };
+  }
+
+  private static boolean hasAllBits(Value value, Value mask) {
+    Instruction union = value.definedBy(Opcode.OR);
+    for (Value operand : union == null ? List.<Value>of() : union.operands()) {
+      if (operand.isConstant() && (operand.bits() & mask.bits()) == mask.bits()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   // Besides being cheaper, this avoids Mesa 22, which takes 0L < (long) 0 to be true.

@@ -72,7 +72,10 @@ public enum Opcode {
   SLICE,
   /** (value): the same value, marked as declared {@code @Reduce} under this name. */
   REDUCED(Effect.NONE, Place.ANY, String.class),
-  /** (length): on the host a device temporary; in device code a local array of constant length. */
+  /**
+   * (length): on the host a device temporary, and in device code a local array. One whose length is
+   * not constant later gets its capacity, a value of the host, as a second operand.
+   */
   NEW_ARRAY(Effect.ALLOCATES, Place.ANY, Allocation.class),
   /** (array of primitives, index). */
   LOAD(Effect.READS),

@@ -101,7 +101,7 @@ final class Accumulator {
     return false;
   }
 
-  /** The reduction of a boolean by AND or OR. */
+  /** The reduction of a boolean by AND, OR or XOR. */
   static Accumulator ofBoolean(Opcode operator, Type type) {
     Value identity = Value.constant(type, operator == Opcode.AND ? 1 : 0);
     return new Accumulator(

@@ -8,14 +8,16 @@ import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Recognises a boolean reduction by what it does rather than by its spelling: a flag that stays
  * true once it is true is an OR of what each iteration would make of false, and likewise for AND.
- * To see that, the body is run on sets of values.
+ * To see that, the body is run on sets of values. A flag that is only ever toggled is an XOR.
  */
 final class Booleans {
   private static final int ZERO = 1;
@@ -47,7 +49,7 @@ final class Booleans {
     }
   }
 
-  /** AND or OR if the carried value is such a reduction, given that it starts as 0 or 1. */
+  /** AND, OR or XOR if the carried value is such a reduction, given that it starts as 0 or 1. */
   static @Nullable Opcode operator(Region body, Partials partials, Value flag, Value next) {
     if ((flag.type() != Type.I32 && flag.type() != Type.BOOL)
         || partials.dependsOnSeveral(next)
@@ -59,7 +61,52 @@ final class Booleans {
     if (((fromFalse | fromTrue) & OTHER) != 0) {
       return null;
     }
-    return fromTrue == ONE ? Opcode.OR : fromFalse == ZERO ? Opcode.AND : null;
+    if (fromTrue == ONE || fromFalse == ZERO) {
+      return fromTrue == ONE ? Opcode.OR : Opcode.AND;
+    }
+    Booleans either = new Booleans(body, partials.flow(), flag, ZERO | ONE);
+    return either.isToggled(next, partials, new HashSet<>()) ? Opcode.XOR : null;
+  }
+
+  /** Whether a value is the flag or its negation, and no partial value decides which. */
+  private boolean isToggled(Value marked, Partials partials, Set<Value> seen) {
+    Value value = Partials.unmarked(marked);
+    if (value.equals(flag) || (partials.isPartial(value) && !seen.add(value))) {
+      return true;
+    }
+    List<Value> sources = partials.isPartial(value) ? toggledFrom(value, partials) : List.of();
+    for (Value source : sources) {
+      if (!isToggled(source, partials, seen)) {
+        return false;
+      }
+    }
+    return !sources.isEmpty();
+  }
+
+  /** The values that one is, or is the negation of; none if it comes about in another way. */
+  private List<Value> toggledFrom(Value value, Partials partials) {
+    Partials.Choice choice = Partials.choice(value);
+    Instruction step = value.definition();
+    if (choice != null && !partials.isPartial(choice.condition())) {
+      return List.of(choice.yes(), choice.no());
+    } else if (choice != null) {
+      boolean opposite =
+          (choice.yes().is(0) && choice.no().is(1)) || (choice.yes().is(1) && choice.no().is(0));
+      return opposite ? List.of(choice.condition()) : List.of();
+    } else if (step == null || !step.regions().isEmpty()) {
+      return partials.decidingJump(flow.owner(value)) == null ? flow.sources(value) : List.of();
+    }
+    return switch (step.opcode()) {
+      case NOT, CONVERT -> step.operand(0).type() == Type.BOOL ? step.operands() : List.of();
+      case EQ, NE, XOR -> {
+        int own = partials.isPartial(step.operand(0)) ? 0 : 1;
+        Value other = step.operand(1 - own);
+        yield partials.isPartial(other) || (get(other, DEPTH) & OTHER) != 0
+            ? List.of()
+            : List.of(step.operand(own));
+      }
+      default -> List.of();
+    };
   }
 
   /** Gives whether the region may yield. */

@@ -51,7 +51,7 @@ final class CountedLoops extends LoopSplitter {
         && test != null
         && found.tested().equals(found.counter())
         && isCheapTwice(found.header(loop))) {
-      replace(loop, found, () -> count(loop, found, test));
+      replace(loop, List.of(found), () -> count(loop, found, test));
     } else {
       copy(loop);
     }
@@ -90,7 +90,7 @@ final class CountedLoops extends LoopSplitter {
                 values);
           }
           values.set(slot, counter);
-          return iteration(loop, found, values);
+          return iteration(loop, List.of(found), values);
         };
     List<Value> last =
         new ArrayList<>(

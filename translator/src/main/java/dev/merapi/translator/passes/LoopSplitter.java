@@ -35,9 +35,15 @@ abstract class LoopSplitter extends Rewriter {
   }
 
   /** Copies one iteration, and gives the next carried values unless it ends the region. */
-  final List<Value> iteration(Instruction loop, LoopTest test, List<Value> carried) {
-    decided.put(test.comparison(), Value.of(test.goesOn()));
-    return inlineLeading(loop.body(), carried);
+  final List<Value> iteration(Instruction loop, List<LoopTest> tests, List<Value> carried) {
+    for (LoopTest test : tests) {
+      decided.put(test.comparison(), Value.of(test.goesOn()));
+    }
+    List<Value> next = inlineLeading(loop.body(), carried);
+    for (LoopTest test : tests) {
+      decided.remove(test.comparison());
+    }
+    return next;
   }
 
   /**
@@ -45,12 +51,18 @@ abstract class LoopSplitter extends Rewriter {
    *
    * @param iterations builds the iterations, and gives the carried values after them
    */
-  final void replace(Instruction loop, LoopTest test, Supplier<List<Value>> iterations) {
+  final void replace(Instruction loop, List<LoopTest> tests, Supplier<List<Value>> iterations) {
     Label block = relabel(Objects.requireNonNull(loop.label()));
     builder.begin(List.of());
     bind(loop.body().parameters(), iterations.get());
-    decided.put(test.comparison(), Value.of(!test.goesOn()));
-    visit(test.header(loop));
+    LoopTest test = tests.get(0);
+    if (tests.size() == 1) {
+      decided.put(test.comparison(), Value.of(!test.goesOn()));
+    }
+    List<Instruction> header = test.header(loop);
+    visit(header.subList(0, header.size() - 1));
+    bind(test.exit().operand(0), Value.of(!Branches.yields(test.exit().body())));
+    visit(List.of(test.exit()));
     if (!builder.isTerminated()) {
       builder.exit(Opcode.UNREACHABLE, null, List.of());
     }

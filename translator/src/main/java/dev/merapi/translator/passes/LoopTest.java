@@ -4,9 +4,11 @@ import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Counting;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -37,21 +39,26 @@ record LoopTest(
 
   /** The first such comparison, in a loop whose invariants are hoisted and exits structured. */
   static @Nullable LoopTest find(Instruction loop) {
+    List<LoopTest> tests = findAll(loop);
+    return tests.isEmpty() ? null : tests.get(0);
+  }
+
+  /** The first, and the other bounds that its exit puts on its counter, as in {@code a && b}. */
+  static List<LoopTest> findAll(Instruction loop) {
+    List<LoopTest> tests = new ArrayList<>();
     Instruction last = loop.body().terminator();
     if (last.opcode() != Opcode.CONTINUE || !Objects.equals(last.label(), loop.label())) {
-      return null;
+      return tests;
     }
     Set<Value> varying = varying(loop);
     for (Instruction exit : loop.body().leading()) {
-      if (exit.opcode() == Opcode.IF
+      if (tests.isEmpty()
+          && exit.opcode() == Opcode.IF
           && Branches.yields(exit.body()) != Branches.yields(exit.regions().get(1))) {
-        LoopTest found = within(exit.operand(0), Branches.yields(exit.body()), exit, loop, varying);
-        if (found != null) {
-          return found;
-        }
+        collect(exit.operand(0), Branches.yields(exit.body()), exit, loop, varying, tests);
       }
     }
-    return null;
+    return tests;
   }
 
   /** The values that the top level of a loop's body defines. */
@@ -64,33 +71,53 @@ record LoopTest(
   }
 
   /** Searches what must hold for {@code condition} to have the value {@code needed}. */
-  private static @Nullable LoopTest within(
-      Value condition, boolean needed, Instruction exit, Instruction loop, Set<Value> varying) {
+  private static void collect(
+      Value condition,
+      boolean needed,
+      Instruction exit,
+      Instruction loop,
+      Set<Value> varying,
+      List<LoopTest> tests) {
     Instruction test = condition.definition();
     if (test == null || !varying.contains(condition)) {
-      return null;
+      return;
     }
-    return switch (test.opcode()) {
-      case NOT -> within(test.operand(0), !needed, exit, loop, varying);
+    switch (test.opcode()) {
+      case NOT -> collect(test.operand(0), !needed, exit, loop, varying, tests);
       case AND, OR -> {
-        if (needed != (test.opcode() == Opcode.AND)) {
-          yield null;
+        for (int side = 0; side < 2 && needed == (test.opcode() == Opcode.AND); side++) {
+          collect(test.operand(side), needed, exit, loop, varying, tests);
         }
-        LoopTest first = within(test.operand(0), needed, exit, loop, varying);
-        yield first != null ? first : within(test.operand(1), needed, exit, loop, varying);
       }
       case IF -> {
         for (int side = 0; side < 2; side++) {
           if (Branches.yields(test.regions().get(side))
               && Branches.yielded(test, side, condition).is(needed ? 0 : 1)) {
-            yield within(test.operand(0), side == 1, exit, loop, varying);
+            collect(test.operand(0), side == 1, exit, loop, varying, tests);
+            Region second = test.regions().get(1 - side);
+            if (!tests.isEmpty() && Branches.yields(second)) {
+              Set<Value> more = second.definedValues();
+              more.addAll(varying);
+              collect(Branches.yielded(test, 1 - side, condition), needed, exit, loop, more, tests);
+            }
           }
         }
-        yield null;
       }
-      case LT, LE, EQ, NE -> compare(test, needed, exit, loop, varying);
-      default -> null;
-    };
+      case LT, LE, EQ, NE -> {
+        LoopTest found = compare(test, needed, exit, loop, varying);
+        if (found != null && (tests.isEmpty() || found.agreesWith(tests.get(0)))) {
+          tests.add(found);
+        }
+      }
+      default -> {}
+    }
+  }
+
+  private boolean agreesWith(LoopTest other) {
+    return counter.equals(other.counter)
+        && test != null
+        && other.test != null
+        && test.isUpward() == other.test.isUpward();
   }
 
   private static @Nullable LoopTest compare(

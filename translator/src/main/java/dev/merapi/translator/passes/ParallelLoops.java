@@ -98,12 +98,13 @@ final class ParallelLoops extends LoopSplitter {
           builder.construct(
               Opcode.LOOP, LoopMark.SERIAL, label, map(loop.operands()), types, body));
     } else {
-      LoopTest test = LoopTest.find(loop);
-      if (test == null || depth == DEEPEST) {
+      List<LoopTest> tests = LoopTest.findAll(loop);
+      if (tests.isEmpty() || depth == DEEPEST) {
         throw new TranslationException(
-            test == null ? Diagnostic.PARALLEL_FORM : Diagnostic.PARALLEL_DEPTH, loop.position());
+            tests.isEmpty() ? Diagnostic.PARALLEL_FORM : Diagnostic.PARALLEL_DEPTH,
+            loop.position());
       }
-      replace(loop, test, () -> convert(loop, test));
+      replace(loop, tests, () -> convert(loop, tests));
     }
   }
 
@@ -111,12 +112,16 @@ final class ParallelLoops extends LoopSplitter {
     return map(reduced).contains(Partials.unmarked(initial));
   }
 
-  private List<Value> convert(Instruction loop, LoopTest test) {
+  private List<Value> convert(Instruction loop, List<LoopTest> tests) {
+    LoopTest test = tests.get(0);
     int slot = test.slot(loop);
     List<Value> initial = map(loop.operands());
     Value start = initial.remove(slot);
     Value step = test.step(this, builder);
     Value count = count(loop, test, start, step);
+    for (LoopTest other : tests.subList(1, tests.size())) {
+      count = builder.min(count, count(loop, other, start, step));
+    }
     Region body =
         body(
             start,
@@ -125,7 +130,7 @@ final class ParallelLoops extends LoopSplitter {
             (counter, carried) -> {
               List<Value> values = new ArrayList<>(carried);
               values.add(slot, counter);
-              List<Value> next = new ArrayList<>(iteration(loop, test, values));
+              List<Value> next = new ArrayList<>(iteration(loop, tests, values));
               if (!next.isEmpty()) {
                 next.remove(slot);
               }

@@ -108,6 +108,17 @@ final class Partials {
     return reach(seed, false);
   }
 
+  /** The values computed from the {@code @Reduce} variables of inner loops that start constant. */
+  Set<Value> derivedFromConstants() {
+    Set<Value> derived = new HashSet<>();
+    for (Value join : flow.joins()) {
+      if (marker(join) != null && flow.sources(join).get(0).isConstant()) {
+        derived.addAll(derivedFrom(join));
+      }
+    }
+    return derived;
+  }
+
   /** Whether a value depends on this seed in any way. */
   boolean dependsOn(Value value, Value seed) {
     return dependents.getOrDefault(seed, Set.of()).contains(value);

@@ -43,24 +43,37 @@ final class Updates {
   private boolean widensInteger;
   private boolean valid = true;
 
-  private Updates(Partials partials, Value seed, boolean masksNarrow) {
+  private Updates(Partials partials, Value seed, Set<Value> derived, boolean masksNarrow) {
     this.masksNarrow = masksNarrow;
     this.partials = partials;
     this.seed = seed;
-    this.derived = partials.derivedFrom(seed);
+    this.derived = derived;
   }
 
   /** The updates that lead from the seed to {@code next}, or null if that takes anything else. */
   static @Nullable Updates parse(Partials partials, Value seed, Value next) {
-    Updates updates = parse(partials, seed, next, false);
-    boolean mixed =
-        updates != null && updates.operators.size() > 1 && updates.operators.contains(Opcode.AND);
-    return mixed ? parse(partials, seed, next, true) : updates;
+    Set<Value> derived = partials.derivedFrom(seed);
+    Updates updates = parse(partials, seed, derived, next);
+    if (updates != null) {
+      return updates;
+    }
+    // After `bits &= 0`, an inner loop goes on from a constant.
+    return derived.addAll(partials.derivedFromConstants())
+        ? parse(partials, seed, derived, next)
+        : null;
   }
 
   private static @Nullable Updates parse(
-      Partials partials, Value seed, Value next, boolean masksNarrow) {
-    Updates updates = new Updates(partials, seed, masksNarrow);
+      Partials partials, Value seed, Set<Value> derived, Value next) {
+    Updates updates = parse(partials, seed, derived, next, false);
+    boolean mixed =
+        updates != null && updates.operators.size() > 1 && updates.operators.contains(Opcode.AND);
+    return mixed ? parse(partials, seed, derived, next, true) : updates;
+  }
+
+  private static @Nullable Updates parse(
+      Partials partials, Value seed, Set<Value> derived, Value next, boolean masksNarrow) {
+    Updates updates = new Updates(partials, seed, derived, masksNarrow);
     updates.follow(next);
     while (updates.valid && !updates.pending.isEmpty()) {
       updates.explain(updates.pending.pop());
@@ -73,7 +86,7 @@ final class Updates {
     return versions;
   }
 
-  /** The operators applied; a subtraction counts as ADD. */
+  /** The operators applied; a subtraction counts as ADD, and a division or negation as MUL. */
   Set<Opcode> operators() {
     return operators;
   }
@@ -138,6 +151,11 @@ final class Updates {
       case ADD, MUL, MIN, MAX, AND, OR, XOR ->
           apply(step.opcode(), step, derived.contains(step.operand(0)) ? 0 : 1);
       case SUB -> apply(Opcode.ADD, step, 0);
+      case NEG -> apply(Opcode.MUL, step, 0);
+      case DIV -> {
+        valid &= step.result().type().isFloating();
+        apply(Opcode.MUL, step, 0);
+      }
       case FMA -> apply(Opcode.ADD, step, 2);
       default -> valid = false;
     }

@@ -155,7 +155,8 @@ final class Winner {
       }
     }
     return !contest.isOwnKey()
-        && (check.opcode() == Opcode.CHECK_INDEX || Fault.NULL.equals(check.attribute()));
+        && (check.opcode() == Opcode.CHECK_INDEX
+            || check.attribute(Fault.class).exception().equals(Fault.NULL_POINTER));
   }
 
   /** Builds an iteration's rank, given an int that is not zero if it assigned the variables. */

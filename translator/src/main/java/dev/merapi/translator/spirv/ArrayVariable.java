@@ -50,15 +50,15 @@ final class ArrayVariable {
     module = shader.module;
     Instruction allocation = Objects.requireNonNull(root.definition());
     if (allocation.opcode() == Opcode.NEW_ARRAY) {
-
       lanes = 1;
       elementsPerCell = 1;
       cellType = shader.type(root.type().loaded());
-      int type =
-          module.type(
-              SpvOpTypeArray,
-              cellType,
-              module.intConstant((int) Math.max(1, allocation.operand(0).bits())));
+      Value capacity = allocation.operand(allocation.operands().size() - 1);
+      Size size =
+          capacity.isConstant()
+              ? Size.of(Math.max(1, capacity.bits()))
+              : new Size(1, shader.body.parameters().indexOf(capacity));
+      int type = module.type(SpvOpTypeArray, cellType, shader.parameters.constant(size));
       boolean passed = shader.provenance.has(root, Provenance.Use.PASSED);
       storageClass = passed ? SpvStorageClassPrivate : SpvStorageClassFunction;
       id = passed ? module.variable(storageClass, type) : code.variable(type);

@@ -22,7 +22,7 @@ import java.util.Set;
  * Turns a DISPATCH's region into a function over the host values that it uses.
  *
  * <p>The first parameters are the sizes that are not constant: those of the group, and the
- * capacities of shared arrays, each of which becomes a second operand of its SHARED_ARRAY.
+ * capacities of local and shared arrays. A SHARED_ARRAY gets its own as a second operand here.
  * Questions about a host reference are answered on the host, so an array of which only the length
  * is wanted does not go to the device.
  */
@@ -69,6 +69,11 @@ final class Capture extends Rewriter {
           host.visit(instruction);
           local.remove(instruction.result());
           answeredByHost.add(instruction);
+        }
+      }
+      case NEW_ARRAY -> {
+        for (Value capacity : instruction.operandsFrom(1)) {
+          capture(host.map(capacity));
         }
       }
       case SHARED_ARRAY -> {

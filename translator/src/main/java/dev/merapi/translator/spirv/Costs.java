@@ -21,6 +21,7 @@ final class Costs {
   static final long UNKNOWN_TRIPS = -1;
 
   private static final int MAX_WEIGHT = 1 << 30;
+  private static final int UNKNOWN_LENGTH = 1024;
   private static final int MEMORY_WEIGHT = 4;
 
   /** All invocations may be queueing for one address. */
@@ -78,7 +79,11 @@ final class Costs {
       case LOAD, STORE, LOAD_WIDE, STORE_WIDE, LOAD_WORDS, STORE_WORDS, SUBGROUP, MATRIX, ROW ->
           Summary.of(MEMORY_WEIGHT);
       case ATOMIC -> Summary.of(ATOMIC_WEIGHT);
-      case NEW_ARRAY -> Summary.of((int) Math.max(1, instruction.operand(0).bits()));
+      case NEW_ARRAY ->
+          Summary.of(
+              instruction.operand(0).isConstant()
+                  ? (int) Math.max(1, instruction.operand(0).bits())
+                  : UNKNOWN_LENGTH);
       case CHECK, CHECK_INDEX -> new Summary(2, true, false, false);
       case BARRIER -> new Summary(BARRIER_WEIGHT, false, true, false);
       case CALL -> of(instruction.attribute(Function.class).body());

@@ -74,18 +74,16 @@ final class MemoryEmitter {
     ArrayVariable variable = shader.variable(allocation.result(), code);
     int length = values.id(allocation.operand(0));
     if (allocation.attribute() == Allocation.ZEROED) {
-      clear(
-          variable,
-          (int) allocation.operand(0).bits(),
-          Value.zero(allocation.result().type().loaded()));
+      clear(variable, allocation);
     }
     return new ArrayIds(
         module.longConstant(0), length, module.intConstant(variable.number), module.intConstant(0));
   }
 
-  private void clear(ArrayVariable variable, int length, Value zero) {
-    int element = values.id(zero);
-    if (length > MAX_CLEARED_AT_ONCE) {
+  private void clear(ArrayVariable variable, Instruction allocation) {
+    int element = values.id(Value.zero(allocation.result().type().loaded()));
+    int length = (int) allocation.operand(0).bits();
+    if (allocation.operands().size() > 1 || length > MAX_CLEARED_AT_ONCE) {
       shader.noteUncountedLoop();
       code.doWhile(
           module.intType(),
@@ -94,7 +92,7 @@ final class MemoryEmitter {
             variable.element(code, index).store(code, element);
             int next = code.withConstant(SpvOpIAdd, index, 1);
             return new FunctionBuilder.Repetition(
-                next, code.test(SpvOpULessThan, next, module.intConstant(length)));
+                next, code.test(SpvOpULessThan, next, values.id(allocation.operand(0))));
           });
     } else if (length > 0) {
       int[] zeros = new int[length];

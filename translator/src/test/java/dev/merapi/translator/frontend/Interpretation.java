@@ -103,6 +103,8 @@ final class Interpretation implements Host {
       case NEW_OBJECT -> frame.setResult(new int[frame.integer(0)][frame.integer(1)]);
       case LENGTH -> frame.setResult(java.lang.reflect.Array.getLength(frame.nonNull(0)));
       case ROW -> frame.setResult(((Object[]) frame.nonNull(0))[frame.integer(1)]);
+      // The rows of a local table are only ever reached through the whole.
+      case SLICE -> frame.setResult(new Object());
       case LOAD -> frame.setResult(HeapArrays.load(frame.nonNull(0), frame.integer(1)));
       case STORE -> HeapArrays.store(frame.nonNull(0), frame.integer(1), frame.bits(2));
       case SAME, OVERLAP -> frame.setResult(frame.object(0) == frame.object(1));

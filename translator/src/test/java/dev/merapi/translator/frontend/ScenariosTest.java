@@ -28,7 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
  * code and inside a parallel loop, where arrays are held differently.
  */
 class ScenariosTest {
-  private static final List<String> CLASSES = List.of("ControlFlow", "Values", "Faults");
+  private static final List<String> CLASSES = List.of("ControlFlow", "Values", "Faults", "Idioms");
 
   @TempDir Path folder;
 

@@ -10,7 +10,10 @@ public final class BasicBlock {
   final int start;
   int end;
 
-  /** None after a throw; with a condition, the target when it holds and then the other. */
+  /**
+   * None after a throw; with a condition, the target when it holds and then the other. With no
+   * condition, a second successor is a handler to which a fault in the first may jump.
+   */
   final List<BasicBlock> successors = new ArrayList<>(2);
 
   @Nullable Condition condition;
@@ -25,6 +28,8 @@ public final class BasicBlock {
 
   /** The loop of which this is the header. */
   @Nullable Loop loop;
+
+  boolean isHandler;
 
   final BitSet live = new BitSet();
 
@@ -41,6 +46,11 @@ public final class BasicBlock {
   /** The index after the last instruction, which leaves out the jump that ends the block. */
   public int end() {
     return end;
+  }
+
+  /** Whether an exception handler starts here. */
+  public boolean isHandler() {
+    return isHandler;
   }
 
   /** Whether a local variable may be read, from the start of this block, before it is written. */

@@ -13,22 +13,25 @@ import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LookupSwitchInsnNode;
 import org.objectweb.asm.tree.TableSwitchInsnNode;
+import org.objectweb.asm.tree.TryCatchBlockNode;
 
 /**
  * Cuts a method into basic blocks of at most two successors. Jumps to jumps are followed, a switch
- * becomes a balanced tree of tests, and every return leads to one empty exit block. Exception
- * handlers are left out, since nothing jumps to them.
+ * becomes a balanced tree of tests, and every return leads to one empty exit block. A block in a
+ * try is entered through an empty one for each of its handlers, which leads to that too.
  */
 final class BlockSplitter {
   private final Code code;
+  private final List<TryCatchBlockNode> tries;
   private final BitSet leaders = new BitSet();
   private final BasicBlock[] blocks;
   private final List<BasicBlock> unlinked = new ArrayList<>();
   final BasicBlock entry = new BasicBlock(0, 0);
   final BasicBlock exit;
 
-  BlockSplitter(Code code) {
+  BlockSplitter(Code code, List<TryCatchBlockNode> tries) {
     this.code = code;
+    this.tries = tries;
     blocks = new BasicBlock[code.size()];
     exit = new BasicBlock(code.size(), code.size());
     findLeaders();
@@ -47,6 +50,11 @@ final class BlockSplitter {
       int opcode = code.opcode(index);
       if (!targets.isEmpty() || isReturn(opcode) || opcode == Opcodes.ATHROW) {
         leaders.set(index + 1);
+      }
+    }
+    for (TryCatchBlockNode block : tries) {
+      for (LabelNode label : List.of(block.start, block.end, block.handler)) {
+        leaders.set(code.indexOf(label));
       }
     }
     leaders.set(code.size());
@@ -83,8 +91,22 @@ final class BlockSplitter {
     if (blocks[index] == null) {
       blocks[index] = new BasicBlock(index, leaders.nextSetBit(index + 1));
       unlinked.add(blocks[index]);
+      addWaysToHandlers(index);
     }
     return blocks[index];
+  }
+
+  private void addWaysToHandlers(int index) {
+    for (TryCatchBlockNode block : tries) {
+      int handler = code.indexOf(block.handler);
+      if (code.indexOf(block.start) <= index
+          && index < Math.min(code.indexOf(block.end), handler)) {
+        BasicBlock fork = new BasicBlock(index, index);
+        fork.successors.addAll(List.of(blocks[index], blockAt(handler)));
+        blockAt(handler).isHandler = true;
+        blocks[index] = fork;
+      }
+    }
   }
 
   private void link(BasicBlock block) {

@@ -8,6 +8,7 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.objectweb.asm.Opcodes;
 
 /** The reachable blocks of a method, with their order, dominators and loops. */
 final class FlowGraph {
@@ -132,6 +133,9 @@ final class FlowGraph {
     for (Loop loop : loops) {
       for (BasicBlock member : loop.members) {
         loop.assigned.or(written[member.order]);
+      }
+      for (int index = loop.start; index < loop.end; index++) {
+        loop.storesReferences |= code.opcode(index) == Opcodes.AASTORE;
       }
     }
     BitSet through = new BitSet();

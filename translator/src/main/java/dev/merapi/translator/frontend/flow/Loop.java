@@ -13,6 +13,7 @@ public final class Loop {
   final Set<BasicBlock> members = new LinkedHashSet<>();
   final List<BasicBlock> latches = new ArrayList<>();
   final BitSet assigned = new BitSet();
+  boolean storesReferences;
   LoopMark mark = LoopMark.SERIAL;
 
   /** The instructions that the members span. */
@@ -39,6 +40,11 @@ public final class Loop {
   /** Whether a local variable may be written between one visit of the header and the next. */
   public boolean assigns(int slot) {
     return assigned.get(slot);
+  }
+
+  /** Whether its own code stores into an array of references. */
+  public boolean storesReferences() {
+    return storesReferences;
   }
 
   public LoopMark mark() {

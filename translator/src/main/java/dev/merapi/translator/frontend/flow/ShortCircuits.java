@@ -1,5 +1,6 @@
 package dev.merapi.translator.frontend.flow;
 
+import dev.merapi.translator.ir.LoopMark;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.MethodInsnNode;
 
@@ -7,7 +8,8 @@ import org.objectweb.asm.tree.MethodInsnNode;
  * Folds the tests of {@code &&} and {@code ||} back into one condition, so that the code they guard
  * has one predecessor and needs no jump to reach it.
  *
- * <p>The test that ends a loop stays on its own, since a counted loop is recognised by it.
+ * <p>The test that ends a loop stays on its own, since a counted loop is recognised by it. That of
+ * a parallel loop does take its other parts, which tells them from a {@code break}.
  */
 final class ShortCircuits {
   private ShortCircuits() {}
@@ -40,7 +42,9 @@ final class ShortCircuits {
     if (second.condition == null
         || entries[second.order] != 1
         || !second.successors.contains(shared)
-        || first.loop != null && !first.loop.members.contains(shared)
+        || first.loop != null
+            && !first.loop.members.contains(shared)
+            && !isBound(first.loop, second, code)
         || !isExpression(second, code)) {
       return false;
     }
@@ -52,6 +56,19 @@ final class ShortCircuits {
     first.successors.set(side, second.successors.get(side));
     entries[shared.order]--;
     return true;
+  }
+
+  /**
+   * Whether a test that leaves a loop is part of its condition: a break takes a jump of its own.
+   */
+  private static boolean isBound(Loop loop, BasicBlock test, Code code) {
+    Condition last = test.condition;
+    while (last instanceof Condition.ShortCircuit both) {
+      last = both.second();
+    }
+    return loop.mark != LoopMark.SERIAL
+        && last instanceof Condition.Test jump
+        && code.opcode(jump.index() + 1) != Opcodes.GOTO;
   }
 
   private static boolean isExpression(BasicBlock block, Code code) {

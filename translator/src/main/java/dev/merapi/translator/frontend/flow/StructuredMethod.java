@@ -1,7 +1,9 @@
 package dev.merapi.translator.frontend.flow;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TryCatchBlockNode;
 
 /** A method's body as nested statements, whose end is the method's return. */
 public record StructuredMethod(Code code, Variables variables, List<Statement> statements) {
@@ -11,11 +13,19 @@ public record StructuredMethod(Code code, Variables variables, List<Statement> s
   /**
    * Structures a method.
    *
+   * @param catching whether to keep the exception handlers
    * @throws UnstructuredException if that cannot be done
    */
-  public static StructuredMethod of(MethodNode method, Code code) {
-    BlockSplitter blocks = new BlockSplitter(code);
+  public static StructuredMethod of(MethodNode method, Code code, boolean catching) {
     Variables variables = new Variables(method, code);
+    List<TryCatchBlockNode> tries = new ArrayList<>();
+    for (TryCatchBlockNode block :
+        catching ? method.tryCatchBlocks : List.<TryCatchBlockNode>of()) {
+      if (!variables.hasCounterIn(code.indexOf(block.start), code.indexOf(block.end))) {
+        tries.add(block);
+      }
+    }
+    BlockSplitter blocks = new BlockSplitter(code, tries);
     FlowGraph graph = new FlowGraph(blocks.entry);
     // Folding hides reads inside conditions, but moves no write: liveness is best found before it.
     graph.analyseLocals(code);

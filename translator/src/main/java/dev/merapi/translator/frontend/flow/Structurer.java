@@ -62,6 +62,8 @@ final class Structurer {
 
   private void place(BasicBlock block) {
     Scope scope = scopes.get(block.dominator);
+    // Faults leave for a handler, though no statement does.
+    left.set(block.order, block.isHandler);
     Scope outermostLeft = null;
     while (scope != null && !isInside(block, scope)) {
       outermostLeft = scope;
@@ -69,7 +71,7 @@ final class Structurer {
     }
     if (outermostLeft != null) {
       outermostLeft.followers.add(block);
-    } else if (block.predecessors.size() > 1) {
+    } else if (block.predecessors.size() > 1 || block.isHandler) {
       List<BasicBlock> siblings = followers.getOrDefault(block.dominator, new ArrayList<>());
       siblings.add(block);
       followers.put(block.dominator, siblings);

@@ -84,6 +84,16 @@ public final class Variables {
     }
   }
 
+  /** Whether a {@code @Parallel} variable is declared within these instructions. */
+  boolean hasCounterIn(int start, int end) {
+    for (Counter counter : counters) {
+      if (start < counter.range.start && counter.range.start < end) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Whether a slot holds a {@code @Reduce} variable just before an instruction. */
   public boolean isReduced(int slot, int index) {
     for (Range range : reduced) {
