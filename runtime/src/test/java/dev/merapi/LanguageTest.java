@@ -43,6 +43,7 @@ class LanguageTest {
         .map(scenario -> dynamicTest(scenario.getName(), () -> check(scenario)));
   }
 
+  @SuppressWarnings("CharacterGetNumericValue")
   private static int classify(int c) {
     return (Character.isLetterOrDigit(c) ? Character.digit(c, 16) : Character.getNumericValue(c))
         + (Character.isUpperCase(c) ? Character.toLowerCase(c) : Character.toUpperCase((char) c))
@@ -68,6 +69,37 @@ class LanguageTest {
         .hasMessage("Cannot store to int array because \"absent\" is null");
     assertThat(Oracle.checkThrows(Call.forEach(2, i -> out[i] = (Integer) things[i])))
         .hasMessageEndingWith("cannot be cast to class java.lang.Integer");
+  }
+
+  static final class Rejected extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    final long index;
+    final float value;
+
+    Rejected(long index, float value) {
+      super("too large");
+      this.index = index;
+      this.value = value;
+    }
+
+    @Override
+    public String getMessage() {
+      return value + " at " + index + " is " + super.getMessage();
+    }
+  }
+
+  @Test
+  void anExceptionKeepsItsOwnFields() {
+    float[] values = {1, 2.5f};
+    Oracle.checkThrows(
+        Call.forEach(
+            2,
+            i -> {
+              if (values[i] > 2) {
+                throw new Rejected(i, values[i]);
+              }
+            }));
   }
 
   /** Launches all the arguments that give a result at once, and one for each line that throws. */

@@ -64,8 +64,8 @@ public enum Diagnostic {
       "Put the try inside the @Parallel loop or the grid kernel, or around the launch."),
   EXCEPTION(
       17,
-      "{} holds more than a message, so a kernel cannot throw it",
-      "Throw an exception that has no cause and no fields of its own."),
+      "the field {} holds an object, so its exception cannot leave the kernel",
+      "Give the exception only a message and fields of primitive types."),
   REFERENCE_STORE(
       18,
       "a kernel cannot store a reference to {} in {}",
@@ -81,7 +81,7 @@ public enum Diagnostic {
   ARRAY_SIZE(
       21,
       "this array needs {}",
-      "Give it a small constant length, or allocate it before the parallel loop or the launch."),
+      "Give it a small length, such as a constant or Math.min(n, 64), or allocate it before the loop."),
   IDENTITY(
       22,
       "the identity of this {} is not known here, as a kernel copies it by value",

@@ -3,11 +3,14 @@ package dev.merapi.internal.launch;
 import dev.merapi.GpuException;
 import dev.merapi.internal.engine.KernelFault;
 import dev.merapi.translator.ir.Fault;
+import dev.merapi.translator.ir.Member;
 import dev.merapi.translator.ir.Position;
 import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a failed check into the exception that the JVM would have thrown. */
@@ -20,6 +23,13 @@ public final class Faults {
   static Throwable exception(Fault fault, Position position, long[] arguments, ClassSpace space) {
     Throwable exception =
         construct(space.get(fault.exception().replace('.', '/')), fault.format(arguments));
+    int next = arguments.length - fault.fields().size();
+    for (Member member : fault.fields()) {
+      Field field =
+          Objects.requireNonNull(
+              Members.field(exception.getClass(), member.owner(), member.name()));
+      Members.write(field, exception, Scalars.box(arguments[next++], field.getType()));
+    }
     List<StackTraceElement> trace = new ArrayList<>(Arrays.asList(position.stackTrace()));
     StackTraceElement[] here = new Throwable().getStackTrace();
     int first = 0;

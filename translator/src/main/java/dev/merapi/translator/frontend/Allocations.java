@@ -4,6 +4,7 @@ import dev.merapi.translator.Diagnostic;
 import dev.merapi.translator.frontend.JavaValue.Array;
 import dev.merapi.translator.frontend.JavaValue.Frozen;
 import dev.merapi.translator.frontend.JavaValue.Mutable;
+import dev.merapi.translator.frontend.JavaValue.Null;
 import dev.merapi.translator.ir.Allocation;
 import dev.merapi.translator.ir.Fault;
 import dev.merapi.translator.ir.Member;
@@ -43,8 +44,8 @@ final class Allocations {
 
   /** An object whose constructor has yet to run. */
   JavaValue object(String className) {
-    if (Messages.holdsText(machine.classes, className)) {
-      return machine.messages.allocate(className);
+    if (className.equals(Messages.BUILDER)) {
+      return machine.messages.newBuilder();
     }
     PlatformLibrary.refuseIfExcluded(machine, className, "<init>");
     return machine.state.allocate(className, initialFields(className));
@@ -54,7 +55,8 @@ final class Allocations {
   List<JavaValue> initialFields(String className) {
     List<JavaValue> fields = new ArrayList<>();
     for (JavaField field : machine.classes.layout(className)) {
-      fields.add(JavaValue.initial(field.descriptor));
+      boolean isThrowables = field.owner.name.equals(Descriptors.THROWABLE);
+      fields.add(isThrowables ? Null.NULL : JavaValue.initial(field.descriptor));
     }
     return fields;
   }
@@ -66,8 +68,8 @@ final class Allocations {
     if (!(constructed instanceof Mutable object) || state.activation.held().contains(object)) {
       return;
     }
-    if (Messages.holdsText(machine.classes, object.className())) {
-      machine.messages.noteOrigin(object);
+    if (machine.exceptions.isException(object.className())) {
+      machine.exceptions.noteOrigin(object);
       return;
     } else if (object.shared || mayChange(object.className())) {
       return;

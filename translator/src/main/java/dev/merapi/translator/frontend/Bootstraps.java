@@ -3,6 +3,7 @@ package dev.merapi.translator.frontend;
 import dev.merapi.translator.Diagnostic;
 import dev.merapi.translator.frontend.JavaValue.EnumConstant;
 import dev.merapi.translator.frontend.JavaValue.Primitive;
+import dev.merapi.translator.frontend.JavaValue.Text;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Value;
 import java.util.List;
@@ -49,6 +50,10 @@ final class Bootstraps {
       return machine.references.isInstance(target, type.getInternalName());
     } else if (label instanceof String name && target instanceof EnumConstant constant) {
       return machine.references.same(target, machine.enums.constant(constant.className(), name));
+    } else if (label instanceof String name
+        && target instanceof Text text
+        && text.parts().isEmpty()) {
+      return Value.of(name.equals(text.template()));
     } else if (label instanceof ConstantDynamic described
         && described.getDescriptor().endsWith("$EnumDesc;")) {
       // The label stands for EnumDesc.of(ClassDesc.of(type), name).

@@ -90,7 +90,7 @@ final class Bytecodes {
     } else if (node.getOpcode() == Opcodes.ARRAYLENGTH) {
       machine.push(machine.elements.length(machine.pop()));
     } else if (node.getOpcode() == Opcodes.ATHROW) {
-      throw machine.messages.raise(machine.pop());
+      throw machine.exceptions.raise(machine.pop());
     } else {
       throw new Refusal(Diagnostic.LOCK);
     }

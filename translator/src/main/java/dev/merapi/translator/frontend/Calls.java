@@ -80,7 +80,13 @@ final class Calls {
   }
 
   private JavaValue call(JavaMethod method, MethodName named, List<JavaValue> arguments) {
-    if (!method.owner.name.equals(named.owner())) {
+    JavaValue ofException =
+        method.owner.name.equals(Descriptors.THROWABLE)
+            ? machine.exceptions.expand(new CallSite(machine, method.methodName(), arguments))
+            : null;
+    if (ofException != null) {
+      return ofException;
+    } else if (!method.owner.name.equals(named.owner())) {
       JavaValue expanded = Intrinsics.expand(new CallSite(machine, method.methodName(), arguments));
       if (expanded != null) {
         return expanded;

@@ -167,7 +167,9 @@ public final class Frontend {
       position = Objects.requireNonNull(activation.site());
       activation = activation.caller();
     }
-    return platform == null || refusal.diagnostic == Diagnostic.CLASS_UNKNOWN
+    return platform == null
+            || refusal.diagnostic == Diagnostic.CLASS_UNKNOWN
+            || refusal.diagnostic == Diagnostic.STRING
         ? new TranslationException(refusal.diagnostic, position, refusal.arguments)
         : new TranslationException(PlatformLibrary.failureOf(platform), position, platform);
   }

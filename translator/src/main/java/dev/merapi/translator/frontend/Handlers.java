@@ -68,7 +68,7 @@ final class Handlers {
                 method,
                 type,
                 type.equals(Descriptors.THROWABLE) && rethrows(code, start),
-                type.equals(PATTERN) ? null : entries.get(start),
+                entries.get(start),
                 machine.deviceDepth));
       }
     }

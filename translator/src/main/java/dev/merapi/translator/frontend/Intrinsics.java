@@ -3,7 +3,6 @@ package dev.merapi.translator.frontend;
 import dev.merapi.translator.frontend.JavaValue.Array;
 import dev.merapi.translator.frontend.JavaValue.Choice;
 import dev.merapi.translator.frontend.JavaValue.EnumConstant;
-import dev.merapi.translator.frontend.JavaValue.Mutable;
 import dev.merapi.translator.frontend.JavaValue.Null;
 import dev.merapi.translator.frontend.JavaValue.Text;
 import org.jspecify.annotations.Nullable;
@@ -35,8 +34,7 @@ final class Intrinsics {
           OtherLanguages.SCALA_STATICS,
           OtherLanguages.MATCH_ERROR ->
           OtherLanguages.expand(call);
-      case "java/lang/String", "java/lang/StringBuilder", "java/lang/Throwable" ->
-          call.machine().messages.expand(call);
+      case "java/lang/String", Messages.BUILDER -> call.machine().messages.expand(call);
       case "java/lang/Math",
           "java/lang/StrictMath",
           "java/lang/Integer",
@@ -70,8 +68,6 @@ final class Intrinsics {
       return call.machine().enums.expand(call, constant);
     } else if (receiver instanceof Text text && text.parts().isEmpty()) {
       return StringIntrinsics.expand(call, text.template());
-    } else if (receiver instanceof Mutable && call.method().owner().equals(Descriptors.THROWABLE)) {
-      return call.machine().messages.expand(call);
     } else if (receiver instanceof Array || Descriptors.isArray(receiver.className())) {
       return ArrayIntrinsics.expandOnArray(call);
     }

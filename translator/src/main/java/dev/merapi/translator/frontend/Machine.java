@@ -37,6 +37,7 @@ final class Machine {
   final References references = new References(this);
   final Enums enums = new Enums(this);
   final Messages messages = new Messages(this);
+  final Exceptions exceptions = new Exceptions(this);
   final Records records = new Records(this);
   final HostHeap host;
   final HostClasses hostClasses;
@@ -152,7 +153,7 @@ final class Machine {
   /** Faults, and so ends the current region. */
   DeadCode fail(Fault fault, Value... arguments) {
     if (handlers.catches(fault.exception())) {
-      return handlers.enter(messages.exception(fault, arguments));
+      return handlers.enter(exceptions.of(fault, arguments));
     }
     builder.check(Value.FALSE, fault, arguments);
     return control.unreachable();

@@ -4,14 +4,11 @@ import dev.merapi.translator.Diagnostic;
 import dev.merapi.translator.frontend.JavaValue.EnumConstant;
 import dev.merapi.translator.frontend.JavaValue.Mutable;
 import dev.merapi.translator.frontend.JavaValue.Null;
-import dev.merapi.translator.frontend.JavaValue.Opaque;
 import dev.merapi.translator.frontend.JavaValue.Primitive;
 import dev.merapi.translator.frontend.JavaValue.Text;
 import dev.merapi.translator.frontend.flow.Code;
 import dev.merapi.translator.input.MethodName;
 import dev.merapi.translator.ir.Fault;
-import dev.merapi.translator.ir.Position;
-import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -24,24 +21,15 @@ import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 
 /**
- * Exceptions and their messages. A string is a template with holes for primitives, which the host
- * fills if the exception is thrown. An exception, or a StringBuilder, is an object that holds one.
+ * Strings that a kernel builds. One is a template with holes for primitives, which the host fills
+ * if it is thrown or printed. A StringBuilder is an object that holds one.
  */
 final class Messages {
-  private static final String BUILDER = "java/lang/StringBuilder";
+  static final String BUILDER = "java/lang/StringBuilder";
   private static final Set<String> WHOLE_BOXES =
       Set.of("java/lang/Byte", "java/lang/Short", "java/lang/Integer", "java/lang/Long");
   private static final String TO_STRING = "()Ljava/lang/String;";
   private static final char CONSTANT = '\u0002';
-
-  /** Where an exception was made, which it holds after its message. */
-  private static final class Origin {
-    final Position position;
-
-    Origin(Position position) {
-      this.position = position;
-    }
-  }
 
   private final Machine machine;
 
@@ -49,96 +37,21 @@ final class Messages {
     this.machine = machine;
   }
 
-  static boolean holdsText(ClassPool classes, String className) {
-    return className.equals(BUILDER) || classes.isSubtype(className, Descriptors.THROWABLE);
-  }
-
   /** Whether a value is a string that the kernel made, or a box. */
   static boolean isPlainText(JavaValue value) {
     return value instanceof Text || Descriptors.unboxed(value.className()) != null;
   }
 
-  JavaValue allocate(String className) {
-    if (className.equals(BUILDER)) {
-      requireUse();
-      return machine.state.allocate(className, List.of(new Text("")));
-    }
-    // The host sets nothing but the message. A NullPointerException's own fields are only a cache.
-    for (JavaClass type = machine.classes.get(className);
-        type != null
-            && !type.name.equals(Descriptors.THROWABLE)
-            && !type.name.equals("java/lang/NullPointerException")
-            && !type.name.equals(OtherLanguages.MATCH_ERROR);
-        type = machine.classes.superclass(type)) {
-      for (JavaField field : type.fields()) {
-        if (!field.has(Opcodes.ACC_STATIC)) {
-          throw new Refusal(Diagnostic.EXCEPTION, Descriptors.simpleName(className));
-        }
-      }
-    }
-    return machine.state.allocate(className, List.of(Null.NULL, here()));
-  }
-
-  /** Notes where the constructor of an exception was called. */
-  void noteOrigin(Mutable exception) {
-    if (!exception.className().equals(BUILDER)) {
-      machine.state.write(exception, 1, here());
-    }
-  }
-
-  private JavaValue here() {
-    return new Opaque(Descriptors.OBJECT, new Origin(machine.builder.position()));
-  }
-
-  /** Throws an exception. */
-  DeadCode raise(JavaValue reference) {
-    machine.references.access(
-        reference,
-        exception -> {
-          if (!(exception instanceof Mutable made)) {
-            throw new Refusal(Diagnostic.UNSUPPORTED, "an exception that it did not make");
-          }
-          String name = made.className().replace('/', '.');
-          if (machine.handlers.catches(name)) {
-            throw machine.handlers.enter(made);
-          }
-          return machine.control.dispatch(
-              machine.state.contents(made).get(1),
-              origin -> {
-                machine.builder.at(((Origin) ((Opaque) origin).content()).position);
-                return machine.control.dispatch(held(made), message -> raise(name, message));
-              });
-        });
-    throw new IllegalStateException("a throw has returned");
-  }
-
-  private JavaValue raise(String exception, JavaValue message) {
-    if (message == Null.NULL) {
-      machine.builder.check(Value.FALSE, new Fault(exception, null, ""));
-    } else if (message instanceof Text text) {
-      Fault fault = new Fault(exception, text.template(), text.formats());
-      machine.builder.check(
-          Value.FALSE, fault, JavaValue.values(text.parts()).toArray(new Value[0]));
-    } else {
-      throw new Refusal(Diagnostic.STRING);
-    }
-    throw machine.control.unreachable();
-  }
-
-  /** The object that a handler gets for a failed check. */
-  Mutable exception(Fault fault, Value... arguments) {
-    JavaValue message =
-        fault.message() == null
-            ? Null.NULL
-            : new Text(fault.message(), fault.formats(), JavaValue.primitives(List.of(arguments)));
-    return machine.state.allocate(fault.exception().replace('.', '/'), List.of(message, here()));
+  JavaValue newBuilder() {
+    requireUse();
+    return machine.state.allocate(BUILDER, List.of(new Text("")));
   }
 
   private JavaValue held(Mutable holder) {
     return machine.state.contents(holder).get(0);
   }
 
-  /** Expands a method of String, StringBuilder or Throwable. */
+  /** Expands a method of String or StringBuilder. */
   @Nullable JavaValue expand(CallSite call) {
     List<String> parameters = Descriptors.parameters(call.descriptor());
     if ((call.name().equals("valueOf") || call.name().equals("toString"))
@@ -152,16 +65,6 @@ final class Messages {
     }
     if (call.arguments().isEmpty() || !(call.argument(0) instanceof Mutable holder)) {
       return null;
-    }
-    if (!holder.className().equals(BUILDER)) {
-      if (call.name().equals("getMessage") && isInherited(holder, call)) {
-        return held(holder);
-      } else if (call.name().equals("addSuppressed")) {
-        return Null.NULL;
-      } else if (!call.name().equals("<init>")) {
-        throw new Refusal(Diagnostic.UNSUPPORTED_CALL, "Throwable." + call.name());
-      }
-      return initialise(holder, call, parameters);
     }
     boolean appends =
         parameters.size() == 1
@@ -178,24 +81,6 @@ final class Messages {
       throw new Refusal(Diagnostic.STRING);
     }
     return held(holder);
-  }
-
-  private boolean isInherited(Mutable exception, CallSite call) {
-    return machine.classes.method(exception.className(), call.name(), call.descriptor())
-        .owner
-        .isPlatform;
-  }
-
-  private JavaValue initialise(Mutable exception, CallSite call, List<String> parameters) {
-    for (int i = 0; i < parameters.size(); i++) {
-      JavaValue argument = call.argument(i + 1);
-      if (Descriptors.className(parameters.get(i)).equals(Descriptors.STRING)) {
-        machine.state.write(exception, 0, argument);
-      } else if (!(argument == Null.NULL || argument instanceof Primitive)) {
-        throw new Refusal(Diagnostic.EXCEPTION, Descriptors.simpleName(exception.className()));
-      }
-    }
-    return Null.NULL;
   }
 
   /** The {@code +} of strings, as javac writes it. */
@@ -308,9 +193,10 @@ final class Messages {
                 : describe(value));
   }
 
-  /** Whether the {@code toString} of an object is an enum's or the user's. */
+  /** Whether the {@code toString} of an object is an enum's, an exception's or the user's. */
   private boolean describesItself(JavaValue object) {
     return object instanceof EnumConstant
+        || machine.exceptions.isException(object.className())
         || !machine.classes.method(object.className(), "toString", TO_STRING).owner.isPlatform;
   }
 

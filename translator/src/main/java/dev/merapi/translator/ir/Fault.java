@@ -1,5 +1,6 @@
 package dev.merapi.translator.ir;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,8 +9,10 @@ import org.jspecify.annotations.Nullable;
  * @param exception the class's binary name
  * @param message a template with a {@link #ARGUMENT} for each of the check's arguments, or null
  * @param formats for each argument, the descriptor letter of the Java type that it prints as
+ * @param fields those of the exception that take the last arguments, which the message leaves out
  */
-public record Fault(String exception, @Nullable String message, String formats) {
+public record Fault(
+    String exception, @Nullable String message, String formats, List<Member> fields) {
   /** Stands for an argument, as in the recipes of string concatenation. */
   public static final char ARGUMENT = '\u0001';
 
@@ -24,6 +27,10 @@ public record Fault(String exception, @Nullable String message, String formats) 
   public static final String LIMIT = "dev.merapi.GpuException";
 
   public static final String NULL_POINTER = "java.lang.NullPointerException";
+
+  public Fault(String exception, @Nullable String message, String formats) {
+    this(exception, message, formats, List.of());
+  }
 
   /** The message, given the bits of each argument. */
   public @Nullable String format(long... arguments) {
