@@ -14,9 +14,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.ProviderNotFoundException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
+import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
@@ -33,14 +34,27 @@ final class ClassPath implements ClassSource, Closeable {
   ClassPath(List<Path> entries) throws IOException {
     List<URL> urls = new ArrayList<>();
     for (Path entry : entries) {
+      if (!Files.isDirectory(entry)) {
+        openJar(entry).close();
+      }
       urls.add(entry.toRealPath().toUri().toURL());
     }
     loader = new URLClassLoader(urls.toArray(URL[]::new), ClassPath.class.getClassLoader());
   }
 
-  /** The entries of a class path as {@code java} takes it. */
-  static List<Path> split(String classPath) {
-    return Arrays.stream(classPath.split(File.pathSeparator)).map(Path::of).toList();
+  /** The entries of a class path as {@code java} takes it, where {@code *} is a folder's jars. */
+  static List<Path> split(String classPath) throws IOException {
+    List<Path> entries = new ArrayList<>();
+    for (String entry : classPath.split(File.pathSeparator, -1)) {
+      if (entry.endsWith("*")) {
+        try (Stream<Path> files = Files.list(Path.of(entry.substring(0, entry.length() - 1)))) {
+          files.filter(file -> file.toString().endsWith(".jar")).sorted().forEach(entries::add);
+        }
+      } else {
+        entries.add(Path.of(entry));
+      }
+    }
+    return entries;
   }
 
   @Override
@@ -50,42 +64,72 @@ final class ClassPath implements ClassSource, Closeable {
 
   /** The methods of a class that have this name: its overloads, or one if a descriptor follows. */
   List<MethodName> methods(String className, String method) throws IOException {
-    byte[] bytes = read(className.replace('.', '/'));
-    if (bytes == null) {
-      throw new IOException("There is no class " + className + " on the class path");
-    }
-    ClassNode owner = parse(bytes, className);
+    ClassNode owner = find(className);
     List<MethodName> found =
-        owner.methods.stream()
-            .filter(node -> method.equals(node.name) || method.equals(node.name + node.desc))
-            .map(node -> new MethodName(owner.name, node.name, node.desc))
-            .toList();
+        methods(owner, node -> method.equals(node.name) || method.equals(node.name + node.desc));
     if (found.isEmpty()) {
-      throw new IOException(className + " has no method " + method);
+      List<String> kernels = methods(owner, ClassPath::isKernel).stream().map(MethodName::name).distinct().toList();
+      throw new IOException(
+          className + " has no method " + method + (kernels.isEmpty() ? "" : ". Its kernels are " + String.join(", ", kernels)));
     }
     return found;
   }
 
-  /** The methods marked {@link Kernel} in a jar or a folder. */
-  static List<MethodName> kernels(Path entry) throws IOException {
+  private static List<MethodName> methods(ClassNode owner, Predicate<MethodNode> wanted) {
+    return owner.methods.stream()
+        .filter(wanted)
+        .map(node -> new MethodName(owner.name, node.name, node.desc))
+        .toList();
+  }
+
+  /** Takes a nested class by its binary name, or as source code names it. */
+  private ClassNode find(String className) throws IOException {
+    StringBuilder name = new StringBuilder(className.replace('.', '/'));
+    byte[] bytes = read(name.toString());
+    for (int dot = name.lastIndexOf("/"); bytes == null && dot >= 0; dot = name.lastIndexOf("/")) {
+      name.setCharAt(dot, '$');
+      bytes = read(name.toString());
+    }
+    if (bytes == null) {
+      throw new IOException("There is no class " + className + " on the class path. Name it with its package, and give its jar or folder with -cp");
+    }
+    return requireFindable(parse(bytes, className));
+  }
+
+  private ClassNode requireFindable(ClassNode owner) throws IOException {
+    if (read(owner.name) == null) {
+      throw new IOException(
+          "The class " + owner.name.replace('/', '.') + " is not at " + owner.name + SUFFIX + ". Give the jar or folder at the root of its packages");
+    }
+    return owner;
+  }
+
+  /** The methods marked {@link Kernel} in one of the jars or folders. */
+  List<MethodName> kernels(Path entry) throws IOException {
     if (Files.isDirectory(entry)) {
       return kernelsUnder(entry);
     }
-    try (FileSystem jar = FileSystems.newFileSystem(entry)) {
+    try (FileSystem jar = openJar(entry)) {
       return kernelsUnder(jar.getPath("/"));
-    } catch (ProviderNotFoundException e) {
+    }
+  }
+
+  private static FileSystem openJar(Path entry) throws IOException {
+    try {
+      return FileSystems.newFileSystem(entry);
+    } catch (ProviderNotFoundException | ZipException e) {
       throw new IOException(entry + " is neither a jar nor a folder", e);
     }
   }
 
-  private static List<MethodName> kernelsUnder(Path root) throws IOException {
+  private List<MethodName> kernelsUnder(Path root) throws IOException {
     List<MethodName> kernels = new ArrayList<>();
     try (Stream<Path> files = Files.walk(root)) {
       for (Path file : files.filter(path -> path.toString().endsWith(SUFFIX)).sorted().toList()) {
         ClassNode owner = parse(Files.readAllBytes(file), file.toString());
-        owner.methods.stream()
-            .filter(ClassPath::isKernel)
-            .forEach(method -> kernels.add(new MethodName(owner.name, method.name, method.desc)));
+        if (owner.methods.stream().anyMatch(ClassPath::isKernel)) {
+          kernels.addAll(methods(requireFindable(owner), ClassPath::isKernel));
+        }
       }
     }
     return kernels.stream().distinct().toList();

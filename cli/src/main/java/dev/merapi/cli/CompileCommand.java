@@ -48,11 +48,14 @@ final class CompileCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
+    if (Files.exists(output) && !Files.isDirectory(output)) {
+      throw new IOException(output + " is not a folder");
+    }
     List<Path> entries = new ArrayList<>(List.of(input));
     entries.addAll(classPath == null ? List.of() : ClassPath.split(classPath));
     int status = CommandLine.ExitCode.OK;
     try (ClassPath classes = new ClassPath(entries)) {
-      List<MethodName> kernels = ClassPath.kernels(input);
+      List<MethodName> kernels = classes.kernels(input);
       if (kernels.isEmpty()) {
         throw new IOException("No method in " + input + " is marked @Kernel");
       }
@@ -66,7 +69,7 @@ final class CompileCommand implements Callable<Integer> {
               Translator.translate(options.source(kernel, classes), options.target()),
               output.resolve(overload == 1 ? name : name + '-' + overload));
         } catch (TranslationException refusal) {
-          spec.commandLine().getErr().println(refusal.getMessage());
+          spec.commandLine().getErr().println(Merapi.message(refusal));
           status = CommandLine.ExitCode.SOFTWARE;
         }
       }

@@ -40,7 +40,7 @@ final class DevicesCommand implements Runnable {
       Set<Quirk> found = engine.quirks(EnumSet.allOf(Quirk.class));
       for (Quirk quirk : Quirk.values()) {
         out.println(
-            row(found.contains(quirk), quirk.name().toLowerCase(Locale.ROOT).replace('_', ' ')));
+            row(found.contains(quirk), words(quirk)));
       }
     }
   }
@@ -59,7 +59,11 @@ final class DevicesCommand implements Runnable {
             + " to "
             + subgroups.largest()
             + ")");
-    subgroups.matrixShapes().forEach(shape -> out.println("    cooperative matrix: " + shape));
+    subgroups.matrixShapes().forEach(shape -> out.printf("    cooperative matrix: %d x %d x %d of %s%n", shape.m(), shape.n(), shape.k(), words(shape.input())));
+  }
+
+  private static String words(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT).replace('_', ' ');
   }
 
   private static String row(boolean present, String name) {

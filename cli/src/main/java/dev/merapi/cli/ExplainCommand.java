@@ -46,14 +46,14 @@ final class ExplainCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    int hash = kernel.indexOf('#');
-    if (hash < 0) {
+    String[] name = kernel.split("#|::", 2);
+    if (name.length < 2 || name[0].isEmpty() || name[1].isEmpty()) {
       throw new ParameterException(
           spec.commandLine(), "Name the kernel as CLASS#METHOD, not " + kernel);
     }
     try (ClassPath classes = new ClassPath(ClassPath.split(classPath))) {
       for (MethodName method :
-          classes.methods(kernel.substring(0, hash), kernel.substring(hash + 1))) {
+          classes.methods(name[0], name[1])) {
         explain(options.source(method, classes), spec.commandLine().getOut());
       }
     }

@@ -64,8 +64,7 @@ final class LoopHistory implements TranslationObserver {
   }
 
   static String line(Position position) {
-    return position.file() == null
-        ? position.className() + '.' + position.method()
-        : position.file() + ':' + position.line();
+    Position own = position.outsideKernelApi();
+    return own.file() == null ? own.className() + '.' + own.method() : own.location();
   }
 }

@@ -2,10 +2,12 @@ package dev.merapi.cli;
 
 import dev.merapi.GpuException;
 import dev.merapi.internal.vulkan.Statistics;
+import dev.merapi.translator.Diagnostic;
 import dev.merapi.translator.TranslationException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -50,9 +52,19 @@ public final class Merapi {
         || failure instanceof TranslationException)) {
       throw thrown;
     }
-    command
-        .getErr()
-        .println(failure instanceof FileSystemException ? failure : failure.getMessage());
+    command.getErr().println(message(failure));
     return CommandLine.ExitCode.SOFTWARE;
+  }
+
+  static String message(Exception failure) {
+    if (failure instanceof NoSuchFileException missing) {
+      return "There is no file or folder " + missing.getFile();
+    } else if (failure instanceof FileSystemException) {
+      return failure.toString();
+    } else if (failure instanceof TranslationException refusal && refusal.diagnostic() == Diagnostic.CLASS_UNKNOWN) {
+      String advice = "The tool needs a kernel that passes it an object of a known class.";
+      return refusal.getMessage().replace(Diagnostic.CLASS_UNKNOWN.advice(), advice);
+    }
+    return String.valueOf(failure.getMessage());
   }
 }

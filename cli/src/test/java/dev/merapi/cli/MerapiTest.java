@@ -1,9 +1,11 @@
 package dev.merapi.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import dev.merapi.Gpu;
 import dev.merapi.kernel.Kernel;
 import dev.merapi.kernel.Parallel;
 import dev.merapi.translator.input.ClassSource;
@@ -14,11 +16,14 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.List;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class MerapiTest {
   static final class Good {
@@ -80,7 +85,7 @@ class MerapiTest {
     try (OutputStream file = Files.newOutputStream(jar);
         ZipOutputStream zip = new ZipOutputStream(file)) {
       zip.putNextEntry(new ZipEntry(name + ".class"));
-      zip.write(ClassSource.of(Good.class.getClassLoader()).read(name));
+      zip.write(classFile(Good.class));
     }
     assertThat(run("compile", jar, "-o", folder)).isZero();
     Path kernel = folder.resolve(Good.class.getName() + ".gather");
@@ -96,32 +101,58 @@ class MerapiTest {
         .startsWith(3, 2, 0x23, 7);
   }
 
+  static void twoLoops(float[] a, float[] b) {
+    Gpu.forEach(a.length, i -> a[i] = 1);
+    Gpu.forEach(a.length, i -> b[i] = a[i / 2]);
+  }
+
   @Test
-  void mistakesGetAMessageAndNoStackTrace() throws IOException {
-    Path text = Files.writeString(folder.resolve("notes.txt"), "no jar");
-    Path broken = Files.createDirectory(folder.resolve("broken"));
-    Files.writeString(broken.resolve("A.class"), "no class");
-    assertThat(
-            List.of(
-                run("explain", "nothing"),
-                run("explain", "no.Such#kernel"),
-                run("explain", GATHER + "s"),
-                run("explain", MerapiTest.class.getName() + "#recursive"),
-                run("explain", "-cp", folder.resolve("missing"), GATHER),
-                run("compile", text, "-o", folder),
-                run("compile", broken, "-o", folder),
-                run("compile", Files.createDirectory(folder.resolve("empty")), "-o", folder)))
-        .doesNotContain(0);
-    assertThat(err.toString())
-        .contains(
-            "CLASS#METHOD",
-            "no class no.Such",
-            "no method gathers",
-            "MERAPI010",
-            "missing",
-            "neither a jar",
-            "A.class cannot be read",
-            "is marked @Kernel")
-        .doesNotContain("\tat ");
+  void explainFindsEachForEachAtItsCall() {
+    assertThat(run("explain", MerapiTest.class.getName() + "::twoLoops")).isZero();
+    assertThat(out.toString()).contains("not fused with the loop before").doesNotContain("ForEach");
+    assertThat(out.toString().lines()).filteredOn(line -> line.startsWith("loop at MerapiTest")).hasSize(2);
+  }
+
+  @Test
+  void explainTakesWildcardsAndTheSourceNameOfANestedClass() {
+    assertThat(run("explain", "-cp", folder + "/*", GATHER.replace('$', '.'))).isZero();
+  }
+
+  static void map(int[] a, IntUnaryOperator function) {
+    Gpu.forEach(a.length, i -> a[i] = function.applyAsInt(i));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "explain nothing, CLASS#METHOD",
+    "explain #, CLASS#METHOD",
+    "explain no.Such#kernel, no class no.Such",
+    "explain TEST$Good#scatter, no method scatter. Its kernels are gather",
+    "explain TEST#recursive, MERAPI010",
+    "explain TEST#map, needs a kernel that passes it an object of a known class",
+    "explain -cp HERE/missing TEST#map, no file or folder HERE/missing",
+    "explain -cp HERE/notes.txt TEST#map, notes.txt is neither a jar",
+    "compile HERE/cut.jar -o HERE, cut.jar is neither a jar",
+    "compile HERE/broken -o HERE, A.class cannot be read",
+    "compile HERE/empty -o HERE, is marked @Kernel",
+    "compile HERE/misplaced -o HERE, at the root of its packages",
+    "compile HERE/empty -o HERE/notes.txt, notes.txt is not a folder"
+  })
+  void aMistakeGetsAMessageAndNoStackTrace(String command, String message) throws IOException {
+    Files.writeString(folder.resolve("notes.txt"), "no jar");
+    Files.writeString(folder.resolve("cut.jar"), "PK");
+    Files.createDirectory(folder.resolve("empty"));
+    Files.writeString(Files.createDirectory(folder.resolve("broken")).resolve("A.class"), "no class");
+    String renamed = new String(classFile(Good.class), ISO_8859_1).replace("$Good", "$Lost");
+    Files.writeString(Files.createDirectory(folder.resolve("misplaced")).resolve("A.class"), renamed, ISO_8859_1);
+    Stream<String> words =
+        Stream.of(command.split(" "))
+            .map(word -> word.replace("TEST", MerapiTest.class.getName()).replace("HERE", folder.toString()));
+    assertThat(run(words.toArray())).isNotZero();
+    assertThat(err.toString()).contains(message.replace("HERE", folder.toString())).doesNotContain("\tat ");
+  }
+
+  private static byte[] classFile(Class<?> type) {
+    return ClassSource.of(type.getClassLoader()).read(type.getName().replace('.', '/'));
   }
 }

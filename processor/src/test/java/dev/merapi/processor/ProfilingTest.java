@@ -26,6 +26,7 @@ class ProfilingTest {
           recording.start();
           int[] a = new int[100];
           for (int round = 0; round < 12; round++) Gpu.launch(Main::grow, a);
+          Gpu.forEach(2, i -> a[i + 1] = 7);
           recording.dump(java.nio.file.Path.of(System.getProperty("recording")));
           return a[0];
         }
@@ -35,9 +36,10 @@ class ProfilingTest {
             .build(null)
             .runInNewJvm("-Dmerapi.profile=summary,jfr," + trace, "-Drecording=" + recording);
     assertThat(output)
-        .containsPattern("translate +1 .* Main.grow")
+        .containsPattern("translate +\\d .* Main.grow")
         .containsPattern("launch +12 .* Main.grow")
-        .containsPattern("dispatch +12 ")
+        .containsPattern("dispatch +12 .* grow#\\d+ at Main.java:3")
+        .containsPattern("dispatch +1 .* at Main.java:10")
         .contains("One int[100] was copied to the device 12 times", "Gpu.floats");
     assertThat(Files.readString(trace))
         .startsWith("[")
@@ -50,5 +52,13 @@ class ProfilingTest {
             "dev.merapi.Launch",
             "dev.merapi.Dispatch",
             "dev.merapi.Copy");
+  }
+
+  @Test
+  void offItLoadsNothingButTheSwitch(@TempDir Path folder) throws Exception {
+    Project project = new Project(folder).writeMain("", "return Gpu.reduceInts(4, 0, i -> i, Integer::sum);");
+    assertThat(project.build(null).runInNewJvm("-verbose:class"))
+        .contains("result 6", "profile.Profiler ")
+        .doesNotContain("profile.Span", "Profiler$", "vulkan.Timestamps", "jdk.jfr.Event");
   }
 }

@@ -10,15 +10,19 @@ public final class Daemons {
    * Returns a daemon, not yet started, that holds on to nothing of the code that happened to need
    * it first, whose class loader can therefore be collected.
    */
-  @SuppressWarnings("removal") // Before Java 24 a thread keeps the loaders on its maker's stack.
   public static Thread create(String name, Runnable task) {
-    PrivilegedAction<Thread> make =
+    return create(
         new PrivilegedAction<>() {
           @Override
           public Thread run() {
             return new Thread(null, task, name, 0, false);
           }
-        };
+        });
+  }
+
+  /** Does the same for a thread that an action makes, which must inherit no thread locals. */
+  @SuppressWarnings("removal") // Before Java 24 a thread keeps the loaders on its maker's stack.
+  public static Thread create(PrivilegedAction<Thread> make) {
     Thread thread = java.security.AccessController.doPrivileged(make);
     thread.setDaemon(true);
     thread.setContextClassLoader(Daemons.class.getClassLoader());

@@ -27,7 +27,7 @@ public final class TranslationException extends RuntimeException {
 
   @Override
   public String getMessage() {
-    return location(position) + ": " + description();
+    return position.location() + ": " + description();
   }
 
   /** The message less its leading file and line: the problem, the calls, and the advice. */
@@ -45,12 +45,7 @@ public final class TranslationException extends RuntimeException {
     if (!frame.method().isEmpty()) {
       text.append(caller == null ? "\n  kernel " : "\n    calls ");
       text.append(frame.className().substring(frame.className().lastIndexOf('.') + 1));
-      text.append('.').append(frame.method()).append(" (").append(location(frame)).append(')');
+      text.append('.').append(frame.method()).append(" (").append(frame.location()).append(')');
     }
-  }
-
-  private static String location(Position position) {
-    String file = position.file() != null ? position.file() : position.className();
-    return position.line() > 0 ? file + ':' + position.line() : file;
   }
 }

@@ -1,5 +1,6 @@
 package dev.merapi.internal.engine;
 
+import dev.merapi.internal.profile.Profiler;
 import dev.merapi.internal.vulkan.Adapter;
 import dev.merapi.translator.program.Argument;
 import dev.merapi.translator.program.Code;
@@ -25,6 +26,7 @@ final class Pipeline {
 
   private static final int MOST_RESIDENT_GROUPS = 32;
 
+  /** What a profile calls its dispatches. */
   final String name;
   final long handle;
   final boolean mayThrow;
@@ -50,7 +52,7 @@ final class Pipeline {
       long[] sizes,
       boolean isForHugeArrays) {
     Code code = shader.code();
-    name = shader.name();
+    name = Profiler.ON ? shader.name() + " at " + shader.signature().position().location() : "";
     this.handle = handle;
     this.sizes = sizes;
     this.isForHugeArrays = isForHugeArrays;

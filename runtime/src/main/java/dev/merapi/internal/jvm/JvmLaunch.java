@@ -1,6 +1,7 @@
 package dev.merapi.internal.jvm;
 
 import dev.merapi.GpuException;
+import dev.merapi.internal.Daemons;
 import dev.merapi.internal.Settings;
 import dev.merapi.internal.engine.Loans;
 import dev.merapi.internal.launch.Backend;
@@ -22,7 +23,7 @@ public final class JvmLaunch {
   /** How long a stopped launch is waited for. Only code without a twin can outlast it. */
   private static final long GRACE_SECONDS = 2;
 
-  private static final ExecutorService THREADS = Executors.newCachedThreadPool(Worker::new);
+  private static final ExecutorService THREADS = Executors.newCachedThreadPool(task -> Daemons.create(() -> new Worker(task)));
 
   private final Backend backend;
   private final Loans loans = new Loans();
@@ -33,8 +34,7 @@ public final class JvmLaunch {
     @Nullable JvmLaunch launch;
 
     Worker(Runnable task) {
-      super(task, "merapi-jvm");
-      setDaemon(true);
+      super(null, task, "merapi-jvm", 0, false);
     }
   }
 

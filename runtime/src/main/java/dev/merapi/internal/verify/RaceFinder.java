@@ -148,12 +148,7 @@ final class RaceFinder implements Host {
     for (Iteration each = access.iteration(); each != null; each = each.outer()) {
       numbers.insert(0, numbers.isEmpty() ? "" : ", ").insert(0, each.number());
     }
-    StackTraceElement[] frames = access.position().stackTrace();
-    StackTraceElement line =
-        Arrays.stream(frames)
-            .filter(frame -> !frame.getClassName().matches("(java|dev[.]merapi[.]kernel)[.].*"))
-            .findFirst()
-            .orElse(frames[0]);
+    StackTraceElement line = access.position().outsideKernelApi().stackTrace()[0];
     return "iteration (" + numbers + (access.writes() ? ") writes" : ") reads") + " it at " + line;
   }
 

@@ -31,11 +31,21 @@ public record Position(
     return frames.toArray(new StackTraceElement[0]);
   }
 
-  /** The call that led into the JDK or {@code dev.merapi.kernel}, or this if it is outside them. */
+  /** The call that led into the JDK or Merapi's own code, or this if it is outside them. */
   public Position outsideKernelApi() {
-    return caller != null
-            && (className.startsWith("dev.merapi.kernel.") || className.startsWith("java."))
-        ? caller.outsideKernelApi()
-        : this;
+    return caller != null && isKernelApi() ? caller.outsideKernelApi() : this;
+  }
+
+  /** Whether this is in the JDK, in {@code dev.merapi.kernel} or in the loop of a forEach. */
+  public boolean isKernelApi() {
+    return className.startsWith("dev.merapi.kernel.")
+        || className.startsWith("java.")
+        || className.equals("dev.merapi.internal.launch.ForEach");
+  }
+
+  /** As {@code Kernels.java:12}, or as much of that as the class file has. */
+  public String location() {
+    String place = file != null ? file : className;
+    return line > 0 ? place + ':' + line : place;
   }
 }

@@ -117,7 +117,7 @@ public final class Outliner extends Rewriter {
 
   private void launch(Instruction dispatch) {
     Capture capture = new Capture(dispatch, this, builder);
-    Position position = dispatch.position();
+    Position position = origin(dispatch);
     String name =
         (position.method().isEmpty() ? "kernel" : position.method()) + '#' + shaders.size();
     Function body = capture.function(name);
@@ -130,9 +130,24 @@ public final class Outliner extends Rewriter {
 
     List<Value> operands = map(dispatch.operands().subList(0, 3));
     operands.addAll(capture.arguments());
-    builder.at(position);
+    builder.at(dispatch.position());
     builder.instruction(Opcode.LAUNCH, shaders.size(), operands, List.of());
     shaders.add(
         new ShaderSource(body, signature, unchanging, target).shader(capture.constantArguments()));
+  }
+
+  /** The user's line for a dispatch. A forEach that is launched by itself has only its body's. */
+  private static Position origin(Instruction dispatch) {
+    Position origin = dispatch.position().outsideKernelApi();
+    if (origin.isKernelApi()) {
+      for (Instruction instruction : dispatch.body().flatten()) {
+        for (Position frame = instruction.position(); frame.caller() != null; frame = frame.caller()) {
+          if (frame.caller().caller() == null) {
+            return frame;
+          }
+        }
+      }
+    }
+    return origin;
   }
 }
