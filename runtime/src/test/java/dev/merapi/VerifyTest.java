@@ -5,10 +5,18 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.merapi.internal.launch.VulkanBackend;
 import dev.merapi.internal.verify.Verifier;
+import dev.merapi.kernel.Atomic;
+import dev.merapi.kernel.ByteArray;
+import dev.merapi.kernel.Float4;
+import dev.merapi.kernel.Grid;
+import dev.merapi.kernel.Op;
+import dev.merapi.kernel.Packed;
+import dev.merapi.kernel.Subgroup;
 import dev.merapi.kernel.FloatArray;
 import dev.merapi.kernel.Kernel;
 import dev.merapi.kernel.Parallel;
 import dev.merapi.kernel.Reduce;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** What {@code merapi.verify} finds, and what it lets pass. */
@@ -76,5 +84,137 @@ class VerifyTest {
   void aFaultOnBothIsTheKernelsOwn() {
     assertThatThrownBy(() -> verify(Call.of(VerifyTest::scatter, new int[] {9}, new int[1])))
         .isInstanceOf(ArrayIndexOutOfBoundsException.class);
+  }
+
+  @Kernel
+  static void compact(int[] values, int[] count, int[] kept, int spread) {
+    for (@Parallel int i = 0; i < values.length; i++) {
+      if (values[i] % 3 == 0) {
+        kept[Atomic.add(count, 0, 1) / spread] = values[i];
+      }
+    }
+  }
+
+  @Test
+  void atomicsAreNoRacesAndMayComeInAnyOrder() {
+    int[] kept = new int[1000];
+    verify(Call.of(VerifyTest::compact, IntStream.range(0, 3000).toArray(), new int[1], kept, 1));
+    assertThat(IntStream.of(kept).sorted()).isEqualTo(IntStream.range(0, 1000).mapToObj(i -> 3 * i).toList());
+  }
+
+  @Test
+  void aLoopWithAtomicsIsSearchedToo() {
+    assertThatThrownBy(() -> verify(Call.of(VerifyTest::compact, new int[4], new int[1], new int[4], 2)))
+        .hasMessageContainingAll("element 0", "iteration (0) writes", "iteration (1) writes");
+  }
+
+  @Test
+  void aPlainReadRacesWithAnAtomicUpdate() {
+    int[] places = {0, 1, 0};
+    int[] a = new int[3];
+    assertThatThrownBy(() -> verify(Call.forEach(3, i -> Atomic.add(a, i, a[places[i]]))))
+        .hasMessageContainingAll("iteration (0) updates it atomically", "iteration (2) reads it");
+  }
+
+  /** Sums each group's values, leaving out the barrier that {@code forgotten} numbers. */
+  @Kernel(localSize = 64)
+  static void groupSums(Grid g, int[] values, int[] sums, int forgotten) {
+    int[] shared = g.sharedInts(64);
+    shared[g.localX()] = values[g.x()];
+    for (int half = 32; half > 0; half /= 2) {
+      if (half != forgotten) {
+        g.barrier();
+      }
+      if (g.localX() < half) {
+        shared[g.localX()] += shared[g.localX() + half];
+      }
+    }
+    g.barrier();
+    values[g.x()] = shared[0];
+    if (forgotten != 0) {
+      g.barrier();
+    }
+    if (g.localX() == 0) {
+      shared[0] = 0;
+      sums[g.groupX() % sums.length] = values[g.x()];
+    }
+  }
+
+  private static void sumGroups(int[] sums, int forgotten) {
+    verify(Call.of(VerifyTest::groupSums, Grid.groups(2), IntStream.range(0, 128).toArray(), sums, forgotten));
+  }
+
+  @Test
+  void barriersOrderTheInvocationsOfAGroup() {
+    int[] sums = new int[2];
+    sumGroups(sums, -1);
+    assertThat(sums).containsExactly(2016, 6112);
+  }
+
+  @Test
+  void aForgottenBarrierIsFoundBeforeAReadAndBeforeAWrite() {
+    assertThatThrownBy(() -> sumGroups(new int[2], 8))
+        .hasMessageContainingAll("no barrier", "element 8", "invocation (8, 0, 0) writes", "invocation (0, 0, 0) reads", "VerifyTest.java:");
+    assertThatThrownBy(() -> sumGroups(new int[2], 0))
+        .hasMessageContainingAll("invocation (63, 0, 0) reads", "invocation (0, 0, 0) writes");
+  }
+
+  @Test
+  void noBarrierOrdersTwoGroups() {
+    assertThatThrownBy(() -> sumGroups(new int[1], -1))
+        .hasMessageContainingAll("invocation (0, 0, 0) writes", "invocation (64, 0, 0) writes");
+  }
+
+  /** Its stores are disjoint only if ballots, scans, wide loads and packed bytes are all right. */
+  @Kernel(localSize = 64)
+  static void rank(Grid g, float[] numbers, ByteArray flags, int[] count, int[] out) {
+    Subgroup s = g.subgroup();
+    int length = (int) Float4.load(numbers, 4 * g.x()).w() + (Packed.load(flags, 16 * g.x()).y() >> 8);
+    int total = s.reduce(Op.ADD, length);
+    int start = s.broadcastFirst(s.elect() ? Atomic.add(count, 0, total) : 0) + s.exclusiveScan(Op.ADD, length);
+    for (int k = 0; k < length; k++) {
+      out[start + k] = 1;
+    }
+    out[out.length - 1 - (g.x() - s.lane() + s.shuffleXor(s.ballot(true).countBelow(), s.size() - 1))] = 1;
+  }
+
+  @Test
+  void subgroupsAndWideAccessesAreFollowed() {
+    float[] numbers = new float[4 * 128];
+    byte[] bytes = new byte[16 * 128];
+    for (int i = 0; i < 128; i++) {
+      numbers[4 * i + 3] = 1;
+      bytes[16 * i + 5] = (byte) (i % 2);
+    }
+    int[] out = new int[192 + 128];
+    try (ByteArray flags = Gpu.bytes(bytes)) {
+      verify(Call.of(VerifyTest::rank, Grid.groups(2), numbers, flags, new int[1], out));
+      assertThat(out).containsOnly(1);
+      assertThatThrownBy(() -> verify(Call.of(VerifyTest::rank, Grid.groups(2), numbers, flags, new int[] {1}, out)))
+          .hasMessageContaining("element 192");
+    }
+  }
+
+  @Kernel(localSize = 1)
+  static void lastGroupSums(Grid g, int[] partial, int[] done, int[] total, boolean fenced) {
+    partial[g.x()] = g.x();
+    Atomic.releaseFence();
+    if (Atomic.add(done, 0, 1) == partial.length - 1) {
+      if (fenced) {
+        Atomic.acquireFence();
+      }
+      for (int value : partial) {
+        total[0] += value;
+      }
+    }
+  }
+
+  @Test
+  void fencesOrderGroups() {
+    int[] total = new int[1];
+    verify(Call.of(VerifyTest::lastGroupSums, Grid.groups(4), new int[4], new int[1], total, true));
+    assertThat(total).containsExactly(6);
+    assertThatThrownBy(() -> verify(Call.of(VerifyTest::lastGroupSums, Grid.groups(4), new int[4], new int[1], total, false)))
+        .hasMessageContainingAll("invocation (0, 0, 0) writes", "invocation (3, 0, 0) reads");
   }
 }

@@ -2,12 +2,16 @@ package dev.merapi.internal.launch;
 
 import dev.merapi.internal.engine.Engine;
 import dev.merapi.internal.engine.Launch;
+import dev.merapi.translator.Feature;
+import dev.merapi.translator.Subgroups;
 import dev.merapi.translator.Target;
 import dev.merapi.translator.frontend.Frontend;
 import dev.merapi.translator.input.KernelSource;
 import dev.merapi.translator.interpreter.Host;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.program.Program;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -36,7 +40,14 @@ public final class DryRun {
             invocation.fastMath(),
             false,
             operands.length - invocation.arguments().length);
-    this.function = Frontend.read(source, engine.target()).function();
+    this.function = Frontend.read(source, interpretable(engine.target())).function();
+  }
+
+  /** Takes away the instructions that only a device can run, so that Java code stands in. */
+  private static Target interpretable(Target device) {
+    Set<Feature> features = new HashSet<>(device.features());
+    features.remove(Feature.INTEGER_DOT_PRODUCT);
+    return new Target(features, device.groupSize(), device.sharedBytes(), device.pushBytes(), Subgroups.of(device.subgroups().size()));
   }
 
   /** Returns the kernel, with its parallel loops still loops. */
@@ -50,8 +61,7 @@ public final class DryRun {
   }
 
   /**
-   * Interprets a version of the kernel, and then forgets all that it wrote, except to device
-   * arrays.
+   * Interprets a version of the kernel, and then forgets what it wrote to fields and plain arrays.
    *
    * @param watcher puts a host of its own before the real one
    */

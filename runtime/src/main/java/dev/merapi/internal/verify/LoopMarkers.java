@@ -23,9 +23,16 @@ final class LoopMarkers extends Rewriter {
 
   private final Deque<Region> parallelBodies = new ArrayDeque<>();
 
+  /** An invocation runs its parallel loops in order. */
+  private boolean isInGrid;
+
   @Override
   protected void rewrite(Instruction instruction) {
-    if (instruction.isParallel()) {
+    if (instruction.opcode() == Opcode.DISPATCH) {
+      isInGrid = true;
+      copy(instruction);
+      isInGrid = false;
+    } else if (instruction.isParallel() && !isInGrid) {
       mark(ENTER, Value.of(0));
       parallelBodies.push(instruction.body());
       copy(instruction);

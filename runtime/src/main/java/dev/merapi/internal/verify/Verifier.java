@@ -9,11 +9,15 @@ import dev.merapi.internal.launch.DryRun;
 import dev.merapi.internal.launch.Faults;
 import dev.merapi.internal.launch.Invocation;
 import dev.merapi.internal.launch.VulkanBackend;
+import dev.merapi.translator.ir.AtomicOperation;
 import dev.merapi.translator.ir.Column;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Member;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.SubgroupUse;
+import dev.merapi.translator.ir.Value;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -45,8 +49,13 @@ public final class Verifier {
   /** Whether the promise lets some floating-point operation give other bits than the JVM's. */
   private boolean inexact;
 
-  /** Whether the kernel uses what only a device has, such as a grid or an atomic operation. */
-  private boolean needsDevice;
+  /** What atomics give back, and all values that are used: if the two meet, their order shows. */
+  private final Set<Value> atomicResults = new HashSet<>();
+
+  private final Set<Value> used = new HashSet<>();
+
+  /** Whether the last of several atomic stores wins. */
+  private boolean exchanges;
 
   private Verifier(Invocation invocation, DryRun dryRun) {
     this.invocation = invocation;
@@ -78,10 +87,8 @@ public final class Verifier {
   }
 
   private @Nullable Object compare(Backend jvm, Backend device, double tolerance) {
+    findRaces();
     Snapshot before = snapshot(null);
-    if (!needsDevice) {
-      findRaces(before);
-    }
     Outcome expected = Outcome.of(jvm, invocation);
     Snapshot afterJvm = snapshot(expected.value());
     before.restore();
@@ -95,7 +102,10 @@ public final class Verifier {
       throw failure("only the JVM threw " + expected.thrown(), expected.thrown());
     }
     String difference = afterJvm.difference(snapshot(actual.value()), inexact ? tolerance : 0);
-    if (difference != null) {
+    if (difference != null && (exchanges || !Collections.disjoint(atomicResults, used))) {
+      System.getLogger("dev.merapi")
+          .log(System.Logger.Level.WARNING, titled(difference + ". The order of its atomics may explain that"));
+    } else if (difference != null) {
       String hint =
           ". The kernel may round otherwise than the JVM; merapi.verify sets the tolerance, now ";
       throw failure(inexact ? difference + hint + tolerance : difference, null);
@@ -103,20 +113,22 @@ public final class Verifier {
     return actual.value();
   }
 
-  private void findRaces(Snapshot before) {
+  private void findRaces() {
     try {
       dryRun.run(new LoopMarkers().run(dryRun.function()), RaceFinder::new);
     } catch (RaceFinder.Race race) {
       throw failure(String.valueOf(race.getMessage()), null);
     } catch (RaceFinder.Faulted e) {
       // The runs that follow throw the exception itself.
-    } finally {
-      before.restore();
     }
   }
 
   private GpuException failure(String problem, @Nullable Throwable cause) {
-    return new GpuException("Verifying " + invocation.title() + ": " + problem, cause);
+    return new GpuException(titled(problem), cause);
+  }
+
+  private String titled(String problem) {
+    return "Verifying " + invocation.title() + ": " + problem;
   }
 
   private Snapshot snapshot(@Nullable Object result) {
@@ -144,14 +156,21 @@ public final class Verifier {
         roots.put(owner.getSimpleName(), owner);
       }
     }
-    boolean onDevice = opcode.place() == Opcode.Place.DEVICE && opcode != Opcode.QUIRK;
-    needsDevice |= onDevice || opcode == Opcode.DISPATCH;
-    boolean floating =
-        instruction.results().stream().anyMatch(result -> result.type().isFloating());
-    boolean reduced = opcode == Opcode.REDUCED && instruction.result().type().loaded().isFloating();
-    inexact |=
-        reduced
-            || (floating
-                && (onDevice || opcode == Opcode.MATH || instruction.position().fastMath()));
+    used.addAll(instruction.operands());
+    if (attribute instanceof AtomicOperation operation) {
+      atomicResults.addAll(instruction.results());
+      exchanges |= operation == AtomicOperation.EXCHANGE || operation == AtomicOperation.COMPARE_AND_EXCHANGE;
+    }
+    inexact |= isInexact(instruction);
+  }
+
+  private static boolean isInexact(Instruction instruction) {
+    boolean floating = instruction.results().stream().anyMatch(result -> result.type().isFloating());
+    return switch (instruction.opcode()) {
+      case REDUCED -> instruction.result().type().loaded().isFloating();
+      case GRID -> instruction.attribute(SubgroupUse.class).matrixShapes() != null;
+      case MATH, ATOMIC, SUBGROUP -> floating;
+      default -> floating && instruction.position().fastMath();
+    };
   }
 }

@@ -12,7 +12,10 @@ public final class Frame {
 
   final long[] bits;
   final @Nullable Object[] objects;
-  final int[] ids = new int[6];
+
+  /** The group and the place in it along each axis, shared with the frames of calls. */
+  int[] ids = new int[6];
+
   int[] operands = {};
   int[] results = {};
   int iterations;
@@ -32,6 +35,13 @@ public final class Frame {
     this.bits = constants.clone();
     this.objects = new Object[constants.length];
     this.parameterCount = parameterCount;
+  }
+
+  /** A frame with the same values, for one invocation of a dispatch. */
+  Frame copy() {
+    Frame copy = new Frame(bits, referenceSlots, parameterCount, callees.length);
+    System.arraycopy(objects, 0, copy.objects, 0, objects.length);
+    return copy;
   }
 
   /** Sets a scalar parameter, to bits as {@code Value} holds them. */
@@ -74,6 +84,7 @@ public final class Frame {
     Frame inner = callees[callSite];
     if (inner == null) {
       inner = callee.newFrame();
+      inner.ids = ids;
       callees[callSite] = inner;
     }
     running = inner;
@@ -106,6 +117,11 @@ public final class Frame {
 
   public void setResult(long value) {
     bits[results[0]] = value;
+  }
+
+  /** Sets one of an instruction's several results. */
+  public void setResult(int index, long value) {
+    bits[results[index]] = value;
   }
 
   public void setResult(boolean value) {

@@ -50,7 +50,7 @@ public final class Interpreter {
   }
 
   /** Runs a region, and gives the exit that left it, whose values are already delivered. */
-  private Step run(Step[] steps, Frame frame, Host host) {
+  Step run(Step[] steps, Frame frame, Host host) {
     long[] bits = frame.bits;
     for (Step step : steps) {
       if (step.calculation != null) {
@@ -176,7 +176,11 @@ public final class Interpreter {
       case IF -> run(step.regions[frame.bits[step.operands[0]] != 0 ? 0 : 1], frame, host);
       case LOOP, FOR, PARALLEL -> loop(step, frame, host);
       case DISPATCH -> {
-        invocations(step, 0, frame, host);
+        if (host instanceof GridHost grid) {
+          new Lockstep(this, step, frame, grid).run();
+        } else {
+          invocations(step, 0, frame, host);
+        }
         yield null;
       }
       default -> run(step.regions[0], frame, host);

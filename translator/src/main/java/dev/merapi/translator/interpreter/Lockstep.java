@@ -1,0 +1,199 @@
+package dev.merapi.translator.interpreter;
+
+import dev.merapi.translator.ir.Fault;
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Position;
+import dev.merapi.translator.ir.SubgroupOperation;
+import dev.merapi.translator.ir.SubgroupUse;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a grid kernel's dispatch, one group after another. A group's invocations take each step
+ * together, and rejoin after each construct, which is all that barriers and subgroups need. A
+ * construct that has neither is left to the {@link Interpreter}, one invocation at a time.
+ */
+final class Lockstep {
+  /** Ends a list of one step. */
+  private static final Step END =
+      new Step(
+          new Instruction(Opcode.YIELD, null, null, List.of(), List.of(), List.of(), Position.UNKNOWN),
+          new int[0],
+          new int[0]);
+
+  private final Interpreter interpreter;
+  private final Step dispatch;
+  private final Frame outer;
+  private final GridHost host;
+  private final Step header;
+  private final int subgroupSize;
+  private final IdentityHashMap<Step, Boolean> collective = new IdentityHashMap<>();
+  private int groupBarriers;
+  private int[] subgroupBarriers = {};
+
+  /** One invocation, which answers the instructions that only it can. */
+  private final class Lane implements Host {
+    final Frame frame = outer.copy();
+    final int[] id = new int[3];
+    final long group;
+    final int index;
+
+    /** The exit that it is taking, if any. */
+    @Nullable Step exit;
+
+    Lane(long group, int index) {
+      this.group = group;
+      this.index = index;
+      long groupRest = group;
+      int localRest = index;
+      for (int axis = 0; axis < 3; axis++) {
+        frame.ids[axis] = (int) (groupRest % operand(axis));
+        frame.ids[3 + axis] = localRest % operand(3 + axis);
+        id[axis] = frame.ids[axis] * operand(3 + axis) + frame.ids[3 + axis];
+        groupRest /= operand(axis);
+        localRest /= operand(3 + axis);
+      }
+    }
+
+    boolean isInsideGrid() {
+      return Stream.of(0, 1, 2).allMatch(axis -> id[axis] < outer.bits[header.operands[axis]]);
+    }
+
+    int subgroup() {
+      return index / subgroupSize;
+    }
+
+    void take(Step step) {
+      host.switchTo(
+          new GridHost.Point(Lockstep.this, group, groupBarriers, subgroup(), subgroupBarriers[subgroup()], id));
+      Step taken = interpreter.run(new Step[] {step, END}, frame, this);
+      exit = taken == END ? null : taken;
+    }
+
+    @Override
+    public void execute(Instruction instruction, Frame running) {
+      switch (instruction.opcode()) {
+        case GRID -> {}
+        case LOCAL_INDEX -> running.setResult(index);
+        case SPECIALIZED -> running.setResult(running.bits(0));
+        default -> host.execute(instruction, running);
+      }
+    }
+
+    @Override
+    public Throwable fault(Fault fault, Position position, long[] arguments) {
+      return host.fault(fault, position, arguments);
+    }
+
+    @Override
+    public void poll() {
+      host.poll();
+    }
+  }
+
+  Lockstep(Interpreter interpreter, Step dispatch, Frame outer, GridHost host) {
+    this.interpreter = interpreter;
+    this.dispatch = dispatch;
+    this.outer = outer;
+    this.host = host;
+    header = Stream.of(dispatch.regions[0]).filter(step -> step.opcode == Opcode.GRID).findFirst().orElseThrow();
+    subgroupSize = Math.max(1, header.instruction.attribute(SubgroupUse.class).size());
+  }
+
+  void run() {
+    long groups = (long) operand(0) * operand(1) * operand(2);
+    int groupSize = operand(3) * operand(4) * operand(5);
+    for (long group = 0; group < groups; group++) {
+      subgroupBarriers = new int[groupSize];
+      List<Lane> lanes = new ArrayList<>();
+      for (int index = 0; index < groupSize; index++) {
+        lanes.add(new Lane(group, index));
+      }
+      run(dispatch.regions[0], lanes.stream().filter(Lane::isInsideGrid).toList());
+      host.poll();
+    }
+    host.switchTo(null);
+  }
+
+  private int operand(int index) {
+    return (int) outer.bits[dispatch.operands[index]];
+  }
+
+  /** Runs a region until each lane has an exit from it. */
+  private void run(Step[] steps, List<Lane> entering) {
+    List<Lane> lanes = new ArrayList<>(entering);
+    for (int next = 0; !lanes.isEmpty(); next++) {
+      Step step = steps[next];
+      lanes.forEach(lane -> lane.exit = null);
+      if (isCollective(step)) {
+        takeTogether(step, lanes);
+      } else {
+        lanes.forEach(lane -> lane.take(step));
+      }
+      lanes.removeIf(lane -> lane.exit != null && lane.exit.target != step);
+    }
+  }
+
+  private boolean isCollective(Step step) {
+    Boolean known = collective.get(step);
+    if (known == null) {
+      known =
+          step.opcode == Opcode.BARRIER
+              || step.opcode == Opcode.SUBGROUP
+              || step.opcode == Opcode.SHARED_ARRAY
+              || Stream.of(step.regions).flatMap(Stream::of).anyMatch(this::isCollective);
+      collective.put(step, known);
+    }
+    return known;
+  }
+
+  private void takeTogether(Step step, List<Lane> lanes) {
+    switch (step.opcode) {
+      case BARRIER -> groupBarriers++;
+      case SHARED_ARRAY -> {
+        Lane first = lanes.get(0);
+        first.take(step);
+        lanes.forEach(lane -> lane.frame.move(first.frame, step.results[0], step.results[0]));
+      }
+      case SUBGROUP ->
+          lanes.stream().collect(Collectors.groupingBy(Lane::subgroup)).values().forEach(subgroup -> across(step, subgroup));
+      case IF -> {
+        Map<Boolean, List<Lane>> sides =
+            lanes.stream().collect(Collectors.partitioningBy(lane -> lane.frame.bits[step.operands[0]] != 0));
+        sides.forEach((holds, side) -> run(step.regions[holds ? 0 : 1], side));
+      }
+      case BLOCK -> run(step.regions[0], lanes);
+      case LOOP -> loop(step, lanes);
+      default -> throw new IllegalStateException("Lanes cannot take " + step.opcode + " together");
+    }
+  }
+
+  private void across(Step step, List<Lane> subgroup) {
+    if (step.instruction.attribute(SubgroupOperation.class).action() == SubgroupOperation.Action.BARRIER) {
+      subgroupBarriers[subgroup.get(0).subgroup()]++;
+    }
+    @Nullable Frame[] frames = new Frame[subgroupSize];
+    subgroup.forEach(lane -> frames[lane.index % subgroupSize] = lane.frame);
+    new SubgroupStep(step, frames).take();
+  }
+
+  private void loop(Step loop, List<Lane> entering) {
+    for (Lane lane : entering) {
+      for (int carried = 0; carried < loop.operands.length; carried++) {
+        lane.frame.move(lane.frame, loop.operands[carried], loop.parameters[0][carried]);
+      }
+    }
+    List<Lane> lanes = new ArrayList<>(entering);
+    while (!lanes.isEmpty()) {
+      run(loop.regions[0], lanes);
+      lanes.removeIf(lane -> lane.exit == null || lane.exit.target != loop || lane.exit.opcode != Opcode.CONTINUE);
+      host.poll();
+    }
+  }
+}
