@@ -12,11 +12,13 @@
     <module>annotations</module>
     <module>translator</module>
     <module>processor</module>
+    <module>bindings</module>
     <module>runtime</module>
     <module>algorithms</module>
     <module>cli</module>
     <module>samples</module>
     <module>benchmarks</module>
+    <module>integration</module>
   </modules>
 
   <properties>
@@ -139,6 +141,18 @@
     </pluginManagement>
     <plugins>
       <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.3.1</version>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
         <version>3.10.3</version>
@@ -227,26 +241,16 @@
       </build>
     </profile>
     <profile>
-      <!-- Jars of sources and of Javadoc beside each artifact. -->
+      <!-- A jar of Javadoc beside each artifact. -->
       <id>release</id>
       <build>
         <plugins>
           <plugin>
-            <artifactId>maven-source-plugin</artifactId>
-            <version>3.3.1</version>
-            <executions>
-              <execution>
-                <goals>
-                  <goal>jar-no-fork</goal>
-                </goals>
-              </execution>
-            </executions>
-          </plugin>
-          <plugin>
             <artifactId>maven-javadoc-plugin</artifactId>
             <version>3.11.3</version>
             <configuration>
-              <doclint>none</doclint>
+              <doclint>all,-missing</doclint>
+              <notimestamp>true</notimestamp>
               <quiet>true</quiet>
             </configuration>
             <executions>

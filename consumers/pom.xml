@@ -6,28 +6,30 @@
   <artifactId>consumers</artifactId>
   <version>1</version>
   <packaging>pom</packaging>
-  <description>Applications built against the installed artifacts. check.sh runs them.</description>
+  <description>Applications built against the installed artifacts. The module integration runs them.</description>
 
   <modules>
     <module>java</module>
     <module>modular</module>
     <module>shaded</module>
     <module>spring-boot</module>
+    <module>own-libraries</module>
+    <module>clashing-libraries</module>
     <module>kotlin</module>
     <module>scala</module>
+    <module>scala3</module>
   </modules>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <merapi.version>0.1.0-SNAPSHOT</merapi.version>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>dev.merapi</groupId>
       <artifactId>merapi-runtime</artifactId>
-      <version>${merapi.version}</version>
+      <version>0.1.0-SNAPSHOT</version>
     </dependency>
   </dependencies>
 
@@ -42,7 +44,7 @@
             <path>
               <groupId>dev.merapi</groupId>
               <artifactId>merapi-processor</artifactId>
-              <version>${merapi.version}</version>
+              <version>0.1.0-SNAPSHOT</version>
             </path>
           </annotationProcessorPaths>
         </configuration>

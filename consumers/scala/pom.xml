@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>scala</artifactId>
-  <description>Kernels in Scala.</description>
+  <description>Kernels in Scala 2.</description>
 
   <dependencies>
     <dependency>

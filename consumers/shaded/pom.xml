@@ -9,15 +9,7 @@
   </parent>
 
   <artifactId>shaded</artifactId>
-  <description>The same application in one jar, with an older ASM of its own.</description>
-
-  <dependencies>
-    <dependency>
-      <groupId>org.ow2.asm</groupId>
-      <artifactId>asm</artifactId>
-      <version>9.8</version>
-    </dependency>
-  </dependencies>
+  <description>The same application in one jar.</description>
 
   <build>
     <sourceDirectory>../java/src/main/java</sourceDirectory>

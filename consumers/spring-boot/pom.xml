@@ -9,15 +9,25 @@
   </parent>
 
   <artifactId>spring-boot</artifactId>
-  <description>The same application in a jar of nested jars.</description>
+  <description>The same application as one of a jar's nested jars.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>example</groupId>
+      <artifactId>java</artifactId>
+      <version>1</version>
+    </dependency>
+  </dependencies>
 
   <build>
-    <sourceDirectory>../java/src/main/java</sourceDirectory>
     <plugins>
       <plugin>
         <groupId>org.springframework.boot</groupId>
         <artifactId>spring-boot-maven-plugin</artifactId>
         <version>3.5.6</version>
+        <configuration>
+          <mainClass>example.Main</mainClass>
+        </configuration>
         <executions>
           <execution>
             <goals>

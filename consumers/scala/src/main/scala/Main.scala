@@ -18,9 +18,9 @@ object Main {
   /** Prints "agrees", after a line for anything that does not. */
   def main(arguments: Array[String]): Unit = {
     Idioms.tryAll()
-    val y = Array(1f)
+    val y = Array(7f)
     saxpy(2f, Array(3f), y)
-    assert(y(0) == 7f)
+    assert(y(0) == 13f)
     val values = Array.range(0, 128)
     val reverse: VoidKernel.Of2[Grid, Array[Int]] = reverseGroups(_, _)
     Gpu.launch(reverse, Grid.groups(2).localSize(64), values)

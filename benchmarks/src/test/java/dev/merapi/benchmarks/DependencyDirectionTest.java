@@ -48,7 +48,7 @@ class DependencyDirectionTest {
         .resideOutsideOfPackage("dev.merapi.internal.vulkan..")
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("org.lwjgl.vulkan..", "org.lwjgl.util.vma..")
+        .resideInAPackage("org.lwjgl.vulkan..")
         .check(MERAPI);
   }
 

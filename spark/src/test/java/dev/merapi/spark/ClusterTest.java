@@ -32,6 +32,7 @@ import org.apache.spark.TaskContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -194,6 +195,25 @@ class ClusterTest {
     assertRefused(DIVIDE.writing("s", StringType), "s is of type string", "id a", "id b");
     assertRefused(ColumnKernel.of(ClusterTest::negate), "adds no column", "id");
     assertThatIllegalArgumentException().isThrownBy(() -> DIVIDE.inBatchesOf(0));
+  }
+
+  /** As in the manual. */
+  static final class Shapes {
+    @Kernel
+    static void areas(float[] radii, float[] areas) {
+      for (@Parallel int i = 0; i < radii.length; i++) areas[i] = 3.1415927f * radii[i] * radii[i];
+    }
+  }
+
+  @Test
+  void runsTheExampleOfTheManual() {
+    Dataset<Row> circles = table(2, 1, "float(id) radius");
+    Dataset<Row> withAreas =
+        ColumnKernel.of(b -> Call.of(Shapes::areas, b.floats("radius"), b.floats("area")))
+            .reading("radius")
+            .writing("area", DataTypes.FloatType)
+            .applyTo(circles);
+    assertThat(withAreas.collectAsList()).extracting(row -> row.getFloat(1)).containsExactly(0f, 3.1415927f);
   }
 
   private static void assertRefused(ColumnKernel kernel, String message, String... columns) {
