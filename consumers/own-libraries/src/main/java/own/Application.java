@@ -32,6 +32,5 @@ public final class Application {
         });
     System.out.println(
         Arrays.asList(bytes[0], shorts[0], +chars[0], longs[0], floats[0], booleans[0]));
-    example.Main.main(arguments);
   }
 }

@@ -8,14 +8,14 @@ import dev.merapi.internal.verify.Verifier;
 import dev.merapi.kernel.Atomic;
 import dev.merapi.kernel.ByteArray;
 import dev.merapi.kernel.Float4;
+import dev.merapi.kernel.FloatArray;
 import dev.merapi.kernel.Grid;
+import dev.merapi.kernel.Kernel;
 import dev.merapi.kernel.Op;
 import dev.merapi.kernel.Packed;
-import dev.merapi.kernel.Subgroup;
-import dev.merapi.kernel.FloatArray;
-import dev.merapi.kernel.Kernel;
 import dev.merapi.kernel.Parallel;
 import dev.merapi.kernel.Reduce;
+import dev.merapi.kernel.Subgroup;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -99,12 +99,14 @@ class VerifyTest {
   void atomicsAreNoRacesAndMayComeInAnyOrder() {
     int[] kept = new int[1000];
     verify(Call.of(VerifyTest::compact, IntStream.range(0, 3000).toArray(), new int[1], kept, 1));
-    assertThat(IntStream.of(kept).sorted()).isEqualTo(IntStream.range(0, 1000).mapToObj(i -> 3 * i).toList());
+    assertThat(IntStream.of(kept).sorted())
+        .isEqualTo(IntStream.range(0, 1000).mapToObj(i -> 3 * i).toList());
   }
 
   @Test
   void aLoopWithAtomicsIsSearchedToo() {
-    assertThatThrownBy(() -> verify(Call.of(VerifyTest::compact, new int[4], new int[1], new int[4], 2)))
+    assertThatThrownBy(
+            () -> verify(Call.of(VerifyTest::compact, new int[4], new int[1], new int[4], 2)))
         .hasMessageContainingAll("element 0", "iteration (0) writes", "iteration (1) writes");
   }
 
@@ -141,7 +143,13 @@ class VerifyTest {
   }
 
   private static void sumGroups(int[] sums, int forgotten) {
-    verify(Call.of(VerifyTest::groupSums, Grid.groups(2), IntStream.range(0, 128).toArray(), sums, forgotten));
+    verify(
+        Call.of(
+            VerifyTest::groupSums,
+            Grid.groups(2),
+            IntStream.range(0, 128).toArray(),
+            sums,
+            forgotten));
   }
 
   @Test
@@ -154,7 +162,12 @@ class VerifyTest {
   @Test
   void aForgottenBarrierIsFoundBeforeAReadAndBeforeAWrite() {
     assertThatThrownBy(() -> sumGroups(new int[2], 8))
-        .hasMessageContainingAll("no barrier", "element 8", "invocation (8, 0, 0) writes", "invocation (0, 0, 0) reads", "VerifyTest.java:");
+        .hasMessageContainingAll(
+            "no barrier",
+            "element 8",
+            "invocation (8, 0, 0) writes",
+            "invocation (0, 0, 0) reads",
+            "VerifyTest.java:");
     assertThatThrownBy(() -> sumGroups(new int[2], 0))
         .hasMessageContainingAll("invocation (63, 0, 0) reads", "invocation (0, 0, 0) writes");
   }
@@ -169,13 +182,20 @@ class VerifyTest {
   @Kernel(localSize = 64)
   static void rank(Grid g, float[] numbers, ByteArray flags, int[] count, int[] out) {
     Subgroup s = g.subgroup();
-    int length = (int) Float4.load(numbers, 4 * g.x()).w() + (Packed.load(flags, 16 * g.x()).y() >> 8);
+    int length =
+        (int) Float4.load(numbers, 4 * g.x()).w() + (Packed.load(flags, 16 * g.x()).y() >> 8);
     int total = s.reduce(Op.ADD, length);
-    int start = s.broadcastFirst(s.elect() ? Atomic.add(count, 0, total) : 0) + s.exclusiveScan(Op.ADD, length);
+    int start =
+        s.broadcastFirst(s.elect() ? Atomic.add(count, 0, total) : 0)
+            + s.exclusiveScan(Op.ADD, length);
     for (int k = 0; k < length; k++) {
       out[start + k] = 1;
     }
-    out[out.length - 1 - (g.x() - s.lane() + s.shuffleXor(s.ballot(true).countBelow(), s.size() - 1))] = 1;
+    out[
+            out.length
+                - 1
+                - (g.x() - s.lane() + s.shuffleXor(s.ballot(true).countBelow(), s.size() - 1))] =
+        1;
   }
 
   @Test
@@ -190,7 +210,11 @@ class VerifyTest {
     try (ByteArray flags = Gpu.bytes(bytes)) {
       verify(Call.of(VerifyTest::rank, Grid.groups(2), numbers, flags, new int[1], out));
       assertThat(out).containsOnly(1);
-      assertThatThrownBy(() -> verify(Call.of(VerifyTest::rank, Grid.groups(2), numbers, flags, new int[] {1}, out)))
+      assertThatThrownBy(
+              () ->
+                  verify(
+                      Call.of(
+                          VerifyTest::rank, Grid.groups(2), numbers, flags, new int[] {1}, out)))
           .hasMessageContaining("element 192");
     }
   }
@@ -214,7 +238,16 @@ class VerifyTest {
     int[] total = new int[1];
     verify(Call.of(VerifyTest::lastGroupSums, Grid.groups(4), new int[4], new int[1], total, true));
     assertThat(total).containsExactly(6);
-    assertThatThrownBy(() -> verify(Call.of(VerifyTest::lastGroupSums, Grid.groups(4), new int[4], new int[1], total, false)))
+    assertThatThrownBy(
+            () ->
+                verify(
+                    Call.of(
+                        VerifyTest::lastGroupSums,
+                        Grid.groups(4),
+                        new int[4],
+                        new int[1],
+                        total,
+                        false)))
         .hasMessageContainingAll("invocation (0, 0, 0) writes", "invocation (3, 0, 0) reads");
   }
 }

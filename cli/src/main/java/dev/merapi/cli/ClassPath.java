@@ -68,9 +68,13 @@ final class ClassPath implements ClassSource, Closeable {
     List<MethodName> found =
         methods(owner, node -> method.equals(node.name) || method.equals(node.name + node.desc));
     if (found.isEmpty()) {
-      List<String> kernels = methods(owner, ClassPath::isKernel).stream().map(MethodName::name).distinct().toList();
+      List<String> kernels =
+          methods(owner, ClassPath::isKernel).stream().map(MethodName::name).distinct().toList();
       throw new IOException(
-          className + " has no method " + method + (kernels.isEmpty() ? "" : ". Its kernels are " + String.join(", ", kernels)));
+          className
+              + " has no method "
+              + method
+              + (kernels.isEmpty() ? "" : ". Its kernels are " + String.join(", ", kernels)));
     }
     return found;
   }
@@ -91,7 +95,10 @@ final class ClassPath implements ClassSource, Closeable {
       bytes = read(name.toString());
     }
     if (bytes == null) {
-      throw new IOException("There is no class " + className + " on the class path. Name it with its package, and give its jar or folder with -cp");
+      throw new IOException(
+          "There is no class "
+              + className
+              + " on the class path. Name it with its package, and give its jar or folder with -cp");
     }
     return requireFindable(parse(bytes, className));
   }
@@ -99,7 +106,12 @@ final class ClassPath implements ClassSource, Closeable {
   private ClassNode requireFindable(ClassNode owner) throws IOException {
     if (read(owner.name) == null) {
       throw new IOException(
-          "The class " + owner.name.replace('/', '.') + " is not at " + owner.name + SUFFIX + ". Give the jar or folder at the root of its packages");
+          "The class "
+              + owner.name.replace('/', '.')
+              + " is not at "
+              + owner.name
+              + SUFFIX
+              + ". Give the jar or folder at the root of its packages");
     }
     return owner;
   }

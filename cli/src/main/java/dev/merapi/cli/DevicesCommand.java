@@ -39,8 +39,7 @@ final class DevicesCommand implements Runnable {
       out.println("  self-test, and workarounds in use");
       Set<Quirk> found = engine.quirks(EnumSet.allOf(Quirk.class));
       for (Quirk quirk : Quirk.values()) {
-        out.println(
-            row(found.contains(quirk), words(quirk)));
+        out.println(row(found.contains(quirk), words(quirk)));
       }
     }
   }
@@ -59,7 +58,13 @@ final class DevicesCommand implements Runnable {
             + " to "
             + subgroups.largest()
             + ")");
-    subgroups.matrixShapes().forEach(shape -> out.printf("    cooperative matrix: %d x %d x %d of %s%n", shape.m(), shape.n(), shape.k(), words(shape.input())));
+    subgroups
+        .matrixShapes()
+        .forEach(
+            shape ->
+                out.printf(
+                    "    cooperative matrix: %d x %d x %d of %s%n",
+                    shape.m(), shape.n(), shape.k(), words(shape.input())));
   }
 
   private static String words(Enum<?> constant) {

@@ -52,8 +52,7 @@ final class ExplainCommand implements Callable<Integer> {
           spec.commandLine(), "Name the kernel as CLASS#METHOD, not " + kernel);
     }
     try (ClassPath classes = new ClassPath(ClassPath.split(classPath))) {
-      for (MethodName method :
-          classes.methods(name[0], name[1])) {
+      for (MethodName method : classes.methods(name[0], name[1])) {
         explain(options.source(method, classes), spec.commandLine().getOut());
       }
     }

@@ -61,7 +61,8 @@ public final class Merapi {
       return "There is no file or folder " + missing.getFile();
     } else if (failure instanceof FileSystemException) {
       return failure.toString();
-    } else if (failure instanceof TranslationException refusal && refusal.diagnostic() == Diagnostic.CLASS_UNKNOWN) {
+    } else if (failure instanceof TranslationException refusal
+        && refusal.diagnostic() == Diagnostic.CLASS_UNKNOWN) {
       String advice = "The tool needs a kernel that passes it an object of a known class.";
       return refusal.getMessage().replace(Diagnostic.CLASS_UNKNOWN.advice(), advice);
     }

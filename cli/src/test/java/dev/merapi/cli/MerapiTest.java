@@ -110,7 +110,9 @@ class MerapiTest {
   void explainFindsEachForEachAtItsCall() {
     assertThat(run("explain", MerapiTest.class.getName() + "::twoLoops")).isZero();
     assertThat(out.toString()).contains("not fused with the loop before").doesNotContain("ForEach");
-    assertThat(out.toString().lines()).filteredOn(line -> line.startsWith("loop at MerapiTest")).hasSize(2);
+    assertThat(out.toString().lines())
+        .filteredOn(line -> line.startsWith("loop at MerapiTest"))
+        .hasSize(2);
   }
 
   @Test
@@ -142,14 +144,21 @@ class MerapiTest {
     Files.writeString(folder.resolve("notes.txt"), "no jar");
     Files.writeString(folder.resolve("cut.jar"), "PK");
     Files.createDirectory(folder.resolve("empty"));
-    Files.writeString(Files.createDirectory(folder.resolve("broken")).resolve("A.class"), "no class");
+    Files.writeString(
+        Files.createDirectory(folder.resolve("broken")).resolve("A.class"), "no class");
     String renamed = new String(classFile(Good.class), ISO_8859_1).replace("$Good", "$Lost");
-    Files.writeString(Files.createDirectory(folder.resolve("misplaced")).resolve("A.class"), renamed, ISO_8859_1);
+    Files.writeString(
+        Files.createDirectory(folder.resolve("misplaced")).resolve("A.class"), renamed, ISO_8859_1);
     Stream<String> words =
         Stream.of(command.split(" "))
-            .map(word -> word.replace("TEST", MerapiTest.class.getName()).replace("HERE", folder.toString()));
+            .map(
+                word ->
+                    word.replace("TEST", MerapiTest.class.getName())
+                        .replace("HERE", folder.toString()));
     assertThat(run(words.toArray())).isNotZero();
-    assertThat(err.toString()).contains(message.replace("HERE", folder.toString())).doesNotContain("\tat ");
+    assertThat(err.toString())
+        .contains(message.replace("HERE", folder.toString()))
+        .doesNotContain("\tat ");
   }
 
   private static byte[] classFile(Class<?> type) {

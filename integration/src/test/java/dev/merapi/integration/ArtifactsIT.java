@@ -19,7 +19,8 @@ class ArtifactsIT {
     Shell shell = new Shell(origin, Shell.OWN_JDK, Installation.newRepository());
     shell.run("git init --quiet");
     shell.run("git add .");
-    shell.run("git -c user.name=Test -c user.email=test@example.com -c commit.gpgSign=false commit --quiet -m Test");
+    shell.run(
+        "git -c user.name=Test -c user.email=test@example.com -c commit.gpgSign=false commit --quiet -m Test");
     shell.run("git clone --quiet file://$PWD clone");
     shell.in("clone").run(Installation.INSTALL);
 
@@ -33,12 +34,16 @@ class ArtifactsIT {
 
   @Test
   void eachJarHasSourcesAndJavadoc() throws Exception {
-    List<String> artifacts = artifacts(Installation.repository()).stream().map(Path::toString).toList();
+    List<String> artifacts =
+        artifacts(Installation.repository()).stream().map(Path::toString).toList();
     assertThat(artifacts)
         .filteredOn(name -> name.endsWith("SNAPSHOT.jar"))
         .hasSizeGreaterThanOrEqualTo(5)
         .allSatisfy(
-            jar -> assertThat(artifacts).contains(jar.replace(".jar", "-sources.jar"), jar.replace(".jar", "-javadoc.jar")));
+            jar ->
+                assertThat(artifacts)
+                    .contains(
+                        jar.replace(".jar", "-sources.jar"), jar.replace(".jar", "-javadoc.jar")));
     assertThat(entriesOfRuntime("sources")).contains("dev/merapi/Gpu.java");
     assertThat(entriesOfRuntime("javadoc"))
         .anyMatch(name -> name.endsWith("dev/merapi/Gpu.html"))
@@ -53,7 +58,8 @@ class ArtifactsIT {
   }
 
   private static List<String> entriesOfRuntime(String classifier) throws Exception {
-    String jar = "/merapi-runtime/0.1.0-SNAPSHOT/merapi-runtime-0.1.0-SNAPSHOT-" + classifier + ".jar";
+    String jar =
+        "/merapi-runtime/0.1.0-SNAPSHOT/merapi-runtime-0.1.0-SNAPSHOT-" + classifier + ".jar";
     try (ZipFile zip = new ZipFile(Installation.repository().resolve(GROUP + jar).toFile())) {
       return zip.stream().map(ZipEntry::getName).toList();
     }

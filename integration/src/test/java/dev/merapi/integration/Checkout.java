@@ -25,7 +25,9 @@ final class Checkout {
         new SimpleFileVisitor<>() {
           @Override
           public FileVisitResult preVisitDirectory(Path inner, BasicFileAttributes attributes) {
-            return inner.equals(folder) || isSource(inner) ? FileVisitResult.CONTINUE : FileVisitResult.SKIP_SUBTREE;
+            return inner.equals(folder) || isSource(inner)
+                ? FileVisitResult.CONTINUE
+                : FileVisitResult.SKIP_SUBTREE;
           }
 
           @Override

@@ -52,7 +52,8 @@ class ExcerptsTest {
   @Test
   void records() {
     int[] times = new int[2];
-    Gpu.launch(ExcerptsTest::escapeTimes, new Complex[] {new Complex(0, 0), new Complex(1, 0)}, times);
+    Gpu.launch(
+        ExcerptsTest::escapeTimes, new Complex[] {new Complex(0, 0), new Complex(1, 0)}, times);
     assertThat(times).containsExactly(255, 1);
   }
 
@@ -81,11 +82,17 @@ class ExcerptsTest {
     float[] noise = new float[3];
     long seed = 7;
     Gpu.forEach(noise.length, i -> noise[i] = new Philox(seed, i).nextGaussianFloat());
-    assertThat(noise[2]).isCloseTo(new Philox(seed, 2).nextGaussianFloat(), Percentage.withPercentage(0.01));
+    assertThat(noise[2])
+        .isCloseTo(new Philox(seed, 2).nextGaussianFloat(), Percentage.withPercentage(0.01));
   }
 
   private static float withoutDoubles(float f) {
-    return (float) Math.exp(f) + (float) Math.pow(f, 1.5) + (float) Math.sqrt(f) + (float) (f * 0.5) + (int) Math.floor(f) + (f < 0.1 ? 1 : 0);
+    return (float) Math.exp(f)
+        + (float) Math.pow(f, 1.5)
+        + (float) Math.sqrt(f)
+        + (float) (f * 0.5)
+        + (int) Math.floor(f)
+        + (f < 0.1 ? 1 : 0);
   }
 
   @Test
@@ -125,7 +132,8 @@ class ExcerptsTest {
 
   @Test
   void reductions() {
-    assertThat(Gpu.launch(ExcerptsTest::statistics, new float[] {1, 5, 2})).containsExactly(8, 5, 1);
+    assertThat(Gpu.launch(ExcerptsTest::statistics, new float[] {1, 5, 2}))
+        .containsExactly(8, 5, 1);
     float[] y = new float[2];
     Gpu.launch(ExcerptsTest::multiply, new float[] {1, 2, 3, 4}, new float[] {1, 10}, y, 2, 2);
     assertThat(y).containsExactly(21, 43);
@@ -167,7 +175,8 @@ class ExcerptsTest {
 
   @Test
   void aBarrierAfterAReturnIsRefused() {
-    assertThatThrownBy(() -> Gpu.launch(ExcerptsTest::returnsEarly, Grid.groups(1), new int[128], 5))
+    assertThatThrownBy(
+            () -> Gpu.launch(ExcerptsTest::returnsEarly, Grid.groups(1), new int[128], 5))
         .hasMessageContaining("MERAPI060");
   }
 
@@ -182,11 +191,21 @@ class ExcerptsTest {
 
     @SuppressWarnings("ReturnAtTheEndOfVoidFunction")
     void meetAfter(Subgroup s) {
-      do { step(); } while (!done);  s.reduce(Op.ADD, v);  return;
+      do {
+        step();
+      } while (!done);
+      s.reduce(Op.ADD, v);
+      return;
     }
 
     void meetInside(Subgroup s) {
-      while (true) { step(); if (done) { s.reduce(Op.ADD, v); return; } }
+      while (true) {
+        step();
+        if (done) {
+          s.reduce(Op.ADD, v);
+          return;
+        }
+      }
     }
   }
 
@@ -199,9 +218,21 @@ class ExcerptsTest {
   @Test
   void lanesThatMayMeetInTwoWaysAreRefused() {
     assumeTrue(Gpu.device().subgroupSize() > 1, "a subgroup of one lane cannot part");
-    assertThatThrownBy(() -> Gpu.launch((Grid g) -> { walk(g).meetAfter(g.subgroup()); }, Grid.groups(1)))
+    assertThatThrownBy(
+            () ->
+                Gpu.launch(
+                    (Grid g) -> {
+                      walk(g).meetAfter(g.subgroup());
+                    },
+                    Grid.groups(1)))
         .hasMessageContaining("MERAPI065");
-    assertThatThrownBy(() -> Gpu.launch((Grid g) -> { walk(g).meetInside(g.subgroup()); }, Grid.groups(1)))
+    assertThatThrownBy(
+            () ->
+                Gpu.launch(
+                    (Grid g) -> {
+                      walk(g).meetInside(g.subgroup());
+                    },
+                    Grid.groups(1)))
         .hasMessageContaining("MERAPI065");
   }
 
@@ -242,7 +273,15 @@ class ExcerptsTest {
     float[] c = new float[256];
     try (HalfArray a = Gpu.halves(filled(256, 2));
         HalfArray b = Gpu.halves(filled(256, 3))) {
-      Gpu.launch(ExcerptsTest::tile, Grid.groups(1).localSize(Gpu.device().subgroupSize()), a, b, c, 16, 0, 0);
+      Gpu.launch(
+          ExcerptsTest::tile,
+          Grid.groups(1).localSize(Gpu.device().subgroupSize()),
+          a,
+          b,
+          c,
+          16,
+          0,
+          0);
     }
     assertThat(c[0]).isEqualTo(96);
   }

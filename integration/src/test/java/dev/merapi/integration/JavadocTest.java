@@ -39,12 +39,19 @@ class JavadocTest {
   })
   void everyPublicMemberIsDocumented(String module, String packagePath) throws IOException {
     Path folder = Checkout.ROOT.resolve(module + "/src/main/java/" + packagePath);
-    List<Path> sources = Checkout.files(folder).stream().filter(file -> file.getParent().equals(folder)).toList();
+    List<Path> sources =
+        Checkout.files(folder).stream().filter(file -> file.getParent().equals(folder)).toList();
     JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
-    try (StandardJavaFileManager files = javac.getStandardFileManager(null, null, StandardCharsets.UTF_8)) {
-      JavacTask task = (JavacTask) javac.getTask(null, files, null, null, null, files.getJavaFileObjectsFromPaths(sources));
+    try (StandardJavaFileManager files =
+        javac.getStandardFileManager(null, null, StandardCharsets.UTF_8)) {
+      JavacTask task =
+          (JavacTask)
+              javac.getTask(
+                  null, files, null, null, null, files.getJavaFileObjectsFromPaths(sources));
       for (CompilationUnitTree unit : task.parse()) {
-        unit.getTypeDecls().forEach(type -> check(Trees.instance(task), new TreePath(new TreePath(unit), type), false));
+        unit.getTypeDecls()
+            .forEach(
+                type -> check(Trees.instance(task), new TreePath(new TreePath(unit), type), false));
       }
     }
     assertThat(undocumented).isEmpty();
@@ -59,10 +66,12 @@ class JavadocTest {
     if (trees.getDocComment(path) == null && !modifiers.toString().contains("@Override")) {
       CompilationUnitTree unit = path.getCompilationUnit();
       long start = trees.getSourcePositions().getStartPosition(unit, member);
-      undocumented.add(unit.getSourceFile().getName() + ":" + unit.getLineMap().getLineNumber(start));
+      undocumented.add(
+          unit.getSourceFile().getName() + ":" + unit.getLineMap().getLineNumber(start));
     }
     if (member instanceof ClassTree type) {
-      boolean isInterface = type.getKind() == Tree.Kind.INTERFACE || type.getKind() == Tree.Kind.ANNOTATION_TYPE;
+      boolean isInterface =
+          type.getKind() == Tree.Kind.INTERFACE || type.getKind() == Tree.Kind.ANNOTATION_TYPE;
       type.getMembers().forEach(inner -> check(trees, new TreePath(path, inner), isInterface));
     }
   }

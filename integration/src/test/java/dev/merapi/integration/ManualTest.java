@@ -26,7 +26,8 @@ import org.junit.jupiter.params.provider.MethodSource;
  * from a test, such as {@link ExcerptsTest}, or from a project in {@code consumers}.
  */
 class ManualTest {
-  private static final Pattern BLOCK = Pattern.compile("(?s)```(?:java|kotlin|scala|groovy|xml)\\R(.*?)```");
+  private static final Pattern BLOCK =
+      Pattern.compile("(?s)```(?:java|kotlin|scala|groovy|xml)\\R(.*?)```");
   private static final Pattern PRINTS = Pattern.compile("// prints (.*)");
 
   private record Example(Path page, String code) {
@@ -37,7 +38,8 @@ class ManualTest {
     /** Its paragraphs, or the single lines of one that is no list of Java statements. */
     Stream<String> parts() {
       return Stream.of(code.split("\\R\\R"))
-          .flatMap(part -> part.contains(";") || part.startsWith("<") ? Stream.of(part) : part.lines());
+          .flatMap(
+              part -> part.contains(";") || part.startsWith("<") ? Stream.of(part) : part.lines());
     }
 
     @Override
@@ -50,7 +52,8 @@ class ManualTest {
     List<Example> examples = new ArrayList<>();
     for (Path file : Checkout.files(Checkout.ROOT)) {
       if (file.toString().endsWith(".md")) {
-        matches(BLOCK, Files.readString(file)).forEach(code -> examples.add(new Example(file, code)));
+        matches(BLOCK, Files.readString(file))
+            .forEach(code -> examples.add(new Example(file, code)));
       }
     }
     return examples;
@@ -64,7 +67,8 @@ class ManualTest {
   @MethodSource("programs")
   void aProgramPrintsWhatItSays(Example example, @TempDir Path folder) throws Exception {
     String source = Files.writeString(folder.resolve("Example.java"), example.code()).toString();
-    assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, "-proc:none", source)).isZero();
+    assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, "-proc:none", source))
+        .isZero();
     assertThat(run(folder).lines()).isNotEmpty().isEqualTo(matches(PRINTS, example.code()));
   }
 
@@ -73,7 +77,10 @@ class ManualTest {
     ByteArrayOutputStream output = new ByteArrayOutputStream();
     System.setOut(new PrintStream(output, true, UTF_8));
     try (URLClassLoader loader = new URLClassLoader(new URL[] {folder.toUri().toURL()})) {
-      loader.loadClass("Example").getMethod("main", String[].class).invoke(null, (Object) new String[0]);
+      loader
+          .loadClass("Example")
+          .getMethod("main", String[].class)
+          .invoke(null, (Object) new String[0]);
     } finally {
       System.setOut(console);
     }
@@ -84,13 +91,15 @@ class ManualTest {
   void theRestAreExcerptsFromCodeThatIsRun() throws IOException {
     StringBuilder tested = new StringBuilder();
     for (Path file : Checkout.files(Checkout.ROOT)) {
-      if (file.startsWith(Checkout.ROOT.resolve("consumers")) || file.toString().endsWith("Test.java")) {
+      if (file.startsWith(Checkout.ROOT.resolve("consumers"))
+          || file.toString().endsWith("Test.java")) {
         tested.append(essence(Files.readString(file)));
       }
     }
     List<String> untested = new ArrayList<>();
     for (Example example : examples()) {
-      example.parts()
+      example
+          .parts()
           .filter(part -> !example.isProgram() && tested.indexOf(essence(part)) < 0)
           .forEach(part -> untested.add(example + ": " + part));
     }

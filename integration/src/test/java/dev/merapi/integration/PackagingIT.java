@@ -40,9 +40,13 @@ class PackagingIT {
 
   @Test
   void underJaCoCosAgent() throws Exception {
-    String agent = "-javaagent:java/target/lib/org.jacoco.agent-0.8.14-runtime.jar=includes=example.* ";
+    String agent =
+        "-javaagent:java/target/lib/org.jacoco.agent-0.8.14-runtime.jar=includes=example.* ";
     assertPrecompiled(shell, agent + classPath("java") + "example.Main");
-    assertThat(shell.folder().resolve("jacoco.exec")).binaryContent().asString().contains("example/Main");
+    assertThat(shell.folder().resolve("jacoco.exec"))
+        .binaryContent()
+        .asString()
+        .contains("example/Main");
   }
 
   @Test
@@ -58,7 +62,10 @@ class PackagingIT {
   @Test
   void aChildClassLoaderIsCollected() throws Exception {
     shell.run("javac -d host plugin-host/Host.java");
-    String output = agreeing(shell, "-XX:SoftRefLRUPolicyMSPerMB=0 -cp host:java/target/lib/* Host java/target/application.jar");
+    String output =
+        agreeing(
+            shell,
+            "-XX:SoftRefLRUPolicyMSPerMB=0 -cp host:java/target/lib/* Host java/target/application.jar");
     assertThat(output.lines()).contains("collected");
   }
 
@@ -66,15 +73,22 @@ class PackagingIT {
   void theModulePathNeedsThePackageOpened() throws Exception {
     Path natives = Files.createDirectory(shell.folder().resolve("natives"));
     try (Stream<Path> jars = Files.list(shell.folder().resolve("modular/target/lib"))) {
-      for (Path jar : jars.filter(path -> path.getFileName().toString().contains("-natives-")).toList()) {
+      for (Path jar :
+          jars.filter(path -> path.getFileName().toString().contains("-natives-")).toList()) {
         Files.move(jar, natives.resolve(jar.getFileName()));
       }
     }
     String start = "-cp natives/* -p modular/target/lib:%s -m example/example.Main";
     assertPrecompiled(shell, start.formatted("modular/target/application.jar"));
 
-    Files.writeString(shell.folder().resolve("module-info.java"), "module example { requires dev.merapi; }");
-    shell.run("javac -p modular/target/lib -d closed module-info.java " + SOURCES + "Main.java " + SOURCES + "Helper.java");
+    Files.writeString(
+        shell.folder().resolve("module-info.java"), "module example { requires dev.merapi; }");
+    shell.run(
+        "javac -p modular/target/lib -d closed module-info.java "
+            + SOURCES
+            + "Main.java "
+            + SOURCES
+            + "Helper.java");
     assertThat(shell.runToFail("java " + start.formatted("closed")))
         .contains("KernelCompileException", "opens example to dev.merapi");
   }
@@ -83,7 +97,14 @@ class PackagingIT {
   void withPlainJavacAHelperInAnotherJarMayChange() throws Exception {
     packageHelper();
     String libraries = "helper.jar:java/target/lib/*";
-    shell.run("javac -processor dev.merapi.processor.KernelProcessor -cp " + libraries + ":" + PROCESSOR + " -d plain " + SOURCES + "Main.java");
+    shell.run(
+        "javac -processor dev.merapi.processor.KernelProcessor -cp "
+            + libraries
+            + ":"
+            + PROCESSOR
+            + " -d plain "
+            + SOURCES
+            + "Main.java");
     String start = "-cp plain:" + libraries + " example.Main";
     assertPrecompiled(shell, start);
 
@@ -99,14 +120,16 @@ class PackagingIT {
 
   @Test
   void besideOlderAsmAndLwjgl() throws Exception {
-    assertThat(agreeing(shell, classPath("own-libraries") + "own.Application"))
+    agreeing(shell, classPath("own-libraries") + "example.Main");
+    assertThat(shell.run("java " + classPath("own-libraries") + "own.Application"))
         .contains("LWJGL 3.3.3", "ASM 9.6", "[2, 3, 4, 5, 6.0, true]");
   }
 
   @Test
   void librariesThatCannotWorkAreNamed() throws Exception {
     String start = classPath("clashing-libraries") + "example.Main";
-    assertThat(shell.runToFail("java " + start)).contains("lwjgl 3.3.3 with lwjgl-vulkan", "lwjgl-bom");
+    assertThat(shell.runToFail("java " + start))
+        .contains("lwjgl 3.3.3 with lwjgl-vulkan", "lwjgl-bom");
     assertThat(shell.runToFail("java -Dmerapi.device=jvm " + start)).contains("needs ASM 9.6");
   }
 }

@@ -11,14 +11,16 @@ final class Runs {
   private Runs() {}
 
   /** Asserts that the application agrees, without translating any of its kernels. */
-  static void assertPrecompiled(Shell shell, String javaArguments) throws IOException, InterruptedException {
+  static void assertPrecompiled(Shell shell, String javaArguments)
+      throws IOException, InterruptedException {
     assertThat(agreeing(shell, javaArguments))
         .containsPattern("load precompiled .* Main.sum")
         .doesNotContainPattern("(?m)^translate .* Main");
   }
 
   /** Asserts that the application agrees, and returns what it printed, with its profile. */
-  static String agreeing(Shell shell, String javaArguments) throws IOException, InterruptedException {
+  static String agreeing(Shell shell, String javaArguments)
+      throws IOException, InterruptedException {
     String output = shell.run("java -Dmerapi.profile=summary " + javaArguments);
     assertThat(output.lines()).contains("agrees");
     return output;

@@ -40,14 +40,17 @@ record Shell(Path folder, Path jdk, Path repository) {
             .redirectOutput(log.toFile());
     builder.environment().put("JAVA_HOME", jdk.toString());
     builder.environment().put("MAVEN_OPTS", QUICK_START);
-    builder.environment().put("GRADLE_USER_HOME", repository.resolveSibling("gradle-home").toString());
+    builder
+        .environment()
+        .put("GRADLE_USER_HOME", repository.resolveSibling("gradle-home").toString());
     builder.environment().put("XDG_CACHE_HOME", repository.resolveSibling("cache").toString());
     Process process = builder.start();
     try {
       boolean ended = process.waitFor(PATIENCE_MINUTES, TimeUnit.MINUTES);
       String output = Files.readString(log);
       assertThat(ended && (process.exitValue() == 0) == succeeds)
-          .withFailMessage("%s should have %s:%n%s", command, succeeds ? "succeeded" : "failed", output)
+          .withFailMessage(
+              "%s should have %s:%n%s", command, succeeds ? "succeeded" : "failed", output)
           .isTrue();
       return output;
     } finally {
@@ -57,19 +60,25 @@ record Shell(Path folder, Path jdk, Path repository) {
   }
 
   private List<String> words(String command) {
-    String[] typed = command.split(" ");
+    String[] typed = command.split(" ", -1);
     String local = "-Dmaven.repo.local=" + repository;
     List<String> words =
         new ArrayList<>(
             switch (typed[0]) {
               case "mvn" -> List.of("mvn", "--batch-mode", "--quiet", local);
-              case "gradle" -> List.of("gradle", "--no-daemon", "-Dorg.gradle.jvmargs=" + QUICK_START, local);
-              case "java" -> List.of(tool("java"), "-XX:TieredStopAtLevel=1", "-XX:+SuppressFatalErrorMessage");
+              case "gradle" ->
+                  List.of("gradle", "--no-daemon", "-Dorg.gradle.jvmargs=" + QUICK_START, local);
+              case "java" ->
+                  List.of(
+                      tool("java"), "-XX:TieredStopAtLevel=1", "-XX:+SuppressFatalErrorMessage");
               case "javac", "jar" -> List.of(tool(typed[0]), "-J-XX:TieredStopAtLevel=1");
               default -> List.of(typed[0]);
             });
     for (int index = 1; index < typed.length; index++) {
-      words.add(typed[index].replace("$REPOSITORY", repository.toString()).replace("$PWD", folder.toString()));
+      words.add(
+          typed[index]
+              .replace("$REPOSITORY", repository.toString())
+              .replace("$PWD", folder.toString()));
     }
     return words;
   }

@@ -56,7 +56,8 @@ class ProfilingTest {
 
   @Test
   void offItLoadsNothingButTheSwitch(@TempDir Path folder) throws Exception {
-    Project project = new Project(folder).writeMain("", "return Gpu.reduceInts(4, 0, i -> i, Integer::sum);");
+    Project project =
+        new Project(folder).writeMain("", "return Gpu.reduceInts(4, 0, i -> i, Integer::sum);");
     assertThat(project.build(null).runInNewJvm("-verbose:class"))
         .contains("result 6", "profile.Profiler ")
         .doesNotContain("profile.Span", "Profiler$", "vulkan.Timestamps", "jdk.jfr.Event");

@@ -213,7 +213,9 @@ class ClusterTest {
             .reading("radius")
             .writing("area", DataTypes.FloatType)
             .applyTo(circles);
-    assertThat(withAreas.collectAsList()).extracting(row -> row.getFloat(1)).containsExactly(0f, 3.1415927f);
+    assertThat(withAreas.collectAsList())
+        .extracting(row -> row.getFloat(1))
+        .containsExactly(0f, 3.1415927f);
   }
 
   private static void assertRefused(ColumnKernel kernel, String message, String... columns) {

@@ -28,6 +28,7 @@ final class Pipeline {
 
   /** What a profile calls its dispatches. */
   final String name;
+
   final long handle;
   final boolean mayThrow;
   final boolean mayRunLong;

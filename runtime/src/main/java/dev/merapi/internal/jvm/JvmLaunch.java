@@ -23,7 +23,8 @@ public final class JvmLaunch {
   /** How long a stopped launch is waited for. Only code without a twin can outlast it. */
   private static final long GRACE_SECONDS = 2;
 
-  private static final ExecutorService THREADS = Executors.newCachedThreadPool(task -> Daemons.create(() -> new Worker(task)));
+  private static final ExecutorService THREADS =
+      Executors.newCachedThreadPool(task -> Daemons.create(() -> new Worker(task)));
 
   private final Backend backend;
   private final Loans loans = new Loans();

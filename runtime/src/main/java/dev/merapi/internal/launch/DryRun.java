@@ -11,9 +11,9 @@ import dev.merapi.translator.interpreter.Host;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.program.Program;
 import java.util.HashSet;
-import java.util.Set;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +47,12 @@ public final class DryRun {
   private static Target interpretable(Target device) {
     Set<Feature> features = new HashSet<>(device.features());
     features.remove(Feature.INTEGER_DOT_PRODUCT);
-    return new Target(features, device.groupSize(), device.sharedBytes(), device.pushBytes(), Subgroups.of(device.subgroups().size()));
+    return new Target(
+        features,
+        device.groupSize(),
+        device.sharedBytes(),
+        device.pushBytes(),
+        Subgroups.of(device.subgroups().size()));
   }
 
   /** Returns the kernel, with its parallel loops still loops. */

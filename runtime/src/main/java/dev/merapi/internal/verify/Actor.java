@@ -69,7 +69,9 @@ sealed interface Actor {
 
     @Override
     public String name() {
-      return Arrays.stream(point.id()).mapToObj(Integer::toString).collect(Collectors.joining(", ", "invocation (", ")"));
+      return Arrays.stream(point.id())
+          .mapToObj(Integer::toString)
+          .collect(Collectors.joining(", ", "invocation (", ")"));
     }
   }
 }

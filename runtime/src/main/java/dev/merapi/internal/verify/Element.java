@@ -58,7 +58,9 @@ final class Element {
   /** Notes an access, unless it races with an earlier one, which is then returned. */
   @Nullable Access note(Access access) {
     for (Access earlier : accesses) {
-      if (earlier != null && earlier.use().conflictsWith(access.use()) && access.isConcurrentWith(earlier)) {
+      if (earlier != null
+          && earlier.use().conflictsWith(access.use())
+          && access.isConcurrentWith(earlier)) {
         return earlier;
       }
     }

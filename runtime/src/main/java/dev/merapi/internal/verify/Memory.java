@@ -24,7 +24,8 @@ final class Memory {
 
   private static final int WORDS = 4;
 
-  private final IdentityHashMap<Object, @Nullable Element[]> elementsByRoot = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, @Nullable Element[]> elementsByRoot =
+      new IdentityHashMap<>();
   private final IdentityHashMap<Object, Object> downloads = new IdentityHashMap<>();
   private final Watcher watcher;
 
@@ -35,7 +36,9 @@ final class Memory {
   /** Carries out an instruction, or returns false if it is none on elements that are numbers. */
   boolean execute(Instruction instruction, Frame frame) {
     switch (instruction.opcode()) {
-      case NEW_ARRAY, SHARED_ARRAY -> frame.setResult(HeapArrays.allocate(instruction.result().type().kind(), frame.integer(0)));
+      case NEW_ARRAY, SHARED_ARRAY ->
+          frame.setResult(
+              HeapArrays.allocate(instruction.result().type().kind(), frame.integer(0)));
       case LOAD, LOAD_WIDE -> {
         for (int index = 0; index < instruction.results().size(); index++) {
           frame.setResult(index, use(instruction, frame, index, Element.Use.READ).bits);
@@ -46,7 +49,8 @@ final class Memory {
           return false;
         }
         for (int index = 0; index + 2 < instruction.operands().size(); index++) {
-          use(instruction, frame, index, Element.Use.WRITE).bits = narrow(kind(instruction), frame.bits(2 + index));
+          use(instruction, frame, index, Element.Use.WRITE).bits =
+              narrow(kind(instruction), frame.bits(2 + index));
         }
       }
       case LOAD_WORDS -> loadWords(instruction, frame);
@@ -63,13 +67,14 @@ final class Memory {
     int width = kind(load).bytes() * Byte.SIZE;
     int perWord = Integer.SIZE / width;
     for (int word = 0; word < WORDS; word++) {
-      long packed = 0;
+      int packed = 0;
       for (int part = 0; part < perWord; part++) {
         long bits = use(load, frame, word * perWord + part, Element.Use.READ).bits;
-        long raw = kind(load) == Kind.HALF ? Half.fromFloat(Float.intBitsToFloat((int) bits)) : bits;
-        packed |= (raw & ((1L << width) - 1)) << (part * width);
+        long raw =
+            kind(load) == Kind.HALF ? Half.fromFloat(Float.intBitsToFloat((int) bits)) : bits;
+        packed |= (int) (raw & ((1L << width) - 1)) << (part * width);
       }
-      frame.setResult(word, (int) packed);
+      frame.setResult(word, packed);
     }
   }
 
@@ -85,7 +90,8 @@ final class Memory {
 
   private void update(Instruction atomic, Frame frame) {
     AtomicOperation operation = atomic.attribute(AtomicOperation.class);
-    Element.Use use = operation == AtomicOperation.LOAD ? Element.Use.ATOMIC_READ : Element.Use.ATOMIC_UPDATE;
+    Element.Use use =
+        operation == AtomicOperation.LOAD ? Element.Use.ATOMIC_READ : Element.Use.ATOMIC_UPDATE;
     Element element = use(atomic, frame, 0, use);
     Type type = atomic.result().type();
     long old = element.bits;
@@ -94,7 +100,9 @@ final class Memory {
           case LOAD -> old;
           case EXCHANGE -> frame.bits(2);
           case COMPARE_AND_EXCHANGE -> old == frame.bits(2) ? frame.bits(3) : old;
-          default -> Arithmetic.evaluate(Opcode.valueOf(operation.name()), null, type, type, old, frame.bits(2), 0);
+          default ->
+              Arithmetic.evaluate(
+                  Opcode.valueOf(operation.name()), null, type, type, old, frame.bits(2), 0);
         };
     frame.setResult(old);
   }
@@ -121,7 +129,8 @@ final class Memory {
       element =
           new Element(
               array instanceof DeviceArray<?> view
-                  ? HeapArrays.load(downloads.computeIfAbsent(view, unused -> view.toArray()), index)
+                  ? HeapArrays.load(
+                      downloads.computeIfAbsent(view, unused -> view.toArray()), index)
                   : HeapArrays.load(root, place));
       elements[place] = element;
     }

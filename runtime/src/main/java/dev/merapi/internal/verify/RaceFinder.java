@@ -77,7 +77,8 @@ final class RaceFinder implements GridHost {
     }
   }
 
-  private void note(Instruction instruction, Element.Use use, Object array, int index, Element element) {
+  private void note(
+      Instruction instruction, Element.Use use, Object array, int index, Element element) {
     Actor actor = invocation != null ? invocation : iteration;
     if (actor == null || exempt.contains(Operands.root(array))) {
       return;
@@ -85,7 +86,14 @@ final class RaceFinder implements GridHost {
     Element.Access access = new Element.Access(actor, use, instruction.position(), fences);
     Element.Access earlier = element.note(access);
     if (earlier != null) {
-      throw new Race(actor.pair() + " touch element " + index + " of one array. Counting from 0, " + earlier + ", and " + access);
+      throw new Race(
+          actor.pair()
+              + " touch element "
+              + index
+              + " of one array. Counting from 0, "
+              + earlier
+              + ", and "
+              + access);
     }
   }
 

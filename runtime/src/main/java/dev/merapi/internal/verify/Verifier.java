@@ -104,7 +104,9 @@ public final class Verifier {
     String difference = afterJvm.difference(snapshot(actual.value()), inexact ? tolerance : 0);
     if (difference != null && (exchanges || !Collections.disjoint(atomicResults, used))) {
       System.getLogger("dev.merapi")
-          .log(System.Logger.Level.WARNING, titled(difference + ". The order of its atomics may explain that"));
+          .log(
+              System.Logger.Level.WARNING,
+              titled(difference + ". The order of its atomics may explain that"));
     } else if (difference != null) {
       String hint =
           ". The kernel may round otherwise than the JVM; merapi.verify sets the tolerance, now ";
@@ -159,13 +161,16 @@ public final class Verifier {
     used.addAll(instruction.operands());
     if (attribute instanceof AtomicOperation operation) {
       atomicResults.addAll(instruction.results());
-      exchanges |= operation == AtomicOperation.EXCHANGE || operation == AtomicOperation.COMPARE_AND_EXCHANGE;
+      exchanges |=
+          operation == AtomicOperation.EXCHANGE
+              || operation == AtomicOperation.COMPARE_AND_EXCHANGE;
     }
     inexact |= isInexact(instruction);
   }
 
   private static boolean isInexact(Instruction instruction) {
-    boolean floating = instruction.results().stream().anyMatch(result -> result.type().isFloating());
+    boolean floating =
+        instruction.results().stream().anyMatch(result -> result.type().isFloating());
     return switch (instruction.opcode()) {
       case REDUCED -> instruction.result().type().loaded().isFloating();
       case GRID -> instruction.attribute(SubgroupUse.class).matrixShapes() != null;

@@ -11,7 +11,13 @@ public interface GridHost extends Host {
    * @param group the group's number in that run
    * @param id the invocation's place in the grid: one array for as long as it runs
    */
-  record Point(Object dispatch, long group, int groupBarriers, int subgroup, int subgroupBarriers, int[] id) {
+  record Point(
+      Object dispatch,
+      long group,
+      int groupBarriers,
+      int subgroup,
+      int subgroupBarriers,
+      int[] id) {
     /** Whether the two belong to one dispatch, and no barrier says which comes first. */
     public boolean isConcurrentWith(Point other) {
       if (dispatch != other.dispatch || id == other.id) {

@@ -23,7 +23,8 @@ final class Lockstep {
   /** Ends a list of one step. */
   private static final Step END =
       new Step(
-          new Instruction(Opcode.YIELD, null, null, List.of(), List.of(), List.of(), Position.UNKNOWN),
+          new Instruction(
+              Opcode.YIELD, null, null, List.of(), List.of(), List.of(), Position.UNKNOWN),
           new int[0],
           new int[0]);
 
@@ -71,7 +72,8 @@ final class Lockstep {
 
     void take(Step step) {
       host.switchTo(
-          new GridHost.Point(Lockstep.this, group, groupBarriers, subgroup(), subgroupBarriers[subgroup()], id));
+          new GridHost.Point(
+              Lockstep.this, group, groupBarriers, subgroup(), subgroupBarriers[subgroup()], id));
       Step taken = interpreter.run(new Step[] {step, END}, frame, this);
       exit = taken == END ? null : taken;
     }
@@ -102,7 +104,11 @@ final class Lockstep {
     this.dispatch = dispatch;
     this.outer = outer;
     this.host = host;
-    header = Stream.of(dispatch.regions[0]).filter(step -> step.opcode == Opcode.GRID).findFirst().orElseThrow();
+    header =
+        Stream.of(dispatch.regions[0])
+            .filter(step -> step.opcode == Opcode.GRID)
+            .findFirst()
+            .orElseThrow();
     subgroupSize = Math.max(1, header.instruction.attribute(SubgroupUse.class).size());
   }
 
@@ -162,10 +168,14 @@ final class Lockstep {
         lanes.forEach(lane -> lane.frame.move(first.frame, step.results[0], step.results[0]));
       }
       case SUBGROUP ->
-          lanes.stream().collect(Collectors.groupingBy(Lane::subgroup)).values().forEach(subgroup -> across(step, subgroup));
+          lanes.stream()
+              .collect(Collectors.groupingBy(Lane::subgroup))
+              .values()
+              .forEach(subgroup -> across(step, subgroup));
       case IF -> {
         Map<Boolean, List<Lane>> sides =
-            lanes.stream().collect(Collectors.partitioningBy(lane -> lane.frame.bits[step.operands[0]] != 0));
+            lanes.stream()
+                .collect(Collectors.partitioningBy(lane -> lane.frame.bits[step.operands[0]] != 0));
         sides.forEach((holds, side) -> run(step.regions[holds ? 0 : 1], side));
       }
       case BLOCK -> run(step.regions[0], lanes);
@@ -175,7 +185,8 @@ final class Lockstep {
   }
 
   private void across(Step step, List<Lane> subgroup) {
-    if (step.instruction.attribute(SubgroupOperation.class).action() == SubgroupOperation.Action.BARRIER) {
+    if (step.instruction.attribute(SubgroupOperation.class).action()
+        == SubgroupOperation.Action.BARRIER) {
       subgroupBarriers[subgroup.get(0).subgroup()]++;
     }
     @Nullable Frame[] frames = new Frame[subgroupSize];
@@ -192,7 +203,9 @@ final class Lockstep {
     List<Lane> lanes = new ArrayList<>(entering);
     while (!lanes.isEmpty()) {
       run(loop.regions[0], lanes);
-      lanes.removeIf(lane -> lane.exit == null || lane.exit.target != loop || lane.exit.opcode != Opcode.CONTINUE);
+      lanes.removeIf(
+          lane ->
+              lane.exit == null || lane.exit.target != loop || lane.exit.opcode != Opcode.CONTINUE);
       host.poll();
     }
   }

@@ -50,7 +50,10 @@ final class SubgroupStep {
       case ALL -> active.stream().allMatch(each -> values[each] != 0) ? 1 : 0;
       case ANY -> active.stream().anyMatch(each -> values[each] != 0) ? 1 : 0;
       case BALLOT ->
-          active.stream().filter(each -> each / Integer.SIZE == result && values[each] != 0).map(each -> 1 << each).sum();
+          active.stream()
+              .filter(each -> each / Integer.SIZE == result && values[each] != 0)
+              .map(each -> 1 << each)
+              .sum();
       case FIRST -> values[active.nextSetBit(0)];
       case SHUFFLE -> values[second & (size - 1)];
       case SHUFFLE_XOR -> values[(lane ^ second) & (size - 1)];
@@ -67,6 +70,8 @@ final class SubgroupStep {
     return active.stream()
         .filter(lane -> from <= lane && lane < to)
         .mapToLong(lane -> values[lane])
-        .reduce(Arithmetic.neutral(opcode, type).bits(), (a, b) -> Arithmetic.evaluate(opcode, null, type, type, a, b, 0));
+        .reduce(
+            Arithmetic.neutral(opcode, type).bits(),
+            (a, b) -> Arithmetic.evaluate(opcode, null, type, type, a, b, 0));
   }
 }

@@ -141,7 +141,9 @@ public final class Outliner extends Rewriter {
     Position origin = dispatch.position().outsideKernelApi();
     if (origin.isKernelApi()) {
       for (Instruction instruction : dispatch.body().flatten()) {
-        for (Position frame = instruction.position(); frame.caller() != null; frame = frame.caller()) {
+        for (Position frame = instruction.position();
+            frame.caller() != null;
+            frame = frame.caller()) {
           if (frame.caller().caller() == null) {
             return frame;
           }
