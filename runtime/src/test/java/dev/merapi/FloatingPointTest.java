@@ -164,6 +164,7 @@ class FloatingPointTest {
           out[at++] = Math.min(0f, x);
           out[at++] = Math.min(-0f, x);
           out[at++] = Math.min(Math.max(x, 0f), 1f);
+          out[at++] = Math.max(Math.min(x, -y), Math.min(y * 2, Math.max(x * y, y)));
           out[at++] = x < y ? x : y;
           out[at++] = x > 0 ? x : 0;
           out[at++] = StrictMath.copySign(x, y);

@@ -168,14 +168,13 @@ final class DoubleArithmetic {
     return new Term(DoubleBits.isNegative(x), new Wide(significand, 0), DoubleBits.exponent(x));
   }
 
+  /** The lesser of two numbers, or anything if one is NaN. So is {@link #max}. */
   static double min(double a, double b) {
-    double least = has(Quirk.MIN_ORDERS_ZEROS) ? Hardware.min(a, b) : precedes(a, b) ? a : b;
-    return Double.isNaN(a) || Double.isNaN(b) ? Double.NaN : least;
+    return has(Quirk.MIN_ORDERS_ZEROS) ? Hardware.min(a, b) : precedes(a, b) ? a : b;
   }
 
   static double max(double a, double b) {
-    double greatest = has(Quirk.MIN_ORDERS_ZEROS) ? Hardware.max(a, b) : precedes(a, b) ? b : a;
-    return Double.isNaN(a) || Double.isNaN(b) ? Double.NaN : greatest;
+    return has(Quirk.MIN_ORDERS_ZEROS) ? Hardware.max(a, b) : precedes(a, b) ? b : a;
   }
 
   /** The order of different numbers, with -0 before +0. Negative ones have their bits reversed. */

@@ -212,14 +212,13 @@ final class FloatArithmetic {
     return new Term(FloatBits.isNegative(x), new Wide(significand, 0), FloatBits.exponent(x));
   }
 
+  /** The lesser of two numbers, or anything if one is NaN. So is {@link #max}. */
   static float min(float a, float b) {
-    float least = has(Quirk.MIN_ORDERS_ZEROS) ? Hardware.min(a, b) : precedes(a, b) ? a : b;
-    return Float.isNaN(a) || Float.isNaN(b) ? Float.NaN : least;
+    return has(Quirk.MIN_ORDERS_ZEROS) ? Hardware.min(a, b) : precedes(a, b) ? a : b;
   }
 
   static float max(float a, float b) {
-    float greatest = has(Quirk.MIN_ORDERS_ZEROS) ? Hardware.max(a, b) : precedes(a, b) ? b : a;
-    return Float.isNaN(a) || Float.isNaN(b) ? Float.NaN : greatest;
+    return has(Quirk.MIN_ORDERS_ZEROS) ? Hardware.max(a, b) : precedes(a, b) ? b : a;
   }
 
   /** The order of different numbers, with -0 before +0. Negative ones have their bits reversed. */

@@ -29,7 +29,12 @@ final class FloatLowering {
   /** For each reused divisor of the input, what makes dividing by it cheaper. */
   private final Map<Value, Value> reciprocals = new HashMap<>();
 
+  /** The parts of each minimum and maximum, so that a chain of them chooses NaN only once. */
+  private final Map<Value, Extreme> extremes = new HashMap<>();
+
   private record SignChange(Opcode opcode, Value operand) {}
+
+  private record Extreme(Value ifNumber, Value isNumber) {}
 
   FloatLowering(Builder builder) {
     this.builder = builder;
@@ -139,12 +144,26 @@ final class FloatLowering {
   private Value extreme(Opcode opcode, Value x, Value limit) {
     boolean least = opcode == Opcode.MIN;
     if (!limit.isConstant() || Double.isNaN(number(limit))) {
-      return library("Arithmetic", least ? "min" : "max", List.of(x, limit));
+      Extreme a = extremeOf(x);
+      Extreme b = extremeOf(limit);
+      Extreme both =
+          new Extreme(
+              library("Arithmetic", least ? "min" : "max", List.of(a.ifNumber, b.ifNumber)),
+              builder.and(a.isNumber, b.isNumber));
+      Value nan = Value.constant(x.type(), Arithmetic.bits(x.type(), Double.NaN));
+      Value result = builder.select(both.isNumber, both.ifNumber, nan);
+      extremes.put(result, both);
+      return result;
     }
     boolean winsTies = number(limit) == 0 && (limit.bits() < 0) == least;
     Value beyond =
         builder.emit(winsTies ? Opcode.LE : Opcode.LT, least ? limit : x, least ? x : limit);
     return builder.select(beyond, limit, x);
+  }
+
+  private Extreme extremeOf(Value x) {
+    Extreme known = extremes.get(x);
+    return known != null ? known : new Extreme(x, builder.eq(x, x));
   }
 
   private @Nullable Value approximate(MathFunction function, List<Value> operands) {

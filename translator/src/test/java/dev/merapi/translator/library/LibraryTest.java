@@ -143,8 +143,8 @@ class LibraryTest {
         Math::IEEEremainder,
         FloatArithmetic::ieeeRemainder,
         DoubleArithmetic::ieeeRemainder);
-    binary("min", 0, Math::min, FloatArithmetic::min, DoubleArithmetic::min);
-    binary("max", 0, Math::max, FloatArithmetic::max, DoubleArithmetic::max);
+    binaryOnNumbers("min", Math::min, FloatArithmetic::min, DoubleArithmetic::min);
+    binaryOnNumbers("max", Math::max, FloatArithmetic::max, DoubleArithmetic::max);
   }
 
   @ParameterizedTest
@@ -229,6 +229,20 @@ class LibraryTest {
         (x, y) -> reference.applyAsDouble(x),
         (x, y) -> onFloat.apply(x),
         (x, y) -> onDouble.applyAsDouble(x));
+  }
+
+  /** For an exact function whose callers deal with NaN. */
+  private void binaryOnNumbers(
+      String name,
+      DoubleBinaryOperator reference,
+      FloatOperator onFloat,
+      DoubleBinaryOperator onDouble) {
+    binary(
+        name,
+        0,
+        reference,
+        (x, y) -> Float.isNaN(x) || Float.isNaN(y) ? Float.NaN : onFloat.apply(x, y),
+        (x, y) -> Double.isNaN(x) || Double.isNaN(y) ? Double.NaN : onDouble.applyAsDouble(x, y));
   }
 
   private void binary(
