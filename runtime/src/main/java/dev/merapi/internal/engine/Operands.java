@@ -73,11 +73,22 @@ public final class Operands {
   public static boolean overlap(@Nullable Object a, @Nullable Object b) {
     if (a == null || b == null) {
       return false;
-    } else if (a instanceof Object[] || b instanceof Object[]) {
-      return rowsOverlap(a, b);
+    } else if (a instanceof Object[] rows) {
+      return b instanceof Object[] ? rowsOverlap(a, b) : anyOverlaps(rows, b);
+    } else if (b instanceof Object[] rows) {
+      return anyOverlaps(rows, a);
     }
     return root(a) == root(b)
         && Math.max(offset(a), offset(b)) < Math.min(offset(a) + length(a), offset(b) + length(b));
+  }
+
+  private static boolean anyOverlaps(@Nullable Object[] rows, Object array) {
+    for (Object row : rows) {
+      if (overlap(row, array)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static boolean rowsOverlap(Object a, Object b) {

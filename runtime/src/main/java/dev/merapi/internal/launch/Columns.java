@@ -39,6 +39,7 @@ final class Columns {
   private final HostObjects objects;
   private final ClassSpace space;
   private @Nullable IdentityHashMap<Object, List<Gathered>> byArray;
+  private @Nullable IdentityHashMap<@Nullable Object[], Reached> ways;
   private @Nullable IdentityHashMap<Object, Integer> identities;
 
   Columns(HostObjects objects, ClassSpace space) {
@@ -66,9 +67,9 @@ final class Columns {
       return reached == null;
     }
     List<Step> rest = steps.subList(fields + 1, steps.size());
-    FieldPath last = leadingFields(rest) == rest.size() ? path(rest) : null;
-    for (Object element : elements) {
-      if (last == null ? anyNull(element, rest) : last.end(element) == null) {
+    boolean isLast = leadingFields(rest) == rest.size();
+    for (Object next : isLast ? ends(elements, rest) : elements) {
+      if (isLast ? next == null : anyNull(next, rest)) {
         return true;
       }
     }
@@ -109,25 +110,37 @@ final class Columns {
       return rows;
     }
     Object values = HeapArrays.allocate(type.kind(), elements.length);
-    Gathered gathered = new Gathered(elements, steps, column, values);
+    // A value's own field is read last and apart, so that a primitive needs no box.
+    int shared = column.part() == Column.Part.VALUE ? Math.max(steps.size() - 1, 0) : steps.size();
+    @Nullable Object[] starts = ends(elements, steps.subList(0, shared));
+    Gathered rest = new Gathered(starts, steps.subList(shared, steps.size()), column, values);
     if (column.part() == Column.Part.IDENTITY) {
-      fill(gathered, type.kind(), 0, elements.length);
+      fill(rest, type.kind(), 0, elements.length);
     } else {
-      Chunks.run(elements.length, (from, to) -> fill(gathered, type.kind(), from, to));
+      Chunks.run(elements.length, (from, to) -> fill(rest, type.kind(), from, to));
     }
     return values;
   }
 
+  private @Nullable Object[] ends(@Nullable Object[] elements, List<Step> fields) {
+    if (fields.isEmpty()) {
+      return elements;
+    } else if (ways == null) {
+      ways = new IdentityHashMap<>();
+    }
+    return ways.computeIfAbsent(elements, Reached::new).follow(fields, objects).ends;
+  }
+
+  /** Fills in a column that is at most one step from its elements. */
   private void fill(Gathered gathered, Kind kind, int from, int to) {
-    @Nullable Object[] elements = gathered.elements;
     FieldPath path = path(gathered.steps);
     for (int index = from; index < to; index++) {
-      Object holder = path.holder(elements[index]);
+      Object holder = gathered.elements[index];
       Field field = path.lastField(holder);
       long bits =
           field != null && field.getType().isPrimitive()
               ? objects.getBits(holder, field)
-              : bits(path.end(elements[index]), gathered.column, kind);
+              : bits(path.end(holder), gathered.column, kind);
       HeapArrays.store(gathered.values, index, bits);
     }
   }
