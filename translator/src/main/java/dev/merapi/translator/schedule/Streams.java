@@ -80,6 +80,11 @@ final class Streams {
     return Layout.single(order, launcher.groupSize(groupSize));
   }
 
+  /** Groups that keep together the iterations that run equally long. */
+  private Layout compact() {
+    return single(128).withWidth(8);
+  }
+
   private Dispatch dispatch(Nest laid, Layout layout, @Nullable Bins bins, int unroll) {
     launcher.remark(
         (layout.lanes() == 1 ? "one iteration" : layout.lanes() + " iterations")
@@ -134,9 +139,9 @@ final class Streams {
 
   private List<Value> placeLoops(@Nullable Bins bins) {
     if (!accesses.inLoops()) {
-      // Compact groups keep together the iterations that run equally long.
-      return launcher.placeNarrow(() -> dispatch(nest, single(128).withWidth(8), bins, 4));
+      return launcher.placeNarrow(() -> dispatch(nest, compact(), bins, 4));
     }
+    Layout single = interior.contains(Opcode.LOOP) ? compact() : single(128);
     Nest jammed = JamSerialLoops.apply(nest);
     return host.ifElse(
         host.and(host.not(nest.fillsAsTuned(host, SCARCE)), hasLongLoop()),
@@ -146,7 +151,7 @@ final class Streams {
           return host.ifElse(
               shared.lanes() == 1 ? Value.FALSE : nest.fillsAsTuned(host, AMPLE),
               () -> placeSharing(jammed, shared, bins),
-              () -> launcher.placeWide(() -> dispatch(jammed, single(128), bins, 8)));
+              () -> launcher.placeWide(() -> dispatch(jammed, single, bins, 8)));
         });
   }
 

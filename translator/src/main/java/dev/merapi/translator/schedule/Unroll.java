@@ -114,8 +114,11 @@ final class Unroll extends Copier {
         || (!loads && !body.has(Opcode.STORE) && !Loops.isGuarded(loop, summaries))) {
       return 1;
     }
-    return Integer.highestOneBit(
-        Math.min(loads ? most : MOST_WITHOUT_LOADS, budget / Weight.of(loop.body())));
+    int affordable = budget / Weight.of(loop.body());
+    // A heavy body hides its own exits, and invocations that diverge would run its copies in turn.
+    return affordable < SHORTER && Loops.isGuarded(loop, summaries)
+        ? 1
+        : Integer.highestOneBit(Math.min(loads ? most : MOST_WITHOUT_LOADS, affordable));
   }
 
   /** Runs trips of this length, from and to the original's counter, if any, and carried values. */
