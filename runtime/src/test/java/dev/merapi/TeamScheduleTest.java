@@ -6,6 +6,7 @@ import dev.merapi.kernel.Kernel;
 import dev.merapi.kernel.Parallel;
 import dev.merapi.kernel.Reduce;
 import java.util.Arrays;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -81,5 +82,26 @@ class TeamScheduleTest {
     int[] data = ints(lines * count, 1000);
     Oracle.check(Call.of(TeamScheduleTest::sums, data, ints(lines, 9), count, count, 1));
     Oracle.check(Call.of(TeamScheduleTest::columnSums, data, new int[lines], count));
+  }
+
+  @Kernel
+  static void scaledRows(byte[] levels, int[] scales, int[] sums, int columns, int first) {
+    for (@Parallel int row = 0; row < sums.length; row++) {
+      @Reduce int sum = 0;
+      for (@Parallel int k = 0; k < columns; k++) {
+        sum += levels[row * columns + k] * scales[(first + row * columns + k) >>> 3];
+      }
+      sums[row] = sum;
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1200,0", "1200,3", "1201,0"})
+  void neighboursShareAScale(int columns, int first) {
+    byte[] levels = new byte[70 * columns];
+    new Random(1).nextBytes(levels);
+    int[] scales = ints(levels.length / 8 + 2, 99);
+    Oracle.check(
+        Call.of(TeamScheduleTest::scaledRows, levels, scales, new int[70], columns, first));
   }
 }

@@ -21,6 +21,7 @@ final class Mapping implements Work {
   private final Nest nest;
   private final Dependence dependence;
   private final Layout layout;
+  private final Value sizeBits;
   private final List<Layout.Axis> axes;
 
   /** For each of the layout's axes, the base-two logarithm of the group's size along it. */
@@ -30,6 +31,14 @@ final class Mapping implements Work {
   private final Slab slab;
 
   Mapping(Builder host, Nest nest, Layout layout) {
+    this(host, nest, layout, Value.of(Indices.log2(layout.groupSize())));
+  }
+
+  /**
+   * A mapping whose groups have two to the power {@code sizeBits} members, whatever the layout's.
+   */
+  Mapping(Builder host, Nest nest, Layout layout, Value sizeBits) {
+    this.sizeBits = sizeBits;
     this.nest = nest;
     this.dependence = new Dependence(nest.body(), nest.body().parameters());
     this.layout = layout;
@@ -47,7 +56,7 @@ final class Mapping implements Work {
   }
 
   private void shapeGroup(Builder host) {
-    Value left = Value.of(Indices.log2(layout.groupSize()));
+    Value left = sizeBits;
     Value first = Value.of(0);
     if (axes.size() > 1) {
       first = host.min(bitsToCover(host, 0), Value.of(Indices.log2(layout.width())));
@@ -89,7 +98,8 @@ final class Mapping implements Work {
     return run(device, Dispatch.localId(device), group, reduced);
   }
 
-  private List<Value> run(Builder device, Value member, List<Value> group, List<Value> reduced) {
+  /** The first index that a member of a group takes along each of the layout's axes. */
+  private List<Value> firsts(Builder device, Value member, List<Value> group) {
     List<Value> firsts = new ArrayList<>();
     Value local = member;
     for (int place = 0; place < axes.size(); place++) {
@@ -105,6 +115,11 @@ final class Mapping implements Work {
           device.emit(Opcode.SHL, device.mul(group.get(place), axis.repeats()), bits.get(place));
       firsts.add(device.add(device.mul(device.add(start, own), axis.run()), -axis.shift()));
     }
+    return firsts;
+  }
+
+  private List<Value> run(Builder device, Value member, List<Value> group, List<Value> reduced) {
+    List<Value> firsts = firsts(device, member, group);
     int lanes = layout.lanes();
     if (lanes == 1) {
       return ifInside(device, indices(device, firsts, Value.of(0)), reduced);
@@ -265,16 +280,39 @@ final class Mapping implements Work {
     return device.select(device.emit(Opcode.UNSIGNED_LT, index, extent(place)), index, edge);
   }
 
-  /** Builds all groups, one after another, for the members of one team to run. */
-  List<Value> runAll(Builder device, Value member, List<Value> reduced) {
-    List<Value> none = Collections.nCopies(groups.size(), Value.of(0));
+  /**
+   * Builds all groups, one after another, for the members of one team to run.
+   *
+   * @param depth how many groups of a nest with one axis to run at once, where none is at the edge
+   */
+  List<Value> runAll(Builder device, Value member, int depth, List<Value> reduced) {
+    List<Value> firsts = new ArrayList<>(Collections.nCopies(groups.size(), Value.of(0)));
+    List<Value> values = reduced;
+    if (depth > 1 && axes.size() == 1) {
+      Layout.Axis axis = axes.get(0);
+      Layout deep = layout.with(0, axis.run(), depth * axis.repeats(), 0);
+      Value trips =
+          device.emit(
+              Opcode.UNSIGNED_SHR, extent(0), device.add(sizeBits, Indices.log2(deep.lanes())));
+      values = new Mapping(device, nest, deep, sizeBits).runWhole(device, member, trips, reduced);
+      firsts.set(0, device.mul(trips, depth));
+    }
     List<Value> ones = Collections.nCopies(groups.size(), Value.of(1));
     return Loops.sweep(
         device,
-        none,
+        firsts,
         groups,
         ones,
-        reduced,
+        values,
         (group, carried) -> run(device, member, group, carried));
+  }
+
+  private List<Value> runWhole(Builder device, Value member, Value count, List<Value> reduced) {
+    return Loops.repeat(
+        device,
+        count,
+        reduced,
+        (group, carried) ->
+            together(device, nest.body(), firsts(device, member, List.of(group)), carried, false));
   }
 }

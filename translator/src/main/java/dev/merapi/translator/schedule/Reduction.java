@@ -10,12 +10,13 @@ import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 
 /** How a parallel loop's carried values combine. With none, every list here is empty. */
 final class Reduction {
   static final Reduction NONE = new Reduction(List.of(), List.of());
 
-  private static final int FAN_IN = 8;
+  private static final int FAN_IN = Crew.FEWEST_CHOSEN;
 
   private final List<Region> regions;
   private final List<Type> types;
@@ -112,28 +113,48 @@ final class Reduction {
     Dispatch.barrier(device);
     store(device, shared, own, values);
     Dispatch.barrier(device);
-    int width = crew.size();
-    for (; width > FAN_IN; width /= FAN_IN) {
-      int stride = width / FAN_IN;
+    Value spacing = crew.spacing(device);
+    Value width = crew.size(device);
+    // A size that the host chooses takes just one step.
+    for (boolean more = !width.isConstant() || width.bits() > FAN_IN;
+        more;
+        more = width.isConstant() && width.bits() > FAN_IN) {
+      width = Indices.quotient(device, width, FAN_IN);
+      Value stride = device.mul(width, spacing);
       device.when(
-          device.lt(member, Value.of(stride)),
-          () ->
-              store(
-                  device, shared, own, fold(device, shared, own, FAN_IN, stride * crew.spacing())));
+          device.lt(member, width),
+          () -> {
+            IntFunction<List<Value>> part =
+                k -> load(device, shared, device.add(own, device.mul(stride, k)));
+            store(device, shared, own, fold(device, part, 0, FAN_IN));
+          });
       Dispatch.barrier(device);
     }
-    return fold(
-        device, shared, device.sub(own, device.mul(member, crew.spacing())), width, crew.spacing());
+    return gather(device, shared, device.sub(own, device.mul(member, spacing)), width, spacing);
   }
 
-  private List<Value> fold(Builder device, List<Value> arrays, Value first, int count, int stride) {
-    if (count == 1) {
-      return load(device, arrays, first);
-    }
-    Value middle = device.add(first, (long) count / 2 * stride);
-    return combine(
-        device,
-        fold(device, arrays, first, count / 2, stride),
-        fold(device, arrays, middle, count / 2, stride));
+  /** Combines up to {@link #FAN_IN} values. If their number varies, that many must be readable. */
+  private List<Value> gather(
+      Builder device, List<Value> arrays, Value first, Value count, Value spacing) {
+    List<Value> identity = count.isConstant() ? List.of() : identity(device);
+    IntFunction<List<Value>> part =
+        k -> {
+          List<Value> values = load(device, arrays, device.add(first, device.mul(spacing, k)));
+          for (int i = 0; i < identity.size() && k > 0; i++) {
+            values.set(
+                i, device.select(device.lt(Value.of(k), count), values.get(i), identity.get(i)));
+          }
+          return values;
+        };
+    return fold(device, part, 0, count.isConstant() ? (int) count.bits() : FAN_IN);
+  }
+
+  private List<Value> fold(Builder device, IntFunction<List<Value>> part, int first, int count) {
+    return count == 1
+        ? part.apply(first)
+        : combine(
+            device,
+            fold(device, part, first, count / 2),
+            fold(device, part, first + count / 2, count / 2));
   }
 }

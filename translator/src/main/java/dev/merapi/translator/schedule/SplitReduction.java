@@ -46,13 +46,14 @@ final class SplitReduction {
     this.count =
         host.convert(host.min(host.max(loop.operand(0), Value.of(0L)), Interval.MAX), Type.I32);
     Value room =
-        host.convert(host.mul(Nest.processors(host), (long) GROUPS_EACH * crew.teams()), Type.F64);
+        host.convert(
+            host.mul(Nest.processors(host), host.mul(crew.teams(host), GROUPS_EACH)), Type.F64);
     Value wanted =
         host.max(
             host.convert(
                 host.emit(Opcode.DIV, room, host.max(nest.size(host), Value.of(1.0))), Type.I32),
             Value.of(1));
-    Value unit = Value.of(STEPS_EACH * crew.size());
+    Value unit = host.mul(crew.size(host), STEPS_EACH);
     this.length =
         host.mul(
             host.max(

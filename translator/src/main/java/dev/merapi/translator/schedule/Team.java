@@ -19,21 +19,32 @@ final class Team implements Work {
   /** An inner loop with a heavier body gets one iteration for each invocation. */
   private static final int HEAVY = 200;
 
+  /** How many runs of adjacent iterations an invocation has in flight, or twice that of bytes. */
+  private static final int DEPTH = 4;
+
   private final Nest nest;
   private final Crew crew;
+  private final Value teams;
+  private final boolean wide;
   private final List<Integer> order;
   private final List<Value> groups = new ArrayList<>();
   private final Summary.Cache summaries = new Summary.Cache();
 
-  /** Teams for the nest; more than one to a group only if {@link #canShareGroup}. */
-  Team(Builder host, Nest nest, Crew crew) {
+  /**
+   * Teams for the nest; more than one to a group only if {@link #canShareGroup}.
+   *
+   * @param wide whether adjacent accesses will merge, without which many in flight crowd the cache.
+   *     It never changes the order of a reduction
+   */
+  Team(Builder host, Nest nest, Crew crew, boolean wide) {
+    this.wide = wide;
+    this.teams = crew.teams(host);
     this.nest = nest;
     this.crew = crew;
     this.order = new Accesses(nest).order();
     for (int axis : order) {
       Value extent = nest.extents().get(axis);
-      groups.add(
-          groups.isEmpty() ? Indices.divideUp(host, extent, Value.of(crew.teams())) : extent);
+      groups.add(groups.isEmpty() ? Indices.divideUp(host, extent, teams) : extent);
     }
   }
 
@@ -112,14 +123,14 @@ final class Team implements Work {
   @Override
   public Slab slab() {
     int last = order.size() - 1;
-    return new Slab(last, order.get(last), Value.of(last == 0 ? crew.teams() : 1), 0);
+    return new Slab(last, order.get(last), last == 0 ? teams : Value.of(1), 0);
   }
 
   @Override
   public List<Value> run(Builder device, List<Value> group, List<Value> reduced) {
-    Value index = device.add(device.mul(group.get(0), crew.teams()), crew.team(device));
+    Value index = device.add(device.mul(group.get(0), teams), crew.team(device));
     Value extent = nest.extents().get(order.get(0));
-    Value exists = crew.teams() == 1 ? Value.TRUE : device.emit(Opcode.UNSIGNED_LT, index, extent);
+    Value exists = teams.is(1) ? Value.TRUE : device.emit(Opcode.UNSIGNED_LT, index, extent);
     Together together = new Together(device, exists);
     for (int place = 0; place < order.size(); place++) {
       together.bind(
@@ -196,16 +207,23 @@ final class Team implements Work {
     private List<Value> runShare(Nest inner, List<Value> carried) {
       Nest serial = Serialize.apply(inner);
       Accesses accesses = new Accesses(serial);
-      int lanes = Weight.of(serial.body()) > HEAVY ? 1 : crew.interleaved() ? 8 : 4;
+      int weight = Weight.of(serial.body());
+      int lanes = weight > HEAVY ? 1 : crew.interleaved() ? 8 : 4;
+      int bytes = accesses.denseBytes(accesses.order().get(0));
       // Checks are left where indices come from memory, and such rows start anywhere.
       boolean adjacent =
-          !crew.interleaved()
-              && accesses.denseBytes(accesses.order().get(0)) > 0
-              && !summaries.of(serial.body()).mayFault();
+          !crew.interleaved() && bytes > 0 && !summaries.of(serial.body()).mayFault();
       int repeats = adjacent ? 1 : crew.interleaved() ? lanes : Math.min(lanes, 2);
       Layout layout =
-          Layout.single(accesses.order(), crew.size()).with(0, adjacent ? lanes : 1, repeats, 0);
-      return new Mapping(builder, serial, layout).runAll(builder, crew.member(builder), carried);
+          Layout.single(accesses.order(), crew.groupSize())
+              .with(0, adjacent ? lanes : 1, repeats, 0);
+      int affordable = Integer.highestOneBit(Streams.JAM_BUDGET / (lanes * weight));
+      int depth =
+          wide && adjacent && !summaries.of(serial.body()).hasLoop()
+              ? Math.min(bytes == 1 ? 2 * DEPTH : DEPTH, affordable)
+              : 1;
+      return new Mapping(builder, serial, layout, crew.sizeBits())
+          .runAll(builder, crew.member(builder), depth, carried);
     }
   }
 }

@@ -13,7 +13,17 @@ final class Teams {
   /** From this many outer iterations, one invocation for each keeps a multiprocessor busy. */
   private static final double MANY = 1024;
 
+  /** Below this many, a multiprocessor is mostly idle even if each has a team. */
+  private static final double SCARCE = 32;
+
   private static final int GROUP_SIZE = 256;
+  private static final int SHARED_GROUP_SIZE = 128;
+
+  /** The least of a row that should fall to an invocation, to be worth its part in combining. */
+  private static final double BYTES_EACH = 48;
+
+  /** The least iterations for an invocation where latency matters most, or none are adjacent. */
+  private static final double FEWEST_EACH = 4;
 
   private final Builder host;
   private final Launcher launcher;
@@ -25,6 +35,9 @@ final class Teams {
 
   /** About how many iterations the longest inner loop has. */
   private Value inner = Value.of(0.0);
+
+  /** The size of the smallest element that an inner loop runs along, or 0 if none does. */
+  private int bytes;
 
   Teams(Builder host, Launcher launcher, Nest nest) {
     this.host = host;
@@ -39,6 +52,9 @@ final class Teams {
         instruction -> {
           if (instruction.opcode() == Opcode.PARALLEL) {
             inner = host.max(inner, expectedCount(instruction, ranges));
+            Nest row = new Nest(List.of(Value.of(0)), instruction.body(), Reduction.NONE);
+            int dense = new Accesses(row).denseBytes(0);
+            bytes = bytes == 0 || (dense > 0 && dense < bytes) ? dense : bytes;
           }
         });
   }
@@ -64,7 +80,9 @@ final class Teams {
   Value pay() {
     Value few = host.not(nest.fills(host, sharesGroups ? MANY : MANY / (columns ? 128 : 4)));
     Value wide = columns ? Value.FALSE : atLeast(sharesGroups ? 24 : 96);
-    return host.or(wide, host.and(few, atLeast(8)));
+    // This spares a row that grows from launch to launch a change of shader.
+    Value free = sharesGroups && !columns ? host.not(nest.fills(host, SCARCE)) : Value.FALSE;
+    return host.or(host.or(wide, free), host.and(few, atLeast(8)));
   }
 
   private Value atLeast(double count) {
@@ -73,7 +91,7 @@ final class Teams {
 
   /** One small variant, for launches that defeat the others. */
   List<Value> placePlain() {
-    return launcher.place(() -> dispatch(crew(32)));
+    return launcher.place(() -> dispatch(crew(32), false));
   }
 
   /** The crew for inner loops of many thousand iterations. */
@@ -86,31 +104,47 @@ final class Teams {
 
   List<Value> place() {
     if (columns && sharesGroups) {
-      return launcher.place(() -> dispatch(largest()));
+      return launcher.place(() -> dispatch(largest(), false));
     }
-    Value few = host.not(nest.fills(host, 32));
+    Value few = host.not(nest.fills(host, sharesGroups ? SCARCE / 4 : SCARCE));
+    // Narrow elements leave too little of a row to each invocation of a whole group.
+    Value longRows = atLeast(sharesGroups && bytes > 0 && bytes < Integer.BYTES ? 16_384 : 2048);
     return host.ifElse(
-        host.or(atLeast(2048), host.and(atLeast(512), few)),
+        host.or(longRows, host.and(atLeast(512), few)),
         () -> placeWith(largest()),
-        () ->
-            host.ifElse(
-                sharesGroups ? atLeast(128) : Value.TRUE,
-                () -> placeWith(crew(32)),
-                () -> placeWith(crew(8))));
+        () -> placeWith(sharesGroups ? chosen() : crew(32)));
+  }
+
+  /** Teams whose size the host chooses, so that one shader serves rows of many lengths. */
+  private Crew chosen() {
+    int groupSize = launcher.groupSize(SHARED_GROUP_SIZE);
+    if (groupSize < Crew.MOST_CHOSEN) {
+      return crew(Crew.FEWEST_CHOSEN);
+    }
+    Value most = host.mul(inner, Value.of(1 / FEWEST_EACH));
+    Value usual = bytes == 0 ? most : host.min(most, host.mul(inner, Value.of(bytes / BYTES_EACH)));
+    Value room = host.mul(host.convert(Nest.processors(host), Type.F64), Value.of(MANY));
+    Value filling = host.emit(Opcode.DIV, room, host.max(nest.size(host), Value.of(1.0)));
+    Value size = host.convert(host.max(usual, host.min(most, filling)), Type.I32);
+    size = host.min(host.max(size, Value.of(Crew.FEWEST_CHOSEN)), Value.of(Crew.MOST_CHOSEN));
+    return new Crew(groupSize, host.add(Indices.log2Up(host, host.add(size, 1)), -1), false);
   }
 
   private Crew crew(int size) {
-    int groupSize = launcher.groupSize(sharesGroups ? 128 : size);
+    int groupSize = launcher.groupSize(sharesGroups ? SHARED_GROUP_SIZE : size);
     return new Crew(groupSize, Math.min(size, groupSize), false);
   }
 
   List<Value> placeWith(Crew crew) {
-    return launcher.placeWide(() -> dispatch(crew));
+    return launcher.placeWide(Value.TRUE, () -> dispatch(crew, true), () -> dispatch(crew, false));
   }
 
-  private Dispatch dispatch(Crew crew) {
+  private Dispatch dispatch(Crew crew, boolean wide) {
+    Value size = crew.size(host);
     launcher.remark(
-        "teams of " + crew.size() + " invocations share the inner loops of each iteration");
-    return launcher.dispatch(new Team(host, nest, crew), null);
+        "teams of "
+            + (size.isConstant() ? size.bits() : Crew.FEWEST_CHOSEN + " to " + Crew.MOST_CHOSEN)
+            + " invocations share the inner loops of each iteration");
+    return launcher.dispatch(new Team(host, nest, crew, wide), null);
   }
 }

@@ -72,10 +72,14 @@ final class Widen extends Copier {
 
   private void plan(Region region, boolean global) {
     List<Access> stretch = new ArrayList<>();
+    Quotients quotients = new Quotients(polynomials, this::assumeDivisible);
     for (Instruction instruction : region.instructions()) {
       Opcode opcode = instruction.opcode();
       if (opcode == Opcode.LOAD || opcode == Opcode.STORE) {
         Polynomial index = polynomials.of(instruction.operand(1));
+        if (global && opcode == Opcode.LOAD) {
+          index = quotients.share(index);
+        }
         stretch.add(
             new Access(
                 instruction, index.plus(-index.constant()), index.constant(), stretch.size()));
@@ -184,6 +188,14 @@ final class Widen extends Copier {
     return shared != null || divisible.is(0)
         ? divisible
         : host.and(divisible, host.emit(Opcode.ALIGNED, array, Value.of(bytes)));
+  }
+
+  private boolean assumeDivisible(Polynomial polynomial, int width) {
+    Value divisible = isDivisible(polynomial, width);
+    if (!divisible.is(0)) {
+      assumptions.require(divisible);
+    }
+    return !divisible.is(0);
   }
 
   /** A host condition under which a polynomial is always a multiple of a power of two. */
