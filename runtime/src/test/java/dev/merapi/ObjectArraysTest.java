@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.merapi.kernel.Kernel;
 import dev.merapi.kernel.Parallel;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -129,5 +130,50 @@ class ObjectArraysTest {
     Point[][] grid = {{new Point(1, 2)}, {new Point(3, 4), new Point(5, 6)}};
     float[] out = new float[2];
     Oracle.check(Call.forEach(2, i -> out[i] = grid[i][i].y()));
+  }
+
+  record Link(float weight, int next, int other, float bonus, int mark) {}
+
+  @Kernel
+  static void walk(Link[] links, int[] starts, float[] out) {
+    for (@Parallel int i = 0; i < out.length; i++) {
+      for (int at = starts[i], steps = 0; at != -1 && steps < 9; steps++) {
+        Link link = links[at];
+        out[i] += link.weight() * link.mark() + link.bonus();
+        at = out[i] > 20 ? link.other() : link.next();
+      }
+    }
+  }
+
+  @Test
+  void objectsPickedByDataAreReadFromAPackedCopy() {
+    Link[] links = new Link[200];
+    Arrays.setAll(links, i -> new Link(i / 7f, i * 31 % 200, i - 1, -0.5f * i, i % 5));
+    int[] starts = Numbers.ints(70, 200);
+    Oracle.check(Call.of(ObjectArraysTest::walk, links, starts, new float[70]));
+    Oracle.check(Call.of(ObjectArraysTest::walk, new Link[0], new int[] {-1}, new float[1]));
+    starts[33] = 200;
+    Oracle.checkThrows(Call.of(ObjectArraysTest::walk, links, starts, new float[70]));
+  }
+
+  @Kernel
+  static void chain(Series[] all, int first, int last) {
+    for (int step = first; step <= last; step++) {
+      for (@Parallel int i = 0; i < 5 - step; i++) {
+        all[step].values()[i] += all[step - 1].values()[i + 1];
+      }
+    }
+  }
+
+  @Test
+  void theHostPicksTheRowsThatAllIterationsShare() {
+    Series[] all = new Series[4];
+    Arrays.setAll(all, i -> new Series(Arrays.copyOf(new float[] {i, 2, 3, 4, 5}, 5 - i)));
+    Oracle.check(Call.of(ObjectArraysTest::chain, all, 1, 3));
+    Oracle.check(Call.of(ObjectArraysTest::chain, all, 5, 7));
+    Oracle.checkThrows(Call.of(ObjectArraysTest::chain, all, 1, 4));
+    Oracle.checkThrows(Call.of(ObjectArraysTest::chain, all, 0, 3));
+    all[2] = new Series(null);
+    Oracle.checkThrows(Call.of(ObjectArraysTest::chain, all, 1, 3));
   }
 }

@@ -443,4 +443,29 @@ class ReductionsTest {
     Arrays.setAll(samples, i -> new Sample((i + 5) * 37 % 101));
     Oracle.check(Call.of(ReductionsTest::tally, samples));
   }
+
+  static void standardise(float[] x, float[] out, int count, int fault) {
+    @Reduce float sum = 3;
+    @Reduce float peak = -1;
+    for (@Parallel int i = 0; i < count; i++) {
+      if (x[i] != 9) sum += x[i + fault];
+      peak = Math.max(peak, x[i]);
+    }
+    float centre = sum - peak;
+    @Reduce float spread = 0;
+    for (@Parallel int i = 0; i < count; i++) spread = Math.max(spread, Math.abs(x[i] - centre));
+    for (@Parallel int i = 0; i < out.length; i++) out[i] = (x[i] - centre) / (spread + peak + 2);
+  }
+
+  @Test
+  void totalsThatOnlyLaterLoopsNeedStayOnTheDevice() {
+    float[] x = new float[40_000];
+    for (int i = 0; i < x.length; i++) x[i] = i % 10;
+    for (int count : new int[] {0, 100, x.length}) {
+      Oracle.check(Call.of(ReductionsTest::standardise, x, new float[50], count, 0));
+    }
+    // The host cannot prove this one's check, which passes.
+    Oracle.check(Call.of(ReductionsTest::standardise, x, new float[50], x.length, 1));
+    Oracle.checkThrows(Call.of(ReductionsTest::standardise, x, new float[50], x.length, 2));
+  }
 }

@@ -35,16 +35,13 @@ record Step(
 
   /** Sets the input to the state, scaled to a root mean square of 1 and then by learnt weights. */
   void normalise(Weights weights) {
-    // Inside a parallel loop the sum stays on the device, so the host need not wait for it.
-    for (@Parallel int once = 0; once < 1; once++) {
-      @Reduce float squares = 0;
-      for (@Parallel int i = 0; i < state.length(); i++) {
-        squares += state.get(i) * state.get(i);
-      }
-      float scale = 1 / (float) Math.sqrt(squares / state.length() + shape.epsilon());
-      for (@Parallel int i = 0; i < state.length(); i++) {
-        input.set(i, state.get(i) * scale * weights.get(i));
-      }
+    @Reduce float squares = 0;
+    for (@Parallel int i = 0; i < state.length(); i++) {
+      squares += state.get(i) * state.get(i);
+    }
+    float scale = 1 / (float) Math.sqrt(squares / state.length() + shape.epsilon());
+    for (@Parallel int i = 0; i < state.length(); i++) {
+      input.set(i, state.get(i) * scale * weights.get(i));
     }
   }
 

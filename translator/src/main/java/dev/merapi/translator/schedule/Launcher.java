@@ -46,7 +46,7 @@ final class Launcher {
 
   /** The arrays for each group's values, of length {@code mostGroups}, and for the nest's. */
   private record Outputs(Value mostGroups, List<Value> partials, List<Value> results) {
-    static Outputs allocate(Builder host, Nest nest) {
+    static Outputs allocate(Builder host, Nest nest, @Nullable List<Value> cells) {
       int each =
           new Summary.Cache().of(nest.body()).hasLoop()
               ? GROUP_ITERATIONS_WITH_LOOPS
@@ -56,12 +56,19 @@ final class Launcher {
       return new Outputs(
           most,
           nest.reduction().allocate(host, Opcode.NEW_ARRAY, Allocation.SCRATCH, most),
-          nest.reduction().allocate(host, Opcode.NEW_ARRAY, Allocation.RESULT, Value.of(1)));
+          cells != null
+              ? cells
+              : nest.reduction().allocate(host, Opcode.NEW_ARRAY, Allocation.RESULT, Value.of(1)));
     }
   }
 
   Launcher(Builder host, Nest nest, Setting setting) {
-    this(host, nest, setting, Outputs.allocate(host, nest));
+    this(host, nest, setting, Outputs.allocate(host, nest, null));
+  }
+
+  /** A launcher that puts the reduction's totals in these arrays, if they are given. */
+  Launcher(Builder host, Nest nest, Setting setting, @Nullable List<Value> cells) {
+    this(host, nest, setting, Outputs.allocate(host, nest, cells));
   }
 
   private Launcher(Builder host, Nest nest, Setting setting, Outputs outputs) {
@@ -295,6 +302,15 @@ final class Launcher {
         () ->
             reduction.combine(host, initial, reduction.load(host, outputs.results(), Value.of(0))),
         () -> initial);
+  }
+
+  /** As {@link #finish}, but only leaves the totals in their arrays, so the host need not wait. */
+  void finishOnDevice(List<Value> placed) {
+    Value count = placed.get(0);
+    host.when(host.lt(Value.of(1), count), () -> combinePartials(count).place(host));
+    host.when(
+        host.le(count, Value.of(0)),
+        () -> reduction.store(host, outputs.results(), Value.of(0), reduction.identity(host)));
   }
 
   private Dispatch combinePartials(Value count) {

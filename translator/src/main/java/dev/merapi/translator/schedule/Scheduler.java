@@ -10,6 +10,7 @@ import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.passes.DeadCode;
 import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Replaces each outermost parallel loop with dispatches.
@@ -24,6 +25,7 @@ public final class Scheduler extends Rewriter {
   private final Target target;
   private final boolean defers;
   private final TranslationObserver observer;
+  private final DeviceTotals totals = new DeviceTotals();
 
   /** How many of the host's own loops are around the instruction in hand. */
   private int hostLoops;
@@ -41,7 +43,8 @@ public final class Scheduler extends Rewriter {
    */
   public static Function run(
       Function function, Target target, boolean defers, TranslationObserver observer) {
-    return DeadCode.remove(new Scheduler(target, defers, observer).run(function));
+    Scheduler scheduler = new Scheduler(target, defers, observer);
+    return DeadCode.remove(scheduler.run(scheduler.totals.apply(function)));
   }
 
   @Override
@@ -56,29 +59,47 @@ public final class Scheduler extends Rewriter {
     Instruction loop = copyAside(instruction);
     // What a host loop uses again and again stays on the device, so its footprints only cost time.
     Setting setting = new Setting(target, defers, hostLoops == 0, observer, loop.position());
-    bind(instruction.results(), schedule(loop, setting));
+    List<Value> cells = totals.cells(instruction);
+    bind(instruction.results(), schedule(loop, cells == null ? null : map(cells), setting));
   }
 
-  private List<Value> schedule(Instruction loop, Setting setting) {
-    List<Value> initial = loop.operandsFrom(1);
+  /** Gives the loop's results, or else leaves its totals in the cells. */
+  private List<Value> schedule(Instruction loop, @Nullable List<Value> cells, Setting setting) {
     Assumptions assumptions = new Assumptions(builder);
-    Instruction tuned = AssumeRectangles.apply(builder, loop, assumptions);
+    Instruction tuned = PickRows.apply(builder, loop);
+    tuned = AssumeRectangles.apply(builder, tuned, assumptions);
     tuned = SplitIndex.apply(builder, tuned, assumptions);
     tuned = Serialize.whereOrderMatters(ProveChecks.apply(builder, tuned, assumptions, observer));
     tuned = LiftInnerLoops.apply(builder, tuned, assumptions);
     tuned = PromoteAccumulators.apply(builder, tuned, assumptions);
+    if (hostLoops == 0) {
+      tuned = PackColumns.apply(builder, tuned, assumptions);
+    }
     Flattener flattener = new Flattener(builder, tuned, assumptions);
     return builder.ifElse(
         assumptions.condition(),
-        () -> flattener.run(initial, (nest, values) -> runTuned(nest, values, setting)),
         () ->
-            new Flattener(builder, Serialize.whereOrderMatters(loop), null)
-                .run(initial, (nest, values) -> runPlain(nest, values, setting.quiet())));
+            flattener.run(
+                loop.operandsFrom(1), (nest, values) -> runTuned(nest, values, cells, setting)),
+        () -> runPlain(loop, cells, setting.quiet()));
   }
 
-  private List<Value> runPlain(Nest written, List<Value> initial, Setting setting) {
-    Launcher launcher = new Launcher(builder, written, setting);
-    return launcher.finish(launcher.whenPicked(() -> placePlain(launcher, written)), initial);
+  private List<Value> runPlain(Instruction loop, @Nullable List<Value> cells, Setting setting) {
+    Reduction reduction = new Reduction(loop);
+    List<Value> results =
+        new Flattener(builder, Serialize.whereOrderMatters(loop), null)
+            .run(
+                cells == null ? loop.operandsFrom(1) : reduction.identity(builder),
+                (nest, values) -> {
+                  Launcher launcher = new Launcher(builder, nest, setting);
+                  return launcher.finish(
+                      launcher.whenPicked(() -> placePlain(launcher, nest)), values);
+                });
+    if (cells == null) {
+      return results;
+    }
+    reduction.store(builder, cells, Value.of(0), results);
+    return List.of();
   }
 
   private List<Value> placePlain(Launcher launcher, Nest written) {
@@ -91,16 +112,22 @@ public final class Scheduler extends Rewriter {
     return builder.ifElse(teams.pay(), teams::placePlain, streams);
   }
 
-  private List<Value> runTuned(Nest written, List<Value> initial, Setting setting) {
-    Launcher launcher = new Launcher(builder, written, setting);
+  private List<Value> runTuned(
+      Nest written, List<Value> initial, @Nullable List<Value> cells, Setting setting) {
+    Launcher launcher = new Launcher(builder, written, setting, cells);
     Nest nest = DivideByConstants.apply(builder, written);
     Supplier<List<Value>> streams = () -> new Streams(builder, launcher, nest).place();
     boolean teams = Team.fits(nest);
     Supplier<List<Value>> untiled = teams ? () -> placeTeams(launcher, nest, streams) : streams;
     // A team for each row beats staging rows, where the source allows one.
     boolean shares = nest.rank() == 1 && teams;
-    return launcher.finish(
-        shares ? untiled.get() : placeTiles(launcher, Serialize.apply(nest), untiled), initial);
+    List<Value> placed =
+        shares ? untiled.get() : placeTiles(launcher, Serialize.apply(nest), untiled);
+    if (cells == null) {
+      return launcher.finish(placed, initial);
+    }
+    launcher.finishOnDevice(placed);
+    return List.of();
   }
 
   private List<Value> placeTiles(Launcher launcher, Nest nest, Supplier<List<Value>> otherwise) {

@@ -40,6 +40,9 @@ class ScheduleFilesTest {
                 onLoop(
                     (host, loop, assumed) ->
                         ProveChecks.apply(host, loop, assumed, TranslationObserver.NONE))),
+            Map.entry("device-totals", function -> new DeviceTotals().apply(function)),
+            Map.entry("pick-rows", onLoop((host, loop, assumed) -> PickRows.apply(host, loop))),
+            Map.entry("pack-columns", onLoop(PackColumns::apply)),
             Map.entry("split-index", onLoop(SplitIndex::apply)),
             Map.entry("lift", onLoop(LiftInnerLoops::apply)),
             Map.entry("promote", onLoop(PromoteAccumulators::apply)),
@@ -65,7 +68,8 @@ class ScheduleFilesTest {
                 "team",
                 onNest(
                     (host, launcher, nest, assumed) ->
-                        launcher.dispatch(new Team(host, nest, new Crew(4, 2, false)), null))),
+                        launcher.dispatch(
+                            new Team(host, nest, new Crew(4, 2, false), false), null))),
             Map.entry("tile", onNest(ScheduleFilesTest::tile))));
   }
 
