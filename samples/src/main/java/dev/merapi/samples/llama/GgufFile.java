@@ -202,8 +202,8 @@ public final class GgufFile implements Closeable {
                     problem(
                         "stores "
                             + name
-                            + " as type "
-                            + entry.type()
+                            + " as "
+                            + TensorType.nameOfUnsupported(entry.type())
                             + "; only F32, F16 and Q8_0 are supported"));
     long bytes = type.bytes(Math.min((long) rows * columns, 1L << 32));
     if (bytes > Integer.MAX_VALUE) {

@@ -1,5 +1,6 @@
 package dev.merapi.samples.llama;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
@@ -102,7 +103,7 @@ class LlamaTest {
         .isNotEqualTo(continuePrompt(model, 0));
   }
 
-  private static List<Integer> continuePrompt(Path model, float temperature) throws IOException {
+  static List<Integer> continuePrompt(Path model, float temperature) throws IOException {
     try (GgufFile file = GgufFile.open(model)) {
       Tokenizer tokenizer = Tokenizer.of(file);
       List<Integer> tokens =
@@ -128,6 +129,10 @@ class LlamaTest {
     assertRefused(write(tiny().put("general.architecture", "mamba")), "the architecture mamba");
     assertRefused(write(tiny().put("tokenizer.ggml.pre", "qwen2")), "the qwen2 way");
     assertRefused(write(tiny().put("llama.rope.scaling.type", "yarn")), "scaled or partial");
+    byte[] bytes = Files.readAllBytes(write(tiny()));
+    // A tensor's name is followed by its rank, two extents and its type.
+    bytes[new String(bytes, ISO_8859_1).indexOf("token_embd.weight") + 17 + 4 + 16] = 12;
+    assertRefused(Files.write(folder.resolve("small.gguf"), bytes), "token_embd.weight as Q4_K");
     GgufWriter biased = tiny();
     biased.addTensor("blk.0.attn_q.bias", TensorType.F32, 1, 64, ByteBuffer.allocate(4));
     assertRefused(write(biased), "blk.0.attn_q.bias, which is not supported");
