@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.merapi.Gpu;
+import dev.merapi.samples.tracer.Scenes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,6 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SamplesTest {
   @TempDir Path folder;
@@ -89,6 +91,18 @@ class SamplesTest {
     assertThat(centre >> 16 & 255).as("the red of clay").isGreaterThan(2 * (centre & 255));
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "# a/b\r\nv\t0\t0\t0\r\nv 1 0 0 # right\r\nv 0 1 0\r\nf\t1\t2\t3 # one\r\n",
+        "v 0 0 0\nv 1 0 0\nv 0 1 0\nvn nan nan nan\nvt -1.#IND 0\nf 1/1/1 2//1 3//\n",
+        "mtllib a b.mtl\no é\nv 0 0 0 1 1 1\nv 1e+000 0 0\nv 0 1 0\ns off\nf -3 -2 \\\n -1\nl 1 2"
+      })
+  void readsAModelAsExportersWriteIt(String text) throws IOException {
+    assertThat(Scenes.aroundModel(text).size())
+        .isEqualTo(Scenes.aroundModel("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3").size());
+  }
+
   @Test
   void pathTracerGivesTheJvmsPicture() {
     Run.of("path-tracer", "--width", 32, "--samples", 1, "-o", folder.resolve("a.png"))
@@ -96,7 +110,12 @@ class SamplesTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"v 0 0 0, no faces", "v 0 0 0|f 1 2 3, missing", "v 0 0 0|f 1 1 1, its size is 0"})
+  @CsvSource({
+    "v 0 0 0, no faces",
+    "v 0 0 0|f 1 2 3, missing",
+    "v 0 0 0|f 1 1 1, its size is 0",
+    "v 0 -1.#IND 0, '\"-1.#IND\"'"
+  })
   void refusesABadModel(String lines, String cause) throws IOException {
     Path model = Files.writeString(folder.resolve("bad.obj"), lines.replace('|', '\n'));
     Run.of("path-tracer", model).assertRefused(cause);

@@ -11,6 +11,7 @@ import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** Builds the scenes: things that stand on a chequered floor, around the origin. */
 public final class Scenes {
@@ -18,6 +19,11 @@ public final class Scenes {
   private static final int SUBDIVISIONS = 4;
   private static final float MODEL_SIZE = 2.4f;
   private static final Material CLAY = matte(0.8f, 0.25f, 0.1f);
+
+  /**
+   * Comments, normals and texture coordinates, in which exporters write what the reader refuses.
+   */
+  private static final Pattern NOT_SHAPE = Pattern.compile("(?m)(^|\\h)(#|v[nt]\\h).*|/\\S*");
 
   private final List<Triangle> triangles = new ArrayList<>();
 
@@ -72,11 +78,16 @@ public final class Scenes {
 
   /** Returns three corners for each triangle. */
   private static Vec[] readCorners(String text) throws IOException {
+    String shape = NOT_SHAPE.matcher(text).replaceAll("").replace('\t', ' ');
     try {
-      Obj model = ObjUtils.triangulate(ObjReader.read(new StringReader(text)));
+      Obj model = ObjUtils.triangulate(ObjReader.read(new StringReader(shape)));
       return Arrays.stream(ObjData.getFaceVertexIndicesArray(model))
           .mapToObj(index -> toVec(model.getVertex(index)))
           .toArray(Vec[]::new);
+    } catch (IOException e) {
+      throw e.getCause() instanceof NumberFormatException cause
+          ? new IOException("a number is malformed. " + cause.getMessage(), e)
+          : e;
     } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
       throw new IOException("a face names a vertex that is missing or incomplete", e);
     }
