@@ -55,7 +55,9 @@ record CudaBaseline(Path binary) {
   /** Returns the results by the cases' names. */
   Map<String, Result> run(List<Workload.Case> cases, Timer timer) throws IOException {
     List<String> command = command(Double.toString(timer.seconds()));
-    cases.forEach(each -> command.add(each.name()));
+    cases.stream()
+        .filter(each -> each.workload().hasCuda())
+        .forEach(each -> command.add(each.name()));
     Map<String, Result> results = new HashMap<>();
     for (String line : Processes.output(command).lines().toList()) {
       String[] words = line.split(" ", -1);

@@ -8,6 +8,9 @@ import dev.merapi.samples.KMeans;
 import dev.merapi.samples.PeriodSearch;
 import dev.merapi.samples.Softmax;
 import dev.merapi.samples.SparseMatrix;
+import dev.merapi.samples.tracer.FlatTracer;
+import dev.merapi.samples.tracer.Scenes;
+import dev.merapi.samples.tracer.Tracer;
 import java.util.List;
 
 /** The samples' kernels, for a fixed number of iterations and with their data on the device. */
@@ -18,7 +21,9 @@ final class SampleKernels {
               .within(1e-6),
           Workload.of("k-means", SampleKernels::kMeans, 1001, 10_000, 1_000_000).within(1e-2),
           Workload.of("softmax", SampleKernels::softmax, 67, 256, 4096, 5003).within(1e-4),
-          Workload.of("lomb-scargle", SampleKernels::lombScargle, 101, 100_000).within(1e-9));
+          Workload.of("lomb-scargle", SampleKernels::lombScargle, 101, 100_000).within(1e-9),
+          Workload.of("path-tracer", SampleKernels::pathTracer, 32, 1024).withoutCuda(),
+          Workload.of("path-tracer-flat", SampleKernels::flatPathTracer, 32, 1024).withoutCuda());
 
   private SampleKernels() {}
 
@@ -49,6 +54,29 @@ final class SampleKernels {
     FloatArray scores = data.floats(n * n);
     FloatArray probabilities = data.result(data.of(new float[n * n]));
     return Job.of(() -> Softmax.softmax(scores.asArray(), probabilities.asArray(), n, n));
+  }
+
+  private static Tracer tracer(int width) {
+    return new Tracer(Scenes.spheres(), Scenes.camera(width, width * 9 / 16), 1);
+  }
+
+  /** There is a ray a pixel for every 16 of the width, and each launch uploads the scene. */
+  private static Job pathTracer(Data data, int width) {
+    Tracer tracer = tracer(width);
+    int height = tracer.camera().height();
+    FloatArray light = data.result(data.of(new float[3 * width * height]));
+    return Job.of(() -> tracer.trace(light.asArray(), 0, width / 16))
+        .besideSampledRows(height, y -> tracer.traceRow(light.asArray(), y, 0, width / 16));
+  }
+
+  /** The JVM runs the records, so the check shows that the two are one kernel. */
+  private static Job flatPathTracer(Data data, int width) {
+    Tracer tracer = tracer(width);
+    FlatTracer flat = new FlatTracer(tracer);
+    int height = tracer.camera().height();
+    FloatArray light = data.result(data.of(new float[3 * width * height]));
+    return Job.of(() -> flat.trace(light.asArray(), 0, width / 16))
+        .besideSampledRows(height, y -> tracer.traceRow(light.asArray(), y, 0, width / 16));
   }
 
   private static Job lombScargle(Data data, int frequencies) {

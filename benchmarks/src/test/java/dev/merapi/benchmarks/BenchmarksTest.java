@@ -45,7 +45,8 @@ class BenchmarksTest {
         cuda.append(new String(source.readAllBytes(), UTF_8));
       }
     }
-    assertThat(workloads()).allMatch(name -> cuda.indexOf('"' + name + '"') >= 0);
+    assertThat(Stream.of(Suite.values()).flatMap(suite -> suite.workloads().stream()))
+        .allMatch(each -> each.hasCuda() == cuda.indexOf('"' + each.name() + '"') >= 0);
   }
 
   @Test

@@ -1,5 +1,7 @@
 package dev.merapi.samples.tracer;
 
+import java.util.stream.Stream;
+
 /** A pinhole camera, and the size of its picture. */
 public final class Camera {
   private final int width;
@@ -26,6 +28,11 @@ public final class Camera {
   /** Returns the picture's height in pixels. */
   public int height() {
     return height;
+  }
+
+  /** Returns the eye, the way forward, and the steps of a pixel to the right and down. */
+  Stream<Vec> frame() {
+    return Stream.of(eye, forward, pixelRight, pixelDown);
   }
 
   Ray rayThrough(float x, float y) {

@@ -2,6 +2,8 @@ package dev.merapi.samples.tracer;
 
 /** The random numbers of one ray. */
 final class Dice {
+  static final int STEP = 0x9E3779B9;
+
   private int state;
 
   Dice(int seed, int pixel, int sample) {
@@ -10,7 +12,11 @@ final class Dice {
 
   /** Returns a number from 0 up to, but not including, 1. */
   float next() {
-    state += 0x9E3779B9;
+    state += STEP;
+    return fraction(state);
+  }
+
+  static float fraction(int state) {
     return (scramble(state) >>> 8) * 0x1p-24f;
   }
 
@@ -25,7 +31,7 @@ final class Dice {
     }
   }
 
-  private static int scramble(int bits) {
+  static int scramble(int bits) {
     bits = (bits ^ bits >>> 16) * 0x85EBCA6B;
     bits = (bits ^ bits >>> 13) * 0xC2B2AE35;
     return bits ^ bits >>> 16;

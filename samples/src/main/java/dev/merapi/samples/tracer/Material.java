@@ -2,8 +2,9 @@ package dev.merapi.samples.tracer;
 
 /** How a surface scatters light, and what part of each colour it keeps. */
 record Material(Finish finish, Vec colour) {
-  private static final float METAL_ROUGHNESS = 0.05f;
-  private static final float GLASS_INDEX = 1.5f;
+  static final float MATTE_ROUGHNESS = 0.999f;
+  static final float METAL_ROUGHNESS = 0.05f;
+  static final float GLASS_INDEX = 1.5f;
 
   enum Finish {
     MATTE,
@@ -17,7 +18,7 @@ record Material(Finish finish, Vec colour) {
     Vec normal = isEntering ? outward : outward.times(-1);
     Vec direction =
         switch (finish) {
-          case MATTE -> normal.plus(dice.nextDirection().times(0.999f));
+          case MATTE -> normal.plus(dice.nextDirection().times(MATTE_ROUGHNESS));
           case METAL -> reflect(incoming, normal).plus(dice.nextDirection().times(METAL_ROUGHNESS));
           case GLASS -> refract(incoming, normal, isEntering ? 1 / GLASS_INDEX : GLASS_INDEX, dice);
         };
@@ -28,13 +29,16 @@ record Material(Finish finish, Vec colour) {
     return incoming.minus(normal.times(2 * incoming.dot(normal)));
   }
 
+  /** Returns Schlick's approximation of the part of the light that glass reflects. */
+  static float reflectance(float cosine) {
+    float grazing = 1 - cosine;
+    return 0.04f + 0.96f * grazing * grazing * grazing * grazing * grazing;
+  }
+
   private static Vec refract(Vec incoming, Vec normal, float ratio, Dice dice) {
     float cosine = -incoming.dot(normal);
     float squaredCosineOut = 1 - ratio * ratio * (1 - cosine * cosine);
-    float grazing = 1 - cosine;
-    // Schlick's approximation of the part that is reflected.
-    float reflected = 0.04f + 0.96f * grazing * grazing * grazing * grazing * grazing;
-    if (squaredCosineOut < 0 || dice.next() < reflected) {
+    if (squaredCosineOut < 0 || dice.next() < reflectance(cosine)) {
       return reflect(incoming, normal);
     }
     return incoming

@@ -5,16 +5,17 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 
 /** Triangles under a hierarchy of bounding boxes. */
 public final class Scene {
   private static final int LEAF_SIZE = 4;
 
   /** Each split halves the triangles, so no tree is deeper. */
-  private static final int MOST_LEVELS = 32;
+  static final int MOST_LEVELS = 32;
 
   /** A leaf of {@code count} triangles from {@code first}, or, if 0, two nodes from there. */
-  private record Node(Box bounds, int first, int count) {}
+  record Node(Box bounds, int first, int count) {}
 
   private final Triangle[] triangles;
   private final Node[] nodes;
@@ -59,6 +60,14 @@ public final class Scene {
   /** Returns how many triangles there are. */
   public int size() {
     return triangles.length;
+  }
+
+  Stream<Node> nodes() {
+    return Stream.of(nodes);
+  }
+
+  Stream<Triangle> triangles() {
+    return Stream.of(triangles);
   }
 
   Triangle triangleOf(Hit hit) {

@@ -5,27 +5,35 @@ import dev.merapi.kernel.Parallel;
 
 /** Follows rays from a camera until they reach the sky, which is the only light. */
 public record Tracer(Scene scene, Camera camera, int seed) {
-  private static final int MOST_BOUNCES = 8;
-  private static final Vec HORIZON = new Vec(0.85f, 0.8f, 0.75f);
-  private static final Vec ZENITH = new Vec(0.25f, 0.4f, 0.75f);
-  private static final Vec SUN = new Vec(5f, 4.3f, 3.2f);
-  private static final Vec TO_SUN = new Vec(-0.6f, 0.7f, 0.4f).unit();
+  static final int MOST_BOUNCES = 8;
+  static final Vec HORIZON = new Vec(0.85f, 0.8f, 0.75f);
+  static final Vec ZENITH = new Vec(0.25f, 0.4f, 0.75f);
+  static final Vec SUN = new Vec(5f, 4.3f, 3.2f);
+  static final Vec TO_SUN = new Vec(-0.6f, 0.7f, 0.4f).unit();
+
+  /** The cosine of the angle from the sun's centre to its edge. */
+  static final float SUN_EDGE = 0.94f;
 
   /** Adds the samples {@code from} up to {@code to} of each pixel to its red, green and blue. */
   @Kernel
   public void trace(float[] light, int from, int to) {
     for (@Parallel int y = 0; y < camera.height(); y++) {
-      for (@Parallel int x = 0; x < camera.width(); x++) {
-        int pixel = y * camera.width() + x;
-        Vec sum = Vec.all(0);
-        for (int sample = from; sample < to; sample++) {
-          Dice dice = new Dice(seed, pixel, sample);
-          sum = sum.plus(radiance(camera.rayThrough(x + dice.next(), y + dice.next()), dice));
-        }
-        light[3 * pixel] += sum.x();
-        light[3 * pixel + 1] += sum.y();
-        light[3 * pixel + 2] += sum.z();
+      traceRow(light, y, from, to);
+    }
+  }
+
+  /** Does that for one row of the picture. */
+  public void traceRow(float[] light, int y, int from, int to) {
+    for (@Parallel int x = 0; x < camera.width(); x++) {
+      int pixel = y * camera.width() + x;
+      Vec sum = Vec.all(0);
+      for (int sample = from; sample < to; sample++) {
+        Dice dice = new Dice(seed, pixel, sample);
+        sum = sum.plus(radiance(camera.rayThrough(x + dice.next(), y + dice.next()), dice));
       }
+      light[3 * pixel] += sum.x();
+      light[3 * pixel + 1] += sum.y();
+      light[3 * pixel + 2] += sum.z();
     }
   }
 
@@ -48,7 +56,7 @@ public record Tracer(Scene scene, Camera camera, int seed) {
   }
 
   private static Vec sky(Vec direction) {
-    if (direction.dot(TO_SUN) > 0.94f) {
+    if (direction.dot(TO_SUN) > SUN_EDGE) {
       return SUN;
     }
     float height = Math.max(direction.y(), 0);

@@ -3,7 +3,7 @@ package dev.merapi.samples.tracer;
 /** Three corners, each with the normal of the smooth surface that they stand for. */
 record Triangle(Vec a, Vec b, Vec c, Vec normalA, Vec normalB, Vec normalC, Material material) {
   /** Keeps a ray from hitting, through rounding, the surface that it leaves. */
-  private static final float CLEARANCE = 1e-3f;
+  static final float CLEARANCE = 1e-3f;
 
   static Triangle flat(Vec a, Vec b, Vec c, Material material) {
     Vec normal = b.minus(a).cross(c.minus(a)).unit();
