@@ -361,6 +361,8 @@ class DependencesTest {
     int[] y = ints(200);
     for (int n : new int[] {2, 8}) {
       Oracle.check(Call.forEach(64, i -> y[i % n] = 1));
+      Oracle.check(Call.forEach(64, i -> x[i] += (i & n) == 0 ? 0 : x[i ^ n]));
+      Oracle.check(Call.forEach(n, n, (i, j) -> y[Math.min(i, j) * n + Math.max(i, j)] = i * j));
       Oracle.check(Call.forEach(64, i -> y[i / n] = x[i / n] * 2));
       Oracle.check(Call.forEach(64, i -> y[i / 2] = x[i / 2] * n));
       Oracle.check(Call.forEach(n * n, t -> x[t] = Math.min(x[t], x[t / n * n] + x[t % n])));

@@ -106,6 +106,39 @@ class LocalArraysTest {
     Oracle.check(Call.forEach(12, i -> y[i] = ownRows(i)));
   }
 
+  private static int[] layer(int[] input, int[] weights) {
+    int[] output = new int[weights.length];
+    for (int j = 0; j < output.length; j++) {
+      for (int value : input) {
+        output[j] += value * weights[j] + j;
+      }
+    }
+    return output;
+  }
+
+  static void forward(int[][] layers, int[] y) {
+    for (@Parallel int i = 0; i < y.length; i++) {
+      int[] values = {i};
+      for (int round = 0; round < i % 3; round++) {
+        for (int[] weights : layers) {
+          values = weights.length == i ? values : layer(layer(values, weights), values);
+          values = layer(values, weights);
+        }
+      }
+      y[i] = Arrays.hashCode(values);
+    }
+  }
+
+  @Test
+  void aLoopMayKeepTheArrayThatItMade() {
+    int[][] layers = {Arrays.copyOf(x, 9), Arrays.copyOf(x, 20), {3}};
+    Oracle.check(Call.of(LocalArraysTest::forward, layers, new int[12]));
+    assertThatExceptionOfType(GpuException.class)
+        .isThrownBy(
+            () -> Gpu.launch(LocalArraysTest::forward, new int[][] {new int[300]}, new int[2]))
+        .withMessageContaining("256");
+  }
+
   private static int last(int length, int index) {
     int[] marks = new int[length];
     marks[index] = 1;

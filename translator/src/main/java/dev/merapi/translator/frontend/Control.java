@@ -220,7 +220,7 @@ final class Control {
    * Runs a loop. Its body is translated on a guess of what changes from one iteration to the next,
    * and again whenever a jump back shows that more does.
    */
-  void loop(Statement.Repeat statement, LoopBody body) {
+  void loop(Statement.Repeat statement, @Nullable KeptArray kept, LoopBody body) {
     State entry = machine.state;
     Template header = new Template(entry, statement.loop().header(), machine.prologue);
     Loop loop = statement.loop();
@@ -253,7 +253,7 @@ final class Control {
         return;
       }
       machine.helpers.forgetSince(copies);
-      learnFrom(header, loop, arrivals);
+      learnFrom(header, loop, kept, arrivals);
       if (attempt >= PRECISE_ATTEMPTS) {
         header.varyWholeObjects();
       }
@@ -267,7 +267,7 @@ final class Control {
     if (loop.mark() == LoopMark.SERIAL
         && loop.storesReferences()
         && machine.findings.unrolled.add(loop)) {
-      throw new Refusal(Diagnostic.TOO_LARGE);
+      throw new Retry();
     }
   }
 
@@ -279,7 +279,7 @@ final class Control {
             block(continues -> body.build(breaks, continues), statement.loop().header());
           }
           machine.findings.notUnrollable.add(statement.loop());
-          throw new Refusal(Diagnostic.TOO_LARGE);
+          throw new Retry();
         },
         statement.next());
   }
@@ -293,11 +293,19 @@ final class Control {
   }
 
   /** Notes what a next translation should hold in another way, given a loop's entry and returns. */
-  private void learnFrom(Template header, Loop loop, List<State> arrivals) {
-    Array outliving = header.innerLocalArray();
-    if (outliving != null) {
-      tryUnrolling(loop);
-      throw machine.allocations.carry(outliving);
+  private void learnFrom(
+      Template header, Loop loop, @Nullable KeptArray kept, List<State> arrivals) {
+    for (Array outliving : header.innerLocalArrays()) {
+      if (kept == null || !kept.isView(outliving)) {
+        tryUnrolling(loop);
+        KeptArray.Holder holder = KeptArray.holder(machine.builder, outliving, arrivals);
+        if (holder != null
+            && loop.mark() == LoopMark.SERIAL
+            && machine.findings.buffered.putIfAbsent(loop, holder) == null) {
+          throw new Retry();
+        }
+        throw machine.allocations.carry(outliving);
+      }
     }
     for (String mixed : header.mixedClasses()) {
       if (machine.records.isStorable(mixed)) {

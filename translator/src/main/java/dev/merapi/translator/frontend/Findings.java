@@ -1,7 +1,9 @@
 package dev.merapi.translator.frontend;
 
 import dev.merapi.translator.frontend.flow.Loop;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -48,6 +50,11 @@ final class Findings {
   /** Those of them whose iterations have turned out not to be few and certain. */
   final Set<Loop> notUnrollable = new HashSet<>();
 
+  /** The loops that need a {@link KeptArray}, and those of them that it turns out not to serve. */
+  final Map<Loop, KeptArray.Holder> buffered = new HashMap<>();
+
+  final Set<Loop> unbuffered = new HashSet<>();
+
   boolean unrolls(Loop loop) {
     return unrolled.contains(loop) && !notUnrollable.contains(loop);
   }
@@ -56,6 +63,8 @@ final class Findings {
     return (freezesUnchanged ? 1 : 0)
         + (exchangesRows ? 1 : 0)
         + (separatesRows ? 1 : 0)
+        + buffered.size()
+        + unbuffered.size()
         + unrolled.size()
         + notUnrollable.size()
         + catching.size()

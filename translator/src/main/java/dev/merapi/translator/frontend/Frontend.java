@@ -78,6 +78,10 @@ public final class Frontend {
         if (findings.size() == known) {
           throw refusal;
         }
+      } catch (Retry retry) {
+        if (findings.size() == known) {
+          throw new IllegalStateException("a translation starts again with nothing learnt", retry);
+        }
       }
     }
   }

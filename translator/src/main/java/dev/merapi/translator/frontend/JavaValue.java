@@ -79,8 +79,14 @@ sealed interface JavaValue {
    * An array of primitives, a device array, or an array of either. It may be null.
    *
    * @param local whether it belongs to one invocation; a shader cannot choose between such arrays
+   * @param buffer that of a {@link KeptArray}, whose views a shader need not choose between
    */
-  record Array(String className, Value value, boolean local) implements Composite {
+  record Array(String className, Value value, boolean local, @Nullable Value buffer)
+      implements Composite {
+    Array(String className, Value value, boolean local) {
+      this(className, value, local, null);
+    }
+
     Array(String className, Value value) {
       this(className, value, false);
     }
@@ -93,7 +99,9 @@ sealed interface JavaValue {
     @Override
     public boolean hasShapeOf(Composite other) {
       return other instanceof Array that
-          && (value == that.value || !(local || that.local))
+          && (value == that.value
+              || (buffer != null && buffer == that.buffer)
+              || !(local || that.local))
           && shape().equals(that.shape());
     }
 
@@ -104,7 +112,7 @@ sealed interface JavaValue {
 
     @Override
     public Composite with(List<JavaValue> parts) {
-      return new Array(className, values(parts).get(0), local);
+      return new Array(className, values(parts).get(0), local, buffer);
     }
   }
 

@@ -1,6 +1,5 @@
 package dev.merapi.translator.frontend;
 
-import dev.merapi.translator.Diagnostic;
 import dev.merapi.translator.frontend.JavaValue.Array;
 import dev.merapi.translator.frontend.JavaValue.Frozen;
 import dev.merapi.translator.frontend.JavaValue.Null;
@@ -114,6 +113,6 @@ final class LocalTables {
     }
     machine.findings.separatesRows |= machine.findings.exchangesRows;
     machine.findings.exchangesRows = true;
-    throw new Refusal(Diagnostic.REFERENCE_STORE, "a row", "an array");
+    throw new Retry();
   }
 }

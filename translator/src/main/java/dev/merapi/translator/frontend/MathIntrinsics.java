@@ -192,9 +192,13 @@ final class MathIntrinsics {
 
   /** An integer that is ordered as {@code Float.compare} orders numbers. */
   private static Value rank(Builder builder, Value x) {
-    Value rank = SubgroupIntrinsics.reorder(builder, SubgroupIntrinsics.bits(builder, x));
-    Value greatest =
-        rank.type() == Type.I32 ? Value.of(Integer.MAX_VALUE) : Value.of(Long.MAX_VALUE);
-    return builder.select(builder.emit(Opcode.NE, x, x), greatest, rank);
+    Value bits = SubgroupIntrinsics.bits(builder, x);
+    boolean single = x.type() == Type.F32;
+    Value greatest = single ? Value.of(Integer.MAX_VALUE) : Value.of(Long.MAX_VALUE);
+    Value infinity =
+        single ? Value.of(Float.POSITIVE_INFINITY) : Value.of(Double.POSITIVE_INFINITY);
+    Value isNaN =
+        builder.lt(SubgroupIntrinsics.bits(builder, infinity), builder.and(bits, greatest));
+    return builder.select(isNaN, greatest, SubgroupIntrinsics.reorder(builder, bits));
   }
 }

@@ -40,6 +40,7 @@ final class MethodTranslator {
   private final Map<Loop, Control.Join> breaks = new HashMap<>();
   private final Map<Loop, Control.Join> continues = new HashMap<>();
   private final Map<Integer, Control.Join> handlers = new HashMap<>();
+  private final Map<Loop, KeptArray> keptArrays = new HashMap<>();
   private Position position = Position.UNKNOWN;
   private int line = -1;
   private final @Nullable Position callersOpenLoop;
@@ -136,6 +137,10 @@ final class MethodTranslator {
     } else {
       Loop loop = ((Statement.Continue) statement).loop();
       Owners.mergeAlternatives(machine, loop.header());
+      KeptArray kept = keptArrays.get(loop);
+      if (kept != null) {
+        kept.keep();
+      }
       throw jump(
           machine.findings.unrolls(loop) ? Opcode.BREAK : Opcode.CONTINUE, continues.get(loop));
     }
@@ -179,11 +184,20 @@ final class MethodTranslator {
       if (machine.findings.unrolls(loop)) {
         control.unroll(repeat, body);
       } else {
-        control.loop(repeat, body);
+        control.loop(repeat, keptArray(loop), body);
       }
     } finally {
       machine.deviceDepth = outerDepth;
     }
+  }
+
+  private @Nullable KeptArray keptArray(Loop loop) {
+    KeptArray.Holder holder = machine.findings.buffered.get(loop);
+    keptArrays.remove(loop);
+    if (holder != null && machine.deviceDepth > 0 && !machine.findings.unbuffered.contains(loop)) {
+      keptArrays.put(loop, new KeptArray(machine, loop, holder));
+    }
+    return keptArrays.get(loop);
   }
 
   /** Marks what a {@code @Reduce} variable holds: an array at once, and numbers in each loop. */

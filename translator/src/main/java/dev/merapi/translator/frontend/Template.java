@@ -49,7 +49,7 @@ final class Template {
   private final Set<String> mixedClasses = new HashSet<>();
   private boolean changed;
   private boolean isHeader;
-  private @Nullable Array innerLocalArray;
+  private final List<Array> innerLocalArrays = new ArrayList<>();
   private boolean definesNothing;
 
   // About the state being absorbed.
@@ -76,9 +76,9 @@ final class Template {
     definesNothing = true;
   }
 
-  /** A local array that was made inside the construct and is still in use after it, if any. */
-  @Nullable Array innerLocalArray() {
-    return innerLocalArray;
+  /** The local arrays that were made inside the construct and are still in use after it. */
+  List<Array> innerLocalArrays() {
+    return innerLocalArrays;
   }
 
   /** The classes of which one place holds now an object of the host and now a value. */
@@ -286,7 +286,7 @@ final class Template {
       throw new Refusal(Diagnostic.UNBOUNDED_OBJECTS);
     }
     if (reference instanceof Array array && array.local() && !isInScope(array.value())) {
-      innerLocalArray = array;
+      innerLocalArrays.add(array);
     }
     for (Option other : slot.options) {
       if (other.sample instanceof Frozen != reference instanceof Frozen

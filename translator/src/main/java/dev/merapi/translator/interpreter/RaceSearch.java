@@ -21,7 +21,7 @@ final class RaceSearch {
   private static final int PERIODS = COUNTS + DEPTH;
   private static final int INPUTS = PERIODS + 2;
 
-  private static final int FIRST_ITERATIONS = 4;
+  private static final int FIRST_ITERATIONS = 3;
   private static final int AIMED_ITERATIONS = 16;
   private static final int SWEPT_ITERATIONS = 4096;
 
@@ -35,7 +35,7 @@ final class RaceSearch {
   private final long[] periods;
 
   /** For the stores and for the others, the first iteration that was seen at each place. */
-  private final List<Map<Long, long[]>> seen = List.of(new HashMap<>(), new HashMap<>());
+  private final List<Map<Long, long[]>> seen;
 
   private boolean found;
 
@@ -44,6 +44,8 @@ final class RaceSearch {
     probe = Objects.requireNonNull(step.callee);
     accesses = step.instruction.attribute(Function.class).resultTypes().size();
     stores = caller.integer(0);
+    Map<Long, long[]> stored = new HashMap<>();
+    seen = List.of(stored, accesses == stores ? stored : new HashMap<>());
     room = caller.bits(1);
     for (int loop = 0; loop < DEPTH; loop++) {
       counts[loop] = caller.bits(COUNTS + loop);
@@ -66,9 +68,11 @@ final class RaceSearch {
     }
     visit(base, 1);
     for (int loop = 0; loop < DEPTH; loop++) {
-      visitAlong(base, loop);
+      if (counts[loop] > 1) {
+        visitAlong(base, loop);
+      }
     }
-    for (int access = 0; access < accesses; access++) {
+    for (int access = 0; access < accesses && accesses > stores; access++) {
       aim(base, access);
     }
     sweep();
@@ -83,7 +87,9 @@ final class RaceSearch {
     for (int offset = 0; offset < 2; offset++) {
       visit(with(base, loop, counts[loop] - 1 - offset), 0);
       for (long period : periods) {
-        visit(with(base, loop, Math.abs(period) + offset), 0);
+        if (Math.abs(period) > 1) {
+          visit(with(base, loop, Math.abs(period) + offset), 0);
+        }
       }
     }
   }

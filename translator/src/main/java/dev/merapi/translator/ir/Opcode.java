@@ -137,10 +137,11 @@ public enum Opcode {
   COLLIDES(Effect.NONE, Place.HOST, String.class),
   /**
    * (i32 stores, then as i64 the room, three counts and two periods, then inputs...): whether a
-   * store is found to meet another access in a different iteration of three parallel loops. The
-   * function takes the number of an iteration in each, a number for any loops further in, and the
-   * inputs. It gives an i64 place for each access, the stores first, or -1 if that does not happen.
-   * The room, which is how many places there are, and the periods only guide the search.
+   * store is found to meet one of the other accesses, or a store if there are none, in a different
+   * iteration of three parallel loops. The function takes the number of an iteration in each, a
+   * number for any loops further in, and the inputs. It gives an i64 place for each access, the
+   * stores first, or -1 if that does not happen. The room, which is how many places there are, and
+   * the periods only guide the search.
    */
   RACES(Effect.READS, Place.HOST, Function.class),
   /** (array, bytes): whether its address on the device, or each row's, is a multiple of bytes. */

@@ -85,9 +85,7 @@ final class AffineCollisions {
     if (!isRegular(store) || !isExact(affine) || store.loops.size() >= DEEPEST) {
       return Value.FALSE;
     }
-    // A null or empty array has an exception of its own.
-    Value exists = builder.lt(Value.of(0), builder.length(rewriter.map(store.array)));
-    return builder.and(exists, collision(affine, affine, Value.of(0L)));
+    return collision(affine, affine, Value.of(0L));
   }
 
   /** Whether a place such as {@code y * width + x} plainly differs between any two iterations. */
@@ -272,6 +270,10 @@ final class AffineCollisions {
     }
     Value collides =
         builder.emit(Opcode.COLLIDES, kinds.toString(), Type.BOOL, operands.toArray(new Value[0]));
+    // A null or empty array has an exception of its own.
+    collides =
+        builder.and(
+            collides, builder.lt(Value.of(0), builder.length(rewriter.map(a.access.array))));
     for (Affine affine : List.of(a, b)) {
       for (Updates.Guard guard : affine.access.guards) {
         if (!nest.inside.contains(guard.condition())) {

@@ -2,6 +2,7 @@ package dev.merapi.translator.passes;
 
 import dev.merapi.translator.Diagnostic;
 import dev.merapi.translator.TranslationException;
+import dev.merapi.translator.analysis.Interval;
 import dev.merapi.translator.analysis.Ranges;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Fault;
@@ -12,6 +13,7 @@ import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -31,6 +33,11 @@ public final class BoundLocalArrays extends Rewriter {
   private static final int MAX_LENGTH = 16_384;
 
   private static final int LEAST_CAPACITY = 4;
+  private static final int ROUNDS = 3;
+
+  /** The guess for an array that gets longer with each round: the most that a loop can keep. */
+  private static final Value GROWING = Value.of(256L);
+
   private static final Fault TOO_LONG =
       new Fault(
           Fault.LIMIT,
@@ -101,21 +108,80 @@ public final class BoundLocalArrays extends Rewriter {
     host.begin(List.of());
     Ranges ranges = new Ranges(host, nest.body());
     ranges.enter(nest, nest.body());
+    boundLengths(nest.body(), ranges, host);
     ranges.walk(
         nest.body(),
         step -> {
-          Instruction row =
-              step.opcode() == Opcode.LENGTH ? step.operand(0).definedBy(Opcode.ROW) : null;
-          if (row != null && !ranges.varies(row.operand(0))) {
-            ranges.assumeIndex(
-                step.result(), host.add(host.emit(Opcode.LONGEST_ROW, row.operand(0)), 1));
-          } else if (step.opcode() == Opcode.NEW_ARRAY && !step.operand(0).isConstant()) {
+          if (step.opcode() == Opcode.NEW_ARRAY && !step.operand(0).isConstant()) {
             longest.put(step, longest(step, ranges));
           }
         });
     visit(host.end().instructions());
     builder.at(nest.position());
     longest.forEach((allocation, length) -> capacities.put(allocation, capacity(map(length))));
+  }
+
+  /** Tells the ranges how long the arrays are that differ between iterations. */
+  private static void boundLengths(Region body, Ranges ranges, Builder host) {
+    List<Instruction> ofJoins = new ArrayList<>();
+    for (Instruction step : body.flatten()) {
+      if (step.opcode() == Opcode.LENGTH && ranges.varies(step.operand(0))) {
+        Instruction row = step.operand(0).definedBy(Opcode.ROW);
+        if (row == null) {
+          ofJoins.add(step);
+          ranges.assumeIndex(step.result(), Value.of(1));
+        } else if (!ranges.varies(row.operand(0))) {
+          ranges.assumeIndex(
+              step.result(), host.add(host.emit(Opcode.LONGEST_ROW, row.operand(0)), 1));
+        }
+      }
+    }
+    if (!ofJoins.isEmpty()) {
+      guessLengths(ofJoins, new Flow(body), ranges, host);
+    }
+  }
+
+  /**
+   * Bounds the arrays that branches and loops hand on, by a few rounds that start from zero. The
+   * CHECK at each allocation makes a guess safe.
+   */
+  private static void guessLengths(
+      List<Instruction> lengths, Flow flow, Ranges ranges, Builder host) {
+    Map<Instruction, Value> guesses = new HashMap<>();
+    for (int round = 1; round <= ROUNDS; round++) {
+      for (Instruction length : lengths) {
+        Value guess = longestSource(length.operand(0), flow, ranges, host, new HashSet<>());
+        Value before = guesses.put(length, guess);
+        if (round == ROUNDS && before != null) {
+          guess = host.select(host.lt(before, guess), host.max(guess, GROWING), guess);
+        }
+        ranges.assumeIndex(
+            length.result(), host.add(host.min(guess, Value.of((long) MAX_LENGTH)), 1));
+      }
+    }
+  }
+
+  private static Value longestSource(
+      Value array, Flow flow, Ranges ranges, Builder host, Set<Value> seen) {
+    Instruction step = array.definition();
+    Opcode opcode = step == null ? null : step.opcode();
+    if (!ranges.varies(array)) {
+      return host.convert(host.length(array), Type.I64);
+    } else if (step != null && (opcode == Opcode.NEW_ARRAY || opcode == Opcode.SLICE)) {
+      return ranges.of(step.operand(opcode == Opcode.SLICE ? 2 : 0)).highest();
+    } else if (step != null && opcode == Opcode.ROW) {
+      return ranges.varies(step.operand(0))
+          ? Interval.MAX
+          : host.convert(host.emit(Opcode.LONGEST_ROW, step.operand(0)), Type.I64);
+    }
+    Value longest = Value.of(0L);
+    for (Value source :
+        step != null && opcode == Opcode.SELECT ? step.operandsFrom(1) : flow.sources(array)) {
+      if (seen.add(source)) {
+        longest = host.max(longest, longestSource(source, flow, ranges, host, seen));
+      }
+    }
+    return longest;
   }
 
   private static Value longest(Instruction allocation, Ranges ranges) {

@@ -170,6 +170,23 @@ final class Nest {
     return true;
   }
 
+  /** Whether a place puts two varying numbers in order, as that in a symmetric matrix does. */
+  boolean isSymmetric(Access access) {
+    for (Value source : sources(access.indices, Set.of())) {
+      Instruction step = source.definition();
+      Opcode opcode = step == null ? null : step.opcode();
+      boolean orders =
+          opcode == Opcode.MIN
+              || opcode == Opcode.MAX
+              || opcode == Opcode.LT
+              || opcode == Opcode.LE;
+      if (step != null && orders && inside.containsAll(step.operands())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** The values of the nest that some are computed from, not looking into the given ones. */
   private Set<Value> sources(List<Value> values, Set<Value> given) {
     Set<Value> sources = new HashSet<>();

@@ -137,8 +137,9 @@ final class Probe {
   }
 
   /**
-   * Builds whether one of the stores is found to meet one of the others in another iteration. All
-   * are {@link #known}, and this is a probe's only use.
+   * Builds whether one of the stores is found to meet one of the others in another iteration, or
+   * one of the stores if there are no others. All are {@link #known}, and this is a probe's only
+   * use.
    *
    * @param shift how far the array of the others lies after that of the stores, as an i64
    */

@@ -9,6 +9,7 @@ import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -95,41 +96,46 @@ final class RaceChecks {
   /** Different stores that meet, as at the corners of a border, mostly agree, and are let pass. */
   private void withinArray(List<Access> stores, List<Access> loads) {
     refuse(affine.collides(affine.pairs(stores, loads), Value.of(0L)), OVERLAP);
+    Set<List<Polynomial>> loaded = new HashSet<>();
+    for (Access load : loads) {
+      loaded.add(nest.place(load));
+    }
     Set<List<Polynomial>> stored = new HashSet<>();
     for (Access store : stores) {
       if (stored.add(nest.place(store)) && stored.size() <= PROBED) {
         builder.at(store.instruction.position());
-        refuse(repeats(store, loads), REPEAT);
+        refuse(repeats(store, loaded.contains(nest.place(store))), REPEAT);
       }
     }
-    List<Access> known = known(stores, false);
-    for (Access load : known(loads, false)) {
+    // An update may leave an element as it was, and then others may read it.
+    if (Collections.disjoint(stored, loaded)) {
+      refuseMoves(known(stores, false), known(loads, false));
+    }
+  }
+
+  private void refuseMoves(List<Access> stores, List<Access> loads) {
+    for (Access load : loads) {
       List<Access> read = List.of(load);
-      if (!stored.contains(nest.place(load)) && needsProbe(known, read)) {
-        // What several iterations read is a pivot's row, which a sweep rewrites as it is.
-        Value meets = probe(false).races(known, read, Value.of(0L));
-        Value isPivot = probe(false).races(read, read, Value.of(0L));
-        refuse(builder.and(meets, builder.not(isPivot)), OVERLAP);
+      if (needsProbe(stores, read)) {
+        // What several iterations read is mostly an edge, which its own iteration stores as it is.
+        Value meets = probe(false).races(stores, read, Value.of(0L));
+        Value isEdge = probe(false).races(read, List.of(), Value.of(0L));
+        refuse(builder.and(meets, builder.not(isEdge)), OVERLAP);
       }
     }
   }
 
   /** Builds whether a store has one place in two iterations, if that matters. */
-  private Value repeats(Access store, List<Access> loads) {
+  private Value repeats(Access store, boolean updates) {
     if (affine.isOneToOne(store) || !nest.movesWithEveryLoop(store)) {
       return Value.FALSE;
-    }
-    boolean updates = false;
-    for (Access load : loads) {
-      updates |= nest.place(load).equals(nest.place(store));
-    }
-    if (!updates && nest.storesByPlace(store)) {
+    } else if (!updates && (nest.storesByPlace(store) || nest.isSymmetric(store))) {
       return Value.FALSE;
     } else if (nest.isAffine(nest.place(store), store.loops)) {
       return affine.repeats(store);
     }
     List<Access> known = known(List.of(store), false);
-    return known.isEmpty() ? Value.FALSE : probe(false).races(known, known, Value.of(0L));
+    return known.isEmpty() ? Value.FALSE : probe(false).races(known, List.of(), Value.of(0L));
   }
 
   private void betweenArrays(List<Access> stores, List<Access> others) {

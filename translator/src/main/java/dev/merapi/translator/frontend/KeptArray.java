@@ -1,0 +1,142 @@
+package dev.merapi.translator.frontend;
+
+import dev.merapi.translator.frontend.JavaValue.Array;
+import dev.merapi.translator.frontend.JavaValue.Choice;
+import dev.merapi.translator.frontend.JavaValue.Composite;
+import dev.merapi.translator.frontend.JavaValue.Mutable;
+import dev.merapi.translator.frontend.flow.Loop;
+import dev.merapi.translator.ir.Allocation;
+import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Fault;
+import dev.merapi.translator.ir.LoopMark;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Type;
+import dev.merapi.translator.ir.Value;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The buffer through which a loop in device code hands an array that it has made to its next
+ * iteration, as in {@code state = step(state)}. The array's own memory is about to be used again.
+ */
+final class KeptArray {
+  static final int CAPACITY = 256;
+
+  /** A constant length up to this is better kept in variables. */
+  private static final int SHORT = 32;
+
+  private static final Fault TOO_LONG =
+      new Fault(
+          Fault.LIMIT,
+          "A loop on the device can keep an array of at most "
+              + CAPACITY
+              + " elements for its next iteration, and not one of "
+              + Fault.ARGUMENT
+              + ". Make two arrays before the loop, and swap them.",
+          "I");
+
+  /** The variable that holds the array, and the array's class. */
+  record Holder(int slot, String className) {}
+
+  private final Machine machine;
+  private final Loop loop;
+  private final Holder holder;
+  private final OuterValues outer;
+  private final Value buffer;
+
+  /** Makes the buffer, just before the loop. */
+  KeptArray(Machine machine, Loop loop, Holder holder) {
+    this.machine = machine;
+    this.loop = loop;
+    this.holder = holder;
+    outer = new OuterValues(machine.state.copy(), machine.prologue);
+    Type type = Descriptors.type(holder.className);
+    buffer = machine.builder.emit(Opcode.NEW_ARRAY, Allocation.SCRATCH, type, Value.of(CAPACITY));
+  }
+
+  /** The variable that takes an array round a loop, if a buffer would suit that array. */
+  static @Nullable Holder holder(Builder builder, Array array, List<State> arrivals) {
+    Value length = builder.length(array.value());
+    if (length.isConstant() && (length.bits() <= SHORT || length.bits() > CAPACITY)) {
+      return null;
+    }
+    for (State state : arrivals) {
+      for (int slot = 0; slot < state.locals.length; slot++) {
+        JavaValue value = state.locals[slot];
+        for (JavaValue option :
+            value instanceof Choice choice ? choice.options() : Collections.singletonList(value)) {
+          if (option == array) {
+            return new Holder(slot, array.className());
+          }
+        }
+      }
+    }
+    return null;
+  }
+
+  boolean isView(Array array) {
+    return buffer.equals(array.buffer());
+  }
+
+  /** Moves the variable's array into the buffer, at the end of an iteration. */
+  void keep() {
+    State state = machine.state;
+    Set<Mutable> objects = new HashSet<>();
+    state.reachAll(state.activation.held(), objects);
+    List<JavaValue> others = new ArrayList<>(state.stack);
+    for (int slot = 0; slot < state.locals.length; slot++) {
+      if (slot != holder.slot && loop.header().isLive(slot)) {
+        others.add(state.local(slot));
+      }
+    }
+    state.reachAll(others, objects);
+    for (Mutable object : objects) {
+      others.addAll(state.contents(object));
+    }
+    if (holdInnerArray(others)) {
+      // It may be the same array, or what the buffer holds now.
+      machine.findings.unbuffered.add(loop);
+      throw new Retry();
+    }
+    JavaValue kept = machine.control.dispatch(state.local(holder.slot), this::moved);
+    machine.state.locals[holder.slot] = kept;
+  }
+
+  private boolean holdInnerArray(List<JavaValue> values) {
+    for (JavaValue value : values) {
+      if (isInner(value)
+          || (value instanceof Choice choice && holdInnerArray(choice.options()))
+          || (value instanceof Composite composite && holdInnerArray(composite.parts()))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean isInner(JavaValue value) {
+    return value instanceof Array array && array.local() && !outer.contains(array.value());
+  }
+
+  private JavaValue moved(JavaValue value) {
+    if (!(value instanceof Array array)
+        || !isInner(array)
+        || isView(array)
+        || !array.className().equals(holder.className)) {
+      return value;
+    }
+    Builder builder = machine.builder;
+    Value length = builder.length(array.value());
+    builder.check(builder.le(length, Value.of(CAPACITY)), TOO_LONG, length);
+    machine.control.count(
+        Value.of(0),
+        length,
+        LoopMark.SERIAL,
+        index -> builder.store(buffer, index, builder.load(array.value(), index)));
+    return new Array(
+        array.className(), builder.emit(Opcode.SLICE, buffer, Value.of(0), length), true, buffer);
+  }
+}
