@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>java</artifactId>
-  <description>A plain application, which is also run under JaCoCo's agent.</description>
+  <description>A plain application, which is also run by Maven, and under JaCoCo's agent.</description>
 
   <dependencies>
     <dependency>
@@ -20,4 +20,17 @@
       <scope>provided</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.4</version>
+        <configuration>
+          <mainClass>example.Main</mainClass>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

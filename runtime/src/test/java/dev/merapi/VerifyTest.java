@@ -214,8 +214,8 @@ class VerifyTest {
               () ->
                   verify(
                       Call.of(
-                          VerifyTest::rank, Grid.groups(2), numbers, flags, new int[] {1}, out)))
-          .hasMessageContaining("element 192");
+                          VerifyTest::rank, Grid.groups(2), numbers, flags, new int[] {2}, out)))
+          .hasMessageContaining("touch element 19");
     }
   }
 

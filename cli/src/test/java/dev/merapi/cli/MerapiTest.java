@@ -67,6 +67,27 @@ class MerapiTest {
   }
 
   @Test
+  void withoutADeviceItSaysWhatToInstall() throws Exception {
+    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    ProcessBuilder builder =
+        new ProcessBuilder(
+            java,
+            "-XX:TieredStopAtLevel=1",
+            "-cp",
+            System.getProperty("java.class.path"),
+            Merapi.class.getName(),
+            "devices");
+    builder.environment().keySet().removeIf(name -> name.startsWith("VK_"));
+    builder.environment().put("VK_ICD_FILENAMES", folder.resolve("none.json").toString());
+    Process process = builder.start();
+    assertThat(process.getErrorStream())
+        .asString(ISO_8859_1)
+        .contains("mesa-vulkan-drivers")
+        .doesNotContain("\tat ");
+    assertThat(process.waitFor()).isOne();
+  }
+
+  @Test
   void explainFollowsALoopToItsShaders() {
     assertThat(run("explain", "--ir", "--spirv", "--target", "device", GATHER)).isZero();
     assertThat(out.toString())

@@ -39,6 +39,13 @@ class PackagingIT {
   }
 
   @Test
+  void insideMavensOwnJvm() throws Exception {
+    assertThat(shell.run("mvn --projects java exec:java"))
+        .contains("agrees")
+        .doesNotContain("linger", "Exception", "Error");
+  }
+
+  @Test
   void underJaCoCosAgent() throws Exception {
     String agent =
         "-javaagent:java/target/lib/org.jacoco.agent-0.8.14-runtime.jar=includes=example.* ";
@@ -70,7 +77,7 @@ class PackagingIT {
   }
 
   @Test
-  void theModulePathNeedsThePackageOpened() throws Exception {
+  void theModulePathNeedsTheNativesOffItAndThePackageOpened() throws Exception {
     Path natives = Files.createDirectory(shell.folder().resolve("natives"));
     try (Stream<Path> jars = Files.list(shell.folder().resolve("modular/target/lib"))) {
       for (Path jar :
@@ -80,6 +87,10 @@ class PackagingIT {
     }
     String start = "-cp natives/* -p modular/target/lib:%s -m example/example.Main";
     assertPrecompiled(shell, start.formatted("modular/target/application.jar"));
+    assertThat(
+            shell.runToFail(
+                "java -p modular/target/lib:modular/target/application.jar -m example/example.Main"))
+        .contains("natives belong on the class path");
 
     Files.writeString(
         shell.folder().resolve("module-info.java"), "module example { requires dev.merapi; }");

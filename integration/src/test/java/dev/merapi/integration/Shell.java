@@ -65,7 +65,7 @@ record Shell(Path folder, Path jdk, Path repository) {
     List<String> words =
         new ArrayList<>(
             switch (typed[0]) {
-              case "mvn" -> List.of("mvn", "--batch-mode", "--quiet", local);
+              case "mvn" -> List.of("mvn", "--batch-mode", "--no-transfer-progress", local);
               case "gradle" ->
                   List.of("gradle", "--no-daemon", "-Dorg.gradle.jvmargs=" + QUICK_START, local);
               case "java" ->

@@ -35,7 +35,7 @@ public final class JvmLaunch {
     @Nullable JvmLaunch launch;
 
     Worker(Runnable task) {
-      super(null, task, "merapi-jvm", 0, false);
+      super(Daemons.group(), task, "merapi-jvm", 0, false);
     }
   }
 

@@ -56,6 +56,14 @@ final class Lwjgl {
       if (Platform.get() == Platform.MACOSX) {
         VK.getFunctionProvider(); // Unpacks MoltenVK.
       }
+    } catch (UnsatisfiedLinkError e) {
+      if (Library.class.getModule().isNamed()) {
+        throw new GpuException(
+            e.getMessage()
+                + ". LWJGL's jars of natives belong on the class path, not on the module path",
+            e);
+      }
+      throw e;
     } finally {
       turn.release();
     }
