@@ -45,6 +45,16 @@ public final class Settings {
     return (long) Math.scalb(size, 10 * power);
   }
 
+  /** {@code merapi.queues}: the most queues on which a device runs kernels side by side. */
+  public static int computeQueues() {
+    String setting = System.getProperty("merapi.queues", "1");
+    double count = number(setting);
+    if (!(count >= 1) || count != Math.rint(count)) {
+      throw invalid("merapi.queues", setting, "a whole number from 1");
+    }
+    return (int) count;
+  }
+
   /** Whether {@code merapi.target} holds devices to the least that Vulkan promises. */
   public static boolean isMinimalTarget() {
     String setting = System.getProperty("merapi.target", "device");

@@ -13,6 +13,9 @@ final class Encoder {
   /** Groups differ in cost, so the time of a few says little about many more. */
   private static final int MOST_GROWTH = 16;
 
+  /** How long a slice should run while other threads are launching, since they wait for it. */
+  private static final double SHARED_SLICE_NANOS = 5e6;
+
   final DispatchLog log;
 
   private final long[] spillPush = new long[Abi.SPILL_PUSH_BYTES / Long.BYTES];
@@ -96,7 +99,9 @@ final class Encoder {
       axis = dispatch.groups[other] > dispatch.groups[axis] ? other : axis;
     }
     double groupsPerStep = dispatch.groupCount() / dispatch.groups[axis];
-    double groups = quickGroups;
+    Engine engine = workspace.context.engine;
+// Until the first slice has ended, it is not known whether others are waiting.
+double groups = quickGroups * SHARED_SLICE_NANOS / pipeline.submissionNanos();
     long totalNanos = 0;
     recorder.await(recorder.lastBatch(), status);
     for (int start = 0; start < dispatch.groups[axis]; ) {
@@ -107,12 +112,14 @@ final class Encoder {
                   Math.ceil(Math.max(groups, pipeline.fewestGroups) / groupsPerStep),
                   dispatch.groups[axis] - start);
       emit(dispatch, axis, start, start + steps, recorder.commands);
-      long began = System.nanoTime();
+      int launches = engine.launchCount();
+long began = System.nanoTime();
       recorder.await(recorder.lastBatch(), status);
       long nanos = Math.max(System.nanoTime() - began, 1);
       status.check();
       totalNanos += nanos;
-      groups = steps * groupsPerStep * Math.min(pipeline.submissionNanos() / nanos, MOST_GROWTH);
+      double wanted = launches == engine.launchCount() ? pipeline.submissionNanos() : SHARED_SLICE_NANOS;
+groups = steps * groupsPerStep * Math.min(wanted / nanos, MOST_GROWTH);
       start += steps;
     }
     pipeline.measured(dispatch, totalNanos);

@@ -37,9 +37,6 @@ public final class Adapter {
   private static final int MINIMAL_GROUP_DEPTH = 64;
   private static final long MINIMAL_ALLOCATION = 1L << 30;
 
-  /** Each queue adds to the time that opening a device takes. */
-  private static final int MOST_COMPUTE_QUEUES = 1;
-
   private final boolean isMinimal = Settings.isMinimalTarget();
   private final int[] groupCounts = {MINIMAL_GROUP_COUNT, MINIMAL_GROUP_COUNT, MINIMAL_GROUP_COUNT};
   private final int[] groupSizes = {
@@ -117,7 +114,7 @@ public final class Adapter {
           && (computeFamily < 0 || (flags & VK10.VK_QUEUE_GRAPHICS_BIT) == 0)) {
         computeFamily = family;
         computeQueues =
-            isMinimal ? 1 : Math.min(families.get(family).queueCount(), MOST_COMPUTE_QUEUES);
+            Math.min(families.get(family).queueCount(), Settings.computeQueues());
       } else if (transferFamily < 0 && flags == VK10.VK_QUEUE_TRANSFER_BIT) {
         transferFamily = family;
       }

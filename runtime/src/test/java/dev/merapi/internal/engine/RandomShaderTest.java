@@ -1,5 +1,6 @@
 package dev.merapi.internal.engine;
 
+import dev.merapi.translator.program.Shader;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.merapi.translator.interpreter.Frame;
@@ -77,14 +78,16 @@ class RandomShaderTest {
       switch (instruction.opcode()) {
         case LOAD -> frame.setResult(HeapArrays.load(frame.object(0), frame.integer(1)));
         case STORE -> HeapArrays.store(frame.object(0), frame.integer(1), frame.bits(2));
-        case LAUNCH -> {
+        case PROCESSORS -> frame.setResult(launch.processors());
+case LAUNCH -> {
           long[] bits = new long[instruction.operands().size() - 3];
           Object[] arrays = new Object[bits.length];
           for (int i = 0; i < bits.length; i++) {
             bits[i] = frame.bits(3 + i);
             arrays[i] = frame.object(3 + i);
           }
-          launch.dispatch(program.shaders().get(0), RandomShader.GROUPS, 1, 1, bits, arrays);
+          Shader shader = program.shaders().get(instruction.attribute(Integer.class));
+launch.dispatch(shader, RandomShader.GROUPS, 1, 1, bits, arrays);
         }
         default -> assertThat(instruction.opcode()).isEqualTo(Opcode.BARRIER);
       }

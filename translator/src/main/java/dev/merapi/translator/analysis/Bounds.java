@@ -21,6 +21,7 @@ final class Bounds {
       case MAX -> new Interval(a.intersection(host, b).low(), a.union(host, b).high());
       case ABS -> magnitude(host, a);
       case DIV -> quotient(host, a, b);
+      case UNSIGNED_DIV -> quotient(host, a, b).onlyIf(host, isNatural(host, a));
       case REM -> remainder(host, a, b);
       case AND -> masked(host, a, b);
       case OR, XOR -> mixed(host, a, b);

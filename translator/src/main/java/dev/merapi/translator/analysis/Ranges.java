@@ -1,5 +1,6 @@
 package dev.merapi.translator.analysis;
 
+import java.util.function.Supplier;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Counting;
 import dev.merapi.translator.ir.Instruction;
@@ -82,6 +83,16 @@ public final class Ranges {
       }
     }
     forget(known, outside);
+  }
+
+  /** Answers a question with the knowledge of what holds in a loop's body. */
+  public <T extends @Nullable Object> T within(Instruction loop, Supplier<T> question) {
+    int known = facts.size();
+    Value outside = reached;
+    enter(loop, loop.body());
+    T answer = question.get();
+    forget(known, outside);
+    return answer;
   }
 
   private void forget(int known, Value outside) {

@@ -22,7 +22,7 @@ public record Code(int[] spirv, Traits traits) {
    * @param quirks those that the module has a specialisation constant for
    * @param sharedBytes the terms of a group's shared memory
    * @param nesting how deep its branches, or its loops, nest
-   * @param weight about how many instructions an invocation runs, apart from loops that poll
+   * @param weight about how many instructions an invocation runs, with one trip of each long loop
    */
   public record Traits(
       List<FaultSite> faultSites,
@@ -54,7 +54,7 @@ public record Code(int[] spirv, Traits traits) {
     return hasSite(FaultSite.Cause.CHECK);
   }
 
-  /** Whether it has a loop that is not provably short, and so polls the stop word. */
+  /** Whether it has a loop that is not provably short, and so looks at the stop word. */
   public boolean mayRunLong() {
     return hasSite(FaultSite.Cause.STOPPED);
   }

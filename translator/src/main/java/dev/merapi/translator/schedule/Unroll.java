@@ -80,6 +80,10 @@ final class Unroll extends Copier {
     int shorter = factor <= 2 * SHORTER && summaries.of(loop).mayFault() ? 2 : SHORTER;
     for (int length = factor; length == factor || length >= shorter; length /= shorter) {
       state = trips(loop, path, allowed, state, length);
+      if (Loops.countsByOne(loop)) {
+        // This changes nothing, but lets the host bound the trips of the next loop.
+        state.set(0, builder.max(state.get(0), operands.get(0)));
+      }
     }
     if (counted) {
       state.addAll(1, operands.subList(1, 3));

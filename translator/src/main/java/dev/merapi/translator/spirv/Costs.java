@@ -36,14 +36,15 @@ final class Costs {
   /**
    * What is known about a piece of code.
    *
-   * @param weight about how many instructions it runs, not counting loops that poll for themselves
+   * @param weight about how many instructions it runs, with one trip of each long loop
    * @param givesUp whether it holds a check or a poll
    * @param waits whether it holds a barrier
    * @param uncounted whether it holds a loop whose trips are not known
+   * @param hasLongLoop whether it holds a loop that is not provably short
    */
-  record Summary(int weight, boolean givesUp, boolean waits, boolean uncounted) {
+  record Summary(int weight, boolean givesUp, boolean waits, boolean uncounted, boolean hasLongLoop) {
     private static Summary of(int weight) {
-      return new Summary(weight, false, false, false);
+      return new Summary(weight, false, false, false, false);
     }
 
     private Summary then(Summary next) {
@@ -51,11 +52,18 @@ final class Costs {
           (int) Math.min((long) weight + next.weight, MAX_WEIGHT),
           givesUp || next.givesUp,
           waits || next.waits,
-          uncounted || next.uncounted);
+          uncounted || next.uncounted,
+ hasLongLoop || next.hasLongLoop);
     }
   }
 
   private final Map<Region, Summary> regions = new HashMap<>();
+  private final boolean isBounded;
+
+  /** The costs of code whose loops poll, unless the host has bounded them: see {@link WorkBound}. */
+  Costs(boolean isBounded) {
+    this.isBounded = isBounded;
+  }
 
   Summary of(Region region) {
     Summary summary = regions.get(region);
@@ -84,8 +92,8 @@ final class Costs {
               instruction.operand(0).isConstant()
                   ? (int) Math.max(1, instruction.operand(0).bits())
                   : UNKNOWN_LENGTH);
-      case CHECK, CHECK_INDEX -> new Summary(2, true, false, false);
-      case BARRIER -> new Summary(BARRIER_WEIGHT, false, true, false);
+      case CHECK, CHECK_INDEX -> new Summary(2, true, false, false, false);
+      case BARRIER -> new Summary(BARRIER_WEIGHT, false, true, false, false);
       case CALL -> of(instruction.attribute(Function.class).body());
       case IF -> of(instruction.regions().get(0)).then(of(instruction.regions().get(1)));
       case BLOCK -> of(instruction.body());
@@ -96,25 +104,35 @@ final class Costs {
 
   private Summary ofLoop(Instruction loop) {
     Summary body = of(loop.body());
-    long trips = trips(loop);
-    boolean polls = polls(loop);
-    long counted = polls ? 1 : trips == UNKNOWN_TRIPS ? BRIEF_TRIPS : Math.min(trips, MAX_WEIGHT);
+    boolean isLong = isLong(loop);
+    long counted = isLong ? 1 : shortTrips(loop);
     return new Summary(
         (int) Math.min(counted * body.weight() + 1, MAX_WEIGHT),
-        body.givesUp() || polls,
+        body.givesUp() || polls(loop),
         body.waits(),
-        body.uncounted() || polls || trips == UNKNOWN_TRIPS);
+        body.uncounted() || isLong || trips(loop) == UNKNOWN_TRIPS,
+        body.hasLongLoop() || isLong);
   }
 
-  /** Whether a loop may run so long that it must look at the stop word. */
+  /** Whether a loop must look at the stop word. */
   boolean polls(Instruction loop) {
+    return !isBounded && isLong(loop);
+  }
 
+  /** Whether a loop, by itself, may run for long. */
+  boolean isLong(Instruction loop) {
     if ((loop.attribute() instanceof Counting counting && counting.brief())
         || loop.position().className().startsWith(LIBRARY)) {
       return false;
     }
     long trips = trips(loop);
     return trips == UNKNOWN_TRIPS || trips > POLL_INTERVAL / of(loop.body()).weight();
+  }
+
+  /** About how often a loop that is not long goes round. */
+  static long shortTrips(Instruction loop) {
+    long trips = trips(loop);
+    return trips == UNKNOWN_TRIPS ? BRIEF_TRIPS : Math.min(trips, MAX_WEIGHT);
   }
 
   /** How often a loop goes round at most, or {@link #UNKNOWN_TRIPS}. */

@@ -62,9 +62,13 @@ final class EntryPoint {
 
   /** Without this, each group of a stopped dispatch would run up to its first poll. */
   private void callUnlessStopped() {
-    boolean opens = shader.votes.needsOpening();
+    Costs.Summary whole = shader.costs.of(shader.body.body());
     // Invocations that wait for each other cannot each decide for themselves.
-    boolean polls = body.faults.polls() && (opens || !shader.costs.of(shader.body.body()).waits());
+    if (whole.hasLongLoop() && whole.waits() && shader.votes.hasRoomForFlag()) {
+      shader.votes.declareFlag();
+    }
+    boolean opens = shader.votes.needsOpening();
+    boolean polls = whole.hasLongLoop() && (opens || !whole.waits());
     if (!polls && !opens) {
       call();
       return;

@@ -38,7 +38,7 @@ final class Faults {
   private final Exits exits;
   private final List<FaultSite> sites = new ArrayList<>();
   private final Map<Faults, Integer> calleeBases = new HashMap<>();
-  private boolean polls;
+  
 
   Faults(ShaderEmitter shader, FunctionBuilder code, Values values, Exits exits) {
     this.code = code;
@@ -51,11 +51,6 @@ final class Faults {
 
   List<FaultSite> sites() {
     return Collections.unmodifiableList(sites);
-  }
-
-  /** Whether the function, or one that it calls, looks at the stop word. */
-  boolean polls() {
-    return polls;
   }
 
   /** Returns what the site variable holds for the new site. */
@@ -117,7 +112,7 @@ final class Faults {
     if (callee.sites.isEmpty()) {
       return;
     }
-    polls |= callee.polls;
+    
     Integer base = calleeBases.get(callee);
     if (base == null || sites.size() < MAX_DISTINCT_SITES) {
       base = sites.size();
@@ -156,7 +151,7 @@ final class Faults {
 
   /** Gives up if the stop word is set. */
   void poll(boolean wholeGroup, Position position) {
-    polls = true;
+    
     int stopped = code.beginIf(status.shouldStop(code, true));
     blame(new FaultSite(FaultSite.Cause.STOPPED, null, position));
     if (!wholeGroup) {

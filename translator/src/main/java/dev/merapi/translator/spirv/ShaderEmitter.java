@@ -44,9 +44,10 @@ final class ShaderEmitter {
   private static final String DEBUG_PROPERTY = "merapi.debug";
 
   final ModuleBuilder module = new ModuleBuilder();
-  final Costs costs = new Costs();
+  
   final boolean debug = Boolean.getBoolean(DEBUG_PROPERTY);
   final Function body;
+  final Costs costs;
   final Shader.Signature signature;
   final Provenance provenance;
   final Parameters parameters;
@@ -69,13 +70,13 @@ final class ShaderEmitter {
   private boolean hasUncountedLoop;
   private SubgroupUse subgroups = SubgroupUse.NONE;
 
-  ShaderEmitter(Function body, Shader.Signature signature, BitSet unchanging, Target target) {
+  ShaderEmitter(Function body, Shader.Signature signature, BitSet unchanging, Target target, boolean isBounded) {
     this.body = body;
     this.signature = signature;
     this.target = target;
     position = signature.position();
     provenance = new Provenance(body);
-    nesting = new Nesting(body, costs);
+    
     module.capability(SpvCapabilityShader);
     module.capability(SpvCapabilityInt64);
     module.capability(SpvCapabilityPhysicalStorageBufferAddresses);
@@ -83,6 +84,9 @@ final class ShaderEmitter {
     parameters = new Parameters(this, signature);
     status = new Status(this);
     votes = new Votes(this, target);
+    // A group with barriers can decline to start only through a flag.
+    costs = new Costs(isBounded && votes.hasRoomForFlag());
+    nesting = new Nesting(body, costs);
     globalMemory = new GlobalMemory(this, unchanging);
   }
 

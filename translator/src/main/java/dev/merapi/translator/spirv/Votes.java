@@ -68,6 +68,19 @@ final class Votes {
         : throughLoan(code, hasGivenUp, ordersGlobalMemory, lender);
   }
 
+  boolean hasRoomForFlag() {
+    return lender == null;
+  }
+
+  void declareFlag() {
+    if (flag == 0) {
+      flag = module.variable(SpvStorageClassWorkgroup, module.intType());
+      lastVote =
+          module.variable(SpvStorageClassPrivate, module.intType(), module.intConstant(VETO));
+      shader.reserveShared(Size.of(Integer.BYTES));
+    }
+  }
+
   /** Whether the entry point must call {@link #open} first. */
   boolean needsOpening() {
     return flag != 0;
@@ -96,12 +109,7 @@ final class Votes {
    * be voting in the next one while a slow one reads the result of this.
    */
   private int throughFlag(FunctionBuilder code, int hasGivenUp, boolean ordersGlobalMemory) {
-    if (flag == 0) {
-      flag = module.variable(SpvStorageClassWorkgroup, module.intType());
-      lastVote =
-          module.variable(SpvStorageClassPrivate, module.intType(), module.intConstant(VETO));
-      shader.reserveShared(Size.of(Integer.BYTES));
-    }
+    declareFlag();
     int number = code.withConstant(SpvOpIAdd, code.integer(SpvOpLoad, lastVote), 2);
     code.effect(SpvOpStore, lastVote, number);
     int faulted = code.beginIf(hasGivenUp);
