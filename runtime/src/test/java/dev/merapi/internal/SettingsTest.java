@@ -16,6 +16,7 @@ class SettingsTest {
       return switch (property) {
         case "merapi.timeout" -> Settings.timeoutNanos();
         case "merapi.memory" -> Settings.memoryLimit();
+        case "merapi.queues" -> Settings.computeQueues();
         case "merapi.target" -> Settings.isMinimalTarget();
         default -> Settings.hiddenFeatures();
       };
@@ -30,6 +31,7 @@ class SettingsTest {
     "merapi.timeout, 0, 0",
     "merapi.memory, 4096, 4096",
     "merapi.memory, 1.5G, 1610612736",
+    "merapi.queues, 4, 4",
     "merapi.target, minimal, true",
     "merapi.without, ' shaderFloat64,', [FLOAT64]"
   })
@@ -43,6 +45,8 @@ class SettingsTest {
     "merapi.timeout, NaN",
     "merapi.memory, g",
     "merapi.memory, 0",
+    "merapi.queues, 0",
+    "merapi.queues, 1.5",
     "merapi.target, apple",
     "merapi.without, doubles"
   })

@@ -25,6 +25,7 @@ final class Conveyor {
 
   private final List<Slot> moving = new ArrayList<>();
   private final List<Slot> spare = new ArrayList<>();
+  private final Memcpy memcpy = new Memcpy();
   private final Context context;
   private final Lane transferLane;
   private final Lane computeLane;
@@ -47,7 +48,7 @@ final class Conveyor {
     advanceUntil(SLOTS - 1);
     Slot slot =
         spare.isEmpty()
-            ? new Slot(context, transferLane, computeLane)
+            ? new Slot(context, transferLane, computeLane, memcpy)
             : spare.remove(spare.size() - 1);
     loading = slot;
     if (stagingBytes > 0) {
@@ -86,6 +87,7 @@ final class Conveyor {
     while (!moving.isEmpty()) {
       recycle(moving.remove(0));
     }
+    memcpy.forget();
     loadBytes = FIRST_LOAD_BYTES;
   }
 

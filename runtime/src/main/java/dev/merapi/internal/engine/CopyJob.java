@@ -21,6 +21,7 @@ final class CopyJob {
 
   private static final class Piece {
     @Nullable Object data;
+    @Nullable Object segment;
     Kind kind = Kind.BYTE;
     int from;
     int count;
@@ -31,22 +32,26 @@ final class CopyJob {
   private final AtomicInteger unclaimed = new AtomicInteger();
   private final AtomicInteger unfinished = new AtomicInteger();
   private final boolean toNative;
+  private final Memcpy memcpy;
   private int size;
   private long bytes;
   private volatile @Nullable Throwable failure;
 
-  CopyJob(boolean toNative) {
+  CopyJob(boolean toNative, Memcpy memcpy) {
+    this.memcpy = memcpy;
     this.toNative = toNative;
   }
 
   void add(Object data, int from, int count, Kind kind, long address) {
     int step = PIECE_BYTES / kind.bytes();
+    Object segment = count >= step ? memcpy.segment(data) : null;
     for (long done = 0; done < count; done += step) {
       if (size == pieces.size()) {
         pieces.add(new Piece());
       }
       Piece piece = pieces.get(size++);
       piece.data = data;
+      piece.segment = segment;
       piece.kind = kind;
       piece.from = (int) (from + done);
       piece.count = (int) Math.min(step, count - done);
@@ -90,11 +95,9 @@ final class CopyJob {
   private void copy(Piece piece) {
     Object data = Objects.requireNonNull(piece.data);
     long size = piece.kind.bytes();
-    if (piece.count * size == PIECE_BYTES
-        && Memcpy.copy(toNative, data, piece.from * size, piece.address, PIECE_BYTES)) {
-      return;
-    }
-    if (toNative) {
+    if (piece.segment != null) {
+      Memcpy.copy(toNative, piece.segment, piece.from * size, piece.address, piece.count * size);
+    } else if (toNative) {
       HostCopy.toNative(data, piece.from, piece.count, piece.kind, piece.address);
     } else {
       HostCopy.fromNative(data, piece.from, piece.count, piece.kind, piece.address);
@@ -124,6 +127,7 @@ final class CopyJob {
     }
     for (int i = 0; i < size; i++) {
       pieces.get(i).data = null;
+      pieces.get(i).segment = null;
     }
     size = 0;
     bytes = 0;

@@ -1,35 +1,36 @@
 package dev.merapi.internal.engine;
 
 import dev.merapi.internal.vulkan.Memory;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** What the dispatches that are being prepared together ask of a plain array that has no place. */
 final class Demand {
   /** The most that the groups at one place along an axis may touch, for an array to be streamed. */
   private static final long LARGEST_WINDOW_BYTES = 8L << 20;
 
-  private int dispatches;
+  private @Nullable PlainResident array;
   private long traffic;
   private boolean isWritten;
   private boolean hasWindows;
   private boolean isSplittable;
   private boolean isTouchedOnce;
 
-  void clear() {
-    dispatches = 0;
+  /** Starts on another array, or with null lets go of the last. */
+  void reset(@Nullable PlainResident subject) {
+    array = subject;
+    traffic = 0;
+    isWritten = false;
+    hasWindows = false;
+    isSplittable = true;
+    isTouchedOnce = true;
   }
 
-  boolean isEmpty() {
-    return dispatches == 0;
+  PlainResident array() {
+    return Objects.requireNonNull(array);
   }
 
   void add(Dispatch dispatch, Access access) {
-    if (dispatches++ == 0) {
-      traffic = 0;
-      isWritten = false;
-      hasWindows = false;
-      isSplittable = true;
-      isTouchedOnce = true;
-    }
     Footprint footprint = access.footprint;
     traffic += access.bytes();
     isWritten |= access.writes;

@@ -100,8 +100,8 @@ final class Encoder {
     }
     double groupsPerStep = dispatch.groupCount() / dispatch.groups[axis];
     Engine engine = workspace.context.engine;
-// Until the first slice has ended, it is not known whether others are waiting.
-double groups = quickGroups * SHARED_SLICE_NANOS / pipeline.submissionNanos();
+    // Until the first slice has ended, it is not known whether others are waiting.
+    double groups = quickGroups * SHARED_SLICE_NANOS / pipeline.submissionNanos();
     long totalNanos = 0;
     recorder.await(recorder.lastBatch(), status);
     for (int start = 0; start < dispatch.groups[axis]; ) {
@@ -113,13 +113,14 @@ double groups = quickGroups * SHARED_SLICE_NANOS / pipeline.submissionNanos();
                   dispatch.groups[axis] - start);
       emit(dispatch, axis, start, start + steps, recorder.commands);
       int launches = engine.launchCount();
-long began = System.nanoTime();
+      long began = System.nanoTime();
       recorder.await(recorder.lastBatch(), status);
       long nanos = Math.max(System.nanoTime() - began, 1);
       status.check();
       totalNanos += nanos;
-      double wanted = launches == engine.launchCount() ? pipeline.submissionNanos() : SHARED_SLICE_NANOS;
-groups = steps * groupsPerStep * Math.min(wanted / nanos, MOST_GROWTH);
+      double wanted =
+          launches == engine.launchCount() ? pipeline.submissionNanos() : SHARED_SLICE_NANOS;
+      groups = steps * groupsPerStep * Math.min(wanted / nanos, MOST_GROWTH);
       start += steps;
     }
     pipeline.measured(dispatch, totalNanos);

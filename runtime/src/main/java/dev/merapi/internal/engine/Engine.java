@@ -125,6 +125,8 @@ public final class Engine {
         PlainResident.class,
         Demand.class,
         HostCopy.class,
+        Window.class,
+        Memcpy.class,
         Storage.class,
         View.class,
         DiskCache.class);

@@ -6,10 +6,13 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Array;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.lwjgl.system.Pointer;
 
 /**
  * The C library's {@code memcpy} between Java arrays and native memory, where Java 22's foreign
@@ -17,57 +20,84 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>When many threads copy at once, memory's bandwidth is the limit, and {@code memcpy} gets about
  * a sixth more through it than the JVM's own loop. The API is reached by reflection because this is
- * compiled for Java 17.
+ * compiled for Java 17. An instance remembers the segments of a few arrays, which would otherwise
+ * be garbage made for each piece of a copy.
  */
 final class Memcpy {
   private static final int FIRST_JAVA = 22;
   private static final String API = "java.lang.foreign.";
+  private static final int MOST_REMEMBERED = 8;
 
-  /** By array class: {@code (Object array, long offset, long address, long bytes)void}. */
-  private static final Map<Class<?>, MethodHandle> TO_NATIVE = new HashMap<>();
+  /**
+   * The handles, in a class that only a large copy loads.
+   *
+   * @param wrappers by array class: {@code (Object array)Object}, which gives its segment
+   * @param toNative {@code (Object segment, long offset, long address, long bytes)void}
+   */
+  private record Link(
+      Map<Class<?>, MethodHandle> wrappers, MethodHandle toNative, MethodHandle fromNative) {
+    static final @Nullable Link LINK = tryToLink();
+  }
 
-  private static final Map<Class<?>, MethodHandle> FROM_NATIVE = new HashMap<>();
+  private final Map<Object, Object> segments = new IdentityHashMap<>(MOST_REMEMBERED);
 
-  static {
-    try {
-      // Without native access, linking would print a warning of its own.
-      if (Runtime.version().feature() >= FIRST_JAVA
-          && (Boolean)
-              Module.class.getMethod("isNativeAccessEnabled").invoke(Memcpy.class.getModule())) {
-        link();
+  /** What {@link #copy} takes for some data, or null if it cannot copy that. */
+  @Nullable Object segment(Object data) {
+    MethodHandle wrapper = Link.LINK == null ? null : Link.LINK.wrappers.get(data.getClass());
+    Object segment = segments.get(data);
+    if (segment == null && wrapper != null) {
+      try {
+        segment = (Object) wrapper.invokeExact(data);
+      } catch (Throwable e) {
+        throw new IllegalStateException("An array has no segment", e);
       }
-    } catch (ReflectiveOperationException e) {
-      // The JVM's own copy does the same, a little slower.
+      if (segments.size() == MOST_REMEMBERED) {
+        forget();
+      }
+      segments.put(data, segment);
+    }
+    return segment;
+  }
+
+  /** Lets go of the arrays. */
+  void forget() {
+    if (!segments.isEmpty()) {
+      segments.clear();
     }
   }
 
-  private Memcpy() {}
-
-  /** Copies bytes from or to an offset in an array, or returns false if it cannot. */
-  static boolean copy(boolean toNative, Object data, long offset, long address, long bytes) {
-    MethodHandle copy = (toNative ? TO_NATIVE : FROM_NATIVE).get(data.getClass());
-    if (copy == null) {
-      return false;
-    }
+  /** Copies bytes from or to an offset in an array's {@link #segment}. */
+  static void copy(boolean toNative, Object segment, long offset, long address, long bytes) {
+    Link link = Objects.requireNonNull(Link.LINK);
     try {
-      copy.invokeExact(data, offset, address, bytes);
-      return true;
+      if (toNative) {
+        link.toNative.invokeExact(segment, offset, address, bytes);
+      } else {
+        link.fromNative.invokeExact(segment, offset, address, bytes);
+      }
     } catch (Throwable e) {
       throw new IllegalStateException("memcpy failed", e);
     }
   }
 
-  private static void link() throws ReflectiveOperationException {
-    Class<?> segment = Class.forName(API + "MemorySegment");
-    MethodHandle memcpy = downcall(segment);
-    if (memcpy == null) {
-      return;
+  private static @Nullable Link tryToLink() {
+    try {
+      // Without native access, linking would print a warning of its own.
+      return Runtime.version().feature() >= FIRST_JAVA
+              && Pointer.BITS64
+              && (Boolean)
+                  Module.class.getMethod("isNativeAccessEnabled").invoke(Memcpy.class.getModule())
+          ? link()
+          : null;
+    } catch (ReflectiveOperationException e) {
+      return null; // The JVM's own copy does the same, a little slower.
     }
+  }
+
+  private static Link link() throws ReflectiveOperationException {
+    Class<?> segment = Class.forName(API + "MemorySegment");
     MethodHandles.Lookup lookup = MethodHandles.publicLookup();
-    MethodHandle at = lookup.findStatic(segment, "ofAddress", methodType(segment, long.class));
-    // The slice has the length of the copy, so that it checks the array's bounds.
-    MethodHandle slice =
-        lookup.findVirtual(segment, "asSlice", methodType(segment, long.class, long.class));
+    Map<Class<?>, MethodHandle> wrappers = new HashMap<>();
     for (Class<?> type :
         List.of(
             byte[].class,
@@ -77,14 +107,18 @@ final class Memcpy {
             long[].class,
             float[].class,
             double[].class)) {
-      MethodHandle whole = lookup.findStatic(segment, "ofArray", methodType(segment, type));
-      MethodHandle part =
-          MethodHandles.filterArguments(slice, 0, whole.asType(methodType(segment, Object.class)));
-      TO_NATIVE.put(
-          type, arrange(MethodHandles.filterArguments(memcpy, 0, at), 1, part, 2, 0, 1, 3, 3));
-      FROM_NATIVE.put(
-          type, arrange(MethodHandles.filterArguments(memcpy, 1, at), 0, part, 0, 1, 3, 2, 3));
+      MethodHandle wrapper = lookup.findStatic(segment, "ofArray", methodType(segment, type));
+      wrappers.put(type, wrapper.asType(methodType(Object.class, Object.class)));
     }
+    // The slice has the length of the copy, so that it checks the array's bounds.
+    MethodHandle part =
+        lookup
+            .findVirtual(segment, "asSlice", methodType(segment, long.class, long.class))
+            .asType(methodType(segment, Object.class, long.class, long.class));
+    return new Link(
+        wrappers,
+        arrange(downcall(segment, "JAVA_LONG", "ADDRESS"), 1, part, 2, 0, 1, 3, 3),
+        arrange(downcall(segment, "ADDRESS", "JAVA_LONG"), 0, part, 0, 1, 3, 2, 3));
   }
 
   /** Gives one of a copy's parameters as part of an array, and puts them all in the usual order. */
@@ -96,8 +130,11 @@ final class Memcpy {
         order);
   }
 
-  /** {@code (MemorySegment to, MemorySegment from, long bytes)void}, with the heap allowed. */
-  private static @Nullable MethodHandle downcall(Class<?> segment)
+  /**
+   * {@code (to, from, long bytes)void}, with the heap allowed. The two are of the layouts so named:
+   * a native address goes as a number, since a segment for it would be garbage.
+   */
+  private static MethodHandle downcall(Class<?> segment, String to, String from)
       throws ReflectiveOperationException {
     Class<?> linkerType = Class.forName(API + "Linker");
     Class<?> option = Class.forName(API + "Linker$Option");
@@ -111,18 +148,19 @@ final class Memcpy {
             Class.forName(API + "SymbolLookup")
                 .getMethod("find", String.class)
                 .invoke(symbols, "memcpy");
-    if (symbol.isEmpty()) {
-      return null;
-    }
-    Object address = layouts.getField("ADDRESS").get(null);
-    Object parameters = arrayOf(layout, address, address, layouts.getField("JAVA_LONG").get(null));
+    Object parameters =
+        arrayOf(
+            layout,
+            layouts.getField(to).get(null),
+            layouts.getField(from).get(null),
+            layouts.getField("JAVA_LONG").get(null));
     Object signature = descriptor.getMethod("ofVoid", layout.arrayType()).invoke(null, parameters);
     Object options =
         arrayOf(option, option.getMethod("critical", boolean.class).invoke(null, true));
     return (MethodHandle)
         linkerType
             .getMethod("downcallHandle", segment, descriptor, option.arrayType())
-            .invoke(linker, symbol.get(), signature, options);
+            .invoke(linker, symbol.orElseThrow(NoSuchMethodException::new), signature, options);
   }
 
   private static Object arrayOf(Class<?> type, Object... elements) {

@@ -14,9 +14,12 @@ import java.util.List;
  * So is any that does not fit on the device, where its footprints allow.
  */
 final class Placement {
-  private final List<PlainResident> unplaced = new ArrayList<>();
+  /** The first {@code unplaced} are in use. */
+  private final List<Demand> demands = new ArrayList<>();
+
   private final Workspace workspace;
   private final Allocator allocator;
+  private int unplaced;
 
   Placement(Workspace workspace) {
     this.workspace = workspace;
@@ -35,14 +38,13 @@ final class Placement {
       mayThrow |= dispatches.get(i).pipeline().mayThrow;
     }
     try {
-      if (!unplaced.isEmpty()) {
+      if (unplaced > 0) {
         placeAll(isLast, mayThrow);
       }
     } finally {
-      for (int i = 0; i < unplaced.size(); i++) {
-        unplaced.get(i).demand.clear();
+      while (unplaced > 0) {
+        demands.get(--unplaced).reset(null);
       }
-      unplaced.clear();
     }
     for (int i = 0; i < count; i++) {
       bringAll(dispatches.get(i));
@@ -58,32 +60,41 @@ final class Placement {
       } else if (access.twin == access
           && access.resident() instanceof PlainResident array
           && array.memory == null) {
-        if (array.demand.isEmpty()) {
-          unplaced.add(array);
-        }
-        array.demand.add(dispatch, access);
+        demandOn(array).add(dispatch, access);
       }
     }
+  }
+
+  private Demand demandOn(PlainResident array) {
+    for (int i = 0; i < unplaced; i++) {
+      if (demands.get(i).array() == array) {
+        return demands.get(i);
+      }
+    }
+    if (unplaced == demands.size()) {
+      demands.add(new Demand());
+    }
+    demands.get(unplaced).reset(array);
+    return demands.get(unplaced++);
   }
 
   private void placeAll(boolean isLast, boolean mayThrow) {
     long total = 0;
     long largest = 0;
-    for (int i = 0; i < unplaced.size(); i++) {
-      total += unplaced.get(i).bytes();
-      largest = Math.max(largest, unplaced.get(i).bytes());
+    for (int i = 0; i < unplaced; i++) {
+      total += demands.get(i).array().bytes();
+      largest = Math.max(largest, demands.get(i).array().bytes());
     }
     boolean fits = total <= Allocator.SMALL_BYTES || allocator.hasRoom(total, largest);
-    for (int i = 0; i < unplaced.size(); i++) {
-      PlainResident array = unplaced.get(i);
-      if (array.memory == null) {
-        place(array, isLast, mayThrow, fits);
+    for (int i = 0; i < unplaced; i++) {
+      if (demands.get(i).array().memory == null) {
+        place(demands.get(i), isLast, mayThrow, fits);
       }
     }
   }
 
-  private void place(PlainResident array, boolean isLast, boolean mayThrow, boolean fits) {
-    Demand demand = array.demand;
+  private void place(Demand demand, boolean isLast, boolean mayThrow, boolean fits) {
+    PlainResident array = demand.array();
     long bytes = array.bytes();
     boolean isFleeting =
         isLast && array.hasArray() && !allocator.isUnified() && demand.isLight(bytes);

@@ -20,9 +20,6 @@ final class PlainResident extends Resident {
 
   final Allocation allocation;
 
-  /** What {@link Placement} has found out about the dispatches that it is preparing. */
-  final Demand demand = new Demand();
-
   /** Whether the caller can see the Java array, so that it must be right at the end. */
   private boolean isVisible;
 

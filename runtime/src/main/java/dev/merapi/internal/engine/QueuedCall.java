@@ -4,7 +4,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A call of a kernel that an {@link Engine} runs later, on the thread of its queue. */
 public interface QueuedCall {
-  /** The arrays that the call may read. Anything else in here, null too, is ignored. */
+  /**
+   * The arrays that the call may read. Rows are listed as well as their tables, and nulls are
+   * ignored.
+   */
   @Nullable Object[] reads();
 
   /** The arrays that it may write, likewise. */

@@ -1,8 +1,6 @@
 package dev.merapi.internal.engine;
 
 import dev.merapi.GpuException;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -42,21 +40,26 @@ final class QueuedLaunch extends CompletableFuture<@Nullable Object> {
   QueuedLaunch(CallQueue queue, QueuedCall call) {
     this.queue = queue;
     this.call = call;
-    List<Object> roots = new ArrayList<>();
-    addRoots(call.writes(), roots);
-    writtenCount = roots.size();
-    addRoots(call.reads(), roots);
-    arrays = roots.toArray();
+    writtenCount = countArrays(call.writes());
+    Object[] roots = new Object[writtenCount + countArrays(call.reads())];
+    putRoots(call.writes(), roots, 0);
+    putRoots(call.reads(), roots, writtenCount);
+    arrays = roots;
   }
 
-  private static void addRoots(@Nullable Object[] references, List<Object> roots) {
+  private static int countArrays(@Nullable Object[] references) {
+    int count = 0;
     for (Object reference : references) {
-      if (reference instanceof Object[] rows) {
-        roots.add(rows);
-        addRoots(rows, roots);
-      } else if (reference instanceof View
-          || (reference != null && reference.getClass().isArray())) {
-        roots.add(Operands.root(reference));
+      count += reference == null ? 0 : 1;
+    }
+    return count;
+  }
+
+  private static void putRoots(@Nullable Object[] references, Object[] roots, int start) {
+    int index = start;
+    for (Object reference : references) {
+      if (reference != null) {
+        roots[index++] = Operands.root(reference);
       }
     }
   }

@@ -20,10 +20,10 @@ final class Slot {
     DRAINING
   }
 
-  final CopyJob in = new CopyJob(true);
+  final CopyJob in;
   final Commands transfers = new Commands();
   final Commands work = new Commands();
-  final CopyJob out = new CopyJob(false);
+  final CopyJob out;
 
   private final Context context;
   private final Lane transferLane;
@@ -36,7 +36,9 @@ final class Slot {
   private @Nullable Status status;
   private Stage stage = Stage.FILLING;
 
-  Slot(Context context, Lane transferLane, Lane computeLane) {
+  Slot(Context context, Lane transferLane, Lane computeLane, Memcpy memcpy) {
+    in = new CopyJob(true, memcpy);
+    out = new CopyJob(false, memcpy);
     this.context = context;
     this.transferLane = transferLane;
     this.computeLane = computeLane;

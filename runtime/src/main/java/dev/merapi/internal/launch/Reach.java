@@ -4,11 +4,10 @@ import dev.merapi.kernel.DeviceArray;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.IdentityHashMap;
-import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -20,11 +19,17 @@ import org.jspecify.annotations.Nullable;
 final class Reach {
   private record Pending(Object object, boolean inArray) {}
 
-  private final List<Object> reads = new ArrayList<>();
-  private final List<Object> writes = new ArrayList<>();
   private final PlanEffects effects;
   private final HostObjects objects;
+
+  // Most calls reach two or three arrays and one object, and should make little garbage.
+  private @Nullable Object[] reads = new Object[2];
+  private @Nullable Object[] writes = new Object[2];
+  private int readCount;
+  private int writeCount;
+  private @Nullable Object firstSeen;
   private @Nullable Set<Object> seen;
+  private boolean isFollowing;
 
   /** Objects outside arrays come first, so that one which is also inside is still frozen. */
   private @Nullable Deque<Pending> pending;
@@ -42,16 +47,25 @@ final class Reach {
     }
     // A work list, because a chain of objects may be longer than the stack is deep.
     while (pending != null && !pending.isEmpty()) {
-      followFields(pending.removeFirst());
+      Pending next = pending.removeFirst();
+      followFields(next.object(), next.inArray());
     }
   }
 
-  Object[] reads() {
-    return reads.toArray();
+  /** The arrays that are only read, and perhaps some nulls. */
+  @Nullable Object[] reads() {
+    return reads;
   }
 
-  Object[] writes() {
-    return writes.toArray();
+  /** The arrays that may be written, likewise. */
+  @Nullable Object[] writes() {
+    return writes;
+  }
+
+  private static @Nullable Object[] with(@Nullable Object[] arrays, int index, Object array) {
+    @Nullable Object[] grown = index < arrays.length ? arrays : Arrays.copyOf(arrays, 2 * index);
+    grown[index] = array;
+    return grown;
   }
 
   private void add(@Nullable Object object, boolean written, boolean inArray) {
@@ -59,7 +73,11 @@ final class Reach {
       return;
     }
     if (object instanceof DeviceArray || object.getClass().isArray()) {
-      (written ? writes : reads).add(object);
+      if (written) {
+        writes = with(writes, writeCount++, object);
+      } else {
+        reads = with(reads, readCount++, object);
+      }
       // An array of Object may hold itself.
       if (object instanceof Object[] elements
           && (object.getClass() != Object[].class || isNew(object))) {
@@ -68,36 +86,51 @@ final class Reach {
         }
       }
     } else if (object.getClass().getClassLoader() != null && !effects.fieldsRead().isEmpty()) {
-      if (pending == null) {
-        pending = new ArrayDeque<>(4);
-      }
-      if (inArray) {
-        pending.addLast(new Pending(object, true));
-      } else {
-        pending.addFirst(new Pending(object, false));
-      }
+      followSoon(object, inArray);
+    }
+  }
+
+  private void followSoon(Object object, boolean inArray) {
+    if (!inArray && !isFollowing) {
+      followFields(object, false);
+      return;
+    }
+    if (pending == null) {
+      pending = new ArrayDeque<>(4);
+    }
+    if (inArray) {
+      pending.addLast(new Pending(object, true));
+    } else {
+      pending.addFirst(new Pending(object, false));
     }
   }
 
   private boolean isNew(Object object) {
+    if (firstSeen == null) {
+      firstSeen = object;
+      return true;
+    } else if (object == firstSeen) {
+      return false;
+    }
     if (seen == null) {
       seen = Collections.newSetFromMap(new IdentityHashMap<>(4));
     }
     return seen.add(object);
   }
 
-  private void followFields(Pending next) {
-    Object object = next.object();
+  private void followFields(Object object, boolean inArray) {
     if (!isNew(object)) {
       return;
     }
+    isFollowing = true;
     for (PlanEffects.FieldRead read : effects.fieldsRead()) {
       Field field =
           read.isStatic() ? null : Members.field(object.getClass(), read.owner(), read.name());
       if (field != null) {
-        follow(object, field, read, next.inArray());
+        follow(object, field, read, inArray);
       }
     }
+    isFollowing = false;
   }
 
   private void follow(

@@ -113,8 +113,7 @@ public final class Adapter {
       if ((flags & VK10.VK_QUEUE_COMPUTE_BIT) != 0
           && (computeFamily < 0 || (flags & VK10.VK_QUEUE_GRAPHICS_BIT) == 0)) {
         computeFamily = family;
-        computeQueues =
-            Math.min(families.get(family).queueCount(), Settings.computeQueues());
+        computeQueues = Math.min(families.get(family).queueCount(), Settings.computeQueues());
       } else if (transferFamily < 0 && flags == VK10.VK_QUEUE_TRANSFER_BIT) {
         transferFamily = family;
       }

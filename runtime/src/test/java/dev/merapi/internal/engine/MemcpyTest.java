@@ -17,12 +17,13 @@ class MemcpyTest {
     ByteBuffer memory = ByteBuffer.allocateDirect(16);
     long address = MemoryUtil.memAddress(memory);
     long[] values = {1, 2, 3, 4};
-    assertThat(Memcpy.copy(true, values, 16, address, 16)).isTrue();
-    assertThat(Memcpy.copy(false, values, 8, address, 8)).isTrue();
+    Object segment = new Memcpy().segment(values);
+    Memcpy.copy(true, segment, 16, address, 16);
+    Memcpy.copy(false, segment, 8, address, 8);
     assertThat(values).containsExactly(1, 3, 3, 4);
-    assertThatThrownBy(() -> Memcpy.copy(false, values, 24, address, 16))
+    assertThatThrownBy(() -> Memcpy.copy(false, segment, 24, address, 16))
         .hasCauseInstanceOf(IndexOutOfBoundsException.class);
-    assertThat(Memcpy.copy(true, new boolean[8], 0, address, 8)).isFalse();
+    assertThat(new Memcpy().segment(new boolean[8])).isNull();
     assertThat(memory.order(ByteOrder.nativeOrder()).getLong(8)).isEqualTo(4);
   }
 }

@@ -1,6 +1,5 @@
 package dev.merapi.internal.engine;
 
-import dev.merapi.translator.program.Shader;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.merapi.translator.interpreter.Frame;
@@ -14,6 +13,7 @@ import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Position;
 import dev.merapi.translator.ir.Verifier;
 import dev.merapi.translator.program.Program;
+import dev.merapi.translator.program.Shader;
 import dev.merapi.translator.spirv.Outliner;
 import java.util.Arrays;
 import java.util.List;
@@ -79,7 +79,7 @@ class RandomShaderTest {
         case LOAD -> frame.setResult(HeapArrays.load(frame.object(0), frame.integer(1)));
         case STORE -> HeapArrays.store(frame.object(0), frame.integer(1), frame.bits(2));
         case PROCESSORS -> frame.setResult(launch.processors());
-case LAUNCH -> {
+        case LAUNCH -> {
           long[] bits = new long[instruction.operands().size() - 3];
           Object[] arrays = new Object[bits.length];
           for (int i = 0; i < bits.length; i++) {
@@ -87,7 +87,7 @@ case LAUNCH -> {
             arrays[i] = frame.object(3 + i);
           }
           Shader shader = program.shaders().get(instruction.attribute(Integer.class));
-launch.dispatch(shader, RandomShader.GROUPS, 1, 1, bits, arrays);
+          launch.dispatch(shader, RandomShader.GROUPS, 1, 1, bits, arrays);
         }
         default -> assertThat(instruction.opcode()).isEqualTo(Opcode.BARRIER);
       }

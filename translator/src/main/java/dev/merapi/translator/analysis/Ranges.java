@@ -1,6 +1,5 @@
 package dev.merapi.translator.analysis;
 
-import java.util.function.Supplier;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Counting;
 import dev.merapi.translator.ir.Instruction;
@@ -12,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**

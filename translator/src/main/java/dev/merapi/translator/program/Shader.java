@@ -30,7 +30,8 @@ public final class Shader {
       int sizeArguments,
       int parameterBytes,
       boolean spills,
-      List<Size> groupSize) {}
+      List<Size> groupSize) {
+ public Signature named(String other) { return new Signature(other, position, arguments, sizeArguments, parameterBytes, spills, groupSize); } }
 
   private final Signature signature;
   private final @Nullable Specializations specializations;

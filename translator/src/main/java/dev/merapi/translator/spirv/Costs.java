@@ -42,7 +42,8 @@ final class Costs {
    * @param uncounted whether it holds a loop whose trips are not known
    * @param hasLongLoop whether it holds a loop that is not provably short
    */
-  record Summary(int weight, boolean givesUp, boolean waits, boolean uncounted, boolean hasLongLoop) {
+  record Summary(
+      int weight, boolean givesUp, boolean waits, boolean uncounted, boolean hasLongLoop) {
     private static Summary of(int weight) {
       return new Summary(weight, false, false, false, false);
     }
@@ -53,14 +54,16 @@ final class Costs {
           givesUp || next.givesUp,
           waits || next.waits,
           uncounted || next.uncounted,
- hasLongLoop || next.hasLongLoop);
+          hasLongLoop || next.hasLongLoop);
     }
   }
 
   private final Map<Region, Summary> regions = new HashMap<>();
   private final boolean isBounded;
 
-  /** The costs of code whose loops poll, unless the host has bounded them: see {@link WorkBound}. */
+  /**
+   * The costs of code whose loops poll, unless the host has bounded them: see {@link WorkBound}.
+   */
   Costs(boolean isBounded) {
     this.isBounded = isBounded;
   }

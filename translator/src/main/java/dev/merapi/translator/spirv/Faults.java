@@ -38,7 +38,6 @@ final class Faults {
   private final Exits exits;
   private final List<FaultSite> sites = new ArrayList<>();
   private final Map<Faults, Integer> calleeBases = new HashMap<>();
-  
 
   Faults(ShaderEmitter shader, FunctionBuilder code, Values values, Exits exits) {
     this.code = code;
@@ -112,7 +111,7 @@ final class Faults {
     if (callee.sites.isEmpty()) {
       return;
     }
-    
+
     Integer base = calleeBases.get(callee);
     if (base == null || sites.size() < MAX_DISTINCT_SITES) {
       base = sites.size();
@@ -151,7 +150,7 @@ final class Faults {
 
   /** Gives up if the stop word is set. */
   void poll(boolean wholeGroup, Position position) {
-    
+
     int stopped = code.beginIf(status.shouldStop(code, true));
     blame(new FaultSite(FaultSite.Cause.STOPPED, null, position));
     if (!wholeGroup) {

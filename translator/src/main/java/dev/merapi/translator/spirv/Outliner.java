@@ -26,8 +26,9 @@ import java.util.concurrent.CopyOnWriteArrayList;
  * <p>Input: a scheduled function, all of whose device code is inside DISPATCH instructions.
  *
  * <p>Output: a program in whose plan each DISPATCH is a LAUNCH, with the host values that its
- * region used as arguments. Where the host may find its loops short, it chooses between two shaders, of which the second does not poll. No shader has been emitted yet. A DEFERRED function is outlined once it
- * is built, and then adds its shaders to the program.
+ * region used as arguments. Where the host may find its loops short, it chooses between two
+ * shaders, of which the second does not poll. No shader has been emitted yet. A DEFERRED function
+ * is outlined once it is built, and then adds its shaders to the program.
  */
 public final class Outliner extends Rewriter {
   private final Target target;
@@ -131,9 +132,10 @@ public final class Outliner extends Rewriter {
     List<Value> operands = map(dispatch.operands().subList(0, 3));
     operands.addAll(capture.arguments());
     builder.at(dispatch.position());
-    Value isShort = WorkBound.isShort(builder, body, provenance, capture.arguments(), map(dispatch.operands()));
+    Value isShort =
+        WorkBound.isShort(builder, body, provenance, capture.arguments(), map(dispatch.operands()));
     for (boolean isBounded : isShort.is(0) ? List.of(false) : List.of(false, true)) {
-      ShaderSource source = new ShaderSource(body, signature, unchanging, target, isBounded);
+      ShaderSource source = new ShaderSource(body, isBounded ? signature.named(name + " (short loops)") : signature, unchanging, target, isBounded);
       int index = shaders.size();
       shaders.add(source.shader(capture.constantArguments()));
       builder.when(

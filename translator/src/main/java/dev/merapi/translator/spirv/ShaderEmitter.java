@@ -44,7 +44,7 @@ final class ShaderEmitter {
   private static final String DEBUG_PROPERTY = "merapi.debug";
 
   final ModuleBuilder module = new ModuleBuilder();
-  
+
   final boolean debug = Boolean.getBoolean(DEBUG_PROPERTY);
   final Function body;
   final Costs costs;
@@ -70,13 +70,18 @@ final class ShaderEmitter {
   private boolean hasUncountedLoop;
   private SubgroupUse subgroups = SubgroupUse.NONE;
 
-  ShaderEmitter(Function body, Shader.Signature signature, BitSet unchanging, Target target, boolean isBounded) {
+  ShaderEmitter(
+      Function body,
+      Shader.Signature signature,
+      BitSet unchanging,
+      Target target,
+      boolean isBounded) {
     this.body = body;
     this.signature = signature;
     this.target = target;
     position = signature.position();
     provenance = new Provenance(body);
-    
+
     module.capability(SpvCapabilityShader);
     module.capability(SpvCapabilityInt64);
     module.capability(SpvCapabilityPhysicalStorageBufferAddresses);

@@ -21,7 +21,8 @@ import java.util.function.Supplier;
  * @param unchanging which arguments are arrays that nothing writes while the shader runs
  * @param isBounded whether only launches that {@link WorkBound} finds short use it
  */
-record ShaderSource(Function body, Shader.Signature signature, BitSet unchanging, Target target, boolean isBounded)
+record ShaderSource(
+    Function body, Shader.Signature signature, BitSet unchanging, Target target, boolean isBounded)
     implements Supplier<Code> {
   /** The shader, which is emitted apart for each combination of any arguments named here. */
   Shader shader(BitSet constantArguments) {
@@ -41,13 +42,15 @@ record ShaderSource(Function body, Shader.Signature signature, BitSet unchanging
     }
     return new Shader(
         signature,
-        new ShaderSource(Specialize.apply(body, constants), signature, unchanging, target, isBounded));
+        new ShaderSource(
+            Specialize.apply(body, constants), signature, unchanging, target, isBounded));
   }
 
   @Override
   public Code get() {
     Code code =
-        new ShaderEmitter(LowerNumbers.run(body, target), signature, unchanging, target, isBounded).emit();
+        new ShaderEmitter(LowerNumbers.run(body, target), signature, unchanging, target, isBounded)
+            .emit();
     assert validate(code.spirv());
     return code;
   }

@@ -1,9 +1,8 @@
 package dev.merapi.translator.spirv;
 
 import dev.merapi.translator.analysis.Interval;
-import dev.merapi.translator.analysis.Ranges;
 import dev.merapi.translator.analysis.Provenance;
-import dev.merapi.translator.passes.DeadCode;
+import dev.merapi.translator.analysis.Ranges;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Counting;
 import dev.merapi.translator.ir.Function;
@@ -13,6 +12,7 @@ import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.passes.DeadCode;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -52,18 +52,24 @@ final class WorkBound {
   }
 
   /**
-   * Adds to a plan the condition that a launch is that short. It is the constant false if the shader
-   * has no loop that polls, or one that the host cannot bound.
+   * Adds to a plan the condition that a launch is that short. It is the constant false if the
+   * shader has no loop that polls, or one that the host cannot bound.
    *
    * @param sizes the numbers of groups along three axes, and then the group's three sizes
    */
   static Value isShort(
-      Builder plan, Function shader, Provenance provenance, List<Value> arguments, List<Value> sizes) {
+      Builder plan,
+      Function shader,
+      Provenance provenance,
+      List<Value> arguments,
+      List<Value> sizes) {
     Region code = new Region(List.of(), shader.body().instructions());
     if (!code.contains(Opcode.FOR) || code.contains(Opcode.LOOP)) {
       return Value.FALSE;
     }
-    Function test = new WorkBound(code, provenance).test(code, shader.parameters(), Value.parametersLike(sizes));
+    Function test =
+        new WorkBound(code, provenance)
+            .test(code, shader.parameters(), Value.parametersLike(sizes));
     if (test == null) {
       return Value.FALSE;
     }
@@ -88,7 +94,8 @@ final class WorkBound {
       return null;
     }
     Value processors = real(host.emit(Opcode.PROCESSORS, null, Type.I32));
-    Value most = host.min(host.mul(processors, Value.of(MOST_WORK_PER_PROCESSOR)), Value.of(MOST_WORK));
+    Value most =
+        host.min(host.mul(processors, Value.of(MOST_WORK_PER_PROCESSOR)), Value.of(MOST_WORK));
     host.exit(Opcode.RETURN, null, List.of(host.le(work, most)));
     return new Function("isShort", List.of(Type.BOOL), host.end());
   }
@@ -133,7 +140,8 @@ final class WorkBound {
     boolean upward = loop.attribute(Counting.class).test().isUpward();
     Value least = ranges.of(loop.operand(upward ? 0 : 1)).low();
     Value most = ranges.of(loop.operand(upward ? 1 : 0)).high();
-    Interval step = ranges.of(loop.operand(2)).times(host, Interval.point(Value.of(upward ? 1L : -1L)));
+    Interval step =
+        ranges.of(loop.operand(2)).times(host, Interval.point(Value.of(upward ? 1L : -1L)));
     if (least == null || most == null || !step.isKnown()) {
       return null;
     }
@@ -141,7 +149,8 @@ final class WorkBound {
     Value distance = host.sub(host.max(most, zero), host.min(least, zero));
     Value isSafe = host.lt(host.max(distance, step.highest()), Value.of(SAFE));
     Value stride = host.select(isSafe, host.max(step.lowest(), zero), zero);
-    return host.emit(Opcode.DIV, real(host.add(distance, host.max(stride, Value.of(1L)))), real(stride));
+    return host.emit(
+        Opcode.DIV, real(host.add(distance, host.max(stride, Value.of(1L)))), real(stride));
   }
 
   private Value real(Value integer) {
@@ -157,7 +166,8 @@ final class WorkBound {
           case DIV, REM, SQRT, MATH -> LOWERED_WEIGHT;
           default -> instruction.regions().isEmpty() ? costs.of(instruction).weight() : 1;
         };
-    boolean isDouble = instruction.opcode().isArithmetic() && instruction.result().type() == Type.F64;
+    boolean isDouble =
+        instruction.opcode().isArithmetic() && instruction.result().type() == Type.F64;
     return isDouble ? weight * DOUBLE_FACTOR : weight;
   }
 

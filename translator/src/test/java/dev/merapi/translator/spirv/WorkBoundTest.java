@@ -1,6 +1,5 @@
 package dev.merapi.translator.spirv;
 
-import dev.merapi.translator.program.FaultSite;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.merapi.translator.Target;
@@ -12,6 +11,7 @@ import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Position;
 import dev.merapi.translator.program.Code;
+import dev.merapi.translator.program.FaultSite;
 import dev.merapi.translator.program.Program;
 import java.util.ArrayList;
 import java.util.List;
