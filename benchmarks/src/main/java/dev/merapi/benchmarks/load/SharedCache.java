@@ -15,38 +15,36 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Processes that fill one cache at once, while others of them die in the middle of a write. */
+/** Processes that fill one cache at once, while another is killed in the middle of a write. */
 final class SharedCache {
-  private static final int KILLED = 137;
-  private static final String CACHE = "merapi.cache";
+  private static final int MOST_GROUP_SIZE = 128;
+  private static final int MOST_VICTIMS = 8;
 
   private SharedCache() {}
 
   static void run(Trial trial) throws IOException, InterruptedException {
     Path folder = Files.createTempDirectory("merapi-load");
-    int sizes = trial.size(3, 32);
     try {
       List<Process> survivors = new ArrayList<>();
       for (int i = 0; i < trial.size(1, 3); i++) {
-        survivors.add(start(folder, 1, sizes, false));
+        survivors.add(start(folder, trial.size(3, MOST_GROUP_SIZE / 2), true));
       }
-      List<Process> victims = new ArrayList<>();
-      for (int i = 0; i < trial.size(1, 3); i++) {
-        victims.add(start(folder, 1 + (i + 1) * sizes, sizes, true));
+      int killed = 0;
+      boolean hit = false;
+      while (!hit && killed < trial.size(1, MOST_VICTIMS)) {
+        killed++;
+        hit = killInMidWrite(start(folder, MOST_GROUP_SIZE, false), folder);
+      }
+      if (!trial.small()) {
+        survivors.add(start(folder, MOST_GROUP_SIZE, false));
       }
       for (Process survivor : survivors) {
         check(survivor.waitFor() == 0, "a process that shared the cache failed");
       }
-      long killed =
-          victims.stream().filter(each -> each.onExit().join().exitValue() == KILLED).count();
-      long drafts = drafts(folder);
-      trial.expect(drafts > 0, "no process died in mid-write");
-      trial.expect(
-          trial.small() || start(folder, 1, 4 * sizes, false).waitFor() == 0,
-          "the cache failed a later process");
+      trial.expect(hit, "no process was killed in mid-write");
       trial.report(
-          "%d processes got right results, while %d died and left %d unfinished files",
-          survivors.size(), killed, drafts);
+          "%d processes got right results; of %d killed, %d left an unfinished file",
+          survivors.size(), killed, hit ? 1 : 0);
     } finally {
       try (Stream<Path> files = Files.walk(folder)) {
         files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
@@ -54,21 +52,27 @@ final class SharedCache {
     }
   }
 
-  private static Process start(Path folder, int first, int count, boolean dies) throws IOException {
+  private static Process start(Path folder, int count, boolean upward) throws IOException {
     return Processes.start(
         Processes.java(
-            List.of("-D" + CACHE + "=" + folder, "-XX:TieredStopAtLevel=1"),
+            List.of("-Dmerapi.cache=" + folder, "-XX:TieredStopAtLevel=1"),
             SharedCache.class,
-            Integer.toString(first),
             Integer.toString(count),
-            Boolean.toString(dies)));
+            Boolean.toString(upward)));
   }
 
-  /** How many entries are being written, or were when their process died. */
-  private static long drafts(Path folder) {
-    String[] names =
-        new File(folder.toFile(), "devices").list((in, name) -> name.endsWith(".draft"));
-    return names == null ? 0 : names.length;
+  /** Returns whether the draft that was seen was the victim's, and was still unfinished. */
+  private static boolean killInMidWrite(Process victim, Path folder) throws InterruptedException {
+    File entries = folder.resolve("devices").toFile();
+    while (victim.isAlive()) {
+      File[] drafts = entries.listFiles((in, name) -> name.endsWith(".draft"));
+      if (drafts != null && drafts.length > 0) {
+        victim.destroyForcibly().waitFor();
+        Thread.sleep(100);
+        return Stream.of(drafts).anyMatch(File::exists);
+      }
+    }
+    return false;
   }
 
   @Kernel
@@ -76,28 +80,15 @@ final class SharedCache {
     out[g.x()] = g.localX();
   }
 
-  /** Launches with so many group sizes from a first one, each of which needs a pipeline. */
+  /** Launches with so many group sizes, upward or downward, each of which needs a pipeline. */
   public static void main(String[] arguments) {
-    if (Boolean.parseBoolean(arguments[2])) {
-      Thread killer = new Thread(() -> dieAtNextDraft(Path.of(System.getProperty(CACHE))));
-      killer.setDaemon(true);
-      killer.start();
-    }
-    int first = Integer.parseInt(arguments[0]);
-    for (int size = first; size < first + Integer.parseInt(arguments[1]); size++) {
+    int count = Integer.parseInt(arguments[0]);
+    boolean upward = Boolean.parseBoolean(arguments[1]);
+    for (int i = 0; i < count; i++) {
+      int size = upward ? i + 1 : count - i;
       int[] out = new int[2 * size];
       Gpu.launch(SharedCache::number, Grid.groups(2).localSize(size), out);
       check(out[2 * size - 1] == size - 1 && out[size] == 0, "a result is wrong");
     }
-  }
-
-  /** A write is over too soon for another process to aim a signal at it. */
-  private static void dieAtNextDraft(Path folder) {
-    Gpu.device();
-    long before = drafts(folder);
-    while (drafts(folder) <= before) {
-      Thread.onSpinWait();
-    }
-    Runtime.getRuntime().halt(KILLED);
   }
 }

@@ -39,7 +39,7 @@ final class Memcpy {
     static final @Nullable Link LINK = tryToLink();
   }
 
-  private final Map<Object, Object> segments = new IdentityHashMap<>(MOST_REMEMBERED);
+  private final IdentityHashMap<Object, Object> segments = new IdentityHashMap<>(MOST_REMEMBERED);
 
   /** What {@link #copy} takes for some data, or null if it cannot copy that. */
   @Nullable Object segment(Object data) {

@@ -31,7 +31,11 @@ public final class Shader {
       int parameterBytes,
       boolean spills,
       List<Size> groupSize) {
- public Signature named(String other) { return new Signature(other, position, arguments, sizeArguments, parameterBytes, spills, groupSize); } }
+    public Signature named(String other) {
+      return new Signature(
+          other, position, arguments, sizeArguments, parameterBytes, spills, groupSize);
+    }
+  }
 
   private final Signature signature;
   private final @Nullable Specializations specializations;

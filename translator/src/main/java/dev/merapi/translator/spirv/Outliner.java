@@ -135,7 +135,13 @@ public final class Outliner extends Rewriter {
     Value isShort =
         WorkBound.isShort(builder, body, provenance, capture.arguments(), map(dispatch.operands()));
     for (boolean isBounded : isShort.is(0) ? List.of(false) : List.of(false, true)) {
-      ShaderSource source = new ShaderSource(body, isBounded ? signature.named(name + " (short loops)") : signature, unchanging, target, isBounded);
+      ShaderSource source =
+          new ShaderSource(
+              body,
+              isBounded ? signature.named(name + " (short loops)") : signature,
+              unchanging,
+              target,
+              isBounded);
       int index = shaders.size();
       shaders.add(source.shader(capture.constantArguments()));
       builder.when(
