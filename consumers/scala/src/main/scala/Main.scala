@@ -1,7 +1,8 @@
 package example
 
-import dev.merapi.{Gpu, VoidKernel}
+import dev.merapi.{Gpu, LoopBody, VoidKernel}
 import dev.merapi.kernel.Grid
+import scala.util.Try
 
 object Main {
   def reverseGroups(grid: Grid, values: Array[Int]): Unit = {
@@ -15,6 +16,10 @@ object Main {
     Gpu.forEach(y.length, i => y(i) += a * x(i))
   }
 
+  lazy val scale: Float = 2f
+
+  def refusal(body: LoopBody.Of1): String = Try(Gpu.forEach(1, body)).failed.get.getMessage
+
   /** Prints "agrees", after a line for anything that does not. */
   def main(arguments: Array[String]): Unit = {
     Idioms.tryAll()
@@ -26,6 +31,8 @@ object Main {
     Gpu.launch(reverse, Grid.groups(2).localSize(64), values)
     assert(values(64) == 127)
     assert(Gpu.reduceInts(values.length, 0, values(_), _ + _) == values.sum)
+    assert(refusal(i => y(i) = scale).contains("a lazy val"))
+    assert(refusal(i => y(i) = (0 to i).map(y(_)).sum).contains("Range.map cannot run"))
     Gpu.forEach(1, i => print(i + 40))
     Gpu.forEach(1, i => println(s" and ${y(i)}"))
     println("agrees")

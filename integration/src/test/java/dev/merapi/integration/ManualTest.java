@@ -50,7 +50,9 @@ class ManualTest {
 
   private static List<Example> examples() throws IOException {
     List<Example> examples = new ArrayList<>();
-    for (Path file : Checkout.files(Checkout.ROOT)) {
+    List<Path> files = new ArrayList<>(Checkout.files(Checkout.ROOT.resolve("docs")));
+    files.add(Checkout.ROOT.resolve("README.md"));
+    for (Path file : files) {
       if (file.toString().endsWith(".md")) {
         matches(BLOCK, Files.readString(file))
             .forEach(code -> examples.add(new Example(file, code)));

@@ -1,5 +1,6 @@
 package dev.merapi.translator.frontend;
 
+import dev.merapi.translator.Diagnostic;
 import dev.merapi.translator.frontend.JavaValue.Null;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,13 @@ final class OtherLanguages {
   /** Whether a class belongs to the standard library of one of the two. */
   static boolean isLibrary(String className) {
     return className.startsWith("kotlin/") || className.startsWith("scala/");
+  }
+
+  /** Refuses the method that computes a Scala lazy val, whose locks would be blamed instead. */
+  static void refuseIfLazy(String method) {
+    if (method.contains("$lzycompute") || method.contains("$lzyINIT")) {
+      throw new Refusal(Diagnostic.UNSUPPORTED, "a lazy val");
+    }
   }
 
   static @Nullable JavaValue expand(CallSite call) {

@@ -20,6 +20,7 @@ final class PlatformLibrary {
 
   /** Refuses a user's use of a member, or of the class itself by {@code <init>}. */
   static void refuseIfExcluded(Machine machine, String owner, String member) {
+    OtherLanguages.refuseIfLazy(member);
     if (JavaClass.isPlatform(owner) && !machine.state.activation.method().owner.isPlatform) {
       boolean isCollection =
           owner.startsWith("java/util/")
