@@ -4,7 +4,6 @@ import com.google.gson.GsonBuilder;
 import dev.merapi.translator.input.MethodName;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
-import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.program.Abi;
 import dev.merapi.translator.program.Argument;
 import dev.merapi.translator.program.Code;
@@ -13,6 +12,7 @@ import dev.merapi.translator.program.Program;
 import dev.merapi.translator.program.Shader;
 import dev.merapi.translator.program.Size;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +26,7 @@ final class Description {
       String file,
       String source,
       String entryPoint,
+      List<String> groups,
       List<Object> groupSize,
       int parameterBytes,
       boolean spills,
@@ -79,13 +80,14 @@ final class Description {
     Code.Traits traits = shader.code().traits();
     Map<String, Integer> quirks = new LinkedHashMap<>();
     traits.quirks().forEach(quirk -> quirks.put(quirk.name(), quirk.ordinal()));
+    List<String> operands = operands(index);
     List<Parameter> arguments = new ArrayList<>();
     for (Argument argument : shader.arguments()) {
       int position = arguments.size();
       arguments.add(
           new Parameter(
               argument.type().toString(),
-              origin(index, position),
+              operands.get(GROUP_COUNTS + position),
               present(argument.offset()),
               present(argument.lengthOffset()),
               position < shader.sizeArguments()
@@ -98,6 +100,7 @@ final class Description {
         fileName(index),
         LoopHistory.line(shader.signature().position()),
         Abi.ENTRY_POINT,
+        operands.subList(0, GROUP_COUNTS),
         shader.signature().groupSize().stream().map(Description::size).toList(),
         shader.parameterBytes(),
         shader.spills(),
@@ -109,20 +112,15 @@ final class Description {
         traits.faultSites().stream().map(Description::site).toList());
   }
 
-  /** Where a launch's argument comes from, in the terms of the Java method where that is simple. */
-  private String origin(int shader, int argument) {
+  /** The operands of a shader's launch: its numbers of groups, and then its arguments. */
+  private List<String> operands(int shader) {
     for (Instruction launch : program.plan().body().flatten()) {
       if (launch.opcode() == Opcode.LAUNCH && launch.attribute(Integer.class) == shader) {
-        Value value = launch.operand(GROUP_COUNTS + argument);
-        Instruction length = value.definedBy(Opcode.LENGTH);
-        int parameter =
-            program.plan().parameters().indexOf(length == null ? value : length.operand(0));
-        if (parameter >= 0) {
-          return (length == null ? "parameter " : "length of parameter ") + parameter;
-        }
+        return launch.operands().stream().map(value -> Formula.of(value, program.plan())).toList();
       }
     }
-    return "computed by the plan";
+    int count = GROUP_COUNTS + program.shaders().get(shader).arguments().size();
+    return Collections.nCopies(count, "never launched");
   }
 
   private static Object size(Size size) {

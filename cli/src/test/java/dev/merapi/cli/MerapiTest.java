@@ -3,16 +3,19 @@ package dev.merapi.cli;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import dev.merapi.Gpu;
+import dev.merapi.kernel.Grid;
 import dev.merapi.kernel.Kernel;
 import dev.merapi.kernel.Parallel;
 import dev.merapi.translator.input.ClassSource;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -99,27 +102,68 @@ class MerapiTest {
             "OpEntryPoint GLCompute");
   }
 
-  @Test
-  void compileWritesModulesAndTheirDescription() throws IOException {
+  static final class Scaling {
+    @Kernel(localSize = 64)
+    static void scale(Grid g, int factor, int[] values) {
+      values[g.x()] *= factor;
+    }
+  }
+
+  /** Compiles a jar of one class, and returns the folder of one of its kernels. */
+  private Path compile(Class<?> type, String kernel) throws IOException {
     Path jar = folder.resolve("kernels.jar");
-    String name = Good.class.getName().replace('.', '/');
-    try (OutputStream file = Files.newOutputStream(jar);
-        ZipOutputStream zip = new ZipOutputStream(file)) {
-      zip.putNextEntry(new ZipEntry(name + ".class"));
-      zip.write(classFile(Good.class));
+    try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(jar))) {
+      zip.putNextEntry(new ZipEntry(type.getName().replace('.', '/') + ".class"));
+      zip.write(classFile(type));
     }
     assertThat(run("compile", jar, "-o", folder)).isZero();
-    Path kernel = folder.resolve(Good.class.getName() + ".gather");
-    JsonObject shader =
-        JsonParser.parseString(Files.readString(kernel.resolve("kernel.json")))
-            .getAsJsonObject()
-            .getAsJsonArray("shaders")
-            .get(0)
-            .getAsJsonObject();
+    return folder.resolve(type.getName() + "." + kernel);
+  }
+
+  private static JsonObject firstShader(Path kernel) throws IOException {
+    JsonObject description =
+        JsonParser.parseString(Files.readString(kernel.resolve("kernel.json"))).getAsJsonObject();
+    return description.getAsJsonArray("shaders").get(0).getAsJsonObject();
+  }
+
+  @Test
+  void compileSaysWhereGroupsAndArgumentsComeFrom() throws IOException {
+    JsonObject shader = firstShader(compile(Good.class, "gather"));
+    assertThat(shader.get("groups").toString()).contains("length of parameter 2");
     assertThat(shader.get("arguments").toString())
         .contains("\"type\":\"f32[]\",\"value\":\"parameter 2\"");
-    assertThat(Files.readAllBytes(kernel.resolve(shader.get("file").getAsString())))
-        .startsWith(3, 2, 0x23, 7);
+  }
+
+  @Test
+  void anotherHostLaunchesWhatCompileWrote() throws IOException {
+    Path kernel = compile(Scaling.class, "scale");
+    JsonObject shader = firstShader(kernel);
+    int array = 256;
+    int length = 100;
+    try (OtherHost host = new OtherHost()) {
+      ByteBuffer pushed =
+          ByteBuffer.allocate(shader.get("parameterBytes").getAsInt())
+              .order(ByteOrder.nativeOrder());
+      pushed.putLong(0, host.address);
+      for (JsonElement each : shader.getAsJsonArray("arguments")) {
+        int offset = each.getAsJsonObject().get("offset").getAsInt();
+        switch (each.getAsJsonObject().get("value").getAsString()) {
+          case "parameter 1" -> pushed.putInt(offset, 3);
+          case "parameter 2" -> pushed.putLong(offset, host.address + array);
+          case "length of parameter 2" -> pushed.putInt(offset, length);
+          case "not(is_null(parameter 2))" -> pushed.putInt(offset, 1);
+          // The grid's width, which is one too many.
+          default -> pushed.putInt(offset, length + 1);
+        }
+      }
+      host.memory.putInt(array + 99 * Integer.BYTES, 14);
+      byte[] spirv = Files.readAllBytes(kernel.resolve(shader.get("file").getAsString()));
+      host.dispatch(spirv, shader.get("entryPoint").getAsString(), pushed.array(), 2);
+      assertThat(host.memory.getInt(array + 99 * Integer.BYTES)).isEqualTo(42);
+      assertThat(shader.getAsJsonArray("faultSites").get(host.memory.getInt(0) - 1).toString())
+          .contains("ArrayIndexOutOfBounds");
+      assertThat(host.memory.getInt(8)).isEqualTo(length);
+    }
   }
 
   static void twoLoops(float[] a, float[] b) {
