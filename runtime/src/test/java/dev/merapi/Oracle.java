@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.merapi.internal.launch.Invocation;
 import dev.merapi.internal.verify.Snapshot;
+import dev.merapi.internal.verify.Tolerance;
 import dev.merapi.kernel.Grid;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -80,7 +81,9 @@ public final class Oracle {
     Snapshot expected = snapshot(roots, expectedResult);
     before.restore();
     R result = device.run(call);
-    assertThat(expected.difference(snapshot(roots, result), 0)).as("the difference").isNull();
+    assertThat(expected.difference(snapshot(roots, result), Tolerance.NONE))
+        .as("the difference")
+        .isNull();
     return result;
   }
 

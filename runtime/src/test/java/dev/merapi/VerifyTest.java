@@ -81,6 +81,13 @@ class VerifyTest {
   }
 
   @Test
+  void subnormalsMayBeFlushed() {
+    float[] x = {0x1p-100f, 0x1p-130f};
+    verify(Call.forEach(x.length, i -> x[i] = x[i] * x[i] * 0x1p60f + x[i] * 0x1p-30f + x[i] * 32));
+    assertThat(x[0]).isEqualTo(0x1p-95f);
+  }
+
+  @Test
   void aFaultOnBothIsTheKernelsOwn() {
     assertThatThrownBy(() -> verify(Call.of(VerifyTest::scatter, new int[] {9}, new int[1])))
         .isInstanceOf(ArrayIndexOutOfBoundsException.class);

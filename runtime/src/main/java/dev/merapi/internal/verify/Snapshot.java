@@ -49,13 +49,8 @@ public final class Snapshot {
     restorers.forEach(Runnable::run);
   }
 
-  /**
-   * Describes the first value that a launch left otherwise than here, or returns null.
-   *
-   * @param tolerance by what part of an array's largest magnitude its floating-point elements may
-   *     differ; with zero they must have the same bits, all NaNs being alike
-   */
-  public @Nullable String difference(Snapshot launched, double tolerance) {
+  /** Describes the first value that a launch left otherwise than here, or returns null. */
+  public @Nullable String difference(Snapshot launched, Tolerance tolerance) {
     String difference = difference(plain, launched.plain, tolerance);
     return difference != null ? difference : difference(onDevice, launched.onDevice, tolerance);
   }
@@ -64,7 +59,7 @@ public final class Snapshot {
    * Does as {@link #difference}, less the device arrays, which a failed launch may have written.
    */
   public @Nullable String plainDifference(Snapshot launched) {
-    return difference(plain, launched.plain, 0);
+    return difference(plain, launched.plain, Tolerance.NONE);
   }
 
   private void visit(String path, @Nullable Object object) {
@@ -130,18 +125,18 @@ public final class Snapshot {
   }
 
   private static @Nullable String difference(
-      List<Named> expected, List<Named> actual, double tolerance) {
+      List<Named> expected, List<Named> actual, Tolerance tolerance) {
     for (int index = 0; index < Math.min(expected.size(), actual.size()); index++) {
       String difference = difference(expected.get(index), actual.get(index).value(), tolerance);
       if (difference != null) {
         return difference;
       }
     }
-    return describe("the number of values reached", expected.size(), actual.size(), 0);
+    return describe("the number of values reached", expected.size(), actual.size());
   }
 
   private static @Nullable String difference(
-      Named leaf, @Nullable Object actual, double tolerance) {
+      Named leaf, @Nullable Object actual, Tolerance tolerance) {
     Object expected = leaf.value();
     if (Objects.deepEquals(expected, actual)) {
       return null;
@@ -150,40 +145,29 @@ public final class Snapshot {
         || actual == null
         || !expected.getClass().isArray()
         || !actual.getClass().isArray()) {
-      return describe(leaf.path(), expected, actual, tolerance * magnitude(expected));
+      return tolerance.allows(expected, actual, Tolerance.magnitude(expected))
+          ? null
+          : describe(leaf.path(), expected, actual);
     }
     int length = Array.getLength(expected);
     double largest = 0;
     for (int index = 0; index < length; index++) {
-      largest = Math.max(largest, magnitude(Array.get(expected, index)));
+      largest = Math.max(largest, Tolerance.magnitude(Array.get(expected, index)));
     }
-    String difference = describe(leaf.path() + ".length", length, Array.getLength(actual), 0);
+    String difference = describe(leaf.path() + ".length", length, Array.getLength(actual));
     for (int index = 0; difference == null && index < length; index++) {
       Object wanted = Array.get(expected, index);
       Object found = Array.get(actual, index);
-      if (!wanted.equals(found)) {
-        difference = describe(leaf.path() + "[" + index + "]", wanted, found, tolerance * largest);
+      if (!wanted.equals(found) && !tolerance.allows(wanted, found, largest)) {
+        difference = describe(leaf.path() + "[" + index + "]", wanted, found);
       }
     }
     return difference;
   }
 
-  /** Returns that of a finite floating-point number, and zero for anything else. */
-  private static double magnitude(@Nullable Object value) {
-    boolean floating = value instanceof Float || value instanceof Double;
-    return floating && value instanceof Number number && Double.isFinite(number.doubleValue())
-        ? Math.abs(number.doubleValue())
-        : 0;
-  }
-
   private static @Nullable String describe(
-      String path, @Nullable Object expected, @Nullable Object actual, double allowed) {
-    boolean close =
-        allowed > 0
-            && expected instanceof Number a
-            && actual instanceof Number b
-            && Math.abs(a.doubleValue() - b.doubleValue()) <= allowed;
-    return close || Objects.equals(expected, actual)
+      String path, @Nullable Object expected, @Nullable Object actual) {
+    return Objects.equals(expected, actual)
         ? null
         : path + " is " + actual + " after the launch, and should be " + expected;
   }

@@ -73,7 +73,8 @@ public final class Verifier {
   /**
    * Runs a launch on the JVM and on a device, and returns or throws what the device does.
    *
-   * @throws GpuException if iterations race, or the two disagree by more than is allowed
+   * @throws GpuException if iterations or invocations race, or the two disagree by more than is
+   *     allowed
    */
   public static @Nullable Object run(Invocation invocation, VulkanBackend device) {
     Verifier verifier = new Verifier(invocation, new DryRun(invocation, device.engine()));
@@ -101,7 +102,8 @@ public final class Verifier {
     } else if (expected.thrown() != null) {
       throw failure("only the JVM threw " + expected.thrown(), expected.thrown());
     }
-    String difference = afterJvm.difference(snapshot(actual.value()), inexact ? tolerance : 0);
+    Tolerance allowed = new Tolerance(inexact ? tolerance : 0, !device.keepsSubnormals());
+    String difference = afterJvm.difference(snapshot(actual.value()), allowed);
     if (difference != null && (exchanges || !Collections.disjoint(atomicResults, used))) {
       System.getLogger("dev.merapi")
           .log(

@@ -17,20 +17,20 @@ class SnapshotTest {
 
   @Test
   void theFirstDifferenceIsNamedByItsPath() {
-    assertThat(before.difference(snapshot(), 0)).isNull();
+    assertThat(before.difference(snapshot(), Tolerance.NONE)).isNull();
     values[2] = -0f;
-    assertThat(before.difference(snapshot(), 0))
+    assertThat(before.difference(snapshot(), Tolerance.NONE))
         .isEqualTo("all[0].values[2] is -0.0 after the launch, and should be 0.0");
     before.restore();
-    assertThat(before.difference(snapshot(), 0)).isNull();
+    assertThat(before.difference(snapshot(), Tolerance.NONE)).isNull();
   }
 
   @Test
   void aToleranceIsRelativeToTheLargestElement() {
     values[2] = 0.5f;
-    assertThat(before.difference(snapshot(), 0.01)).isNull();
-    assertThat(before.difference(snapshot(), 0.001)).contains("values[2]");
+    assertThat(before.difference(snapshot(), new Tolerance(0.01, false))).isNull();
+    assertThat(before.difference(snapshot(), new Tolerance(0.001, false))).contains("values[2]");
     values[1] = 0;
-    assertThat(before.difference(snapshot(), 0.01)).contains("values[1]");
+    assertThat(before.difference(snapshot(), new Tolerance(0.01, false))).contains("values[1]");
   }
 }

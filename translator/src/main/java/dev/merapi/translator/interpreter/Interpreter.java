@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Runs one function. It is immutable, so threads may share it, and a run allocates only on a
  * frame's first way through a call. Parallel loops, and the invocations of a dispatch, run one
- * after another.
+ * after another; for a {@link GridHost}, invocations run in {@link Lockstep}.
  */
 public final class Interpreter {
   private static final int ITERATIONS_BETWEEN_POLLS = 1024;

@@ -1,6 +1,6 @@
 /**
- * Runs IR on the JVM: a program's host plan at each launch, and whole kernels as an oracle in
- * tests. It depends only on the IR.
+ * Runs IR on the JVM: a program's host plan at each launch, and whole kernels in verify mode and as
+ * an oracle in tests. It depends only on the IR.
  */
 @NullMarked
 package dev.merapi.translator.interpreter;
