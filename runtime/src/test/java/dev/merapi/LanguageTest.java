@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import dev.merapi.translator.Diagnostic;
 import dev.merapi.translator.frontend.Sources;
 import java.lang.reflect.Method;
 import java.nio.file.Path;
@@ -12,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
@@ -100,6 +102,18 @@ class LanguageTest {
                 throw new Rejected(i, values[i]);
               }
             }));
+  }
+
+  @Test
+  void aCapturedLambdaIsKnownByItsDeclaration() {
+    int[] out = new int[3];
+    IntUnaryOperator twice = value -> value * 2;
+    IntUnaryOperator negated = value -> -value;
+    IntUnaryOperator both = value -> twice.applyAsInt(value) + negated.applyAsInt(7);
+    Oracle.check(Call.forEach(3, i -> out[i] = both.applyAsInt(i)));
+    IntUnaryOperator either = out[0] == 0 ? value -> 1 : value -> 2;
+    assertThat(Oracle.refusal(Call.forEach(3, i -> out[i] = either.applyAsInt(i))))
+        .contains(Diagnostic.OPAQUE_LAMBDA.code());
   }
 
   /** Launches all the arguments that give a result at once, and one for each line that throws. */

@@ -124,7 +124,7 @@ public enum Diagnostic {
   CARRIED_LOCAL(
       34,
       "a local variable carries a value from one iteration of a @Parallel loop to the next",
-      "Declare it inside the loop, or mark it @Reduce if it is a sum, a minimum or the like."),
+      "Compute it from the counter, or mark it @Reduce if it is a sum, a minimum or the like."),
   CARRIED_FIELD(
       35,
       "the iterations of a @Parallel loop or a Grid all assign the field {}",

@@ -353,7 +353,7 @@ final class ArrayIntrinsics {
     }
     if (most == Integer.MAX_VALUE) {
       boolean parallel = independent && machine.deviceDepth == 0;
-      machine.control.count(from, to, parallel ? LoopMark.DISJOINT : LoopMark.SERIAL, step);
+      machine.loops.count(from, to, parallel ? LoopMark.DISJOINT : LoopMark.SERIAL, step);
       return;
     }
     // An array in variables is best indexed by constants.

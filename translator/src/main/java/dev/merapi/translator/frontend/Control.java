@@ -1,26 +1,20 @@
 package dev.merapi.translator.frontend;
 
 import dev.merapi.translator.Diagnostic;
-import dev.merapi.translator.frontend.JavaValue.Array;
 import dev.merapi.translator.frontend.JavaValue.Choice;
-import dev.merapi.translator.frontend.JavaValue.Mutable;
 import dev.merapi.translator.frontend.JavaValue.Primitive;
 import dev.merapi.translator.frontend.flow.BasicBlock;
-import dev.merapi.translator.frontend.flow.Loop;
-import dev.merapi.translator.frontend.flow.Statement;
 import dev.merapi.translator.frontend.flow.StructuredMethod;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Fault;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
-import dev.merapi.translator.ir.LoopMark;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Position;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,15 +25,12 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Builds branches, blocks and loops, and merges the states that leave them.
+ * Builds branches and blocks, and merges the states that leave them.
  *
  * <p>What an exit carries is known only when all exits to its target have been seen. Exits are
  * therefore appended bare, and {@link Finisher} gives them the operands noted here.
  */
 final class Control {
-  private static final int MAX_ATTEMPTS = 12;
-  private static final int PRECISE_ATTEMPTS = 2;
-  private static final int MAX_UNROLLED = 130;
 
   /** The exits to one place, and the state at each. */
   static final class Join {
@@ -52,15 +43,9 @@ final class Control {
     }
   }
 
-  /** The body of a loop, which ends every path with a jump. */
-  interface LoopBody {
-    void build(Join breaks, Join continues);
-  }
-
   final Map<Instruction, List<Value>> exitOperands = new HashMap<>();
 
   private final Machine machine;
-  private final Map<Loop, Map<Mutable, BitSet>> changingFields = new HashMap<>();
   private Map<Value, Value> known = new HashMap<>();
   private int depth;
 
@@ -216,132 +201,8 @@ final class Control {
     close(Opcode.BLOCK, null, List.of(), List.of(region), entry, next, join);
   }
 
-  /**
-   * Runs a loop. Its body is translated on a guess of what changes from one iteration to the next,
-   * and again whenever a jump back shows that more does.
-   */
-  void loop(Statement.Repeat statement, @Nullable KeptArray kept, LoopBody body) {
-    State entry = machine.state;
-    Template header = new Template(entry, statement.loop().header(), machine.prologue);
-    Loop loop = statement.loop();
-    header.startLoop(loop, changingFields.getOrDefault(loop, Map.of()));
-    int copies = machine.helpers.mark();
-    for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-      List<Value> parameters = Value.parametersLike(header.valuesIn(entry));
-      Join breaks = new Join(new Label());
-      Join continues = new Join(breaks.label);
-      Region region =
-          region(
-              parameters,
-              header.instantiate(parameters),
-              () -> body.build(breaks, continues),
-              continues);
-      List<State> arrivals = new ArrayList<>(continues.states);
-      arrivals.add(0, entry);
-      if (!header.widen(arrivals)) {
-        noteOperands(header, continues);
-        List<Value> initial = header.valuesIn(entry);
-        changingFields.put(loop, header.changingFields());
-        close(
-            Opcode.LOOP,
-            markOf(loop, breaks, continues),
-            initial,
-            List.of(region),
-            entry,
-            statement.next(),
-            breaks);
-        return;
-      }
-      machine.helpers.forgetSince(copies);
-      learnFrom(header, loop, kept, arrivals);
-      if (attempt >= PRECISE_ATTEMPTS) {
-        header.varyWholeObjects();
-      }
-    }
-    tryUnrolling(loop);
-    throw new Refusal(Diagnostic.UNBOUNDED_OBJECTS);
-  }
-
-  /** Starts the translation again, if unrolling a loop that piles up objects is yet to be tried. */
-  private void tryUnrolling(Loop loop) {
-    if (loop.mark() == LoopMark.SERIAL
-        && loop.storesReferences()
-        && machine.findings.unrolled.add(loop)) {
-      throw new Retry();
-    }
-  }
-
-  /** Runs a loop as one block for each iteration, whose continues are breaks out of that. */
-  void unroll(Statement.Repeat statement, LoopBody body) {
-    block(
-        breaks -> {
-          for (int done = 0; done < MAX_UNROLLED && breaks.states.isEmpty(); done++) {
-            block(continues -> body.build(breaks, continues), statement.loop().header());
-          }
-          machine.findings.notUnrollable.add(statement.loop());
-          throw new Retry();
-        },
-        statement.next());
-  }
-
-  /**
-   * A parallel loop whose every iteration faults, say on a null lambda, has no counter to
-   * recognise. It runs as a serial loop.
-   */
-  private static LoopMark markOf(Loop loop, Join breaks, Join continues) {
-    return continues.exits.isEmpty() && breaks.exits.size() <= 1 ? LoopMark.SERIAL : loop.mark();
-  }
-
-  /** Notes what a next translation should hold in another way, given a loop's entry and returns. */
-  private void learnFrom(
-      Template header, Loop loop, @Nullable KeptArray kept, List<State> arrivals) {
-    for (Array outliving : header.innerLocalArrays()) {
-      if (kept == null || !kept.isView(outliving)) {
-        tryUnrolling(loop);
-        KeptArray.Holder holder = KeptArray.holder(machine.builder, outliving, arrivals);
-        if (holder != null
-            && loop.mark() == LoopMark.SERIAL
-            && machine.findings.buffered.putIfAbsent(loop, holder) == null) {
-          throw new Retry();
-        }
-        throw machine.allocations.carry(outliving);
-      }
-    }
-    for (String mixed : header.mixedClasses()) {
-      if (machine.records.isStorable(mixed)) {
-        machine.findings.copied.add(mixed);
-      }
-    }
-    for (int i = 1; i < arrivals.size() && loop.mark() != LoopMark.SERIAL; i++) {
-      machine.allocations.noteShared(arrivals.get(0), arrivals.get(i));
-    }
-  }
-
-  /** Runs a step, which changes no variable or object, for each index of a range. */
-  void count(Value from, Value to, LoopMark mark, Consumer<Value> step) {
-    Builder builder = machine.builder;
-    State entry = machine.state;
-    Label label = new Label();
-    Value index = Value.parameter(Type.I32);
-    builder.begin(List.of(index));
-    Value more = builder.lt(index, to);
-    Runnable iteration =
-        () -> {
-          step.accept(index);
-          builder.exit(Opcode.CONTINUE, label, List.of(builder.add(index, 1)));
-          throw new DeadCode();
-        };
-    Region body = region(List.of(), entry.copy(), iteration, new Join(label));
-    builder.begin(List.of());
-    builder.exit(Opcode.BREAK, label, List.of());
-    builder.construct(
-        Opcode.IF, null, null, List.of(more), List.of(), List.of(body, builder.end()));
-    builder.exit(Opcode.UNREACHABLE, null, List.of());
-    builder.construct(Opcode.LOOP, mark, label, List.of(from), List.of(), List.of(builder.end()));
-    machine.state = entry;
-  }
-
-  private void close(
+  /** Appends a construct, and goes on from the merge of the states that leave it. */
+  void close(
       Opcode opcode,
       @Nullable Object attribute,
       List<Value> operands,
@@ -363,7 +224,7 @@ final class Control {
   }
 
   /** Notes what each exit of a join carries, and gives the types. */
-  private List<Type> noteOperands(Template template, Join join) {
+  List<Type> noteOperands(Template template, Join join) {
     List<Value> values = List.of();
     for (int i = 0; i < join.exits.size(); i++) {
       values = template.valuesIn(join.states.get(i));

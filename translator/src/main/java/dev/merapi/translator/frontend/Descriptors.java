@@ -111,6 +111,12 @@ final class Descriptors {
   /** A class as its source names it, without the package. */
   static String simpleName(String className) {
     String name = org.objectweb.asm.Type.getObjectType(className).getClassName();
-    return name.substring(name.lastIndexOf('.') + 1);
+    StringBuilder simple = new StringBuilder(name.substring(name.lastIndexOf('.') + 1));
+    for (int i = 1; i + 1 < simple.length(); i++) {
+      if (simple.charAt(i) == '$' && Character.isUpperCase(simple.charAt(i + 1))) {
+        simple.setCharAt(i, '.');
+      }
+    }
+    return simple.toString();
   }
 }

@@ -139,6 +139,9 @@ public final class Frontend {
     try {
       List<JavaValue> arguments = new ArrayList<>();
       for (int i = 0; i < parameters.size(); i++) {
+        if (i < source.bound()) {
+          machine.hostClasses.lambdas.noteCapture(AccessPath.ofParameter(i), entry.methodName(), i);
+        }
         arguments.add(
             machine.host.value(parameters.get(i), operands.get(i), AccessPath.ofParameter(i)));
       }

@@ -2,6 +2,7 @@ package dev.merapi.translator.frontend;
 
 import dev.merapi.translator.Diagnostic;
 import dev.merapi.translator.frontend.JavaValue.HostObject;
+import dev.merapi.translator.frontend.JavaValue.Lambda;
 import dev.merapi.translator.frontend.JavaValue.Null;
 import dev.merapi.translator.input.AccessPath;
 import dev.merapi.translator.input.ActualClass;
@@ -20,6 +21,8 @@ import org.objectweb.asm.Opcodes;
 
 /** Finds out the classes of a launch's objects, and notes each answer as an assumption. */
 final class HostClasses {
+  final HostLambdas lambdas;
+
   private final Machine machine;
   private final ClassOracle oracle;
   private final Map<String, Assumption> assumptions = new LinkedHashMap<>();
@@ -30,6 +33,7 @@ final class HostClasses {
   HostClasses(Machine machine, ClassOracle oracle) {
     this.machine = machine;
     this.oracle = oracle;
+    this.lambdas = new HostLambdas(machine.classes);
   }
 
   List<Assumption> assumptions() {
@@ -94,12 +98,14 @@ final class HostClasses {
   private JavaValue as(HostObject object, ActualClass actual) {
     ActualClass.Lambda lambda = actual.lambda();
     if (lambda != null) {
+      Lambda code = lambdas.identify(object.path(), actual.name(), lambda);
       List<JavaValue> captured = new ArrayList<>();
       for (String type : lambda.capturedTypes()) {
         AccessPath.Step step = new AccessPath.Step("", "arg$" + (captured.size() + 1));
+        lambdas.noteCapture(object.path().then(step), code.implementation(), captured.size());
         captured.add(machine.host.get(object, step, type, false));
       }
-      return machine.lambdas.identify(actual, lambda, captured);
+      return code.with(captured);
     }
     JavaValue narrowed = machine.host.narrow(object, publicClass(actual.name()));
     if (narrowed instanceof HostObject hosted) {

@@ -131,7 +131,7 @@ final class KeptArray {
     Builder builder = machine.builder;
     Value length = builder.length(array.value());
     builder.check(builder.le(length, Value.of(CAPACITY)), TOO_LONG, length);
-    machine.control.count(
+    machine.loops.count(
         Value.of(0),
         length,
         LoopMark.SERIAL,

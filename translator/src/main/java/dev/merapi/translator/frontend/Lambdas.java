@@ -1,17 +1,14 @@
 package dev.merapi.translator.frontend;
 
-import dev.merapi.translator.Diagnostic;
 import dev.merapi.translator.frontend.JavaValue.HostObject;
 import dev.merapi.translator.frontend.JavaValue.Lambda;
 import dev.merapi.translator.frontend.JavaValue.Null;
 import dev.merapi.translator.frontend.JavaValue.Primitive;
-import dev.merapi.translator.input.ActualClass;
 import dev.merapi.translator.input.MethodName;
 import java.util.ArrayList;
 import java.util.List;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Opcodes;
-import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 
 /** Makes and calls lambdas and method references, converting arguments as the JVM's adapters do. */
@@ -34,38 +31,6 @@ final class Lambdas {
         target.getTag(),
         new MethodName(target.getOwner(), target.getName(), target.getDesc()),
         captured);
-  }
-
-  /** The lambda that an object of the host is, given what it captured. */
-  Lambda identify(ActualClass actual, ActualClass.Lambda lambda, List<JavaValue> captured) {
-    if (lambda.implementation() != null) {
-      return new Lambda(
-          lambda.functionalInterface(), lambda.kind(), lambda.implementation(), captured);
-    }
-    // A lambda that is not serializable shows only its class of origin, interface and captures.
-    String factory =
-        '('
-            + String.join("", lambda.capturedTypes())
-            + ')'
-            + Descriptors.descriptor(lambda.functionalInterface());
-    Lambda found = null;
-    boolean unique = true;
-    for (JavaMethod method : machine.classes.get(actual.name()).methods()) {
-      for (AbstractInsnNode node : method.node().instructions) {
-        if (node instanceof InvokeDynamicInsnNode site
-            && site.bsm.getOwner().equals(FACTORY)
-            && site.desc.equals(factory)) {
-          Lambda candidate = create(site, captured);
-          unique &= found == null || found.hasShapeOf(candidate);
-          found = candidate;
-        }
-      }
-    }
-    if (found == null || !unique) {
-      throw new Refusal(
-          Diagnostic.OPAQUE_LAMBDA, Descriptors.simpleName(lambda.functionalInterface()));
-    }
-    return found;
   }
 
   /** Calls a lambda, whose interface declares a result with this descriptor. */

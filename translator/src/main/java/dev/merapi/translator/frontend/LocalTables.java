@@ -39,7 +39,7 @@ final class LocalTables {
     JavaValue rowStarts = Null.NULL;
     if (machine.findings.exchangesRows && lengths.size() == 2) {
       Array starts = machine.allocations.inMemory("[I", lengths.get(0));
-      machine.control.count(
+      machine.loops.count(
           Value.of(0),
           lengths.get(0),
           LoopMark.SERIAL,

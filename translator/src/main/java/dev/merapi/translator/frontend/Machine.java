@@ -26,6 +26,7 @@ final class Machine {
   final Findings findings;
   final Handlers handlers = new Handlers(this);
   final Control control = new Control(this);
+  final Loops loops = new Loops(this);
   final Calls calls = new Calls(this);
   final SharedHelpers helpers = new SharedHelpers(this);
   final Lambdas lambdas = new Lambdas(this);

@@ -169,7 +169,7 @@ final class MethodTranslator {
     moveTo(loop.header().start());
     machine.deviceDepth += mark == LoopMark.SERIAL ? 0 : 1;
     machine.reachedParallelWork |= mark != LoopMark.SERIAL;
-    Control.LoopBody body =
+    Loops.Body body =
         (leaving, repeating) -> {
           breaks.put(loop, leaving);
           continues.put(loop, repeating);
@@ -182,9 +182,9 @@ final class MethodTranslator {
         };
     try {
       if (machine.findings.unrolls(loop)) {
-        control.unroll(repeat, body);
+        machine.loops.unroll(repeat, body);
       } else {
-        control.loop(repeat, keptArray(loop), body);
+        machine.loops.loop(repeat, keptArray(loop), body);
       }
     } finally {
       machine.deviceDepth = outerDepth;

@@ -179,10 +179,18 @@ final class Booleans {
               | ((a & ZERO) == 0 ? 0 : get(step.operand(2), depth));
       case AND, OR, XOR, EQ, NE -> {
         int b = get(step.operand(1), depth);
+        if (step.opcode() == Opcode.AND && (a & b & OTHER) == 0) {
+          // Only the lowest bit of the other operand counts.
+          yield table(Opcode.AND, lowestBit(a), lowestBit(b));
+        }
         yield ((a | b) & OTHER) != 0 ? unknown(step.result()) : table(step.opcode(), a, b);
       }
       default -> unknown(step.result());
     };
+  }
+
+  private static int lowestBit(int values) {
+    return (values & OTHER) == 0 ? values : ZERO | ONE;
   }
 
   private static int table(Opcode opcode, int a, int b) {

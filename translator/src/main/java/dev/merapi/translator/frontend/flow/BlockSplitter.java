@@ -61,7 +61,7 @@ final class BlockSplitter {
   }
 
   /** Where an instruction jumps to. The default of a switch comes last. */
-  private static List<LabelNode> targets(AbstractInsnNode node) {
+  static List<LabelNode> targets(AbstractInsnNode node) {
     if (node instanceof JumpInsnNode jump) {
       return List.of(jump.label);
     } else if (node instanceof TableSwitchInsnNode table) {

@@ -91,6 +91,32 @@ public final class Code {
     return slot(index, Opcodes.ISTORE, Opcodes.ASTORE);
   }
 
+  /**
+   * The store that gave an effectively final variable its value, or -1 if that depends on the path.
+   *
+   * @param from the first of some instructions that must each push a variable, up to {@code to}
+   * @param operand which of those pushes the variable in question
+   */
+  public int declaration(int from, int to, int operand) {
+    for (int index = from; index < to; index++) {
+      if (slotRead(index) < 0) {
+        return -1;
+      }
+    }
+    int store = from;
+    while (store >= 0 && slotWritten(store) != slotRead(from + operand)) {
+      store--;
+    }
+    for (int index = 0; index < store; index++) {
+      for (LabelNode target : BlockSplitter.targets(at(index))) {
+        if (indexOf(target) >= store && indexOf(target) <= to) {
+          return -1;
+        }
+      }
+    }
+    return store;
+  }
+
   private int slot(int index, int firstOpcode, int lastOpcode) {
     int opcode = opcode(index);
     if (opcode == Opcodes.IINC) {

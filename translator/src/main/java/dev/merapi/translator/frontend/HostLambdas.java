@@ -1,0 +1,105 @@
+package dev.merapi.translator.frontend;
+
+import dev.merapi.translator.Diagnostic;
+import dev.merapi.translator.frontend.JavaValue.Lambda;
+import dev.merapi.translator.frontend.flow.Code;
+import dev.merapi.translator.input.AccessPath;
+import dev.merapi.translator.input.ActualClass;
+import dev.merapi.translator.input.MethodName;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+
+/**
+ * Finds the code of a lambda that a launch passes. One that is not serializable shows only its
+ * class of origin, its interface and the types that it captured, so its code is looked for in that
+ * class.
+ */
+final class HostLambdas {
+  /** A value that a lambda with this implementation captured, by its place among the others. */
+  private record Capture(MethodName implementation, int index) {}
+
+  private final ClassPool classes;
+  private final Map<String, Capture> captures = new HashMap<>();
+
+  HostLambdas(ClassPool classes) {
+    this.classes = classes;
+  }
+
+  /** Notes that a path leads to what a lambda captured. */
+  void noteCapture(AccessPath path, MethodName implementation, int index) {
+    captures.put(path.toString(), new Capture(implementation, index));
+  }
+
+  /** The lambda that the object at a path is, less what it captured. */
+  Lambda identify(AccessPath path, String origin, ActualClass.Lambda lambda) {
+    if (lambda.implementation() != null) {
+      return new Lambda(
+          lambda.functionalInterface(), lambda.kind(), lambda.implementation(), List.of());
+    }
+    String factory =
+        '('
+            + String.join("", lambda.capturedTypes())
+            + ')'
+            + Descriptors.descriptor(lambda.functionalInterface());
+    Capture capture = captures.get(path.toString());
+    Lambda found = only(classes.get(origin), factory);
+    if (found == null && capture != null) {
+      found = inVariable(capture, factory);
+    }
+    if (found == null) {
+      throw new Refusal(
+          Diagnostic.OPAQUE_LAMBDA, Descriptors.simpleName(lambda.functionalInterface()));
+    }
+    return found;
+  }
+
+  /** The one lambda of a class that a call site with this descriptor makes, or else null. */
+  private static @Nullable Lambda only(JavaClass origin, String factory) {
+    Lambda found = null;
+    for (JavaMethod method : origin.methods()) {
+      for (AbstractInsnNode node : method.node().instructions) {
+        Lambda candidate = madeBy(node, factory);
+        if (candidate != null && found != null && !found.hasShapeOf(candidate)) {
+          return null;
+        }
+        found = candidate == null ? found : candidate;
+      }
+    }
+    return found;
+  }
+
+  private static @Nullable Lambda madeBy(AbstractInsnNode node, @Nullable String factory) {
+    return node instanceof InvokeDynamicInsnNode site
+            && site.bsm.getOwner().equals(Lambdas.FACTORY)
+            && (factory == null || site.desc.equals(factory))
+        ? Lambdas.create(site, List.of())
+        : null;
+  }
+
+  /** The lambda in a captured variable, if its declaration sets it to one. */
+  private @Nullable Lambda inVariable(Capture capture, String factory) {
+    List<@Nullable Lambda> found = new ArrayList<>();
+    for (JavaMethod method : classes.get(capture.implementation.owner()).methods()) {
+      Code code = method.code();
+      for (int index = 0;
+          index < code.size() && !method.name.equals("$deserializeLambda$");
+          index++) {
+        Lambda captor = madeBy(code.at(index), null);
+        if (captor != null && captor.implementation().equals(capture.implementation)) {
+          int count = Descriptors.parameters(((InvokeDynamicInsnNode) code.at(index)).desc).size();
+          int store = code.declaration(index - count, index, capture.index);
+          found.add(store > 0 ? madeBy(code.at(store - 1), factory) : null);
+        }
+      }
+    }
+    // A method that is no lambda's body may be referred to from other classes too.
+    return found.size() == 1 && capture.implementation.name().startsWith("lambda$")
+        ? found.get(0)
+        : null;
+  }
+}
