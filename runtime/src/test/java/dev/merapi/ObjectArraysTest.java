@@ -156,6 +156,33 @@ class ObjectArraysTest {
     Oracle.checkThrows(Call.of(ObjectArraysTest::walk, links, starts, new float[70]));
   }
 
+  enum Turn {
+    LEFT,
+    RIGHT
+  }
+
+  record Stage(Point by, Turn turn, byte shift, boolean doubles, Series table) {}
+
+  @Kernel
+  static void pipeline(Stage[] stages, float[] data) {
+    for (Stage stage : stages) {
+      for (@Parallel int i = 0; i < data.length; i++) {
+        float step = stage.turn() == Turn.LEFT ? stage.by().x() : stage.table().values()[i];
+        data[i] = (stage.doubles() ? 2 * data[i] : data[i]) + step + stage.shift();
+      }
+    }
+  }
+
+  @Test
+  void theHostFollowsTheObjectsThatItsOwnLoopsPick() {
+    Stage left = new Stage(new Point(1.5f, 2), Turn.LEFT, (byte) -3, true, null);
+    Stage right = new Stage(null, Turn.RIGHT, (byte) 9, false, new Series(new float[] {4, 5}));
+    Oracle.check(Call.of(ObjectArraysTest::pipeline, new Stage[] {left, right}, new float[2]));
+    Oracle.check(Call.of(ObjectArraysTest::pipeline, new Stage[] {right, null}, new float[0]));
+    Oracle.checkThrows(Call.of(ObjectArraysTest::pipeline, new Stage[] {left, null}, new float[2]));
+    Oracle.checkThrows(Call.of(ObjectArraysTest::pipeline, new Stage[] {right}, new float[3]));
+  }
+
   @Kernel
   static void chain(Series[] all, int first, int last) {
     for (int step = first; step <= last; step++) {

@@ -287,6 +287,14 @@ public final class Builder {
     return emit(Opcode.LOAD, array, index);
   }
 
+  /** On the host, a row or an object of an array, or null if the array has no such element. */
+  public Value rowOrNull(Value table, Value index) {
+    Value exists = and(le(Value.of(0), index), lt(index, length(table)));
+    Value none = Value.zero(table.type().loaded());
+    return ifElse(exists, () -> List.of(emit(Opcode.ROW, table, index)), () -> List.of(none))
+        .get(0);
+  }
+
   public void store(Value array, Value index, Value value) {
     effect(Opcode.STORE, null, array, index, value);
   }

@@ -40,7 +40,7 @@ public final class Passes {
       function = HoistInvariants.apply(simplify(ScalarArrays.apply(fused)));
     }
     function = SerialCode.apply(FieldsToValues.apply(function), target, observer);
-    return LowerPrints.apply(DeadCode.remove(function));
+    return LowerPrints.apply(DeadCode.remove(FollowElements.apply(function)));
   }
 
   /** Simplifies any function and those that it calls. Parallel loops stay marked LOOPs. */

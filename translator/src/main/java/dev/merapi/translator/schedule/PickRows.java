@@ -57,7 +57,9 @@ final class PickRows extends Copier {
     if (operands.isEmpty() || !Collections.disjoint(varying, operands)) {
       copy(instruction);
     } else if (instruction.opcode() == Opcode.ROW && !needed.contains(operands.get(0))) {
-      moveToHost(instruction, picked.computeIfAbsent(map(operands), this::pick));
+      moveToHost(
+          instruction,
+          picked.computeIfAbsent(map(operands), at -> host.rowOrNull(at.get(0), at.get(1))));
     } else if (isQuestion(instruction) || instruction.opcode().isArithmetic()) {
       List<Value> results =
           host.instruction(
@@ -74,16 +76,5 @@ final class PickRows extends Copier {
   private void moveToHost(Instruction instruction, Value result) {
     varying.remove(instruction.result());
     bind(instruction.result(), result);
-  }
-
-  private Value pick(List<Value> tableAndIndex) {
-    Value table = tableAndIndex.get(0);
-    Value index = tableAndIndex.get(1);
-    Value exists = host.and(host.le(Value.of(0), index), host.lt(index, host.length(table)));
-    return host.ifElse(
-            exists,
-            () -> List.of(host.emit(Opcode.ROW, table, index)),
-            () -> List.of(Value.zero(table.type().loaded())))
-        .get(0);
   }
 }
