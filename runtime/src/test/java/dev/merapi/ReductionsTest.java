@@ -444,6 +444,25 @@ class ReductionsTest {
     Oracle.check(Call.of(ReductionsTest::tally, samples));
   }
 
+  static void scaleToPeak(float[] x, float[] out, int count) {
+    @Reduce float peak = 0.5f;
+    for (@Parallel int i = 0; i < count; i++) peak = Math.max(peak, x[i]);
+    float scale = 1 / peak;
+    for (@Parallel int i = 0; i < count; i++) out[i] = x[i] * scale;
+  }
+
+  @Test
+  void aShortReductionRunsWithTheLoopThatNeedsIt() {
+    float[] x = new float[5000];
+    for (int i = 0; i < x.length; i++) x[i] = i % 777;
+    for (int count : new int[] {-1, 3, 4096, 5000}) {
+      Oracle.check(Call.of(ReductionsTest::scaleToPeak, x.clone(), new float[5000], count));
+    }
+    Oracle.check(Call.of(ReductionsTest::scaleToPeak, x, x, 3000));
+    Oracle.checkThrows(Call.of(ReductionsTest::scaleToPeak, new float[99], new float[9], 100));
+    Oracle.checkThrows(Call.of(ReductionsTest::scaleToPeak, x, new float[99], 100));
+  }
+
   static void standardise(float[] x, float[] out, int count, int fault) {
     @Reduce float sum = 3;
     @Reduce float peak = -1;

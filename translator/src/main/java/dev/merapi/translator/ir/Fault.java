@@ -23,6 +23,14 @@ public record Fault(
           "II");
   public static final Fault DIVISION = new Fault("java.lang.ArithmeticException", "/ by zero", "");
 
+  /** A race that a launch's arguments would cause. The JVM would throw nothing. */
+  public static final Fault OVERLAP =
+      new Fault(
+          "java.lang.IllegalArgumentException",
+          "arrays or their ranges overlap, so one iteration of a @Parallel loop would write an element"
+              + " that another uses: pass a copy",
+          "");
+
   /** The exception for what Java allows and a device does not. */
   public static final String LIMIT = "dev.merapi.GpuException";
 

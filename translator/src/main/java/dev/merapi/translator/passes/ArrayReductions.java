@@ -3,6 +3,7 @@ package dev.merapi.translator.passes;
 import dev.merapi.translator.analysis.Aliases;
 import dev.merapi.translator.analysis.Polynomial;
 import dev.merapi.translator.ir.AtomicOperation;
+import dev.merapi.translator.ir.Fault;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
@@ -82,7 +83,7 @@ final class ArrayReductions extends Rewriter {
         if (!reduced.contains(other) && aliases.mayOverlap(array, other)) {
           Value overlap = builder.emit(Opcode.OVERLAP, map(array), map(other));
           Value runs = builder.lt(Value.of(1L), map(nest.loop.operand(0)));
-          builder.check(builder.not(builder.and(overlap, runs)), RaceChecks.OVERLAP);
+          builder.check(builder.not(builder.and(overlap, runs)), Fault.OVERLAP);
         }
       }
     }

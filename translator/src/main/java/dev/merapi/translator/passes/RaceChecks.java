@@ -24,16 +24,9 @@ import java.util.function.Predicate;
  * Probe}.
  */
 final class RaceChecks {
-  private static final String REFUSED = "java.lang.IllegalArgumentException";
-  static final Fault OVERLAP =
-      new Fault(
-          REFUSED,
-          "arrays or their ranges overlap, so one iteration of a @Parallel loop would write an element"
-              + " that another uses: pass a copy",
-          "");
   private static final Fault REPEAT =
       new Fault(
-          REFUSED,
+          Fault.OVERLAP.exception(),
           "the writes of a @Parallel loop overlap: with these arguments, two iterations store to one"
               + " element. Give each its own, or mark the array @Reduce if they accumulate into it",
           "");
@@ -95,7 +88,7 @@ final class RaceChecks {
 
   /** Different stores that meet, as at the corners of a border, mostly agree, and are let pass. */
   private void withinArray(List<Access> stores, List<Access> loads) {
-    refuse(affine.collides(affine.pairs(stores, loads), Value.of(0L)), OVERLAP);
+    refuse(affine.collides(affine.pairs(stores, loads), Value.of(0L)), Fault.OVERLAP);
     Set<List<Polynomial>> loaded = new HashSet<>();
     for (Access load : loads) {
       loaded.add(nest.place(load));
@@ -120,7 +113,7 @@ final class RaceChecks {
         // What several iterations read is mostly an edge, which its own iteration stores as it is.
         Value meets = probe(false).races(stores, read, Value.of(0L));
         Value isEdge = probe(false).races(read, List.of(), Value.of(0L));
-        refuse(builder.and(meets, builder.not(isEdge)), OVERLAP);
+        refuse(builder.and(meets, builder.not(isEdge)), Fault.OVERLAP);
       }
     }
   }
@@ -153,9 +146,9 @@ final class RaceChecks {
         builder.emit(flat ? Opcode.OVERLAP : Opcode.SAME, a, b),
         () -> {
           Value shift = flat ? builder.sub(offset(b), offset(a)) : Value.of(0L);
-          refuse(affine.collides(pairs, shift), OVERLAP);
+          refuse(affine.collides(pairs, shift), Fault.OVERLAP);
           if (probed) {
-            refuse(probe(true).races(knownStores, knownOthers, shift), OVERLAP);
+            refuse(probe(true).races(knownStores, knownOthers, shift), Fault.OVERLAP);
           }
         });
   }

@@ -1,14 +1,19 @@
 package dev.merapi.translator.schedule;
 
+import dev.merapi.translator.analysis.Summary;
 import dev.merapi.translator.ir.Allocation;
+import dev.merapi.translator.ir.Fault;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Label;
+import dev.merapi.translator.ir.LoopMark;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -23,11 +28,18 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Output: such a loop's results are unused, and whoever schedules it must leave its totals,
  * without the initial values, in its {@link #cells}. A loop that needs one loads it, combines it
- * with the initial value, and repeats the little arithmetic that the host would have done on it.
+ * with the initial value, and repeats the little arithmetic that the host would have done on it. If
+ * the loop only reads, and just the next one needs it, then for short launches both are inside a
+ * loop of one iteration instead, which becomes one dispatch.
  */
 final class DeviceTotals extends Rewriter {
   /** Every invocation repeats the arithmetic, so there must be little. */
   private static final int MOST_STEPS = 16;
+
+  /** One group runs two loops of up to so many iterations sooner than a second dispatch starts. */
+  private static final long SHORT = 4096;
+
+  private final Summary.Cache summaries = new Summary.Cache();
 
   /** For each host value that is computed from reductions, their loops. */
   private final Map<Value, Set<Instruction>> origins = new HashMap<>();
@@ -39,6 +51,15 @@ final class DeviceTotals extends Rewriter {
 
   /** The cells of those loops, both as they were and as they are rewritten. */
   private final Map<Instruction, List<Value>> cells = new HashMap<>();
+
+  /** The parallel loops that need each loop's results. */
+  private final Map<Instruction, Set<Instruction>> consumers = new HashMap<>();
+
+  /** For a loop that could run inside one iteration with the one before, that one. */
+  private final Map<Instruction, Instruction> predecessors = new HashMap<>();
+
+  /** The loop that the code in hand runs itself, and does not find in its cells. */
+  private @Nullable Instruction joined;
 
   private @Nullable Region consumer;
   private boolean onDevice;
@@ -57,27 +78,61 @@ final class DeviceTotals extends Rewriter {
   }
 
   private void survey(Region host) {
+    Instruction delayable = null;
     for (Instruction instruction : host.instructions()) {
-      Set<Instruction> loops = new HashSet<>();
-      for (Value operand : instruction.operands()) {
-        loops.addAll(origins.getOrDefault(operand, Set.of()));
-      }
+      Set<Instruction> loops = originsOf(instruction.operands());
       for (Instruction loop : loops) {
         if (!canFollow(instruction, loop) || steps.merge(loop, 1, Integer::sum) > MOST_STEPS) {
           kept.remove(loop);
         }
       }
       if (instruction.opcode() == Opcode.PARALLEL) {
-        surveyLoop(instruction);
+        surveyLoop(instruction, delayable);
       } else if (instruction.opcode().isArithmetic() && !loops.isEmpty()) {
         origins.put(instruction.result(), loops);
       } else {
         instruction.regions().forEach(this::survey);
       }
+      if (kept.contains(instruction)) {
+        delayable = summaries.of(instruction).writes() ? null : instruction;
+      } else if (delayable != null && !canPrecede(instruction)) {
+        delayable = null;
+      }
     }
   }
 
-  private void surveyLoop(Instruction loop) {
+  private Set<Instruction> originsOf(Collection<Value> values) {
+    Set<Instruction> loops = new HashSet<>();
+    for (Value value : values) {
+      loops.addAll(origins.getOrDefault(value, Set.of()));
+    }
+    return loops;
+  }
+
+  /** Whether this may move ahead of a loop that only reads, and whose fault would come first. */
+  private boolean canPrecede(Instruction instruction) {
+    Summary summary = summaries.of(instruction);
+    for (Instruction part : new Region(List.of(), List.of(instruction)).flatten()) {
+      boolean faults =
+          part.opcode().effect() == Opcode.Effect.FAULTS || part.opcode() == Opcode.CALL;
+      if (faults && part.attribute() != Fault.OVERLAP) {
+        return false;
+      }
+    }
+    return !(summary.writes() || summary.escapes() || summary.hasLoop());
+  }
+
+  private void surveyLoop(Instruction loop, @Nullable Instruction before) {
+    for (Instruction origin : kept.isEmpty() ? kept : originsOf(loop.body().freeValues())) {
+      consumers.computeIfAbsent(origin, key -> new HashSet<>()).add(loop);
+    }
+    if (before != null
+        && loop.results().isEmpty()
+        && loop.operand(0).equals(before.operand(0))
+        && !summaries.of(before.body()).hasLoop()
+        && !summaries.of(loop.body()).hasLoop()) {
+      predecessors.put(loop, before);
+    }
     // The code that combines results runs on the host too.
     loop.regions().subList(1, loop.regions().size()).forEach(this::survey);
     for (Value result : loop.results()) {
@@ -115,30 +170,67 @@ final class DeviceTotals extends Rewriter {
 
   @Override
   protected void rewrite(Instruction instruction) {
-    if (onDevice || instruction.results().isEmpty() || !isOnDevice(instruction.results().get(0))) {
-      copyConsuming(instruction);
-    } else if (instruction.opcode() == Opcode.PARALLEL) {
+    Instruction before = predecessors.get(instruction);
+    if (onDevice) {
+      copy(instruction);
+    } else if (instruction.opcode() != Opcode.PARALLEL) {
+      if (instruction.results().isEmpty() || !isOnDevice(instruction.results().get(0))) {
+        copy(instruction);
+      }
+    } else if (kept.contains(instruction)) {
       keep(instruction);
+    } else if (before != null && joins(before)) {
+      builder.when(isShort(before), () -> join(before, instruction));
+      builder.when(builder.not(isShort(before)), () -> copyConsuming(instruction));
+    } else {
+      copyConsuming(instruction);
     }
   }
 
-  private void copyConsuming(Instruction instruction) {
-    if (onDevice || instruction.opcode() != Opcode.PARALLEL) {
-      copy(instruction);
-      return;
-    }
+  /** Whether a kept loop runs with its only consumer in short launches. */
+  private boolean joins(Instruction loop) {
+    Set<Instruction> all = consumers.getOrDefault(loop, Set.of());
+    return kept.contains(loop)
+        && all.size() == 1
+        && predecessors.get(all.iterator().next()) == loop;
+  }
+
+  private Value isShort(Instruction loop) {
+    return builder.le(map(loop.operand(0)), Value.of(SHORT));
+  }
+
+  private void copyConsuming(Instruction loop) {
     onDevice = true;
-    consumer = instruction.body();
-    copy(instruction);
+    consumer = loop.body();
+    copy(loop);
     onDevice = false;
   }
 
   private void keep(Instruction loop) {
     List<Value> own =
         new Reduction(loop).allocate(builder, Opcode.NEW_ARRAY, Allocation.SCRATCH, Value.of(1));
-    copyConsuming(loop);
     cells.put(loop, own);
-    cells.put(Objects.requireNonNull(map(loop.results().get(0)).definition()), own);
+    builder.when(
+        joins(loop) ? builder.not(isShort(loop)) : Value.TRUE,
+        () -> {
+          copyConsuming(loop);
+          cells.put(Objects.requireNonNull(map(loop.results().get(0)).definition()), own);
+        });
+  }
+
+  private void join(Instruction first, Instruction second) {
+    Label label = new Label();
+    onDevice = true;
+    joined = first;
+    builder.begin(List.of(Value.parameter(Type.I32)));
+    computeFor(second.body(), new HashSet<>());
+    visit(second);
+    builder.exit(Opcode.CONTINUE, label, List.of());
+    List<Region> body = List.of(builder.end());
+    joined = null;
+    onDevice = false;
+    builder.construct(
+        Opcode.PARALLEL, LoopMark.PARALLEL, label, List.of(Value.of(1L)), List.of(), body);
   }
 
   @Override
@@ -146,15 +238,19 @@ final class DeviceTotals extends Rewriter {
     if (region != consumer) {
       return super.rewriteRegion(region);
     }
+    consumer = null;
     List<Value> parameters = Value.parametersLike(region.parameters());
     bind(region.parameters(), parameters);
     builder.begin(parameters);
-    Set<Instruction> done = new HashSet<>();
-    for (Value free : region.freeValues()) {
-      compute(free, done);
-    }
+    computeFor(region, new HashSet<>());
     visit(region.instructions());
     return builder.end();
+  }
+
+  private void computeFor(Region code, Set<Instruction> done) {
+    for (Value free : code.freeValues()) {
+      compute(free, done);
+    }
   }
 
   private void compute(Value value, Set<Instruction> done) {
@@ -163,8 +259,9 @@ final class DeviceTotals extends Rewriter {
       return;
     }
     List<Value> own = cells.get(definition);
-    if (own == null) {
+    if (own == null || definition == joined) {
       definition.operands().forEach(operand -> compute(operand, done));
+      definition.regions().forEach(region -> computeFor(region, done));
       visit(definition);
       return;
     }

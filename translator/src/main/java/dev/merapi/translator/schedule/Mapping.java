@@ -2,6 +2,7 @@ package dev.merapi.translator.schedule;
 
 import dev.merapi.translator.analysis.Summary;
 import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Counting;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
@@ -288,14 +289,16 @@ final class Mapping implements Work {
   List<Value> runAll(Builder device, Value member, int depth, List<Value> reduced) {
     List<Value> firsts = new ArrayList<>(Collections.nCopies(groups.size(), Value.of(0)));
     List<Value> values = reduced;
-    if (depth > 1 && axes.size() == 1) {
+    // What is left after deep trips goes in pairs.
+    for (int each = depth; each > 1 && axes.size() == 1; each = each > 2 ? 2 : 1) {
       Layout.Axis axis = axes.get(0);
-      Layout deep = layout.with(0, axis.run(), depth * axis.repeats(), 0);
-      Value trips =
-          device.emit(
-              Opcode.UNSIGNED_SHR, extent(0), device.add(sizeBits, Indices.log2(deep.lanes())));
-      values = new Mapping(device, nest, deep, sizeBits).runWhole(device, member, trips, reduced);
-      firsts.set(0, device.mul(trips, depth));
+      Layout deep = layout.with(0, axis.run(), each * axis.repeats(), 0);
+      Value spanBits = device.add(sizeBits, Indices.log2(deep.lanes()));
+      Value end = device.emit(Opcode.UNSIGNED_SHR, extent(0), spanBits);
+      Value first = Indices.quotient(device, firsts.get(0), each);
+      values =
+          new Mapping(device, nest, deep, sizeBits).runWhole(device, member, first, end, values);
+      firsts.set(0, device.mul(end, each));
     }
     List<Value> ones = Collections.nCopies(groups.size(), Value.of(1));
     return Loops.sweep(
@@ -307,10 +310,13 @@ final class Mapping implements Work {
         (group, carried) -> run(device, member, group, carried));
   }
 
-  private List<Value> runWhole(Builder device, Value member, Value count, List<Value> reduced) {
-    return Loops.repeat(
-        device,
-        count,
+  private List<Value> runWhole(
+      Builder device, Value member, Value first, Value end, List<Value> reduced) {
+    return device.forLoop(
+        Counting.UPWARD,
+        first,
+        end,
+        Value.of(1),
         reduced,
         (group, carried) ->
             together(device, nest.body(), firsts(device, member, List.of(group)), carried, false));
