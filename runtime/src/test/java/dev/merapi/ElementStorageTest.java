@@ -109,21 +109,6 @@ class ElementStorageTest {
         Call.of(ElementStorageTest::chosen, new Random(1).ints(33).toArray(), new int[50]));
   }
 
-  @Test
-  void aLocalArrayNeedsASmallConstantLength() {
-    int[] out = new int[4];
-    assertThat(Oracle.refusal(Call.forEach(4, i -> out[i] = scratch(i + 1, out[i]))))
-        .contains("MERAPI021");
-    assertThat(Oracle.refusal(Call.forEach(4, i -> out[i] = scratch(1 << 20, out[i]))))
-        .contains("MERAPI021", "4096");
-  }
-
-  private static int scratch(int length, int index) {
-    int[] local = new int[length];
-    local[index / 2] = 1;
-    return local[index];
-  }
-
   static void tally(
       long[] values, @Reduce long[] sums, @Reduce long[] bits, @Reduce short[] counts) {
     for (@Parallel int i = 0; i < values.length; i++) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import dev.merapi.kernel.Grid;
 import dev.merapi.kernel.Kernel;
 import dev.merapi.kernel.Parallel;
+import dev.merapi.kernel.Reduce;
 import dev.merapi.translator.Diagnostic;
 import java.util.Arrays;
 import java.util.Random;
@@ -76,7 +77,7 @@ class LocalArraysTest {
   private static int exchangeRows(int rows, int pick) {
     int[][] table = new int[rows][9];
     table[1][8] = 5;
-    for (int row = 0; row < rows; row++) {
+    for (int row = 0; row < 5; row++) {
       int[] other = table[pick % rows];
       table[pick % rows] = table[row];
       table[row] = other;
@@ -139,6 +140,39 @@ class LocalArraysTest {
         .withMessageContaining("256");
   }
 
+  static long sparse(int[] x, int count, int length) {
+    @Reduce long sum = 1;
+    @Reduce long best = 0;
+    @Reduce int bestAt = -1;
+    for (@Parallel int i = 0; i < count; i++) {
+      for (@Parallel int j = 0; j < i % 3; j++) {
+        // The second needs so much room that a few iterations make a batch.
+        byte[] even = new byte[3000];
+        long[] odd = new long[x[i] > 99 ? length : 40];
+        even[x[i]] += (byte) (i + 120);
+        odd[x[j] % 40] += j + 1;
+        long value = even[x[i + j]] + odd[x[0] % 40];
+        sum += value;
+        if (value > best) {
+          best = value;
+          bestAt = i;
+        }
+      }
+    }
+    return sum * 1000 + bestAt + best;
+  }
+
+  @Test
+  void largeArraysMoveToDeviceMemory() {
+    Oracle.check(Call.of(LocalArraysTest::sparse, x, 40, 1 << 19));
+    Oracle.check(Call.of(LocalArraysTest::counts, Grid.of(7), x, y, new int[5000]));
+    Oracle.check(
+        Call.of(
+            LocalArraysTest::editDistances, new char[][] {new char[60], {'a'}}, new char[50], y));
+    int rows = x.length * 3;
+    Oracle.check(Call.forEach(3, i -> y[i] = exchangeRows(rows, i)));
+  }
+
   private static int last(int length, int index) {
     int[] marks = new int[length];
     marks[index] = 1;
@@ -150,12 +184,12 @@ class LocalArraysTest {
     Oracle.check(Call.forEach(100, i -> y[i] = last((x[i] & 15) + 2, x[i] & 1)));
     assertThat(Oracle.refusal(Call.forEach(100, i -> y[i] = last(x[i], i))))
         .contains(Diagnostic.ARRAY_SIZE.code(), "bound");
-    assertThat(Oracle.refusal(Call.forEach(100, i -> y[i] = last(20_000, i))))
-        .contains(Diagnostic.ARRAY_SIZE.code(), "16384");
-    int length = x.length * 200;
+    assertThat(Oracle.refusal(Call.forEach(100, i -> y[i] = last(2_000_000, i))))
+        .contains(Diagnostic.ARRAY_SIZE.code(), "1048576");
+    int length = x.length * 20_000;
     Oracle.checkThrows(Call.forEach(1, i -> y[i] = last(-length, i)));
     assertThatExceptionOfType(GpuException.class)
         .isThrownBy(() -> Gpu.forEach(1, i -> y[i] = last(length, i)))
-        .withMessageContaining("16384");
+        .withMessageContaining("1048576");
   }
 }

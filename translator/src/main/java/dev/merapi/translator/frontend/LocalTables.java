@@ -5,9 +5,11 @@ import dev.merapi.translator.frontend.JavaValue.Frozen;
 import dev.merapi.translator.frontend.JavaValue.Null;
 import dev.merapi.translator.frontend.JavaValue.Primitive;
 import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Fault;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.LoopMark;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,8 +25,9 @@ final class LocalTables {
   private static final int START = 2;
   private static final int LENGTHS = 3;
 
-  /** Beyond any local array, and small enough that its square is an int. */
-  private static final Value TOO_LONG = Value.of(1 << 15);
+  private static final Fault TOO_LARGE =
+      new Fault(
+          Fault.LIMIT, "An array of arrays that device code makes has more than 2^31 elements", "");
 
   private final Machine machine;
   private boolean madeAny;
@@ -49,9 +52,10 @@ final class LocalTables {
     }
     Value size = lengths.get(0);
     for (Value length : lengths.subList(1, lengths.size())) {
-      size =
-          machine.builder.mul(
-              machine.builder.min(size, TOO_LONG), machine.builder.min(length, TOO_LONG));
+      Builder builder = machine.builder;
+      Value exact = builder.mul(builder.convert(size, Type.I64), builder.convert(length, Type.I64));
+      builder.check(builder.le(exact, Value.of((long) Integer.MAX_VALUE)), TOO_LARGE);
+      size = builder.mul(size, length);
     }
     Array storage = machine.allocations.inMemory(className.substring(lengths.size() - 1), size);
     return table(className, storage, rowStarts, Value.of(0), lengths);

@@ -31,6 +31,9 @@ final class SharedHelpers {
   /** SPIR-V allows a function 255 parameters, and an array takes two. */
   private static final int MAX_PARAMETERS = 120;
 
+  /** A longer local array may have to move to device memory, which it cannot from a function. */
+  private static final int MAX_ARRAY_LENGTH = 256;
+
   private static final class Usage {
     int size;
     int copies;
@@ -194,7 +197,9 @@ final class SharedHelpers {
       Opcode opcode = instruction.opcode();
       if (opcode.place() != Opcode.Place.ANY && !opcode.isPure()
           || opcode == Opcode.LOOP && instruction.attribute() != LoopMark.SERIAL
-          || opcode == Opcode.NEW_ARRAY && !instruction.operand(0).isConstant()) {
+          || opcode == Opcode.NEW_ARRAY
+              && !(instruction.operand(0).isConstant()
+                  && instruction.operand(0).bits() <= MAX_ARRAY_LENGTH)) {
         return false;
       }
     }
