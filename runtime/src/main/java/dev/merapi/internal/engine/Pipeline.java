@@ -10,8 +10,11 @@ import java.util.List;
 
 /** A shader compiled for a device, and what is known of how long it runs there. */
 final class Pipeline {
-  /** How long a submission should run. Desktops reset a GPU that is busy for two seconds. */
-  private static final double SUBMISSION_NANOS = 100e6;
+  /**
+   * How long a submission should run. Desktops reset a GPU that is busy for two seconds, and groups
+   * that are too short to poll may not see a stop before the next submission.
+   */
+  private static final double SUBMISSION_NANOS = 50e6;
 
   /** The same for a shader that never polls: stopping waits for the few that are running. */
   private static final double UNSTOPPABLE_SUBMISSION_NANOS = 10e6;

@@ -35,8 +35,8 @@ final class LoopEmitter {
   /** With steps up to this, the distance that a strip covers cannot overflow. */
   private static final int MAX_STRIP_STEP = 1 << 12;
 
-  private static final int COPIED_WEIGHT = 128;
-  private static final int MAX_COPIES = 8;
+  private static final int COPIED_WEIGHT = 256;
+  private static final int MAX_COPIES = 16;
 
   private static final int MAX_UNROLLED_TRIPS = 128;
 
