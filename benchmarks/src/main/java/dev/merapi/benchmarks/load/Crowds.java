@@ -52,8 +52,8 @@ final class Crowds {
 
   /** A leak of a few bytes a launch would show in the second half, when the JIT has settled. */
   static void launches(Trial trial) throws IOException {
-    int threads = 2;
-    int each = trial.size(200, 1_000_000) / STAGES / threads;
+    int threads = 8;
+    int each = trial.size(240, 1_000_000) / STAGES / threads;
     List<Footprint> stages = new ArrayList<>();
     for (int stage = 1; stage <= STAGES; stage++) {
       Mix.onThreads(threads, each, 8);

@@ -63,7 +63,7 @@ final class Mix {
   }
 
   private <R> R run(Call<R> call) {
-    return random.nextBoolean() ? Gpu.device().run(call) : Gpu.device().submit(call).join();
+    return random.nextInt(4) > 0 ? Gpu.device().run(call) : Gpu.device().submit(call).join();
   }
 
   private void map(int[] x) {

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 
 /** Processes that fill one cache at once, while another is killed in the middle of a write. */
 final class SharedCache {
-  private static final int MOST_GROUP_SIZE = 128;
+  private static final int MOST_GROUP_SIZE = 48;
   private static final int MOST_VICTIMS = 8;
 
   private SharedCache() {}

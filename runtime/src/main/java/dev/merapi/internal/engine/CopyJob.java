@@ -13,7 +13,10 @@ import org.jspecify.annotations.Nullable;
  * Its owner adds to it, starts it, and may use it again once it is done.
  */
 final class CopyJob {
-  /** Small enough to share out the arrays of a short launch, and to keep the owner quick to return to its device. */
+  /**
+   * Small enough to share out the arrays of a short launch, and to keep the owner quick to return
+   * to its device.
+   */
   private static final int PIECE_BYTES = 64 << 10;
 
   /** Up to this size, a copy is not worth sharing. */
