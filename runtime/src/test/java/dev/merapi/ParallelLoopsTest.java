@@ -200,4 +200,22 @@ class ParallelLoopsTest {
     assertThat(Oracle.refusal(Call.of(ParallelLoopsTest::breakAtABound, new int[9], 3)))
         .contains(Diagnostic.PARALLEL_EXIT.code());
   }
+
+  static int quotients(int[] x) {
+    @Reduce int sum = 0;
+    for (@Parallel int i = 0; i < x.length; i++) {
+      try {
+        sum += 100 / x[i] + 100 / (x[i] - 1);
+      } catch (ArithmeticException e) {
+        throw new IllegalStateException("at " + i, e);
+      }
+    }
+    return sum;
+  }
+
+  @Test
+  void aHandlerInsideTheLoopMayThrow() {
+    Oracle.check(Call.of(ParallelLoopsTest::quotients, new int[] {2, 3, 7}));
+    Oracle.checkThrows(Call.of(ParallelLoopsTest::quotients, new int[] {2, 1, 7}));
+  }
 }

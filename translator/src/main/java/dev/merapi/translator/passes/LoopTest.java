@@ -143,8 +143,11 @@ record LoopTest(
     if (slot < 0 || varying.contains(end) || !whole || whileEqual) {
       return null;
     }
-    Instruction increment = loop.body().terminator().operand(slot).definition();
-    if (increment == null || !steps(increment, counter, varying)) {
+    Value next = loop.body().terminator().operand(slot);
+    Value source = soleSource(next);
+    Instruction increment = source.definition();
+    if (increment == null
+        || !steps(increment, counter, source == next ? varying : loop.body().definedValues())) {
       return null;
     }
     Counting.Test test = null;
@@ -154,6 +157,13 @@ record LoopTest(
       test = left == goesOn ? upward : inclusive ? Counting.Test.GE : Counting.Test.GT;
     }
     return new LoopTest(comparison, goesOn, exit, counter, increment, tested, test, end);
+  }
+
+  /** What a block gives if it has one way to end, as when its other ways lead to a throw. */
+  private static Value soleSource(Value value) {
+    Instruction block = value.definedBy(Opcode.BLOCK);
+    List<Value> sources = block == null ? List.of() : new Flow(block).sources(value);
+    return sources.size() == 1 ? soleSource(sources.get(0)) : value;
   }
 
   /** What is left of a value without a widening, and the invariants that offset or scale it. */
