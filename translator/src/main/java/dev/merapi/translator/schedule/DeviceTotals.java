@@ -39,6 +39,9 @@ final class DeviceTotals extends Rewriter {
   /** One group runs two loops of up to so many iterations sooner than a second dispatch starts. */
   private static final long SHORT = 4096;
 
+  /** That holds for bodies up to this weight. */
+  private static final int LIGHT = 64;
+
   private final Summary.Cache summaries = new Summary.Cache();
 
   /** For each host value that is computed from reductions, their loops. */
@@ -122,6 +125,10 @@ final class DeviceTotals extends Rewriter {
     return !(summary.writes() || summary.escapes() || summary.hasLoop());
   }
 
+  private boolean isLight(Instruction loop) {
+    return !summaries.of(loop.body()).hasLoop() && Weight.of(loop.body()) <= LIGHT;
+  }
+
   private void surveyLoop(Instruction loop, @Nullable Instruction before) {
     for (Instruction origin : kept.isEmpty() ? kept : originsOf(loop.body().freeValues())) {
       consumers.computeIfAbsent(origin, key -> new HashSet<>()).add(loop);
@@ -129,8 +136,8 @@ final class DeviceTotals extends Rewriter {
     if (before != null
         && loop.results().isEmpty()
         && loop.operand(0).equals(before.operand(0))
-        && !summaries.of(before.body()).hasLoop()
-        && !summaries.of(loop.body()).hasLoop()) {
+        && isLight(before)
+        && isLight(loop)) {
       predecessors.put(loop, before);
     }
     // The code that combines results runs on the host too.

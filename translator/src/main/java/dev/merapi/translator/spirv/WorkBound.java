@@ -14,7 +14,9 @@ import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.passes.DeadCode;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +43,8 @@ final class WorkBound {
   private static final long SAFE = 1 << 30;
 
   private final Builder host = new Builder();
+  private final Rewriter copier = new Rewriter(host);
+  private final Map<Value, Boolean> repeated = new HashMap<>();
   private final Costs costs = new Costs(false);
   private final Provenance provenance;
   private final Ranges ranges;
@@ -138,8 +142,8 @@ final class WorkBound {
       return null;
     }
     boolean upward = loop.attribute(Counting.class).test().isUpward();
-    Value least = ranges.of(loop.operand(upward ? 0 : 1)).low();
-    Value most = ranges.of(loop.operand(upward ? 1 : 0)).high();
+    Value least = range(loop.operand(upward ? 0 : 1)).low();
+    Value most = range(loop.operand(upward ? 1 : 0)).high();
     Interval step =
         ranges.of(loop.operand(2)).times(host, Interval.point(Value.of(upward ? 1L : -1L)));
     if (least == null || most == null || !step.isKnown()) {
@@ -151,6 +155,30 @@ final class WorkBound {
     Value stride = host.select(isSafe, host.max(step.lowest(), zero), zero);
     return host.emit(
         Opcode.DIV, real(host.add(distance, host.max(stride, Value.of(1L)))), real(stride));
+  }
+
+  /** Exact for what the shader computes from its arguments alone, which the host can repeat. */
+  private Interval range(Value value) {
+    return repeatOnHost(value) ? Interval.point(host.convert(copier.map(value), Type.I64)) : ranges.of(value);
+  }
+
+  private boolean repeatOnHost(Value value) {
+    Instruction definition = value.definition();
+    if (!ranges.varies(value) || definition == null) {
+      return !ranges.varies(value);
+    }
+    Boolean known = repeated.get(value);
+    if (known == null) {
+      known = definition.opcode().isArithmetic();
+      for (Value operand : definition.operands()) {
+        known = known && !operand.type().isFloating() && repeatOnHost(operand);
+      }
+      if (known) {
+        copier.copy(definition);
+      }
+      repeated.put(value, known);
+    }
+    return known;
   }
 
   private Value real(Value integer) {
