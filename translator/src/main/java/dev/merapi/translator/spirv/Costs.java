@@ -68,6 +68,10 @@ final class Costs {
     this.isBounded = isBounded;
   }
 
+  boolean isBounded() {
+    return isBounded;
+  }
+
   Summary of(Region region) {
     Summary summary = regions.get(region);
     if (summary == null) {

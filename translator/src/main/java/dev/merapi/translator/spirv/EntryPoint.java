@@ -1,8 +1,13 @@
 package dev.merapi.translator.spirv;
 
+import static org.lwjgl.util.spvc.Spv.SpvBuiltInNumWorkgroups;
+import static org.lwjgl.util.spvc.Spv.SpvBuiltInWorkgroupId;
+import static org.lwjgl.util.spvc.Spv.SpvOpCompositeExtract;
 import static org.lwjgl.util.spvc.Spv.SpvOpFunctionCall;
 import static org.lwjgl.util.spvc.Spv.SpvOpIAdd;
+import static org.lwjgl.util.spvc.Spv.SpvOpIMul;
 import static org.lwjgl.util.spvc.Spv.SpvOpISub;
+import static org.lwjgl.util.spvc.Spv.SpvOpLoad;
 import static org.lwjgl.util.spvc.Spv.SpvOpLogicalNot;
 import static org.lwjgl.util.spvc.Spv.SpvOpReturn;
 import static org.lwjgl.util.spvc.Spv.SpvOpStore;
@@ -20,6 +25,9 @@ final class EntryPoint {
 
   /** More than a driver peels off the front of a loop. */
   private static final int PROBE_TRIPS = 6;
+
+  /** About as many as a large GPU runs at once, which {@link WorkBound} keeps short. */
+  private static final int UNASKED_GROUPS = 2048;
 
   private final ShaderEmitter shader;
   private final ModuleBuilder module;
@@ -75,8 +83,8 @@ final class EntryPoint {
     }
     int proceed =
         opens
-            ? shader.votes.open(code, polls)
-            : code.test(SpvOpLogicalNot, status.shouldStop(code, false));
+            ? shader.votes.open(code, () -> polls ? shouldStop() : module.boolConstant(false))
+            : code.test(SpvOpLogicalNot, shouldStop());
     code.ifElse(
         proceed,
         SpvSelectionControlMaskNone,
@@ -88,6 +96,28 @@ final class EntryPoint {
           }
           return new int[0];
         });
+  }
+
+  /** The first groups of a bounded shader start unasked, since the answer would delay them. */
+  private int shouldStop() {
+    if (!shader.costs.isBounded()) {
+      return status.shouldStop(code, false);
+    }
+    int vector = module.vectorType(module.intType(), 3);
+    int ids = code.value(SpvOpLoad, vector, module.builtIn(SpvBuiltInWorkgroupId, vector));
+    int counts = code.value(SpvOpLoad, vector, module.builtIn(SpvBuiltInNumWorkgroups, vector));
+    int number = code.integer(SpvOpCompositeExtract, ids, 2);
+    for (int axis = 1; axis >= 0; axis--) {
+      int before =
+          code.integer(SpvOpIMul, number, code.integer(SpvOpCompositeExtract, counts, axis));
+      number = code.integer(SpvOpIAdd, before, code.integer(SpvOpCompositeExtract, ids, axis));
+    }
+    return code.ifElse(
+            code.test(SpvOpULessThan, number, module.intConstant(UNASKED_GROUPS)),
+            SpvSelectionControlMaskNone,
+            new int[] {module.boolType()},
+            () -> new int[] {module.boolConstant(false)},
+            () -> new int[] {status.shouldStop(code, false)})[0];
   }
 
   private int[] call() {

@@ -21,6 +21,7 @@ import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.program.Size;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -87,18 +88,17 @@ final class Votes {
   }
 
   /** Sets the flag, and returns whether the group is to go on; the first invocation decides. */
-  int open(FunctionBuilder code, boolean mayStop) {
+  int open(FunctionBuilder code, IntSupplier shouldStop) {
     int zero = module.intConstant(0);
     int veto = module.intConstant(VETO);
     int first = code.beginIf(isFirst(code));
+    int verdict = code.select(module.intType(), shouldStop.getAsInt(), veto, zero);
     code.effect(
         SpvOpAtomicStore,
         flag,
         module.intConstant(SpvScopeWorkgroup),
         module.intConstant(SpvMemorySemanticsMaskNone),
-        mayStop
-            ? code.select(module.intType(), shader.status.shouldStop(code, false), veto, zero)
-            : zero);
+        verdict);
     code.endIf(first);
     barrier(code, false);
     return code.test(SpvOpINotEqual, flagCell().atomic(module, code, SpvOpAtomicLoad), veto);

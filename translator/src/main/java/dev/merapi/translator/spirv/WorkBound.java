@@ -159,7 +159,9 @@ final class WorkBound {
 
   /** Exact for what the shader computes from its arguments alone, which the host can repeat. */
   private Interval range(Value value) {
-    return repeatOnHost(value) ? Interval.point(host.convert(copier.map(value), Type.I64)) : ranges.of(value);
+    return repeatOnHost(value)
+        ? Interval.point(host.convert(copier.map(value), Type.I64))
+        : ranges.of(value);
   }
 
   private boolean repeatOnHost(Value value) {
