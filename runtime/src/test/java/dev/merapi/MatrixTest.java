@@ -82,6 +82,22 @@ class MatrixTest {
     }
   }
 
+  @Kernel
+  static void filledAroundABarrier(Grid g, float[] c) {
+    Subgroup s = g.subgroup();
+    FloatMatrix sum = s.floatMatrix(s.matrixShape(MatrixShape.Input.HALF));
+    sum.fill(c[c.length - 1]);
+    g.barrier();
+    for (int row = 0; row < 16; row += sum.rows())
+      for (int column = 0; column < 16; column += sum.columns())
+        sum.store(c, row * SIDE + column, SIDE, Layout.ROW_MAJOR);
+  }
+
+  @Test
+  void aMatrixOutlivesACheckAndABarrier() {
+    Oracle.check(Call.of(MatrixTest::filledAroundABarrier, oneSubgroup(), floats(1)));
+  }
+
   private static void byteProduct(
       Subgroup s, MatrixShape shape, byte[] a, byte[] b, IntMatrix sum, int row, int column) {
     Factor left = s.leftMatrix(shape);

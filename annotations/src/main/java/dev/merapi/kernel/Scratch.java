@@ -47,4 +47,9 @@ public final class Scratch {
   public static double[] sharedDoubles(Grid grid, int length) {
     return grid.sharedDoubles(length);
   }
+
+  /** {@return as {@link Grid#sharedHalves}, but not cleared} */
+  public static HalfArray sharedHalves(Grid grid, int length) {
+    return grid.sharedHalves(length);
+  }
 }

@@ -8,6 +8,7 @@ import static org.lwjgl.util.spvc.Spv.SpvSelectionControlMaskNone;
 
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
+import dev.merapi.translator.ir.MatrixOperation;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Quirk;
 import dev.merapi.translator.ir.Region;
@@ -292,7 +293,9 @@ final class ControlEmitter {
     Set<Value> inside = new HashSet<>();
     List<Value> outliving = new ArrayList<>();
     for (Instruction instruction : stretch) {
-      if (instruction.opcode().isPure() && Collections.disjoint(inside, instruction.operands())) {
+      if (makesMatrix(instruction)
+          || (instruction.opcode().isPure()
+              && Collections.disjoint(inside, instruction.operands()))) {
         // Ahead of the block it needs no phi, so the driver still sees what it is.
         function.emit(instruction);
         continue;
@@ -318,5 +321,11 @@ final class ControlEmitter {
       }
     }
     define(outliving, exits.close(() -> function.faults.leaveTogether(ordersGlobalMemory)));
+  }
+
+  /** A matrix is a variable, which no phi can carry. */
+  private static boolean makesMatrix(Instruction instruction) {
+    return instruction.attribute() instanceof MatrixOperation operation
+        && operation.action() == MatrixOperation.Action.NEW;
   }
 }

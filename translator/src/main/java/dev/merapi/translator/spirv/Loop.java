@@ -1,7 +1,6 @@
 package dev.merapi.translator.spirv;
 
 import static org.lwjgl.util.spvc.Spv.SpvLoopControlMaskNone;
-import static org.lwjgl.util.spvc.Spv.SpvLoopControlUnrollMask;
 import static org.lwjgl.util.spvc.Spv.SpvOpCopyObject;
 import static org.lwjgl.util.spvc.Spv.SpvOpLoopMerge;
 
@@ -60,13 +59,9 @@ final class Loop {
   }
 
   /** If the condition fails, the values after the counter are the results. */
-  void enterWhile(int condition, boolean unroll) {
+  void enterWhile(int condition, int hint) {
     int body = code.module.newId();
-    code.effect(
-        SpvOpLoopMerge,
-        end.block(),
-        nextTrip.block(),
-        unroll ? SpvLoopControlUnrollMask : SpvLoopControlMaskNone);
+    code.effect(SpvOpLoopMerge, end.block(), nextTrip.block(), hint);
     exits.enterOrLeave(condition, body, Arrays.copyOfRange(current, 1, current.length));
     code.begin(body);
   }

@@ -1,5 +1,8 @@
 package dev.merapi.translator.spirv;
 
+import static org.lwjgl.util.spvc.Spv.SpvLoopControlDontUnrollMask;
+import static org.lwjgl.util.spvc.Spv.SpvLoopControlMaskNone;
+import static org.lwjgl.util.spvc.Spv.SpvLoopControlUnrollMask;
 import static org.lwjgl.util.spvc.Spv.SpvOpIAdd;
 import static org.lwjgl.util.spvc.Spv.SpvOpIMul;
 import static org.lwjgl.util.spvc.Spv.SpvOpINotEqual;
@@ -101,7 +104,7 @@ final class LoopEmitter {
             types,
             types);
     strip.enterWhile(
-        code.test(SpvOpSLessThan, strip.counter(), module.intConstant(Costs.POLL_INTERVAL)), false);
+        code.test(SpvOpSLessThan, strip.counter(), module.intConstant(Costs.POLL_INTERVAL)), SpvLoopControlMaskNone);
     control.label(loop, strips.end, strip.nextTrip);
     int[] carried = Arrays.copyOfRange(strip.current, 1, strip.current.length);
     for (int copy = 1; copy < copies; copy++) {
@@ -130,7 +133,7 @@ final class LoopEmitter {
   private int[] counted(Instruction loop) {
     int end = values.id(loop.operand(1));
     Loop emitted = countedLoop(loop, initial(loop));
-    emitted.enterWhile(code.test(comparison(loop), emitted.counter(), end), unrolls(loop));
+    emitted.enterWhile(code.test(comparison(loop), emitted.counter(), end), hint(loop));
     control.label(loop, emitted.end, emitted.nextTrip);
     int levels = isSmall(loop) && shader.nesting.endsEarly(loop) ? (int) Costs.trips(loop) : 0;
     code.branches.add(levels);
@@ -144,14 +147,14 @@ final class LoopEmitter {
     int end = values.id(loop.operand(1));
     int[] types = shader.typesOf(loop.body().parameters());
     Loop strips = new Loop(function, types, initial(loop), types, shader.typesOf(loop.results()));
-    strips.enterWhile(code.test(comparison(loop), strips.counter(), end), false);
+    strips.enterWhile(code.test(comparison(loop), strips.counter(), end), SpvLoopControlMaskNone);
     int limit = stripEnd(loop, strips.counter(), end);
 
     // An equality is right even where the counter wraps round; drivers know the other form better.
     boolean plain = stride(loop) == 1 && !test(loop).isInclusive();
     Loop strip = countedLoop(loop, strips.current);
     strip.enterWhile(
-        code.test(plain ? comparison(loop) : SpvOpINotEqual, strip.counter(), limit), false);
+        code.test(plain ? comparison(loop) : SpvOpINotEqual, strip.counter(), limit), hint(loop));
     control.label(loop, strips.end, strip.nextTrip);
     body(loop, strip.current, false);
     step(loop, strip);
@@ -271,6 +274,15 @@ final class LoopEmitter {
         Words.join(
             code.value(SpvOpIAdd, shader.type(step.type()), emitted.counter(), values.id(step)),
             carried));
+  }
+
+  private int hint(Instruction loop) {
+    if (unrolls(loop)) {
+      return SpvLoopControlUnrollMask;
+    }
+    // NVIDIA's driver takes such a body for a small one, and unrolls it until its matrices spill.
+    boolean isStaged = shader.costs.of(loop.body()).waits() && loop.body().contains(Opcode.MATRIX);
+    return isStaged ? SpvLoopControlDontUnrollMask : SpvLoopControlMaskNone;
   }
 
   /**
