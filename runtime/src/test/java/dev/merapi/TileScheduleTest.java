@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.merapi.kernel.Kernel;
 import dev.merapi.kernel.Parallel;
+import dev.merapi.kernel.Reduce;
 import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,7 +27,18 @@ class TileScheduleTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"3,5,7", "40,1,9", "20,21,0", "20,21,77", "33,35,37", "68,72,64", "132,140,36"})
+  @CsvSource({
+    "3,5,7",
+    "40,1,9",
+    "20,21,0",
+    "20,21,77",
+    "33,35,37",
+    "68,72,64",
+    "132,140,36",
+    "250,12,200",
+    "3,251,130",
+    "2,3,2000"
+  })
   void productsOfAnyShape(int m, int n, int depth) {
     Oracle.check(
         Call.of(
@@ -43,6 +55,63 @@ class TileScheduleTest {
   void aShortOperandFaults() {
     Oracle.checkThrows(
         Call.of(TileScheduleTest::multiply, floats(400), floats(399), new float[400], 20, 20, 20));
+  }
+
+  @Kernel
+  static void longIntegerLoops(int[] a, int[] out, int n, int from, int depth) {
+    for (@Parallel int i = 0; i < n; i++)
+      for (@Parallel int j = 0; j <= i; j++) {
+        int sum = out[i * n + j];
+        int least = 20 + j;
+        for (int k = from; k < depth; k++) {
+          sum -= a[i * depth + k] * a[j * depth + k] + k;
+          least = Math.min(least, a[i * depth + k] + a[j * depth + k]);
+        }
+        out[i * n + j] = sum * 31 + least;
+      }
+  }
+
+  @Test
+  void aLongLoopOfFewIterationsIsCutIntoParts() {
+    Oracle.check(
+        Call.of(TileScheduleTest::longIntegerLoops, ints(7 * 5003, 999), ints(49, 99), 7, 2, 5003));
+  }
+
+  @Kernel
+  static void reduceEach(float[] a, float[] b, float[] c, int n, int depth) {
+    for (@Parallel int i = 0; i < n; i++)
+      for (@Parallel int j = 0; j < n; j++) {
+        @Reduce float sum = i - j;
+        for (@Parallel int k = 0; k < depth; k++) sum += a[k * n + i] * b[k * n + j];
+        c[i * n + j] = sum;
+      }
+  }
+
+  @Test
+  void soIsAReduction() {
+    int[] whole = ints(8 * 4100, 9);
+    float[] a = new float[whole.length];
+    for (int i = 0; i < a.length; i++) a[i] = whole[i];
+    Oracle.check(Call.of(TileScheduleTest::reduceEach, a, a.clone(), new float[64], 8, 4100));
+  }
+
+  @Kernel
+  static void hashEach(int[] a, int[] out, int n, int depth) {
+    for (@Parallel int i = 0; i < n; i++)
+      for (@Parallel int j = 0; j < n; j++) {
+        int sum = 0;
+        int ofSums = 0;
+        for (int k = 0; k < depth; k++) {
+          sum += a[i * depth + k] ^ a[j * depth + k];
+          ofSums += sum;
+        }
+        out[i * n + j] = ofSums;
+      }
+  }
+
+  @Test
+  void butNotALoopThatReadsItsRunningTotal() {
+    Oracle.check(Call.of(TileScheduleTest::hashEach, ints(12 * 3000, 999), new int[144], 12, 3000));
   }
 
   @Kernel

@@ -8,6 +8,7 @@ import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param prologue what comes before the loop, which neither stores nor faults
  * @param staged the loop's loads that a group can fetch once for all its iterations
  * @param strays whether it may load elements that the source does not
+ * @param reduces whether the loop was a parallel one, whose order the source leaves open
  */
 record Contraction(
     Nest nest,
@@ -32,7 +34,8 @@ record Contraction(
     Instruction loop,
     List<Instruction> epilogue,
     List<Staged> staged,
-    boolean strays) {
+    boolean strays,
+    boolean reduces) {
   record Mask(Value condition, boolean truth) {}
 
   /**
@@ -53,6 +56,68 @@ record Contraction(
     return nest.extents().get(order.get(place));
   }
 
+  Value index(int place) {
+    return nest.index(order.get(place));
+  }
+
+  /** How often the loop runs, if it does. */
+  Value length(Builder host) {
+    return host.sub(loop.operand(1), loop.operand(0));
+  }
+
+  /** About how many instructions one iteration runs for a step, once its loads are staged. */
+  int stepWeight() {
+    Set<Instruction> fetching = new HashSet<>();
+    for (Staged load : staged) {
+      fetching.addAll(load.slice);
+    }
+    int weight = 0;
+    for (Instruction instruction : loop.body().leading()) {
+      boolean fuses = instruction.opcode() == Opcode.MUL && instruction.position().fastMath();
+      weight += fuses || fetching.contains(instruction) ? 0 : Weight.of(instruction);
+    }
+    return weight;
+  }
+
+  /**
+   * For each value that the loop carries, the ADD, MIN or MAX by which it takes in terms in any
+   * order; or none at all, if the order matters to one of them.
+   */
+  List<Opcode> operators() {
+    Region body = loop.body();
+    List<Value> used = new ArrayList<>();
+    for (Instruction instruction : body.flatten()) {
+      used.addAll(instruction.operands());
+    }
+    List<Opcode> operators = new ArrayList<>();
+    for (int i = 0; i < loop.results().size(); i++) {
+      Value before = body.parameter(i + 1);
+      Value after = body.terminator().operand(i);
+      Instruction update = after.definition();
+      Opcode operator = update == null ? null : operator(update, before);
+      if (operator == null
+          || Collections.frequency(used, before) != 1
+          || Collections.frequency(used, after) != 1) {
+        return List.of();
+      }
+      operators.add(operator);
+    }
+    return operators;
+  }
+
+  private @Nullable Opcode operator(Instruction update, Value total) {
+    int place = update.operands().indexOf(total);
+    boolean reorders =
+        place >= 0 && (reduces || !total.type().isFloating() || update.position().fastMath());
+    return switch (update.opcode()) {
+      case MIN, MAX -> place >= 0 ? update.opcode() : null;
+      case ADD -> reorders ? Opcode.ADD : null;
+      case SUB -> reorders && place == 0 ? Opcode.ADD : null;
+      case FMA -> reorders && place == 2 ? Opcode.ADD : null;
+      default -> null;
+    };
+  }
+
   /** Whether this is one parallel loop whose iterations each read their own row of a matrix. */
   boolean readsRows() {
     for (Staged load : staged) {
@@ -68,29 +133,40 @@ record Contraction(
   }
 
   /** The nest as a contraction, if it is one under the assumptions that this adds. */
-  static @Nullable Contraction find(Builder host, Nest nest, Assumptions assumptions) {
+  static @Nullable Contraction find(Builder host, Nest written, Assumptions assumptions) {
+    Nest nest = Serialize.apply(written);
     if (!nest.reduction().isEmpty() || !nest.body().contains(Opcode.FOR)) {
       return null;
     }
     List<Integer> order = new Accesses(nest).order();
-    Contraction found = matchInEitherOrder(nest, order, false);
+    boolean reduces = isFirstLoopParallel(written);
+    Contraction found = matchInEitherOrder(nest, order, false, reduces);
     if ((found != null && found.masks.isEmpty()) || !nest.body().contains(Opcode.IF)) {
       return found;
     }
     // Masked iterations run as far as the epilogue, where nothing has proved their loads in bounds.
     Nest clamped = ClampLoads.apply(host, nest, assumptions);
-    return clamped == null ? null : matchInEitherOrder(clamped, order, true);
+    return clamped == null ? null : matchInEitherOrder(clamped, order, true, reduces);
+  }
+
+  private static boolean isFirstLoopParallel(Nest nest) {
+    for (Instruction instruction : nest.body().flatten()) {
+      if (instruction.opcode().isLoop()) {
+        return instruction.opcode() == Opcode.PARALLEL;
+      }
+    }
+    return false;
   }
 
   private static @Nullable Contraction matchInEitherOrder(
-      Nest nest, List<Integer> order, boolean strays) {
-    Contraction found = match(nest, order, strays);
+      Nest nest, List<Integer> order, boolean strays, boolean reduces) {
+    Contraction found = match(nest, order, strays, reduces);
     return found != null || order.size() < 3
         ? found
-        : match(nest, List.of(order.get(0), order.get(2), order.get(1)), strays);
+        : match(nest, List.of(order.get(0), order.get(2), order.get(1)), strays, reduces);
   }
 
-  private static @Nullable Contraction match(Nest nest, List<Integer> order, boolean strays) {
+  private static @Nullable Contraction match(Nest nest, List<Integer> order, boolean strays, boolean reduces) {
     Summary.Cache summaries = new Summary.Cache();
     List<Mask> masks = new ArrayList<>();
     List<Instruction> prologue = new ArrayList<>();
@@ -119,7 +195,7 @@ record Contraction(
         List<Staged> staged = plain ? stage(nest, order, next) : List.of();
         return staged.isEmpty()
             ? null
-            : new Contraction(nest, order, masks, prologue, next, rest, staged, strays);
+            : new Contraction(nest, order, masks, prologue, next, rest, staged, strays, reduces);
       }
     }
     return null;

@@ -45,23 +45,30 @@ record Nest(List<Value> extents, Region body, Reduction reduction) {
 
   /** Whether there are at least this many iterations for each of the device's multiprocessors. */
   Value fills(Builder host, double each) {
-    return fills(host, each, host.convert(processors(host), Type.F64));
+    return fills(host, each, processorCount(host));
   }
 
-  /**
-   * As {@link #fills}, but with the line moved to wherever the runtime has measured it to be best.
-   * A floating-point reduction's tree must never move, so its line stays.
-   */
+  /** As {@link #fills}, but by {@link #tunedCount}. */
   Value fillsAsTuned(Builder host, double each) {
-    if (reduction.isInexact()) {
-      return fills(host, each);
-    }
-    Value scale = host.emit(Opcode.TUNING, null, Type.F64, size(host));
-    return fills(host, each, host.mul(host.convert(processors(host), Type.F64), scale));
+    return fills(host, each, tunedCount(host));
   }
 
   private Value fills(Builder host, double each, Value processors) {
     return host.le(host.mul(processors, Value.of(each)), size(host));
+  }
+
+  Value processorCount(Builder host) {
+    return host.convert(processors(host), Type.F64);
+  }
+
+  /**
+   * The number of multiprocessors that the runtime has measured it best to plan for. A
+   * floating-point reduction's tree must never move, so it gets the real one.
+   */
+  Value tunedCount(Builder host) {
+    return reduction.isInexact()
+        ? processorCount(host)
+        : host.mul(processorCount(host), host.emit(Opcode.TUNING, null, Type.F64, size(host)));
   }
 
   /** Ranges for the body, which know the extents. */

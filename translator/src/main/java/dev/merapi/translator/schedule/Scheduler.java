@@ -122,7 +122,7 @@ public final class Scheduler extends Rewriter {
     // A team for each row beats staging rows, where the source allows one.
     boolean shares = nest.rank() == 1 && teams;
     List<Value> placed =
-        shares ? untiled.get() : placeTiles(launcher, Serialize.apply(nest), untiled);
+        shares ? untiled.get() : placeTiles(launcher, nest, untiled);
     if (cells == null) {
       return launcher.finish(placed, initial);
     }
@@ -138,7 +138,7 @@ public final class Scheduler extends Rewriter {
       return builder.ifElse(
           builder.and(assumptions.condition(), tiles.pay()), tiles::place, otherwise);
     }
-    if (nest.body().contains(Opcode.FOR)) {
+    if (nest.body().contains(Opcode.FOR) || nest.body().contains(Opcode.PARALLEL)) {
       launcher.remark(
           "not tiled: that takes an inner loop with the same bounds in all iterations, no store or"
               + " check in or before it, and loads that neighbours share");

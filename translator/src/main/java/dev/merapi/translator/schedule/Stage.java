@@ -19,6 +19,9 @@ import java.util.Map;
 final class Stage {
   private static final int HALVES = 2;
 
+  /** From this depth, the stores that transpose a stretch would crowd into a few banks. */
+  private static final int DEEP = 32;
+
   /** Where the group is in its nest. */
   interface Origin {
     /** Binds the nest's index along an axis, moved back by whole runs if it is past the edge. */
@@ -35,14 +38,18 @@ final class Stage {
   private final TileShape shape;
   private final boolean alongLoop;
 
-  /** Whether steps are adjacent in the buffer, as suits an invocation with one lane. */
+  /** Whether steps are adjacent in the buffer, which then lists its lanes by rank. */
   private final boolean byStep;
 
   Stage(Contraction.Staged staged, TileShape shape) {
     this.staged = staged;
     this.shape = shape;
     this.alongLoop = staged.alongLoop() || staged.place() < 0;
-    this.byStep = staged.place() < 0 || (alongLoop && shape.laneCount() == 1);
+    this.byStep = staged.place() < 0 || (alongLoop && (shape.laneCount() == 1 || shape.depth() >= DEEP));
+  }
+
+  boolean isByStep() {
+    return byStep;
   }
 
   Instruction load() {
@@ -51,7 +58,7 @@ final class Stage {
 
   /** The distance between two lines of the buffer, padded so that they start in different banks. */
   private int pitch() {
-    return (byStep ? shape.depth() : span()) + TileShape.WIDE;
+    return (byStep ? shape.depth() : span()) + (alongLoop ? shape.wide() : 0);
   }
 
   private int span() {
@@ -66,8 +73,14 @@ final class Stage {
     return load().result().type();
   }
 
-  int bytes() {
-    return HALVES * half() * type().kind().bytes();
+  /** The shared memory that the stages of a contraction take. */
+  static int bytes(Contraction contraction, TileShape shape) {
+    int bytes = 0;
+    for (Contraction.Staged staged : contraction.staged()) {
+      Stage stage = new Stage(staged, shape);
+      bytes += HALVES * stage.half() * stage.type().kind().bytes();
+    }
+    return bytes;
   }
 
   Value allocate(Builder device) {
@@ -78,12 +91,18 @@ final class Stage {
   private List<Cell> cells(Builder device) {
     int runs = shape.depth() * span() / shape.run();
     int perLine = (alongLoop ? shape.depth() : span()) / shape.run();
+    int width = Math.min(perLine, shape.groupSize());
+    Value own = Dispatch.localId(device);
+    own = runs < shape.groupSize() ? Indices.remainder(device, own, runs) : own;
     List<Cell> cells = new ArrayList<>();
     for (int first = 0; first < runs; first += shape.groupSize()) {
-      Value number = device.add(Dispatch.localId(device), first);
-      number = runs < shape.groupSize() ? Indices.remainder(device, number, runs) : number;
-      Value along = device.mul(Indices.remainder(device, number, perLine), shape.run());
-      Value across = span() == 1 ? Value.of(0) : Indices.quotient(device, number, perLine);
+      Value along =
+          device.mul(
+              device.add(Indices.remainder(device, own, width), first % perLine), shape.run());
+      Value across =
+          span() == 1
+              ? Value.of(0)
+              : device.add(Indices.quotient(device, own, width), first / perLine);
       for (int element = 0; element < shape.run(); element++) {
         cells.add(alongLoop ? new Cell(along, across, element) : new Cell(across, along, element));
       }
@@ -103,7 +122,7 @@ final class Stage {
       origin.bindIndex(
           jam.lane(i),
           staged.place(),
-          cell.position,
+          byStep ? shape.positionOfRank(device, staged.place(), cell.position) : cell.position,
           alongLoop ? 1 : shape.run(),
           alongLoop ? 0 : cell.element);
       origin.bindIndex(jam.lane(i), 2, Value.of(0), 1, 0);
@@ -125,7 +144,11 @@ final class Stage {
   void read(Builder device, Value buffer, Value stretch, Value step, Jam jam) {
     Map<Value, Value> loaded = new HashMap<>();
     for (int lane = 0; lane < shape.laneCount(); lane++) {
-      Value slot = slot(device, stretch, step, shape.position(device, staged.place(), lane));
+      Value position =
+          byStep
+              ? shape.rank(device, staged.place(), lane)
+              : shape.position(device, staged.place(), lane);
+      Value slot = slot(device, stretch, step, position);
       jam.lane(lane)
           .bind(load().result(), loaded.computeIfAbsent(slot, index -> device.load(buffer, index)));
     }

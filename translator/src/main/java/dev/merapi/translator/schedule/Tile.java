@@ -11,10 +11,9 @@ import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a {@link Contraction} a tile to a group. The group fetches a stretch of each staged load
@@ -28,21 +27,32 @@ final class Tile implements Work {
   private final Contraction contraction;
   private final Nest nest;
   private final TileShape shape;
-  private final Value length;
+  private final Value steps;
+  private final @Nullable Parts parts;
   private final List<Stage> stages = new ArrayList<>();
+
+  /** The loop's body without the loads that are staged. */
+  private final List<Instruction> unstaged;
+
   private final List<Value> groups = new ArrayList<>();
 
-  /** A tiling for a loop that runs {@code length} times, which is positive. */
-  Tile(Builder host, Contraction contraction, TileShape shape, Value length) {
+  /** A tiling for a loop that runs at least once. Each of its parts has groups of its own. */
+  Tile(Builder host, Contraction contraction, TileShape shape, @Nullable Parts parts) {
     this.contraction = contraction;
     this.nest = contraction.nest();
     this.shape = shape;
-    this.length = length;
+    this.steps = contraction.length(host);
+    this.parts = parts;
     for (int place = 0; place < nest.rank(); place++) {
       groups.add(Indices.divideUp(host, contraction.extent(place), Value.of(shape.span(place))));
     }
+    if (parts != null) {
+      groups.set(0, host.mul(groups.get(0), parts.count));
+    }
+    unstaged = new ArrayList<>(contraction.loop().body().leading());
     for (Contraction.Staged staged : contraction.staged()) {
       stages.add(new Stage(staged, shape));
+      unstaged.remove(staged.load());
     }
   }
 
@@ -77,11 +87,26 @@ final class Tile implements Work {
     private final List<Value> buffers = new ArrayList<>();
 
     /** How many adjacent lanes are in the nest or out of it together. */
-    private final int together = Math.min(shape.run(), shape.lanes().get(0));
+    private final int together = Math.min(shape.run(), shape.adjacentLanes(0));
+
+    private final Value part;
+    private final Value start;
+    private final Value length;
 
     Invocation(Builder device, List<Value> group) {
       this.device = device;
-      this.group = group;
+      this.group = new ArrayList<>(group);
+      if (parts == null) {
+        this.part = Value.of(0);
+        this.start = contraction.loop().operand(0);
+        this.length = steps;
+      } else {
+        this.group.set(0, device.emit(Opcode.UNSIGNED_DIV, group.get(0), parts.count));
+        this.part = device.emit(Opcode.UNSIGNED_REM, group.get(0), parts.count);
+        Value before = device.mul(part, parts.length);
+        this.start = device.add(contraction.loop().operand(0), before);
+        this.length = device.min(parts.length, device.sub(steps, before));
+      }
       this.jam = new Jam(device, lanes);
     }
 
@@ -106,13 +131,13 @@ final class Tile implements Work {
     public void bindIndex(Rewriter lane, int place, Value position, int run, int element) {
       if (place >= 0 && place < nest.rank()) {
         Value index = within(index(place, position), contraction.extent(place), run);
-        lane.bind(nest.index(contraction.order().get(place)), device.add(index, element));
+        lane.bind(contraction.index(place), device.add(index, element));
       }
     }
 
     @Override
     public void bindCounter(Rewriter lane, Value step, int run, int element) {
-      Value counter = device.add(contraction.loop().operand(0), within(step, length, run));
+      Value counter = device.add(start, within(step, length, run));
       lane.bind(contraction.counter(), device.add(counter, element));
     }
 
@@ -170,8 +195,22 @@ final class Tile implements Work {
     private void compute() {
       stages.forEach(stage -> buffers.add(stage.allocate(device)));
       Instruction loop = contraction.loop();
-      List<Value> state = jam.map(loop.operandsFrom(3));
-      int carried = state.size();
+      List<Value> state = new ArrayList<>();
+      for (int lane = 0; lane < lanes; lane++) {
+        state.addAll(
+            parts == null ? jam.lane(lane).map(loop.operandsFrom(3)) : parts.initial(jam.lane(lane)));
+      }
+      jam.bind(loop.results(), stretches(state));
+      for (int lane = 0; lane < lanes; lane += together) {
+        Jam run = jam.lanes(lane, lane + together);
+        device.when(isActive(lane), () -> finish(run));
+      }
+    }
+
+    /** Runs the whole loop in every lane, and gives what it carries. */
+    private List<Value> stretches(List<Value> initial) {
+      int carried = initial.size();
+      List<Value> state = new ArrayList<>(initial);
       state.addAll(fetch(Value.of(0)));
       Value whole = Indices.quotient(device, length, shape.depth());
       List<Value> last =
@@ -187,18 +226,22 @@ final class Tile implements Work {
                 return next;
               });
       Value rest = Indices.remainder(device, length, shape.depth());
-      jam.bind(
-          loop.results(),
-          device.ifElse(
-              device.lt(Value.of(0), rest),
-              () -> {
-                share(whole, last.subList(carried, last.size()));
-                return work(whole, rest, last.subList(0, carried));
-              },
-              () -> last.subList(0, carried)));
-      for (int lane = 0; lane < lanes; lane += together) {
-        Jam run = jam.lanes(lane, lane + together);
-        device.when(isActive(lane), () -> run.visit(contraction.epilogue()));
+      return device.ifElse(
+          device.lt(Value.of(0), rest),
+          () -> {
+            share(whole, last.subList(carried, last.size()));
+            return work(whole, rest, last.subList(0, carried));
+          },
+          () -> last.subList(0, carried));
+    }
+
+    private void finish(Jam run) {
+      if (parts == null) {
+        run.visit(contraction.epilogue());
+        return;
+      }
+      for (int lane = 0; lane < together; lane++) {
+        parts.store(device, run.lane(lane), part);
       }
     }
 
@@ -209,7 +252,6 @@ final class Tile implements Work {
     }
 
     private void share(Value stretch, List<Value> fetched) {
-
       Iterator<Value> values = fetched.iterator();
       for (int i = 0; i < stages.size(); i++) {
         stages.get(i).store(device, buffers.get(i), stretch, values);
@@ -223,39 +265,40 @@ final class Tile implements Work {
 
     /** Runs the first steps of a stretch in every lane. */
     private List<Value> steps(Value stretch, Value count, List<Value> initial) {
-      Region body = contraction.loop().body();
-      List<Instruction> unstaged = new ArrayList<>(body.leading());
-      stages.forEach(stage -> unstaged.remove(stage.load()));
       // The driver unrolls a brief loop of known length. One with few lanes is left to Unroll.
-      boolean unrolled = lanes > 2 && lanes * shape.depth() * weight(unstaged) <= UNROLL_BUDGET;
-      Value first = device.add(device.mul(stretch, shape.depth()), contraction.loop().operand(0));
+      boolean unrolled = lanes > 2 && lanes * shape.depth() * contraction.stepWeight() <= UNROLL_BUDGET;
+      int stride = 1;
+      for (Stage stage : stages) {
+        // Adjacent steps are read together if they are in one trip.
+        stride = stage.isByStep() && lanes > 2 && count.isConstant() ? shape.wide() : stride;
+      }
+      int trip = stride;
       return device.forLoop(
           (count.isConstant() ? unrolled : lanes > 2) ? Counting.BRIEF : Counting.UPWARD,
           Value.of(0),
           count,
-          Value.of(1),
+          Value.of(trip),
           initial,
-          (step, carried) -> {
-            jam.bind(
-                List.of(contraction.counter()),
-                Collections.nCopies(lanes, device.add(first, step)));
-            jam.bind(body.parametersFrom(1), carried);
-            for (int i = 0; i < stages.size(); i++) {
-              stages.get(i).read(device, buffers.get(i), stretch, step, jam);
+          (first, before) -> {
+            List<Value> carried = before;
+            for (int next = 0; next < trip; next++) {
+              carried = step(stretch, device.add(first, next), carried);
             }
-            jam.visit(unstaged);
-            return jam.map(body.terminator().operands());
+            return carried;
           });
     }
 
-    private int weight(List<Instruction> instructions) {
-      Set<Instruction> addressing = new HashSet<>();
-      contraction.staged().forEach(staged -> addressing.addAll(staged.slice()));
-      int weight = 0;
-      for (Instruction instruction : instructions) {
-        weight += addressing.contains(instruction) ? 0 : Weight.of(instruction);
+    private List<Value> step(Value stretch, Value step, List<Value> carried) {
+      Region body = contraction.loop().body();
+      Value counter = device.add(device.add(device.mul(stretch, shape.depth()), start), step);
+      jam.bind(List.of(contraction.counter()), Collections.nCopies(lanes, counter));
+      jam.bind(body.parametersFrom(1), carried);
+      for (int i = 0; i < stages.size(); i++) {
+        stages.get(i).read(device, buffers.get(i), stretch, step, jam);
       }
-      return weight;
+      jam.visit(unstaged);
+      return jam.map(body.terminator().operands());
     }
+
   }
 }

@@ -11,12 +11,31 @@ import java.util.List;
  * @param lanes one invocation's block of iterations
  * @param groupSize those invocations, and any more that only help to fetch
  * @param depth how many steps of the loop are staged at once: a stretch
+ * @param wide how many adjacent elements one access to shared memory should take
  * @param run how many adjacent elements one fetch takes; it must divide the extents
  */
 record TileShape(
-    List<Integer> invocations, List<Integer> lanes, int groupSize, int depth, int run) {
-  /** How many adjacent elements one access to shared memory should take. */
-  static final int WIDE = 4;
+    List<Integer> invocations, List<Integer> lanes, int groupSize, int depth, int wide, int run) {
+  /** A shape for 32-bit elements, whose invocations all run iterations and fetch singly. */
+  static TileShape of(int across, int down, int lanesAcross, int lanesDown, int depth) {
+    return new TileShape(
+        List.of(across, down), List.of(lanesAcross, lanesDown), across * down, depth, 4, 1);
+  }
+
+  /** The shape for a group of another size, with fewer invocations if need be. */
+  TileShape withGroup(int size) {
+    int across = Math.min(invocations.get(0), size);
+    int down = Math.min(invocations.get(1), size / across);
+    return new TileShape(List.of(across, down), lanes, size, depth, wide, run);
+  }
+
+  TileShape withStretches(int changedDepth, int changedWide) {
+    return new TileShape(invocations, lanes, groupSize, changedDepth, changedWide, run);
+  }
+
+  TileShape withWideFetches() {
+    return new TileShape(invocations, lanes, groupSize, depth, wide, wide);
+  }
 
   /** The tile's size along an axis; 1 for batches, and for place -1, which is no axis. */
   int span(int place) {
@@ -36,27 +55,49 @@ record TileShape(
     return place == 0 ? lane % lanes.get(0) : lane / lanes.get(0);
   }
 
-  /**
-   * A lane's position along an axis. An invocation takes short runs, each of which it reads at
-   * once.
-   */
+  /** An invocation's lanes lie in runs of this length, each of which it can read at once. */
+  int adjacentLanes(int place) {
+    return Math.min(wide, lanes.get(place));
+  }
+
+  /** A lane's position along an axis. */
   Value position(Builder device, int place, int lane) {
     if (span(place) == 1) {
       return Value.of(0);
     }
-    Value local = Dispatch.localId(device);
-    Value own =
-        place == 0
-            ? Indices.remainder(device, local, invocations.get(0))
-            : Indices.quotient(device, local, invocations.get(0));
-    int length = Math.min(WIDE, lanes.get(place));
+    int length = adjacentLanes(place);
     int along = laneAlong(place, lane);
     return device.add(
-        device.mul(own, length),
+        device.mul(invocationAlong(device, place), length),
         (long) along / length * length * invocations.get(place) + along % length);
   }
 
-  TileShape with(int changedDepth, int changedRun) {
-    return new TileShape(invocations, lanes, groupSize, changedDepth, changedRun);
+  /** A lane's rank along an axis, in an order that has neighbouring invocations side by side. */
+  Value rank(Builder device, int place, int lane) {
+    return span(place) == 1
+        ? Value.of(0)
+        : device.add(
+            invocationAlong(device, place), (long) laneAlong(place, lane) * invocations.get(place));
+  }
+
+  /** The position of the lane that has this rank. */
+  Value positionOfRank(Builder device, int place, Value rank) {
+    if (span(place) == 1 || lanes.get(place) == 1) {
+      return rank;
+    }
+    int count = invocations.get(place);
+    int length = adjacentLanes(place);
+    Value along = Indices.quotient(device, rank, count);
+    Value first =
+        device.add(
+            device.mul(Indices.quotient(device, along, length), count),
+            Indices.remainder(device, rank, count));
+    return device.add(device.mul(first, length), Indices.remainder(device, along, length));
+  }
+
+  private Value invocationAlong(Builder device, int place) {
+    return place == 0
+        ? Indices.remainder(device, Dispatch.localId(device), invocations.get(0))
+        : Indices.quotient(device, Dispatch.localId(device), invocations.get(0));
   }
 }

@@ -88,11 +88,9 @@ class ScheduleFilesTest {
 
   private static Dispatch tile(Builder host, Launcher launcher, Nest nest, Assumptions assumed) {
     Contraction contraction = Contraction.find(host, nest, assumed);
-    TileShape shape =
-        new TileShape(
-            List.of(4, nest.rank() == 1 ? 1 : 4), List.of(1, 1), nest.rank() == 1 ? 4 : 16, 4, 1);
+    TileShape shape = TileShape.of(4, nest.rank() == 1 ? 1 : 4, 1, 1, 4);
     return launcher.dispatch(
-        new Tile(host, contraction, shape, contraction.loop().operand(1)), null);
+        new Tile(host, contraction, shape, null), null);
   }
 
   private static UnaryOperator<Function> onLoop(Step step) {
