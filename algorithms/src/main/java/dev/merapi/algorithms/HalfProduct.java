@@ -1,43 +1,34 @@
 package dev.merapi.algorithms;
 
+import static dev.merapi.algorithms.HalfTiling.BLOCK;
+import static dev.merapi.kernel.Layout.COLUMN_MAJOR;
+import static dev.merapi.kernel.Layout.ROW_MAJOR;
+
 import dev.merapi.Gpu;
 import dev.merapi.kernel.Factor;
+import dev.merapi.kernel.Float4;
 import dev.merapi.kernel.FloatArray;
 import dev.merapi.kernel.FloatMatrix;
 import dev.merapi.kernel.Grid;
-import dev.merapi.kernel.Half;
 import dev.merapi.kernel.HalfArray;
-import dev.merapi.kernel.Int4;
 import dev.merapi.kernel.Kernel;
-import dev.merapi.kernel.Layout;
 import dev.merapi.kernel.MatrixHardware;
 import dev.merapi.kernel.MatrixShape;
-import dev.merapi.kernel.Packed;
 import dev.merapi.kernel.Parallel;
+import dev.merapi.kernel.Reduce;
+import dev.merapi.kernel.Scratch;
 import dev.merapi.kernel.Subgroup;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A product of halves on matrix hardware. A group stages a strip of each operand in shared memory,
- * fetching the next into registers meanwhile, and each subgroup sums four by four matrices.
+ * fetching the next into registers meanwhile, and each subgroup sums a block of matrices.
  *
  * @param side of the square matrices that the hardware multiplies
  * @param lanes in a subgroup
  */
 record HalfProduct(int side, int lanes) {
-  /** A group's subgroups in each direction. */
-  private static final int SUBGROUPS = 2;
-
-  /** The matrices in the depth of a strip. */
-  private static final int STEPS = 2;
-
-  /** A subgroup's matrices in each direction. */
-  private static final int BLOCK = 4;
-
-  /** The halves in one wide access, and the padding that keeps staged rows in different banks. */
-  private static final int RUN = 8;
-
   /**
    * Returns the product for the device of this launch, or null if it has no hardware that suits.
    */
@@ -56,207 +47,170 @@ record HalfProduct(int side, int lanes) {
     return suits ? new HalfProduct(shape.k(), hardware.subgroupSize()) : null;
   }
 
-  /** Returns whether a product fills enough of its tiles, and its padded operands fit in arrays. */
+  /** Returns whether a product fills enough of a matrix, and its padded operands fit in arrays. */
   boolean suits(Product p) {
-    long largest =
-        (long) p.batches() * (Math.max(p.m(), p.n()) + (long) tile()) * (p.k() + (long) depth());
-    return Math.min(p.m(), p.n()) >= BLOCK * side && p.k() >= side && largest <= Integer.MAX_VALUE;
+    int longer = Math.max(p.m(), p.n());
+    long padded = (long) p.batches() * (longer + 8L * side) * (p.k() + 8L * side);
+    return p.batches() > 0
+        && Math.min(p.m(), p.n()) > 0
+        && Math.min(longer, p.k()) >= side
+        && padded <= Integer.MAX_VALUE;
   }
 
+  @Kernel(checked = false)
   void run(HalfArray a, HalfArray b, FloatArray c, Product p) {
-    int m = roundUp(p.m(), tile());
-    int n = roundUp(p.n(), tile());
-    int k = roundUp(p.k(), depth());
-    Grid grid = Grid.groups(n / tile(), m / tile(), p.batches()).localSize(groupSize());
-    if (m == p.m() && n == p.n() && k == p.k() && !p.aTransposed() && !p.bTransposed()) {
-      Gpu.launch(
-          this::multiply,
-          grid,
-          (Elements<Int4>) at -> Packed.load(a, at),
-          (Elements<Int4>) at -> Packed.load(b, at),
-          c,
-          p);
-    } else {
-      short[] left = padded(a, p.batches(), p.m(), p.k(), p.aTransposed(), m, k);
-      short[] right = padded(b, p.batches(), p.k(), p.n(), p.bTransposed(), k, n);
-      Gpu.launch(
-          this::multiply,
-          grid,
-          (Elements<Int4>) at -> Packed.load(left, at),
-          (Elements<Int4>) at -> Packed.load(right, at),
-          c,
-          p);
+    HalfTiling tiling = HalfTiling.of(p, side);
+    int parts = tiling.parts();
+    int size = p.batches() * p.m() * p.n();
+    float[] partial = Scratch.floats(parts == 1 ? 0 : parts * size);
+    Grid grid =
+        Grid.groups(
+            Arguments.tiles(p.n(), tiling.columns() * side) * parts,
+            Arguments.tiles(p.m(), tiling.rows() * side),
+            p.batches());
+    Gpu.launch(
+        this::multiply,
+        grid.localSize(tiling.subgroups() * lanes),
+        HalfOperand.of(a, p.batches(), p.m(), p.k(), !p.aTransposed()),
+        HalfOperand.of(b, p.batches(), p.n(), p.k(), p.bTransposed()),
+        parts == 1 ? c.asArray() : partial,
+        p,
+        tiling);
+    if (parts > 1) {
+      addUp(partial, parts, c, size);
     }
   }
 
-  /** Copies matrices to row-major ones of whole tiles, which costs little beside their product. */
-  @Kernel(checked = false)
-  private static short[] padded(
-      HalfArray from,
-      int batches,
-      int rows,
-      int columns,
-      boolean transposed,
-      int paddedRows,
-      int paddedColumns) {
-    short[] bits = new short[batches * paddedRows * paddedColumns];
-    for (@Parallel int batch = 0; batch < batches; batch++) {
-      for (@Parallel int row = 0; row < rows; row++) {
-        for (@Parallel int column = 0; column < columns; column++) {
-          int index = transposed ? column * rows + row : row * columns + column;
-          bits[(batch * paddedRows + row) * paddedColumns + column] =
-              Half.fromFloat(from.get(batch * rows * columns + index));
-        }
+  private static void addUp(float[] partial, int parts, FloatArray c, int size) {
+    for (@Parallel int i = 0; i < size; i++) {
+      @Reduce float sum = 0;
+      for (@Parallel int part = 0; part < parts; part++) {
+        sum += partial[part * size + i];
       }
+      c.set(i, sum);
     }
-    return bits;
   }
 
   @Kernel(checked = false)
-  private void multiply(Grid g, Elements<Int4> a, Elements<Int4> b, FloatArray c, Product p) {
-    Subgroup s = g.subgroup();
-    int strips = (p.k() + depth() - 1) / depth();
-    int k = strips * depth();
-    int n = roundUp(p.n(), tile());
-    int firstRow = g.groupZ() * roundUp(p.m(), tile()) + g.groupY() * tile();
-    Strip left = new Strip(g, a, firstRow * k, k, tile(), depth());
-    Strip right = new Strip(g, b, g.groupZ() * k * n + g.groupX() * tile(), n, depth(), tile());
-    FloatMatrix[] sums = new FloatMatrix[BLOCK * BLOCK];
-    eachOfBlock(i -> eachOfBlock(j -> sums[i * BLOCK + j] = s.floatMatrix(shape())));
-    int row = s.index() / SUBGROUPS * BLOCK * side;
-    int column = s.index() % SUBGROUPS * BLOCK * side;
-    left.fetch(0);
-    right.fetch(0);
-    for (int strip = 0; strip < strips; strip++) {
+  private void multiply(
+      Grid g, HalfOperand a, HalfOperand b, float[] out, Product p, HalfTiling tiling) {
+    int part = g.groupX() & (tiling.parts() - 1);
+    int firstRow = g.groupY() * tiling.rows() * side;
+    int firstColumn =
+        (g.groupX() >> Integer.numberOfTrailingZeros(tiling.parts())) * tiling.columns() * side;
+    int depth = tiling.steps() * side;
+    int reach = tiling.parts() * tiling.partLength();
+    HalfOperand.Strip left = a.new Strip(g, firstRow, tiling.rows() * side, depth, reach);
+    HalfOperand.Strip right = b.new Strip(g, firstColumn, tiling.columns() * side, depth, reach);
+    Block block = new Block(g.subgroup(), tiling.in(g));
+    int start = part * tiling.partLength();
+    left.fetch(start);
+    right.fetch(start);
+    for (int term = 0; term < tiling.partLength(); term += depth) {
       left.stage();
       right.stage();
       g.barrier();
-      int ahead = Math.min(strip + 1, strips - 1) * depth();
-      left.fetch(ahead);
-      right.fetch(ahead * n);
-      for (int step = 0; step < STEPS; step++) {
-        int term = step * side;
-        Factor[] columns = new Factor[BLOCK];
-        eachOfBlock(j -> columns[j] = right.load(s.rightMatrix(shape()), term, column + j * side));
-        eachOfBlock(
-            i -> {
-              Factor rows = left.load(s.leftMatrix(shape()), row + i * side, term);
-              eachOfBlock(j -> sums[i * BLOCK + j].multiplyAdd(rows, columns[j]));
-            });
+      left.fetch(start + term + depth);
+      right.fetch(start + term + depth);
+      for (int step = 0; step < g.constant(tiling.steps()); step++) {
+        block.addProducts(left, right, step * side);
       }
       g.barrier();
     }
-    float[] scratch = g.sharedFloats(SUBGROUPS * SUBGROUPS * side * side);
-    eachOfBlock(
-        i ->
-            eachOfBlock(
-                j ->
-                    store(
-                        g,
-                        sums[i * BLOCK + j],
-                        scratch,
-                        c,
-                        p,
-                        g.groupY() * tile() + row + i * side,
-                        g.groupX() * tile() + column + j * side)));
+    int firstOfBatch = (part * p.batches() + g.groupZ()) * p.m();
+    block.store(
+        Scratch.sharedFloats(g, tiling.subgroups() * side * side),
+        (row, column, sums) -> {
+          if (firstRow + row < p.m()) {
+            store(
+                g, sums, out, (firstOfBatch + firstRow + row) * p.n(), firstColumn + column, p.n());
+          }
+        });
   }
 
-  /** Goes through shared memory, since the result may have any size and alignment. */
-  private void store(
-      Grid g,
-      FloatMatrix sum,
-      float[] scratch,
-      FloatArray c,
-      Product p,
-      int firstRow,
-      int firstColumn) {
-    Subgroup s = g.subgroup();
-    int own = s.index() * side * side;
-    sum.store(scratch, own, side, Layout.ROW_MAJOR);
-    s.barrier();
-    for (int step = 0; step < side * side / lanes; step++) {
-      int element = step * lanes + s.lane();
-      int row = firstRow + element / side;
-      int column = firstColumn + element % side;
-      if (row < p.m() && column < p.n()) {
-        c.set((g.groupZ() * p.m() + row) * p.n() + column, scratch[own + element]);
+  /** Stores those of four sums that lie within their row. */
+  private static void store(Grid g, Float4 sums, float[] out, int row, int column, int n) {
+    if (g.constant(n % 4 != 0)) {
+      float[] each = {sums.x(), sums.y(), sums.z(), sums.w()};
+      for (int i = 0; i < each.length; i++) {
+        if (column + i < n) {
+          out[row + column + i] = each[i];
+        }
       }
+    } else if (column < n) {
+      // The mask only tells the translator that the index is aligned.
+      sums.store(out, (row + column) & -4);
     }
-    s.barrier();
+  }
+
+  /** Takes the sums of a group's tile, four of a row at a time. */
+  @FunctionalInterface
+  private interface Tile {
+    void set(int row, int column, Float4 sums);
+  }
+
+  /** A subgroup's part of a tile. */
+  private final class Block {
+    private final Subgroup s;
+    private final int rows;
+    private final int columns;
+    private final int firstRow;
+    private final int firstColumn;
+    private final Factor[] lefts = new Factor[BLOCK];
+    private final Factor[] rights = new Factor[BLOCK];
+    private final FloatMatrix[] sums = new FloatMatrix[BLOCK * BLOCK];
+
+    Block(Subgroup s, HalfTiling tiling) {
+      this.s = s;
+      rows = tiling.rows() / tiling.subgroupsDown();
+      columns = tiling.columns() / tiling.subgroupsAcross();
+      firstRow = s.index() / tiling.subgroupsAcross() * rows * side;
+      firstColumn = (s.index() & (tiling.subgroupsAcross() - 1)) * columns * side;
+      MatrixShape shape = new MatrixShape(MatrixShape.Input.HALF, side, side, side);
+      upTo(BLOCK, i -> lefts[i] = s.leftMatrix(shape));
+      upTo(BLOCK, j -> rights[j] = s.rightMatrix(shape));
+      upTo(BLOCK, i -> upTo(BLOCK, j -> sums[i * BLOCK + j] = s.floatMatrix(shape)));
+    }
+
+    void addProducts(HalfOperand.Strip left, HalfOperand.Strip right, int term) {
+      upTo(
+          columns,
+          j -> right.load(rights[j], firstColumn + j * side, term, COLUMN_MAJOR, ROW_MAJOR));
+      upTo(rows, i -> left.load(lefts[i], firstRow + i * side, term, ROW_MAJOR, COLUMN_MAJOR));
+      upTo(rows, i -> upTo(columns, j -> sums[i * BLOCK + j].multiplyAdd(lefts[i], rights[j])));
+    }
+
+    void store(float[] scratch, Tile tile) {
+      upTo(rows, i -> upTo(columns, j -> store(i, j, scratch, tile)));
+    }
+
+    /** Goes through shared memory, since the result may have any size and alignment. */
+    private void store(int i, int j, float[] scratch, Tile tile) {
+      int own = s.index() * side * side;
+      sums[i * BLOCK + j].store(scratch, own, side, ROW_MAJOR);
+      s.barrier();
+      for (int step = 0; step < side * side / lanes / 4; step++) {
+        int element = 4 * (step * lanes + s.lane());
+        tile.set(
+            firstRow + i * side + (element >> Integer.numberOfTrailingZeros(side)),
+            firstColumn + j * side + (element & (side - 1)),
+            Float4.load(scratch, own + element));
+      }
+      s.barrier();
+    }
   }
 
   /**
-   * The part of an operand that a group works on, on its way through registers to shared memory.
+   * Counts to 1, 2 or 4. It is unrolled by hand, because a matrix is chosen by a constant index.
    */
-  private final class Strip {
-    private final Elements<Int4> source;
-    private final int corner;
-    private final int stride;
-    private final int columns;
-    private final int invocation;
-    private final HalfArray staged;
-    private final int[] fetched;
-
-    Strip(Grid g, Elements<Int4> source, int corner, int stride, int rows, int columns) {
-      this.source = source;
-      this.corner = corner;
-      this.stride = stride;
-      this.columns = columns;
-      invocation = g.localIndex();
-      staged = g.sharedHalves(rows * (columns + RUN));
-      fetched = new int[4 * rows * columns / RUN / groupSize()];
-    }
-
-    void fetch(int offset) {
-      for (int run = 0; run < fetched.length / 4; run++) {
-        source.get(corner + offset + place(run, stride)).store(fetched, 4 * run);
-      }
-    }
-
-    void stage() {
-      for (int run = 0; run < fetched.length / 4; run++) {
-        Packed.store(staged, place(run, columns + RUN), Int4.load(fetched, 4 * run));
-      }
-    }
-
-    Factor load(Factor factor, int row, int column) {
-      factor.load(staged, row * (columns + RUN) + column, columns + RUN, Layout.ROW_MAJOR);
-      return factor;
-    }
-
-    private int place(int run, int rowStride) {
-      int runsInRow = columns / RUN;
-      int row = invocation / runsInRow + run * (groupSize() / runsInRow);
-      return row * rowStride + invocation % runsInRow * RUN;
-    }
-  }
-
-  /** Unrolled by hand, because a matrix is chosen by a constant index. */
-  private static void eachOfBlock(IntConsumer body) {
+  private static void upTo(int count, IntConsumer body) {
     body.accept(0);
-    body.accept(1);
-    body.accept(2);
-    body.accept(3);
-  }
-
-  private MatrixShape shape() {
-    return new MatrixShape(MatrixShape.Input.HALF, side, side, side);
-  }
-
-  private int groupSize() {
-    return SUBGROUPS * SUBGROUPS * lanes;
-  }
-
-  /** The rows, and the columns, of a group's part of the result. */
-  private int tile() {
-    return SUBGROUPS * BLOCK * side;
-  }
-
-  private int depth() {
-    return STEPS * side;
-  }
-
-  private static int roundUp(int size, int multiple) {
-    return (size + multiple - 1) / multiple * multiple;
+    if (count > 1) {
+      body.accept(1);
+    }
+    if (count > 2) {
+      body.accept(2);
+      body.accept(3);
+    }
   }
 }

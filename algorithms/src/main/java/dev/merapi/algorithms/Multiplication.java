@@ -8,11 +8,6 @@ import dev.merapi.kernel.Parallel;
 
 /** Matrix products, as plain loops that the translator tiles, unless matrix hardware takes them. */
 final class Multiplication {
-  /** With fewer results than this, a long sum is worth sharing among invocations. */
-  private static final int FEW_RESULTS = 4096;
-
-  private static final int LONG_SUM = 1024;
-
   private Multiplication() {}
 
   /**
@@ -55,9 +50,9 @@ final class Multiplication {
     Order columns = Order.of(product.bTransposed() || n == 1, n, k);
     if (m == 1) {
       // A row is also a column, so this is the transposed product, whose result lies alike.
-      Gpu.launch(() -> Multiplication.bySharedSums(b, columns, a, rows, c, batches, n, m, k));
-    } else if (n == 1 || batches * m * n < FEW_RESULTS && k >= LONG_SUM) {
-      Gpu.launch(() -> Multiplication.bySharedSums(a, rows, b, columns, c, batches, m, n, k));
+      Gpu.launch(() -> Multiplication.timesVector(b, columns, a, rows, c, batches, n, k));
+    } else if (n == 1) {
+      Gpu.launch(() -> Multiplication.timesVector(a, rows, b, columns, c, batches, m, k));
     } else {
       Gpu.launch(
           () -> {
@@ -101,19 +96,14 @@ final class Multiplication {
   }
 
   @Kernel(fastMath = true)
-  private static <T> void bySharedSums(
-      Object a, Order rows, Object b, Order columns, Object c, int batches, int m, int n, int k) {
-    Numbers<T> out = Numbers.of(c);
-    // One loop for batches and columns, since the sum takes the third.
-    for (@Parallel int place = 0; place < batches * n; place++) {
+  private static <T> void timesVector(
+      Object a, Order rows, Object x, Order column, Object y, int batches, int m, int k) {
+    Numbers<T> out = Numbers.of(y);
+    for (@Parallel int batch = 0; batch < batches; batch++) {
       for (@Parallel int i = 0; i < m; i++) {
-        int batch = place / n;
-        int j = place % n;
         Elements<T> row = line(a, rows, batch, i);
-        Elements<T> column = line(b, columns, batch, j);
-        out.set(
-            (batch * m + i) * n + j,
-            out.sum(k, term -> out.multiply(row.get(term), column.get(term))));
+        Elements<T> vector = line(x, column, batch, 0);
+        out.set(batch * m + i, out.sum(k, term -> out.multiply(row.get(term), vector.get(term))));
       }
     }
   }

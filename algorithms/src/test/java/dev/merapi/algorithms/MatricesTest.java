@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.merapi.Gpu;
+import dev.merapi.kernel.DoubleArray;
 import dev.merapi.kernel.FloatArray;
 import dev.merapi.kernel.HalfArray;
 import java.util.Random;
@@ -48,7 +49,10 @@ class MatricesTest {
     "19, 21, 9, true, true, 3",
     "37, 1, 301, false, false, 2",
     "1, 37, 45, false, false, 2",
-    "2, 3, 1500, false, true, 1"
+    "45, 1, 37, true, false, 2",
+    "1, 37, 45, false, true, 2",
+    "2, 3, 1500, false, true, 1",
+    "8, 130, 2100, true, false, 2"
   })
   void multipliesAnyShape(
       int m, int n, int k, boolean aTransposed, boolean bTransposed, int batches) {
@@ -60,31 +64,41 @@ class MatricesTest {
     assertThat(c).containsExactly(expected(a, b, product), within(0f));
   }
 
+  /** On matrix hardware: padded operands, a ragged last strip, a sum in parts, and a vector. */
   @ParameterizedTest
-  @CsvSource({"19, 23, 17", "128, 128, 64"})
-  void multipliesHalves(int m, int n, int k) {
-    float[] a = matrix(m * k);
-    float[] b = matrix(k * n);
+  @CsvSource({
+    "13, 37, 45, false, false, 2",
+    "16, 8, 40, true, true, 3",
+    "7, 12, 2104, false, true, 1",
+    "19, 1, 23, false, false, 1",
+    "19, 23, 0, false, false, 1"
+  })
+  void multipliesHalvesIntoAnOddSlice(
+      int m, int n, int k, boolean aTransposed, boolean bTransposed, int batches) {
+    Product product = new Product(m, n, k, aTransposed, bTransposed, batches);
+    float[] a = matrix(batches * m * k);
+    float[] b = matrix(batches * k * n);
+    float[] around = matrix(batches * m * n + 2);
     try (HalfArray left = Gpu.halves(a);
         HalfArray right = Gpu.halves(b);
-        FloatArray c = Gpu.floats(m * n)) {
-      Matrices.multiply(left, right, c, m, n, k);
-      assertThat(c.toArray()).containsExactly(expected(a, b, Product.of(m, n, k)), within(0f));
+        FloatArray c = Gpu.floats(around)) {
+      Matrices.multiply(left, right, c.slice(1, c.length()), product);
+      System.arraycopy(expected(a, b, product), 0, around, 1, around.length - 2);
+      assertThat(c.toArray()).containsExactly(around, within(0f));
     }
   }
 
-  @ParameterizedTest
-  @CsvSource({"128, 256, 64, false", "70, 131, 45, true"})
-  void multipliesBatchesOfHalvesIntoAnOddSlice(int m, int n, int k, boolean transposed) {
-    Product product = new Product(m, n, k, transposed, transposed, 2);
-    float[] a = matrix(2 * m * k);
-    float[] b = matrix(2 * k * n);
-    try (HalfArray left = Gpu.halves(a);
-        HalfArray right = Gpu.halves(b);
-        FloatArray c = Gpu.floats(2 * m * n + 1)) {
-      Matrices.multiply(left, right, c.slice(1, c.length()), product);
-      assertThat(c.slice(1, c.length()).toArray())
-          .containsExactly(expected(a, b, product), within(0f));
+  @Test
+  void multipliesAndTransposesDeviceArraysOfDoubles() {
+    assumeTrue(Gpu.device().supportsDoubles(), "needs doubles");
+    try (DoubleArray a = Gpu.doubles(new double[] {1, 2, 3, 4, 5, 1e-12});
+        DoubleArray transposed = Gpu.doubles(6);
+        DoubleArray c = Gpu.doubles(4)) {
+      Matrices.transpose(a, transposed, 2, 3);
+      assertThat(transposed.toArray()).containsExactly(1, 4, 2, 5, 3, 1e-12);
+      Matrices.multiply(a, transposed, c, 2, 2, 3);
+      assertThat(c.toArray())
+          .containsExactly(new double[] {14, 14 + 3e-12, 14 + 3e-12, 41}, within(1e-14));
     }
   }
 

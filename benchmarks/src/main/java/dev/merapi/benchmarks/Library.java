@@ -70,7 +70,8 @@ final class Library {
     FloatArray c = data.result(data.of(new float[n * columns]));
     return Job.calling(() -> Matrices.multiply(a, b, c, n, columns, n))
         .besideSampledRows(
-            n, i -> productRow(a.asArray(), b.asArray(), c.asArray(), n, columns, i));
+            n,
+            i -> MatrixContests.productRow(a.asArray(), b.asArray(), c.asArray(), n, columns, i));
   }
 
   private static Job multiplyHalves(Data data, int n) {
@@ -78,16 +79,8 @@ final class Library {
     HalfArray b = data.halves(n * n);
     FloatArray c = data.result(data.of(new float[n * n]));
     return Job.calling(() -> Matrices.multiply(a, b, c, n, n, n))
-        .besideSampledRows(n, i -> productRow(a.toArray(), b.toArray(), c.asArray(), n, n, i));
-  }
-
-  private static void productRow(float[] a, float[] b, float[] c, int n, int columns, int i) {
-    Arrays.fill(c, i * columns, (i + 1) * columns, 0);
-    for (int k = 0; k < n; k++) {
-      for (int j = 0; j < columns; j++) {
-        c[i * columns + j] += a[i * n + k] * b[k * columns + j];
-      }
-    }
+        .besideSampledRows(
+            n, i -> MatrixContests.productRow(a.toArray(), b.toArray(), c.asArray(), n, n, i));
   }
 
   /** Signals of length n, 16M complex numbers in all unless n is small. */

@@ -166,7 +166,8 @@ record Contraction(
         : match(nest, List.of(order.get(0), order.get(2), order.get(1)), strays, reduces);
   }
 
-  private static @Nullable Contraction match(Nest nest, List<Integer> order, boolean strays, boolean reduces) {
+  private static @Nullable Contraction match(
+      Nest nest, List<Integer> order, boolean strays, boolean reduces) {
     Summary.Cache summaries = new Summary.Cache();
     List<Mask> masks = new ArrayList<>();
     List<Instruction> prologue = new ArrayList<>();

@@ -121,8 +121,7 @@ public final class Scheduler extends Rewriter {
     Supplier<List<Value>> untiled = teams ? () -> placeTeams(launcher, nest, streams) : streams;
     // A team for each row beats staging rows, where the source allows one.
     boolean shares = nest.rank() == 1 && teams;
-    List<Value> placed =
-        shares ? untiled.get() : placeTiles(launcher, nest, untiled);
+    List<Value> placed = shares ? untiled.get() : placeTiles(launcher, nest, untiled);
     if (cells == null) {
       return launcher.finish(placed, initial);
     }

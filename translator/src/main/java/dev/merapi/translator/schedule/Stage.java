@@ -45,7 +45,8 @@ final class Stage {
     this.staged = staged;
     this.shape = shape;
     this.alongLoop = staged.alongLoop() || staged.place() < 0;
-    this.byStep = staged.place() < 0 || (alongLoop && (shape.laneCount() == 1 || shape.depth() >= DEEP));
+    this.byStep =
+        staged.place() < 0 || (alongLoop && (shape.laneCount() == 1 || shape.depth() >= DEEP));
   }
 
   boolean isByStep() {

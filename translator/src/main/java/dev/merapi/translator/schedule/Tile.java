@@ -198,7 +198,9 @@ final class Tile implements Work {
       List<Value> state = new ArrayList<>();
       for (int lane = 0; lane < lanes; lane++) {
         state.addAll(
-            parts == null ? jam.lane(lane).map(loop.operandsFrom(3)) : parts.initial(jam.lane(lane)));
+            parts == null
+                ? jam.lane(lane).map(loop.operandsFrom(3))
+                : parts.initial(jam.lane(lane)));
       }
       jam.bind(loop.results(), stretches(state));
       for (int lane = 0; lane < lanes; lane += together) {
@@ -266,7 +268,8 @@ final class Tile implements Work {
     /** Runs the first steps of a stretch in every lane. */
     private List<Value> steps(Value stretch, Value count, List<Value> initial) {
       // The driver unrolls a brief loop of known length. One with few lanes is left to Unroll.
-      boolean unrolled = lanes > 2 && lanes * shape.depth() * contraction.stepWeight() <= UNROLL_BUDGET;
+      boolean unrolled =
+          lanes > 2 && lanes * shape.depth() * contraction.stepWeight() <= UNROLL_BUDGET;
       int stride = 1;
       for (Stage stage : stages) {
         // Adjacent steps are read together if they are in one trip.
@@ -299,6 +302,5 @@ final class Tile implements Work {
       jam.visit(unstaged);
       return jam.map(body.terminator().operands());
     }
-
   }
 }

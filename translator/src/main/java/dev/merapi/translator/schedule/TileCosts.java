@@ -78,7 +78,8 @@ final class TileCosts {
     Value parts = real(Indices.divideUp(host, length, partLength));
     Value totals = host.emit(Opcode.DIV, contraction.nest().size(host), processors);
     Value combining =
-        host.add(host.mul(parts, host.add(times(totals, TOTAL), Value.of(PART))), Value.of(DISPATCH));
+        host.add(
+            host.mul(parts, host.add(times(totals, TOTAL), Value.of(PART))), Value.of(DISPATCH));
     Value cycles = host.add(cycles(shape, host.mul(tiles(shape), parts), partLength), combining);
     return host.select(host.lt(partLength, length), cycles, NEVER);
   }

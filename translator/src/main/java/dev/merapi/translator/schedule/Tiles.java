@@ -3,7 +3,6 @@ package dev.merapi.translator.schedule;
 import dev.merapi.translator.Target;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
-import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
 import java.util.List;
@@ -171,8 +170,9 @@ final class Tiles {
     for (int depth = wanted.depth(); depth >= wide; depth /= 2) {
       TileShape shape = grouped.withStretches(depth, wide);
       boolean isCached =
-          depth <= SHALLOW || shape.laneCount() * depth * contraction.stepWeight() <= STRETCH_BUDGET
-          || shape.laneCount() <= 2;
+          depth <= SHALLOW
+              || shape.laneCount() * depth * contraction.stepWeight() <= STRETCH_BUDGET
+              || shape.laneCount() <= 2;
       if (isCached && Stage.bytes(contraction, shape) <= room) {
         return shape;
       }
@@ -242,15 +242,19 @@ final class Tiles {
     Nest second = parts.second();
     Launcher last = launcher.instead(second);
     Layout layout = Layout.single(contraction.order(), last.groupSize(128));
-    return (contraction.strays() ? last.withoutFootprints() : last).place(
-        () -> Unroll.apply(host, last.dispatch(new Mapping(host, second, layout), null), 32, TRIP_BUDGET));
+    return (contraction.strays() ? last.withoutFootprints() : last)
+        .place(
+            () ->
+                Unroll.apply(
+                    host, last.dispatch(new Mapping(host, second, layout), null), 32, TRIP_BUDGET));
   }
 
   private List<Value> placeTiles(Launcher from, TileShape shape, @Nullable Parts parts) {
-    return (contraction.strays() ? from.withoutFootprints() : from).placeWide(
-        widens(shape),
-        () -> dispatch(shape.withWideFetches(), parts),
-        () -> dispatch(shape, parts));
+    return (contraction.strays() ? from.withoutFootprints() : from)
+        .placeWide(
+            widens(shape),
+            () -> dispatch(shape.withWideFetches(), parts),
+            () -> dispatch(shape, parts));
   }
 
   /** A host condition for wide fetches: runs divide the columns, and what each load runs along. */
@@ -260,7 +264,12 @@ final class Tiles {
     }
     Value extents = contraction.extent(0);
     for (Contraction.Staged staged : contraction.staged()) {
-      extents = host.or(extents, staged.alongLoop() || staged.place() < 0 ? length : contraction.extent(staged.place()));
+      extents =
+          host.or(
+              extents,
+              staged.alongLoop() || staged.place() < 0
+                  ? length
+                  : contraction.extent(staged.place()));
     }
     return host.eq(Indices.remainder(host, extents, wide), Value.of(0));
   }

@@ -104,7 +104,8 @@ final class LoopEmitter {
             types,
             types);
     strip.enterWhile(
-        code.test(SpvOpSLessThan, strip.counter(), module.intConstant(Costs.POLL_INTERVAL)), SpvLoopControlMaskNone);
+        code.test(SpvOpSLessThan, strip.counter(), module.intConstant(Costs.POLL_INTERVAL)),
+        SpvLoopControlMaskNone);
     control.label(loop, strips.end, strip.nextTrip);
     int[] carried = Arrays.copyOfRange(strip.current, 1, strip.current.length);
     for (int copy = 1; copy < copies; copy++) {

@@ -89,8 +89,7 @@ class ScheduleFilesTest {
   private static Dispatch tile(Builder host, Launcher launcher, Nest nest, Assumptions assumed) {
     Contraction contraction = Contraction.find(host, nest, assumed);
     TileShape shape = TileShape.of(4, nest.rank() == 1 ? 1 : 4, 1, 1, 4);
-    return launcher.dispatch(
-        new Tile(host, contraction, shape, null), null);
+    return launcher.dispatch(new Tile(host, contraction, shape, null), null);
   }
 
   private static UnaryOperator<Function> onLoop(Step step) {
