@@ -7,6 +7,7 @@ import dev.merapi.kernel.IntArray;
 import dev.merapi.kernel.Kernel;
 import dev.merapi.kernel.Parallel;
 import dev.merapi.kernel.Reduce;
+import dev.merapi.kernel.Scratch;
 import java.util.Arrays;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -19,16 +20,18 @@ class IsolationTest {
   /** Returns the bits that new arrays held, and leaves a value in them and in half the output. */
   static int swapNewArrays(int[] out, int value) {
     int[] temporary = new int[out.length];
+    int[] scratch = Scratch.ints(out.length);
     @Reduce int found = 0;
     for (@Parallel int i = 0; i < out.length; i++) {
       int[] local = new int[8];
-      found |= temporary[i] | local[i & 7];
+      found |= temporary[i] | scratch[i] | local[i & 7];
       temporary[i] = value;
+      scratch[i] = value;
       local[(i + out[i]) & 7] = value;
       found |= local[(i + out[i] + 1) & 7];
     }
     for (@Parallel int i = 0; i < out.length; i += 2) {
-      out[i] = temporary[i];
+      out[i] = temporary[i] & scratch[i];
     }
     return found;
   }

@@ -17,6 +17,9 @@ public final class Commands {
   /** The native memory that {@link #record} needs for the structures that it passes. */
   static final int SCRATCH_BYTES = Pipelines.LARGEST_PUSH_BYTES;
 
+  /** Buffers of several gibibytes are rare enough that a driver may count a fill in 32 bits. */
+  private static final long LARGEST_FILL = 1 << 30;
+
   private static final int DISPATCH = 0;
   private static final int COPY = 1;
   private static final int FILL = 2;
@@ -57,7 +60,10 @@ public final class Commands {
 
   /** Repeats a 32-bit word. The offset and the size are multiples of four. */
   public void fill(Memory destination, long to, long bytes, int word) {
-    add(FILL, destination.block.buffer(), destination.offset + to, bytes, word, 0);
+    for (long done = 0; done < bytes; done += LARGEST_FILL) {
+      long part = Math.min(bytes - done, LARGEST_FILL);
+      add(FILL, destination.block.buffer(), destination.offset + to + done, part, word, 0);
+    }
   }
 
   /** Writes the time at which all earlier commands have ended. */

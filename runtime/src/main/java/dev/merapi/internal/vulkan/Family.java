@@ -18,14 +18,20 @@ final class Family {
   private final int index;
   private long events;
 
-  Family(VkDevice device, int index, int count) {
+  Family(int index, Queue[] queues) {
     this.index = index;
-    queues = new Queue[count];
-    holders = new int[count];
-    lastProgress = new long[count];
+    this.queues = queues;
+    holders = new int[queues.length];
+    lastProgress = new long[queues.length];
+  }
+
+  /** The first queues of a family, which the device was created with. */
+  static Family of(VkDevice device, int index, int count) {
+    Queue[] queues = new Queue[count];
     for (int number = 0; number < count; number++) {
       queues[number] = new Queue(device, index, number);
     }
+    return new Family(index, queues);
   }
 
   int index() {

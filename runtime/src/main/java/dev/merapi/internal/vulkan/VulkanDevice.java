@@ -42,11 +42,11 @@ public final class VulkanDevice {
   VulkanDevice(Adapter adapter) {
     this.adapter = adapter;
     handle = create(adapter);
-    computeFamily = new Family(handle, adapter.computeFamily(), adapter.computeQueues());
+    computeFamily = Family.of(handle, adapter.computeFamily(), adapter.computeQueues());
     transferFamily =
         adapter.transferFamily() == adapter.computeFamily()
             ? computeFamily
-            : new Family(handle, adapter.transferFamily(), 1);
+            : Family.of(handle, adapter.transferFamily(), 1);
     try {
       memory = MemoryPools.of(this);
       pipelines = new Pipelines(this);

@@ -3,6 +3,7 @@ package dev.merapi.translator.program;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
+import com.sun.management.ThreadMXBean;
 import dev.merapi.translator.Target;
 import dev.merapi.translator.input.AccessPath;
 import dev.merapi.translator.input.ActualClass;
@@ -11,12 +12,14 @@ import dev.merapi.translator.ir.Printer;
 import dev.merapi.translator.spirv.Shaders;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 class ProgramFileTest {
   private static final Program PROGRAM = program();
@@ -81,19 +84,23 @@ class ProgramFileTest {
   }
 
   @Test
+  @Timeout(60)
   void nonsenseUnderARightChecksumFailsCleanly() {
     Random random = new Random(1);
+    ThreadMXBean threads = ManagementFactory.getPlatformMXBean(ThreadMXBean.class);
     int refused = 0;
     for (int trial = 0; trial < 1500; trial++) {
       byte[] body = Arrays.copyOfRange(FILE, Integer.BYTES, FILE.length);
       for (int changes = 1 + random.nextInt(4); changes > 0; changes--) {
         body[random.nextInt(body.length)] = (byte) random.nextInt();
       }
+      long before = threads.getCurrentThreadAllocatedBytes();
       try {
         ProgramFile.read(ProgramFile.seal(body));
       } catch (IOException expected) {
         refused++;
       }
+      assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(16 << 20);
     }
     assertThat(refused).isPositive();
   }

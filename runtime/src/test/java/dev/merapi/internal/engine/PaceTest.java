@@ -1,0 +1,36 @@
+package dev.merapi.internal.engine;
+
+import static dev.merapi.translator.program.Argument.ABSENT;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.merapi.translator.ir.Type;
+import dev.merapi.translator.program.Argument;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class PaceTest {
+  private static final List<Argument> ARGUMENTS =
+      List.of(
+          new Argument(Type.I32, 0, ABSENT, false, false),
+          new Argument(Type.I64, 8, ABSENT, false, false),
+          new Argument(Type.I32.array(), 16, 4, true, false),
+          new Argument(Type.F32, 24, ABSENT, false, false));
+
+  private static Dispatch dispatch(int steps, long rounds, int length, float factor) {
+    Dispatch dispatch = new Dispatch();
+    dispatch.block = new long[4];
+    dispatch.putInt(0, steps);
+    dispatch.putLong(8, rounds);
+    dispatch.putInt(4, length);
+    dispatch.putInt(24, Float.floatToRawIntBits(factor));
+    return dispatch;
+  }
+
+  @Test
+  void eachIntegerThatGrowsCountsAndNoneThatShrinks() {
+    Pace pace = new Pace(1000, dispatch(9, 9, 9, 0), ARGUMENTS);
+    assertThat(pace.groups(dispatch(9, 0, 9, 1e30f))).isEqualTo(1000);
+    assertThat(pace.groups(dispatch(-99, 0, 0, 0))).isEqualTo(100);
+    assertThat(pace.groups(dispatch(19, 49, 99, 0))).isEqualTo(10);
+  }
+}
