@@ -1,44 +1,51 @@
 package dev.merapi.algorithms;
 
-import dev.merapi.kernel.Grid;
+/** A complex number. */
+record Complex<R extends Real<R>>(R re, R im) {
+  /** The point on the unit circle at so many quarter turns plus an angle of at most pi / 4. */
+  static <R extends Real<R>> Complex<R> onCircle(int quadrant, R angle) {
+    return onCircle(quadrant, angle.cos(), angle.sin());
+  }
 
-/**
- * A complex number of either precision, so that a transform is written once. In a kernel it is two
- * registers.
- */
-interface Complex<C extends Complex<C>> {
-  C plus(C other);
+  /** As {@link #onCircle(int, Real)}, given the angle's cosine and sine. */
+  static <R extends Real<R>> Complex<R> onCircle(int quadrant, R cos, R sin) {
+    R re = (quadrant & 1) == 0 ? cos : sin.negated();
+    R im = (quadrant & 1) == 0 ? sin : cos;
+    return (quadrant & 2) == 0 ? new Complex<>(re, im) : new Complex<>(re.negated(), im.negated());
+  }
 
-  C minus(C other);
+  /** e^(-2 pi i k / n), for k below n and n below 2^30, in the precision of a given number. */
+  static <R extends Real<R>> Complex<R> rootOfUnity(int k, int n, R precision) {
+    int whole = Integer.divideUnsigned(4 * k, n);
+    int rest = 4 * k - whole * n;
+    int quadrant = 2 * rest > n ? whole + 1 : whole;
+    R steps = precision.of(2 * rest > n ? n - rest : -rest);
+    return onCircle(-quadrant, steps.times(precision.of(Math.PI / 2 / n)));
+  }
 
-  C times(C other);
+  Complex<R> plus(Complex<R> other) {
+    return new Complex<>(re.plus(other.re), im.plus(other.im));
+  }
 
-  C dividedBy(int divisor);
+  Complex<R> minus(Complex<R> other) {
+    return new Complex<>(re.minus(other.re), im.minus(other.im));
+  }
+
+  Complex<R> times(Complex<R> other) {
+    return new Complex<>(
+        re.times(other.re).minus(im.times(other.im)), re.times(other.im).plus(im.times(other.re)));
+  }
+
+  Complex<R> times(R factor) {
+    return new Complex<>(re.times(factor), im.times(factor));
+  }
 
   /** This times -i. */
-  C turned();
+  Complex<R> turned() {
+    return new Complex<>(im, re.negated());
+  }
 
-  /** Exchanging the parts before and after a forward transform makes it a backward one. */
-  C swappedIf(boolean swap);
-
-  /** An array of complex numbers, and the maker of others in its precision. */
-  interface Array<C> {
-    C get(int index);
-
-    void set(int index, C value);
-
-    /** The number of real and imaginary parts. */
-    int partCount();
-
-    void copyPart(int to, Array<C> source, int from);
-
-    Array<C> allocate(int length);
-
-    Array<C> allocateShared(Grid grid, int partCount);
-
-    C zero();
-
-    /** e^(-2 pi i k / n), for k from 0 to n. */
-    C rootOfUnity(int k, int n);
+  Complex<R> conjugate() {
+    return new Complex<>(re, im.negated());
   }
 }

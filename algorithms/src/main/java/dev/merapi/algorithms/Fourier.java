@@ -9,8 +9,9 @@ import java.util.Objects;
  * Fast Fourier transforms of complex data, in place, of any length.
  *
  * <p>An array holds each real part before its imaginary part, and any number of whole signals, or
- * row-major images, one after another; each is transformed. Powers of two are fastest, then lengths
- * with no prime factor above 7. A call inside a kernel is part of that launch.
+ * row-major images, one after another; each is transformed. Lengths with no prime factor above 31
+ * are fastest. The first call with each shape compiles code for it. A call inside a kernel is part
+ * of that launch.
  */
 public final class Fourier {
   /** Which way a transform goes. */
@@ -40,7 +41,7 @@ public final class Fourier {
    */
   public static void transform(float[] data, Direction direction, int rows, int columns) {
     boolean inverse = Objects.requireNonNull(direction) == Direction.INVERSE;
-    Gpu.launch(() -> alongBothAxes(new FloatComplex.Array(data), inverse, rows, columns));
+    Gpu.launch(() -> alongBothAxes(new FloatReal.Array(data), inverse, rows, columns));
   }
 
   /** As {@link #transform(float[], Direction, int)}. */
@@ -51,7 +52,7 @@ public final class Fourier {
   /** As {@link #transform(float[], Direction, int, int)}. */
   public static void transform(double[] data, Direction direction, int rows, int columns) {
     boolean inverse = Objects.requireNonNull(direction) == Direction.INVERSE;
-    Gpu.launch(() -> alongBothAxes(new DoubleComplex.Array(data), inverse, rows, columns));
+    Gpu.launch(() -> alongBothAxes(new DoubleReal.Array(data), inverse, rows, columns));
   }
 
   /** As {@link #transform(float[], Direction, int)}. */
@@ -62,7 +63,7 @@ public final class Fourier {
   /** As {@link #transform(float[], Direction, int, int)}. */
   public static void transform(FloatArray data, Direction direction, int rows, int columns) {
     boolean inverse = Objects.requireNonNull(direction) == Direction.INVERSE;
-    Gpu.launch(() -> alongBothAxes(new FloatComplex.Array(data.asArray()), inverse, rows, columns));
+    Gpu.launch(() -> alongBothAxes(new FloatReal.Array(data.asArray()), inverse, rows, columns));
   }
 
   /** As {@link #transform(float[], Direction, int)}. */
@@ -73,13 +74,12 @@ public final class Fourier {
   /** As {@link #transform(float[], Direction, int, int)}. */
   public static void transform(DoubleArray data, Direction direction, int rows, int columns) {
     boolean inverse = Objects.requireNonNull(direction) == Direction.INVERSE;
-    Gpu.launch(
-        () -> alongBothAxes(new DoubleComplex.Array(data.asArray()), inverse, rows, columns));
+    Gpu.launch(() -> alongBothAxes(new DoubleReal.Array(data.asArray()), inverse, rows, columns));
   }
 
-  private static <C extends Complex<C>> void alongBothAxes(
-      Complex.Array<C> data, boolean inverse, int rows, int columns) {
-    int parts = data.partCount();
+  private static <R extends Real<R>> void alongBothAxes(
+      Real.Array<R> data, boolean inverse, int rows, int columns) {
+    int parts = data.length();
     if (rows < 1 || columns < 1 || parts % (2L * rows * columns) != 0) {
       throw new IllegalArgumentException(
           "An array of length "
@@ -90,16 +90,8 @@ public final class Fourier {
               + columns
               + " complex numbers");
     }
-    for (int axis = 0; axis < 2 && parts > 0; axis++) {
-      int length = axis == 0 ? columns : rows;
-      Signals signals = new Signals(parts / 2 / length, length, axis == 0 ? 1 : columns);
-      if (length >= FourierPass.RADIX && Integer.bitCount(length) == 1) {
-        FourierPass.transform(data, signals, inverse);
-      } else if (MixedRadixPass.takes(length)) {
-        MixedRadixPass.transform(data, signals, inverse);
-      } else {
-        FourierByConvolution.transform(data, signals, inverse);
-      }
+    if (parts > 0) {
+      FourierPlan.transform(data, inverse, rows, columns);
     }
   }
 }

@@ -1,220 +1,212 @@
 package dev.merapi.algorithms;
 
 import dev.merapi.Gpu;
+import dev.merapi.algorithms.FourierStage.Butterfly;
 import dev.merapi.kernel.Grid;
 import dev.merapi.kernel.Kernel;
 
 /**
- * One trip through memory of a power-of-two transform, in Stockham's order, which needs no reversal
- * of bits.
+ * One trip through memory of a transform, in Stockham's order, which needs no reversal of digits.
  *
- * <p>A pass makes transforms of length 2^(done + bits) out of those of length 2^done, by a short
- * transform of each <em>column</em>: 2^bits elements spread evenly over a signal. A group takes a
- * tile of columns through that in stages of the same form, with 16 elements in each invocation's
- * registers.
+ * <p>A pass makes longer transforms out of those of length {@code done}, by a short transform of
+ * each <em>column</em>: elements spread evenly over a signal. A group takes a tile of columns
+ * through that in stages of the same form. The kernel is compiled for each shape, so all its loops
+ * are unrolled.
+ *
+ * @param backwards whether the groups take the tiles from the last to the first
  */
-record FourierPass<C extends Complex<C>>(Signals signals, int done, int bits, boolean inverse) {
-  private static final int RADIX_BITS = 4;
-  static final int RADIX = 1 << RADIX_BITS;
-
-  private static final int TILE_BITS = 12;
-  private static final int GROUP_BITS = TILE_BITS - RADIX_BITS;
-
-  /** Where columns are spread out, four to a tile keep each access to memory 32 bytes wide. */
-  private static final int SPREAD_BITS = TILE_BITS - 2;
-
-  /** Transforms signals whose length is a power of two, at least {@link #RADIX}. */
-  static <C extends Complex<C>> void transform(
-      Complex.Array<C> data, Signals signals, boolean inverse) {
-    int total = Integer.numberOfTrailingZeros(signals.length());
-    int passes = signals.stride() == 1 && total <= TILE_BITS ? 1 : (total - 1) / SPREAD_BITS + 1;
-    int elements = signals.count() * signals.length();
-    Complex.Array<C> scratch = data.allocate(passes > 1 ? elements : 0);
-    Grid grid = Grid.groups(((elements - 1) >> TILE_BITS) + 1);
-    Complex.Array<C> source = data;
-    for (int left = passes, done = 0; left > 0; left--) {
-      // The last pass writes just where it has read, so it can work in place.
-      Complex.Array<C> target = left == passes && left > 1 ? scratch : data;
-      FourierPass<C> pass = new FourierPass<>(signals, done, (total - done) / left, inverse);
-      Gpu.launch(pass::run, grid, source, target);
-      done += pass.bits;
-      source = target;
-    }
+record FourierPass<R extends Real<R>>(
+    Signals signals, int done, FourierTile tile, FourierEnds<R> ends, boolean backwards) {
+  /** The pass that takes up transforms of length {@code done}. */
+  static <R extends Real<R>> FourierPass<R> of(
+      Signals signals, int done, FourierEnds<R> ends, FourierTiling tiling, boolean backwards) {
+    int rest = signals.length() / done;
+    int length = Factors.first(rest, tiling.longest(signals));
+    boolean twice = ends.turnsBack() && length == rest;
+    boolean dense = signals.stride() == 1;
+    FourierTile tile =
+        tiling.tile(
+            length,
+            Math.min(length, signals.width()),
+            dense && length == signals.length(),
+            dense && (done == 1 || twice),
+            twice);
+    return new FourierPass<>(signals, done, tile, ends, backwards);
   }
 
-  @Kernel(localSize = 1 << GROUP_BITS, fastMath = true, checked = false)
-  void run(Grid grid, Complex.Array<C> source, Complex.Array<C> target) {
-    Complex.Array<C> tile = source.allocateShared(grid, 1 << TILE_BITS);
-    Complex.Array<C> values = source.allocate(RADIX);
-    boolean dense = signals.stride() == 1;
-    Seat seat = seat(grid, dense && signals.length() == 1 << bits);
-    load(grid, seat, source, values);
-    int k = column(grid, seat).number & ((1 << done) - 1);
-    C common = values.rootOfUnity(k * seat.lane, 1 << (done + bits));
-    int turnBits = done;
-    // The first stage takes what is left over by whole stages of radix 16.
-    int stageBits = (bits - 1) % RADIX_BITS + 1;
-    int reached = 0;
-    for (int stage = 0; stage < TILE_BITS / RADIX_BITS; stage++) {
-      if (turnBits > 0) {
-        twiddle(values, common, k, RADIX << turnBits);
-      }
-      butterflies(values, stageBits);
-      if (reached + stageBits == bits) {
+  /** Whether the pass ends a transform, and makes the first step of the one back. */
+  boolean turnsBack() {
+    return ends.turnsBack() && done * tile.length() == signals.length();
+  }
+
+  /** The length of the transforms that the pass leaves. */
+  int joined() {
+    return outputStep() * tile.length();
+  }
+
+  private int outputStep() {
+    return turnsBack() ? 1 : done;
+  }
+
+  private int inputStep() {
+    return signals.length() / tile.length();
+  }
+
+  private int allColumns() {
+    return signals.count() * inputStep();
+  }
+
+  /** Runs the pass. The arrays may be one if it is a transform's last, and not padded. */
+  void launch(Real.Array<R> source, Real.Array<R> target) {
+    int groups = Arguments.tiles(allColumns(), tile.columns());
+    Gpu.launch(this::specialize, Grid.groups(groups).localSize(tile.invocations()), source, target);
+  }
+
+  @Kernel(fastMath = true, checked = false)
+  private void specialize(Grid grid, Real.Array<R> source, Real.Array<R> target) {
+    Signals shape =
+        new Signals(
+            signals.count(), grid.constant(signals.length()), grid.constant(signals.stride()));
+    new FourierPass<>(
+            shape, grid.constant(done), tile.constant(grid), ends.constant(grid), backwards)
+        .run(grid, source, target);
+  }
+
+  private void run(Grid grid, Real.Array<R> source, Real.Array<R> target) {
+    Real.Array<R> shared = source.shared(grid, tile.columns() * tile.pitch());
+    Registers<R> values = Registers.allocate(source, FourierTile.MOST_VALUES);
+    boolean readsAlong = signals.stride() == 1 && inputStep() == 1;
+    boolean writesAlong = signals.stride() == 1 && outputStep() == 1;
+    FourierStage stage = new FourierStage(tile, tile.radices().first(), 1, readsAlong);
+    load(grid, stage, source, values);
+    boolean filters = turnsBack();
+    int earlier = done;
+    for (Radices rest = tile.radices().rest(); ; rest = rest.rest()) {
+      transform(grid, stage, earlier, values);
+      if (rest.isEmpty()) {
         break;
       }
-      Seat next = seat(grid, dense && done == 0);
-      exchange(grid, tile, values, seat, next, reached, stageBits);
-      seat = next;
-      reached += stageBits;
-      stageBits = RADIX_BITS;
-      turnBits = reached;
-      k = seat.lane & ((1 << reached) - 1);
-      common = values.rootOfUnity(0, 1);
-    }
-    store(grid, seat, values, target);
-  }
-
-  /** An invocation's column in the tile, and the first of its elements there. */
-  private record Seat(int column, int lane) {}
-
-  /** The distance in a column between an invocation's elements, as a power of two. */
-  private int laneBits() {
-    return bits - RADIX_BITS;
-  }
-
-  /** Seats neighbouring invocations along a column or across columns, as memory is contiguous. */
-  private Seat seat(Grid grid, boolean along) {
-    int id = grid.localX();
-    int columnBits = TILE_BITS - bits;
-    return new Seat(
-        along ? id >> laneBits() : id & ((1 << columnBits) - 1),
-        along ? id & ((1 << laneBits()) - 1) : id >> columnBits);
-  }
-
-  /** A column in memory: its signal's first element, and its number within that signal. */
-  private record Column(boolean exists, int origin, int number) {}
-
-  private Column column(Grid grid, Seat seat) {
-    int index = (grid.groupX() << (TILE_BITS - bits)) + seat.column;
-    int perSignal = signals.length() >> bits;
-    int row = index / signals.stride();
-    int number = row & (perSignal - 1);
-    int origin = ((row - number) << bits) * signals.stride() + index % signals.stride();
-    return new Column(index < signals.count() * perSignal, origin, number);
-  }
-
-  private void load(Grid grid, Seat seat, Complex.Array<C> source, Complex.Array<C> values) {
-    Column column = column(grid, seat);
-    int step = (signals.length() >> bits) * signals.stride();
-    int start = column.origin + column.number * signals.stride() + seat.lane * step;
-    if (column.exists) {
-      for (int i = 0; i < RADIX; i++) {
-        values.set(i, source.get(start + i * (step << laneBits())).swappedIf(inverse));
+      boolean restarts = filters && stage.joined() == tile.length();
+      boolean along = rest.rest().isEmpty() ? writesAlong : readsAlong;
+      FourierStage next =
+          new FourierStage(tile, rest.first(), restarts ? 1 : stage.joined(), along);
+      if (restarts) {
+        filter(grid, stage, values);
+        filters = false;
       }
+      if (!restarts || next.along() != stage.along()) {
+        stage.exchange(grid, values, shared, next);
+      }
+      stage = next;
+      earlier = 1;
     }
+    if (tile.radices().rest().isEmpty()) {
+      // With no exchange, nothing has yet kept the stores behind the loads of idle invocations.
+      grid.barrier();
+    }
+    store(grid, stage, values, target);
   }
 
-  private void store(Grid grid, Seat seat, Complex.Array<C> values, Complex.Array<C> target) {
-    Column column = column(grid, seat);
-    int k = column.number & ((1 << done) - 1);
-    int step = signals.stride() << done;
-    int start =
-        column.origin + (((column.number - k) << bits) + k) * signals.stride() + seat.lane * step;
-    if (column.exists) {
-      for (int i = 0; i < RADIX; i++) {
-        C value = values.get(i).swappedIf(inverse).dividedBy(inverse ? 1 << bits : 1);
-        target.set(start + i * (step << laneBits()), value);
+  /**
+   * A column in memory. One that does not exist has the place of another, so it may be read.
+   *
+   * @param bundle which of the sets of interleaved signals it lies in
+   * @param signal which of these
+   * @param number its number in that signal, which is also the place of its first input
+   */
+  private record Column(boolean exists, int bundle, int signal, int number) {}
+
+  private Column column(Grid grid, Butterfly butterfly) {
+    int group = backwards ? grid.groupCountX() - 1 - grid.groupX() : grid.groupX();
+    int wanted = group * tile.columns() + butterfly.column();
+    int index = Math.min(wanted, allColumns() - 1);
+    int row = Integer.divideUnsigned(index, signals.stride());
+    return new Column(
+        wanted == index,
+        Integer.divideUnsigned(row, inputStep()),
+        Integer.remainderUnsigned(index, signals.stride()),
+        Integer.remainderUnsigned(row, inputStep()));
+  }
+
+  /** The index of an element of a column's signal, in an array of signals of this length. */
+  private int index(Column column, int length, int element) {
+    return (column.bundle * length + element) * signals.stride() + column.signal;
+  }
+
+  private void load(Grid grid, FourierStage stage, Real.Array<R> source, Registers<R> values) {
+    int step = stage.spacing() * inputStep();
+    for (int turn = 0; turn < stage.turns(); turn++) {
+      Butterfly butterfly = stage.butterfly(grid, turn);
+      Column column = column(grid, butterfly);
+      int element = column.number + stage.firstInput(butterfly) * inputStep();
+      int start = index(column, done == 1 ? ends.length() : signals.length(), element);
+      for (int j = 0; j < stage.radix(); j++) {
+        int index = start + j * step * signals.stride();
+        values.set(
+            turn * stage.radix() + j,
+            done == 1
+                ? ends.read(source, index, element + j * step, signals.length())
+                : source.load(index));
       }
     }
   }
 
   /**
-   * Multiplies value i by first * e^(-2 pi i k / n)^i, from two roots so that errors stay small.
+   * Runs a stage's butterflies.
+   *
+   * @param earlier the length of the transforms of earlier passes, whose roots are still due, or 1
    */
-  private static <C extends Complex<C>> void twiddle(
-      Complex.Array<C> values, C first, int k, int n) {
-    C step = values.rootOfUnity(k, n);
-    C leap = values.rootOfUnity(4 * k, n);
-    C leading = first;
-    for (int i = 0; i < RADIX; i += 4) {
-      C factor = leading;
-      for (int j = 0; j < 4; j++) {
-        values.set(i + j, values.get(i + j).times(factor));
-        factor = factor.times(step);
+  private void transform(Grid grid, FourierStage stage, int earlier, Registers<R> values) {
+    for (int turn = 0; turn < stage.turns(); turn++) {
+      Butterfly butterfly = stage.butterfly(grid, turn);
+      int from = turn * stage.radix();
+      boolean inner = earlier == 1;
+      int k = Integer.remainderUnsigned(column(grid, butterfly).number, earlier);
+      int step =
+          inner
+              ? Integer.divideUnsigned(stage.phase(butterfly), stage.unit())
+              : k * stage.spacing();
+      int n = inner ? stage.joined() / stage.unit() : earlier * tile.length();
+      if (butterfly.exists()) {
+        if (!inner || stage.reached() > stage.unit()) {
+          values.twiddle(from, stage.radix(), k * butterfly.number(), step, n, inner);
+        }
+        values.transform(from, stage.radix());
       }
-      leading = leading.times(leap);
     }
   }
 
-  /** Makes 16 >> bits transforms of length 2^bits, from interleaved inputs to adjacent outputs. */
-  private static <C extends Complex<C>> void butterflies(Complex.Array<C> values, int bits) {
-    doubleLengths(values, 0);
-    if (bits > 1) {
-      doubleLengths(values, 1);
-    }
-    if (bits > 2) {
-      doubleLengths(values, 2);
-    }
-    if (bits > 3) {
-      doubleLengths(values, 3);
-    }
-  }
-
-  /** Joins transforms of length 2^level in pairs. The level is a constant, and so is every root. */
-  private static <C extends Complex<C>> void doubleLengths(Complex.Array<C> values, int level) {
-    C sixteenth = values.rootOfUnity(1, RADIX);
-    C eighth = values.rootOfUnity(2, RADIX);
-    C threeSixteenths = values.rootOfUnity(3, RADIX);
-    Complex.Array<C> next = values.allocate(RADIX);
-    for (int j = 0; j < RADIX / 2; j++) {
-      int k = j & ((1 << level) - 1);
-      int turn = k << (RADIX_BITS - 1 - level);
-      C odd = values.get(j + RADIX / 2);
-      odd =
-          (turn & 3) == 0
-              ? odd
-              : odd.times((turn & 3) == 1 ? sixteenth : (turn & 3) == 2 ? eighth : threeSixteenths);
-      odd = turn < 4 ? odd : odd.turned();
-      next.set(2 * j - k, values.get(j).plus(odd));
-      next.set(2 * j - k + (1 << level), values.get(j).minus(odd));
-    }
-    for (int i = 0; i < RADIX; i++) {
-      values.set(i, next.get(i));
-    }
-  }
-
-  /**
-   * Hands a stage's outputs to the invocations that take them next: the real parts and then the
-   * imaginary ones, which halves the shared memory.
-   */
-  private void exchange(
-      Grid grid,
-      Complex.Array<C> tile,
-      Complex.Array<C> values,
-      Seat from,
-      Seat to,
-      int stageDone,
-      int stageBits) {
-    int k = from.lane & ((1 << stageDone) - 1);
-    int written = scatter((from.column << bits) + ((from.lane - k) << stageBits) + k);
-    int read = scatter((to.column << bits) + to.lane);
-    for (int part = 0; part < 2; part++) {
-      for (int i = 0; i < RADIX; i++) {
-        int output = i & ((1 << stageBits) - 1);
-        int offset = ((i - output) << laneBits()) + (output << stageDone);
-        tile.copyPart(written ^ scatter(offset), values, 2 * i + part);
+  private void filter(Grid grid, FourierStage stage, Registers<R> values) {
+    for (int turn = 0; turn < stage.turns(); turn++) {
+      Butterfly butterfly = stage.butterfly(grid, turn);
+      int first = column(grid, butterfly).number + butterfly.number() * done;
+      for (int j = 0; j < stage.radix(); j++) {
+        int slot = turn * stage.radix() + j;
+        values.set(slot, ends.filtered(values.get(slot), first + j * stage.reached() * done));
       }
-      grid.barrier();
-      for (int i = 0; i < RADIX; i++) {
-        values.copyPart(2 * i + part, tile, read ^ scatter(i << laneBits()));
-      }
-      grid.barrier();
     }
   }
 
-  /** Spreads any power-of-two stride over the 32 banks. It distributes over exclusive or. */
-  private static int scatter(int index) {
-    return index ^ ((index >> 5 ^ index >> 10) & 31);
+  private void store(Grid grid, FourierStage stage, Registers<R> values, Real.Array<R> target) {
+    boolean last = joined() == signals.length();
+    int step = stage.reached() * outputStep();
+    for (int turn = 0; turn < stage.turns(); turn++) {
+      Butterfly butterfly = stage.butterfly(grid, turn);
+      Column column = column(grid, butterfly);
+      int k = Integer.remainderUnsigned(column.number, outputStep());
+      int element = (column.number - k) * tile.length() + k + butterfly.number() * outputStep();
+      int start = index(column, last ? ends.length() : signals.length(), element);
+      if (butterfly.exists() && column.exists) {
+        for (int j = 0; j < stage.radix(); j++) {
+          int index = start + j * step * signals.stride();
+          Complex<R> value = values.get(turn * stage.radix() + j);
+          if (last) {
+            ends.write(target, index, element + j * step, value);
+          } else {
+            target.store(index, value);
+          }
+        }
+      }
+    }
   }
 }

@@ -104,7 +104,8 @@ public final class Philox {
   public float nextGaussianFloat() {
     float uniform = (float) (nextInt() >>> 1 | 1) * 0x1p-31f;
     int turn = nextInt();
-    float cosine = FloatComplex.onCircle(turn, (float) (turn >> 7 | 1) * 0x1p-25f).re();
+    float angle = (float) (turn >> 7 | 1) * 0x1p-25f * (float) (Math.PI / 2);
+    float cosine = Complex.onCircle(turn, new FloatReal(angle)).re().value();
     return (float) Math.sqrt(-2 * Series.log(uniform)) * cosine;
   }
 
@@ -112,7 +113,8 @@ public final class Philox {
   public double nextGaussian() {
     double uniform = (double) (nextLong() >>> 1 | 1) * 0x1p-63;
     long turn = nextLong();
-    double cosine = DoubleComplex.onCircle((int) turn, (double) (turn >> 10 | 1) * 0x1p-54).re();
+    double angle = (double) (turn >> 10 | 1) * 0x1p-54 * (Math.PI / 2);
+    double cosine = Complex.onCircle((int) turn, new DoubleReal(angle)).re().value();
     return Math.sqrt(-2 * Series.log(uniform)) * cosine;
   }
 }

@@ -13,15 +13,28 @@ import java.util.function.ToDoubleFunction;
 import org.junit.jupiter.api.Test;
 
 class PhiloxTest {
+  static void drawBlocks(long[] inputs, int[] words) {
+    for (@Parallel int i = 0; i < inputs.length / 3; i++) {
+      Int4 block = Philox.block(inputs[3 * i], inputs[3 * i + 1], inputs[3 * i + 2]);
+      block.store(words, 4 * i);
+    }
+  }
+
   /** From the file kat_vectors of the authors' library, Random123. */
   @Test
-  void givesThePublishedVectors() {
-    assertThat(Philox.block(0, 0, 0))
-        .isEqualTo(new Int4(0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8));
-    assertThat(Philox.block(-1, -1, -1))
-        .isEqualTo(new Int4(0x408f276d, 0x41c83b0e, 0xa20bc7c6, 0x6d5451fd));
-    assertThat(Philox.block(0x299f31d0a4093822L, 0x0370734413198a2eL, 0x85a308d3243f6a88L))
-        .isEqualTo(new Int4(0xd16cfe09, 0x94fdcceb, 0x5001e420, 0x24126ea1));
+  void givesThePublishedVectorsOnTheJvmAndOnTheDevice() {
+    long[] inputs = {
+      0, 0, 0, -1, -1, -1, 0x299f31d0a4093822L, 0x0370734413198a2eL, 0x85a308d3243f6a88L
+    };
+    int[] onJvm = new int[12];
+    int[] onDevice = new int[12];
+    drawBlocks(inputs, onJvm);
+    Gpu.launch(PhiloxTest::drawBlocks, inputs, onDevice);
+    assertThat(onDevice)
+        .isEqualTo(onJvm)
+        .startsWith(0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8)
+        .containsSequence(0x408f276d, 0x41c83b0e, 0xa20bc7c6, 0x6d5451fd)
+        .endsWith(0xd16cfe09, 0x94fdcceb, 0x5001e420, 0x24126ea1);
   }
 
   @Test
@@ -56,6 +69,27 @@ class PhiloxTest {
       Gpu.launch(PhiloxTest::draw, seed, actual);
       assertThat(actual).isEqualTo(expected);
     }
+  }
+
+  @Test
+  void floatsNeedNoDoubles() {
+    float[] noise = new float[10_000];
+    Gpu.forEach(noise.length, i -> noise[i] = new Philox(3, i).nextGaussianFloat());
+    for (int i = 0; i < noise.length; i++) {
+      assertThat(noise[i]).isEqualTo(new Philox(3, i).nextGaussianFloat());
+    }
+  }
+
+  /** Programs store results that came from seeds, so these bits may never change. */
+  @Test
+  void normalNumbersKeepTheirBits() {
+    Philox random = new Philox(1, 2);
+    long hash = 0;
+    for (int i = 0; i < 10_000; i++) {
+      hash = 31 * hash + Float.floatToRawIntBits(random.nextGaussianFloat());
+      hash = 31 * hash + Double.doubleToRawLongBits(random.nextGaussian());
+    }
+    assertThat(hash).isEqualTo(-791595903947929135L);
   }
 
   @Test

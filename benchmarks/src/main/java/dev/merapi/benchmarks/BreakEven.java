@@ -41,7 +41,7 @@ final class BreakEven {
   static void run(String word, Timer timer, boolean small, PrintWriter out) {
     out.printf(LAYOUT, "algorithm", "against", "device arrays", "plain arrays");
     out.printf(LAYOUT, "--", "--", "--:", "--:");
-    Stream.of(ArrayContests.ALL, MatrixContests.ALL)
+    Stream.of(ArrayContests.ALL, MatrixContests.ALL, Transforms.CONTESTS)
         .flatMap(List::stream)
         .filter(contest -> contest.name().contains(word))
         .forEach(contest -> hold(contest, small ? SMALL_SIZE : contest.largest(), timer, out));

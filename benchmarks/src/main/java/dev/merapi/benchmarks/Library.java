@@ -1,6 +1,5 @@
 package dev.merapi.benchmarks;
 
-import dev.merapi.algorithms.Fourier;
 import dev.merapi.algorithms.GpuArrays;
 import dev.merapi.algorithms.Matrices;
 import dev.merapi.kernel.FloatArray;
@@ -10,10 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/**
- * The ready-made algorithms, beside CUB, cuBLAS and cuFFT, and beside the JDK's own where it has
- * them.
- */
+/** The ready-made algorithms, beside CUB and cuBLAS, and beside the JDK's own where it has them. */
 final class Library {
   private static final int THIN = 16;
 
@@ -25,8 +21,6 @@ final class Library {
           Workload.of("sort-with-copies", Library::sortWithCopies, 101, 1 << 26),
           Workload.of("gemv", (data, n) -> multiply(data, n, 1), 67, 1001, 8192).within(1e-4),
           Workload.of("gemm", (data, n) -> multiply(data, n, n), 37, 1001, 4096).within(1e-4),
-          Workload.of("fft", Library::fft, 15, 256, 1000, 1009, 1024, 4096, 44100, 1 << 16)
-              .within(1e-4),
           Workload.of("gemm-thin", (data, n) -> multiply(data, n, THIN), 37, 8192).within(1e-4),
           Workload.of("gemm-half", Library::multiplyHalves, 37, 1001, 4096).within(1e-3));
 
@@ -81,40 +75,5 @@ final class Library {
     return Job.calling(() -> Matrices.multiply(a, b, c, n, n, n))
         .besideSampledRows(
             n, i -> MatrixContests.productRow(a.toArray(), b.toArray(), c.asArray(), n, n, i));
-  }
-
-  /** Signals of length n, 16M complex numbers in all unless n is small. */
-  private static Job fft(Data data, int n) {
-    int signals = (int) Math.min((1 << 24) / n, (long) n * n);
-    FloatArray values = data.result(data.floats(2 * n * signals));
-    return Job.calling(() -> Fourier.transform(values, Fourier.Direction.FORWARD, n))
-        .besideSampledRows(signals, signal -> transformOnJvm(values.asArray(), 2 * n * signal, n));
-  }
-
-  private static void transformOnJvm(float[] values, int start, int n) {
-    double[] spectrum = spectrum(values, start, 2, n);
-    for (int i = 0; i < spectrum.length; i++) {
-      values[start + i] = (float) spectrum[i];
-    }
-  }
-
-  /** Cooley and Tukey's recursion on the least prime factor. */
-  private static double[] spectrum(float[] values, int start, int stride, int n) {
-    if (n == 1) {
-      return new double[] {values[start], values[start + 1]};
-    }
-    int factor = IntStream.rangeClosed(2, n).filter(f -> n % f == 0).findFirst().orElseThrow();
-    double[] sums = new double[2 * n];
-    for (int j = 0; j < factor; j++) {
-      double[] part = spectrum(values, start + j * stride, stride * factor, n / factor);
-      for (int k = 0; k < n; k++) {
-        double cos = Math.cos(2 * Math.PI * j * k / n);
-        double sin = Math.sin(2 * Math.PI * j * k / n);
-        int at = 2 * k % part.length;
-        sums[2 * k] += part[at] * cos + part[at + 1] * sin;
-        sums[2 * k + 1] += part[at + 1] * cos - part[at] * sin;
-      }
-    }
-    return sums;
   }
 }

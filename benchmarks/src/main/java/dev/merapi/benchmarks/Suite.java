@@ -11,7 +11,8 @@ enum Suite {
   SAMPLES(SampleKernels.WORKLOADS),
   MATRICES(MatrixNests.WORKLOADS),
   STENCILS(StencilNests.WORKLOADS),
-  LIBRARY(Library.WORKLOADS);
+  LIBRARY(Library.WORKLOADS),
+  TRANSFORMS(Transforms.WORKLOADS);
 
   private final List<Workload> workloads;
 

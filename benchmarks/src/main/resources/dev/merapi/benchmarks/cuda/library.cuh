@@ -1,4 +1,4 @@
-// The workloads of Library.java, by CUB, cuBLAS and cuFFT.
+// The workloads of Library.java and Transforms.java, by CUB, cuBLAS and cuFFT.
 #pragma once
 
 #include <cuda_fp16.h>
@@ -96,11 +96,27 @@ WORKLOAD(gemmThinJob, "gemm-thin") { return multiply<float>(data, CUDA_R_32F, n,
 
 WORKLOAD(gemmHalfJob, "gemm-half") { return multiply<__half>(data, CUDA_R_16F, n, n); }
 
-WORKLOAD(fftJob, "fft") {
-  constexpr int COMPLEX_TO_COMPLEX = 0x29, FORWARD = -1;
+template <class T>
+Job transform(Data& data, int rows, int n, int elements) {
+  constexpr bool SINGLE = sizeof(T) == sizeof(float);
+  constexpr int COMPLEX_TO_COMPLEX = SINGLE ? 0x29 : 0x69, FORWARD = -1;
   static void* library = load("cufft", CUDART_VERSION / 1000 - 1);
-  int plan, signals = std::min<long>((1 << 24) / n, long(n) * n);
-  float* values = data.result(data.floats(2 * n * signals));
-  call(library, "cufftPlan1d", &plan, n, COMPLEX_TO_COMPLEX, signals);
-  return [=] { call(library, "cufftExecC2C", plan, values, values, FORWARD); };
+  int count = std::max(1.0, std::min<double>(elements / rows / n, double(rows) * n * n));
+  T* values = data.result(data.of(data.plain<T>(2 * rows * n * count)));
+  int plan, sizes[] = {n, n}, *dense = nullptr;
+  call(library, "cufftPlanMany", &plan, rows == 1 ? 1 : 2, &sizes[0], dense, 1, 0, dense, 1, 0,
+       COMPLEX_TO_COMPLEX, count);
+  return [=] {
+    call(library, SINGLE ? "cufftExecC2C" : "cufftExecZ2Z", plan, values, values, FORWARD);
+  };
 }
+
+WORKLOAD(fftJob, "fft") { return transform<float>(data, 1, n, 1 << 24); }
+
+WORKLOAD(fftDoubleJob, "fft-double") { return transform<double>(data, 1, n, 1 << 23); }
+
+WORKLOAD(fft2dJob, "fft-2d") { return transform<float>(data, n, n, 1 << 24); }
+
+WORKLOAD(fft2dDoubleJob, "fft-2d-double") { return transform<double>(data, n, n, 1 << 23); }
+
+WORKLOAD(fftSingleJob, "fft-single") { return transform<float>(data, 1, n, n); }

@@ -42,8 +42,10 @@ record ShaderSource(
     }
     return new Shader(
         signature,
-        new ShaderSource(
-            Specialize.apply(body, constants), signature, unchanging, target, isBounded));
+        () ->
+            new ShaderSource(
+                    Specialize.apply(body, constants), signature, unchanging, target, isBounded)
+                .get());
   }
 
   @Override
