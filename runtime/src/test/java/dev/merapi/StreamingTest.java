@@ -51,6 +51,22 @@ class StreamingTest {
     SMALL.check(Call.of(StreamingTest::steepest, values, WIDTH, HEIGHT));
   }
 
+  static void thinProduct(int[] a, int[] b, int[] c, int rows, int depth) {
+    for (@Parallel int i = 0; i < rows; i++) {
+      for (@Parallel int j = 0; j < 2; j++) {
+        int sum = 0;
+        for (int k = 0; k < depth; k++) sum += a[i * depth + k] * b[k * 2 + j];
+        c[i * 2 + j] = sum;
+      }
+    }
+  }
+
+  @Test
+  void soIsALoopThatIsCutIntoParts() {
+    int[] b = new SplittableRandom(2).ints(2 * 4000).toArray();
+    SMALL.check(Call.of(StreamingTest::thinProduct, values, b, new int[2 * 250], 250, 4000));
+  }
+
   static void histogram(int[] values, @Reduce int[] bins) {
     for (@Parallel int i = 0; i < values.length; i++) {
       bins[values[i] & 63]++;

@@ -13,6 +13,8 @@ final class Arguments {
   static int length(Object array) {
     if (array instanceof float[] floats) {
       return floats.length;
+    } else if (array instanceof short[] halves) {
+      return halves.length;
     }
     return array instanceof double[] doubles ? doubles.length : ((DeviceArray<?>) array).length();
   }

@@ -2,7 +2,6 @@ package dev.merapi.algorithms;
 
 import dev.merapi.kernel.Factor;
 import dev.merapi.kernel.Grid;
-import dev.merapi.kernel.Half;
 import dev.merapi.kernel.HalfArray;
 import dev.merapi.kernel.Int4;
 import dev.merapi.kernel.Kernel;
@@ -18,8 +17,7 @@ import dev.merapi.kernel.Scratch;
  * @param padded a copy whose rows are whole runs, or nothing if those of {@code source} are
  * @param areTermsAdjacent whether each row in memory is a line, and not one term of every line
  */
-record HalfOperand(
-    HalfArray source, short[] padded, int rows, int columns, boolean areTermsAdjacent) {
+record HalfOperand(Halves source, Halves padded, int rows, int columns, boolean areTermsAdjacent) {
   /** The halves in one wide access, and the padding that keeps staged rows in different banks. */
   static final int RUN = 8;
 
@@ -28,16 +26,16 @@ record HalfOperand(
 
   @Kernel(checked = false)
   static HalfOperand of(
-      HalfArray source, int batches, int lines, int terms, boolean areTermsAdjacent) {
+      Halves source, int batches, int lines, int terms, boolean areTermsAdjacent) {
     int rows = areTermsAdjacent ? lines : terms;
     int columns = areTermsAdjacent ? terms : lines;
     int copiedRows = columns % RUN == 0 ? 0 : batches * rows;
     int pitch = Arguments.tiles(columns, RUN) * RUN;
-    short[] padded = new short[copiedRows * pitch];
+    Halves padded = Halves.of(new short[copiedRows * pitch]);
     if (copiedRows > 0) {
       for (@Parallel int row = 0; row < copiedRows; row++) {
         for (@Parallel int column = 0; column < columns; column++) {
-          padded[row * pitch + column] = Half.fromFloat(source.get(row * columns + column));
+          padded.set(row * pitch + column, source.get(row * columns + column));
         }
       }
     }
@@ -94,10 +92,7 @@ record HalfOperand(
       for (int i = 0; i < runs; i++) {
         int row = Math.min((byLine ? firstLine : term) + ownRow + i * rowsAtOnce, rows - 1);
         int index = ((g.groupZ() * rows + row) * runsInRow + run) * RUN;
-        Int4 halves =
-            g.constant(columns % RUN == 0)
-                ? Packed.load(source, index)
-                : Packed.load(padded, index);
+        Int4 halves = g.constant(columns % RUN == 0) ? source.run(index) : padded.run(index);
         halves.store(fetched, 4 * i);
       }
     }

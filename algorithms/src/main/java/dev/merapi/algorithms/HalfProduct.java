@@ -7,10 +7,8 @@ import static dev.merapi.kernel.Layout.ROW_MAJOR;
 import dev.merapi.Gpu;
 import dev.merapi.kernel.Factor;
 import dev.merapi.kernel.Float4;
-import dev.merapi.kernel.FloatArray;
 import dev.merapi.kernel.FloatMatrix;
 import dev.merapi.kernel.Grid;
-import dev.merapi.kernel.HalfArray;
 import dev.merapi.kernel.Kernel;
 import dev.merapi.kernel.MatrixHardware;
 import dev.merapi.kernel.MatrixShape;
@@ -58,7 +56,7 @@ record HalfProduct(int side, int lanes) {
   }
 
   @Kernel(checked = false)
-  void run(HalfArray a, HalfArray b, FloatArray c, Product p) {
+  void run(Halves a, Halves b, float[] c, Product p) {
     HalfTiling tiling = HalfTiling.of(p, side);
     int parts = tiling.parts();
     int size = p.batches() * p.m() * p.n();
@@ -73,7 +71,7 @@ record HalfProduct(int side, int lanes) {
         grid.localSize(tiling.subgroups() * lanes),
         HalfOperand.of(a, p.batches(), p.m(), p.k(), !p.aTransposed()),
         HalfOperand.of(b, p.batches(), p.n(), p.k(), p.bTransposed()),
-        parts == 1 ? c.asArray() : partial,
+        parts == 1 ? c : partial,
         p,
         tiling);
     if (parts > 1) {
@@ -81,13 +79,13 @@ record HalfProduct(int side, int lanes) {
     }
   }
 
-  private static void addUp(float[] partial, int parts, FloatArray c, int size) {
+  private static void addUp(float[] partial, int parts, float[] c, int size) {
     for (@Parallel int i = 0; i < size; i++) {
       @Reduce float sum = 0;
       for (@Parallel int part = 0; part < parts; part++) {
         sum += partial[part * size + i];
       }
-      c.set(i, sum);
+      c[i] = sum;
     }
   }
 

@@ -8,6 +8,9 @@ import dev.merapi.kernel.HalfArray;
 /**
  * Products and transposes of row-major matrices. Sums may be reordered and fused.
  *
+ * <p>A plain array of halves is a {@code short[]} of the bits that {@link
+ * dev.merapi.kernel.Half#fromFloat} gives.
+ *
  * <p>An array that is shorter than its matrix, or an output that overlaps an input, gets an {@link
  * IllegalArgumentException}. Elements after a matrix's end are left alone.
  */
@@ -39,6 +42,11 @@ public final class Matrices {
     multiply(a, b, c, Product.of(m, n, k));
   }
 
+  /** As {@link #multiply(float[], float[], float[], int, int, int)}, from halves' bits. */
+  public static void multiply(short[] a, short[] b, float[] c, int m, int n, int k) {
+    multiply(a, b, c, Product.of(m, n, k));
+  }
+
   /** Overwrites {@code c} with a product whose operands may be transposed, or come in batches. */
   public static void multiply(float[] a, float[] b, float[] c, Product product) {
     Multiplication.run(a, b, c, product);
@@ -61,6 +69,11 @@ public final class Matrices {
 
   /** As {@link #multiply(float[], float[], float[], Product)}, from halves. */
   public static void multiply(HalfArray a, HalfArray b, FloatArray c, Product product) {
+    Multiplication.run(a, b, c, product);
+  }
+
+  /** As {@link #multiply(float[], float[], float[], Product)}, from halves' bits. */
+  public static void multiply(short[] a, short[] b, float[] c, Product product) {
     Multiplication.run(a, b, c, product);
   }
 
@@ -91,6 +104,11 @@ public final class Matrices {
     multiply(a, x, y, rows, 1, columns);
   }
 
+  /** As {@link #multiplyVector(float[], float[], float[], int, int)}, from halves' bits. */
+  public static void multiplyVector(short[] a, short[] x, float[] y, int rows, int columns) {
+    multiply(a, x, y, rows, 1, columns);
+  }
+
   /** Overwrites {@code to} with the transpose of {@code from}, which has these rows and columns. */
   public static void transpose(float[] from, float[] to, int rows, int columns) {
     Gpu.launch(() -> Moves.transpose(from, to, rows, columns));
@@ -108,6 +126,16 @@ public final class Matrices {
 
   /** As {@link #transpose(float[], float[], int, int)}. */
   public static void transpose(DoubleArray from, DoubleArray to, int rows, int columns) {
+    Gpu.launch(() -> Moves.transpose(from, to, rows, columns));
+  }
+
+  /** As {@link #transpose(float[], float[], int, int)}, for halves. */
+  public static void transpose(HalfArray from, HalfArray to, int rows, int columns) {
+    Gpu.launch(() -> Moves.transpose(from, to, rows, columns));
+  }
+
+  /** As {@link #transpose(float[], float[], int, int)}, for halves' bits. */
+  public static void transpose(short[] from, short[] to, int rows, int columns) {
     Gpu.launch(() -> Moves.transpose(from, to, rows, columns));
   }
 }

@@ -66,15 +66,19 @@ final class Moves {
   }
 
   @Kernel
-  static <T> void transpose(Object fromArray, Object toArray, int rows, int columns) {
-    Numbers<T> from = Numbers.of(fromArray);
-    Numbers<T> to = Numbers.of(toArray);
-    Arguments.checkHolds("from", from.length(), 1, rows, columns);
-    Arguments.checkHolds("to", to.length(), 1, columns, rows);
-    Arguments.checkApart(fromArray, toArray);
+  static <T> void transpose(Object from, Object to, int rows, int columns) {
+    Arguments.checkHolds("from", Arguments.length(from), 1, rows, columns);
+    Arguments.checkHolds("to", Arguments.length(to), 1, columns, rows);
+    Arguments.checkApart(from, to);
     for (@Parallel int row = 0; row < rows; row++) {
       for (@Parallel int column = 0; column < columns; column++) {
-        to.set(column * rows + row, from.get(row * columns + column));
+        int source = row * columns + column;
+        int destination = column * rows + row;
+        if (Halves.areIn(from)) {
+          Halves.of(to).set(destination, Halves.of(from).get(source));
+        } else {
+          Numbers.<T>of(to).set(destination, Numbers.<T>of(from).get(source));
+        }
       }
     }
   }

@@ -2,9 +2,9 @@ package dev.merapi.algorithms;
 
 import dev.merapi.Gpu;
 import dev.merapi.kernel.FloatArray;
-import dev.merapi.kernel.HalfArray;
 import dev.merapi.kernel.Kernel;
 import dev.merapi.kernel.Parallel;
+import java.util.function.Consumer;
 
 /** Matrix products, as plain loops that the translator tiles, unless matrix hardware takes them. */
 final class Multiplication {
@@ -17,8 +17,13 @@ final class Multiplication {
   private interface Order {
     int index(int batch, int line, int term);
 
-    static Order of(boolean areTermsAdjacent, int lines, int terms) {
-      return areTermsAdjacent ? new TermsAdjacent(lines, terms) : new LinesAdjacent(lines, terms);
+    /** A kernel that knows the way only at launch gets loops of its own for each. */
+    static void with(boolean areTermsAdjacent, int lines, int terms, Consumer<Order> body) {
+      if (areTermsAdjacent) {
+        body.accept(new TermsAdjacent(lines, terms));
+      } else {
+        body.accept(new LinesAdjacent(lines, terms));
+      }
     }
   }
 
@@ -36,44 +41,56 @@ final class Multiplication {
     }
   }
 
-  static void run(Object a, Object b, Object c, Product product) {
-    int m = product.m();
-    int n = product.n();
-    int k = product.k();
-    int batches = product.batches();
-    Arguments.checkHolds("a", Arguments.length(a), batches, m, k);
-    Arguments.checkHolds("b", Arguments.length(b), batches, k, n);
-    Arguments.checkHolds("c", Arguments.length(c), batches, m, n);
+  static void run(Object a, Object b, Object c, Product p) {
+    Arguments.checkHolds("a", Arguments.length(a), p.batches(), p.m(), p.k());
+    Arguments.checkHolds("b", Arguments.length(b), p.batches(), p.k(), p.n());
+    Arguments.checkHolds("c", Arguments.length(c), p.batches(), p.m(), p.n());
     Arguments.checkApart(a, c);
     Arguments.checkApart(b, c);
-    Order rows = Order.of(!product.aTransposed() || m == 1, m, k);
-    Order columns = Order.of(product.bTransposed() || n == 1, n, k);
-    if (m == 1) {
+    if (p.n() == 1) {
+      launchTimesVector(a, !p.aTransposed(), b, c, p.batches(), p.m(), p.k());
+    } else if (p.m() == 1) {
       // A row is also a column, so this is the transposed product, whose result lies alike.
-      Gpu.launch(() -> Multiplication.timesVector(b, columns, a, rows, c, batches, n, k));
-    } else if (n == 1) {
-      Gpu.launch(() -> Multiplication.timesVector(a, rows, b, columns, c, batches, m, k));
+      launchTimesVector(b, p.bTransposed(), a, c, p.batches(), p.n(), p.k());
+    } else if (Halves.areIn(a)) {
+      Gpu.launch(() -> multiplyHalves(a, b, c, p));
     } else {
-      Gpu.launch(
-          () -> {
-            if (!onMatrixHardware(a, b, c, product)) {
-              Multiplication.byTiles(a, rows, b, columns, c, batches, m, n, k);
-            }
-          });
+      launchTiles(a, b, c, p);
     }
   }
 
-  private static boolean onMatrixHardware(Object a, Object b, Object c, Product product) {
-    if (a instanceof HalfArray left
-        && b instanceof HalfArray right
-        && c instanceof FloatArray sums) {
-      HalfProduct hardware = HalfProduct.onDevice();
-      if (hardware != null && hardware.suits(product)) {
-        hardware.run(left, right, sums, product);
-        return true;
-      }
+  private static void multiplyHalves(Object a, Object b, Object c, Product p) {
+    HalfProduct hardware = HalfProduct.onDevice();
+    if (hardware != null && hardware.suits(p)) {
+      float[] sums = c instanceof FloatArray device ? device.asArray() : (float[]) c;
+      hardware.run(Halves.of(a), Halves.of(b), sums, p);
+    } else {
+      launchTiles(a, b, c, p);
     }
-    return false;
+  }
+
+  private static void launchTiles(Object a, Object b, Object c, Product p) {
+    Order.with(
+        !p.aTransposed(),
+        p.m(),
+        p.k(),
+        rows ->
+            Order.with(
+                p.bTransposed(),
+                p.n(),
+                p.k(),
+                columns ->
+                    Gpu.launch(
+                        () -> byTiles(a, rows, b, columns, c, p.batches(), p.m(), p.n(), p.k()))));
+  }
+
+  private static void launchTimesVector(
+      Object a, boolean areTermsAdjacent, Object x, Object y, int batches, int m, int k) {
+    Order.with(
+        areTermsAdjacent || m == 1,
+        m,
+        k,
+        rows -> Gpu.launch(() -> timesVector(a, rows, x, y, batches, m, k)));
   }
 
   @Kernel(fastMath = true)
@@ -97,12 +114,12 @@ final class Multiplication {
 
   @Kernel(fastMath = true)
   private static <T> void timesVector(
-      Object a, Order rows, Object x, Order column, Object y, int batches, int m, int k) {
+      Object a, Order rows, Object x, Object y, int batches, int m, int k) {
     Numbers<T> out = Numbers.of(y);
     for (@Parallel int batch = 0; batch < batches; batch++) {
       for (@Parallel int i = 0; i < m; i++) {
         Elements<T> row = line(a, rows, batch, i);
-        Elements<T> vector = line(x, column, batch, 0);
+        Elements<T> vector = line(x, new TermsAdjacent(1, k), batch, 0);
         out.set(batch * m + i, out.sum(k, term -> out.multiply(row.get(term), vector.get(term))));
       }
     }
@@ -111,9 +128,7 @@ final class Multiplication {
   @SuppressWarnings("unchecked") // Halves are read as floats, and only a float result takes them.
   private static <T> Elements<T> line(Object matrix, Order order, int batch, int line) {
     Elements<T> elements =
-        matrix instanceof HalfArray halves
-            ? (Elements<T>) (Elements<Float>) halves::get
-            : Numbers.of(matrix);
+        Halves.areIn(matrix) ? (Elements<T>) Halves.of(matrix) : Numbers.of(matrix);
     return term -> elements.get(order.index(batch, line, term));
   }
 }

@@ -8,11 +8,15 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.merapi.Gpu;
 import dev.merapi.kernel.DoubleArray;
 import dev.merapi.kernel.FloatArray;
+import dev.merapi.kernel.Half;
 import dev.merapi.kernel.HalfArray;
+import dev.merapi.kernel.Kernel;
+import dev.merapi.kernel.Parallel;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MatricesTest {
   private final Random random = new Random(1);
@@ -117,6 +121,45 @@ class MatricesTest {
   }
 
   @Test
+  void multipliesAndTransposesPlainHalves() {
+    float[] values = matrix(16 * 9);
+    short[] a = new short[values.length];
+    for (int i = 0; i < a.length; i++) {
+      a[i] = Half.fromFloat(values[i]);
+    }
+    short[] transposed = new short[a.length];
+    Matrices.transpose(a, transposed, 9, 16);
+    float[] c = new float[9 * 9];
+    Matrices.multiply(a, transposed, c, 9, 9, 16);
+    assertThat(c)
+        .containsExactly(
+            expected(values, values, Product.of(9, 9, 16).withBTransposed()), within(0f));
+  }
+
+  @Kernel
+  static void squareRepeatedly(float[] a, Product product, int times) {
+    float[] square = new float[a.length];
+    for (int time = 0; time < times; time++) {
+      Matrices.multiply(a, a, square, product);
+      for (@Parallel int i = 0; i < a.length; i++) a[i] = square[i] % 5;
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void takesItsShapeAtLaunchInsideAKernelOfManyLoops(boolean aTransposed) {
+    Product product = new Product(13, 13, 13, aTransposed, false, 1);
+    float[] a = matrix(13 * 13);
+    float[] expected = a.clone();
+    for (int time = 0; time < 2; time++) {
+      expected = expected(expected, expected, product);
+      for (int i = 0; i < a.length; i++) expected[i] %= 5;
+    }
+    Gpu.launch(MatricesTest::squareRepeatedly, a, product, 2);
+    assertThat(a).containsExactly(expected, within(0f));
+  }
+
+  @Test
   void namesAShapeThatDoesNotFit() {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> Matrices.multiply(new float[6], new float[11], new float[8], 2, 4, 3))
@@ -124,6 +167,9 @@ class MatricesTest {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> Product.of(2, -1, 3))
         .withMessageContaining("n -1");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Matrices.transpose(new float[6], new float[5], 2, 3))
+        .withMessage("to has 5 elements, so it cannot hold 1 x 3 x 2");
   }
 
   @Test

@@ -12,19 +12,25 @@ import dev.merapi.translator.ir.Value;
  * products of floats on an H100.
  */
 final class TileCosts {
-  /** What one step of a tile costs for each iteration, each fetch and each read of a buffer. */
-  private static final double ITERATION = 1.0 / 128;
+  /** What one step of a tile costs for each instruction, each fetch and each read of a buffer. */
+  private static final double INSTRUCTION = 1.0 / 128;
 
   private static final double FETCH = 1.0 / 8;
   private static final double READ = 1.0 / 128;
 
-  /** However idle the device, a step takes this long for each lane, and a stretch a whole fetch. */
-  private static final double LANE_LATENCY = 1.4;
+  /**
+   * However idle the device, a step takes this long for each instruction, and a stretch a whole
+   * fetch.
+   */
+  private static final double LANE_LATENCY = 1.55;
 
   private static final double FETCH_LATENCY = 480;
 
-  /** Starting and storing a tile take as long as this many steps for each lane. */
-  private static final double OVERHEAD_STEPS = 0.75;
+  /** Storing a tile takes as long as this many instructions of a step, for each lane. */
+  private static final double STORE = 0.75;
+
+  /** What the groups that run together wait for their first fetch and their last store. */
+  private static final double TURN = 1500;
 
   /** What combining parts costs: once, for each part in turn, and for each of their totals. */
   private static final double DISPATCH = 6000;
@@ -51,6 +57,7 @@ final class TileCosts {
   private final Contraction contraction;
   private final Value processors;
   private final Value length;
+  private final int weight;
 
   /** Estimates for a device with so many multiprocessors, an f64. */
   TileCosts(Builder host, Contraction contraction, Value processors) {
@@ -58,6 +65,7 @@ final class TileCosts {
     this.contraction = contraction;
     this.processors = processors;
     this.length = contraction.length(host);
+    this.weight = Math.max(1, contraction.stepWeight());
   }
 
   /** The time for the whole loop, where a condition allows the shape. */
@@ -85,17 +93,21 @@ final class TileCosts {
   }
 
   private Value cycles(TileShape shape, Value tiles, Value steps) {
+    double words = 4.0 / shape.wide();
     double step =
-        ITERATION * shape.span(0) * shape.span(1)
-            + FETCH * (shape.span(0) + shape.span(1))
-            + READ * shape.workers() * (reads(shape, 0) + reads(shape, 1));
-    double latency = Math.max(LANE_LATENCY * shape.laneCount(), FETCH_LATENCY / shape.depth());
+        words
+            * (INSTRUCTION * weight * shape.span(0) * shape.span(1)
+                + FETCH * (shape.span(0) + shape.span(1))
+                + READ * shape.workers() * (reads(shape, 0) + reads(shape, 1)));
+    double latency =
+        Math.max(LANE_LATENCY * weight * shape.laneCount(), FETCH_LATENCY / shape.depth());
     Value each = ceiling(host.emit(Opcode.DIV, tiles, processors));
     Value turns = ceiling(times(each, 1.0 / resident(shape)));
     Value stretches = real(Indices.divideUp(host, steps, Value.of(shape.depth())));
-    return host.mul(
-        host.max(times(each, step), times(turns, latency)),
-        host.add(times(stretches, shape.depth()), Value.of(OVERHEAD_STEPS * shape.laneCount())));
+    Value allSteps =
+        host.add(times(stretches, shape.depth()), Value.of(STORE * shape.laneCount() / weight));
+    return host.add(
+        host.mul(host.max(times(each, step), times(turns, latency)), allSteps), times(turns, TURN));
   }
 
   /** A read of fewer elements than a wide one takes as long. */

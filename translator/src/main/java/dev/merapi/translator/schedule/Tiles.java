@@ -17,6 +17,7 @@ final class Tiles {
           TileShape.of(16, 8, 8, 16, 16),
           TileShape.of(16, 8, 8, 8, 16),
           TileShape.of(8, 8, 8, 8, 16),
+          TileShape.of(16, 16, 4, 4, 32),
           TileShape.of(8, 8, 4, 4, 16),
           TileShape.of(16, 16, 2, 2, 32),
           TileShape.of(4, 32, 4, 2, 64),
