@@ -60,6 +60,19 @@ class FloatingPointTest {
   }
 
   @Test
+  void aMinimumThatFoldsToNanIsTheSameInEachBranch() {
+    float[] in = Numbers.floats(64);
+    float[] out = new float[64];
+    Oracle.check(
+        Call.forEach(
+            62,
+            i -> {
+              if (in[i] > 0) out[i] = Math.min(Math.min(Float.NaN, in[i + 1]), in[i + 2]);
+              else out[i] = -Math.max(Math.max(Float.NaN, in[i + 2]), in[i + 1]) + 1;
+            }));
+  }
+
+  @Test
   void floatArithmeticIsExact() {
     checkFloats(
         0,

@@ -88,7 +88,7 @@ final class FloatLowering {
             ? builder.emit(Opcode.XOR, bits, Value.constant(integer, sign))
             : builder.and(bits, Value.constant(integer, ~sign));
     Value result = builder.emit(Opcode.BITCAST, null, x.type(), changed);
-    signChanges.put(result, new SignChange(opcode, x));
+    if (isMadeFrom(changed, bits)) { signChanges.put(result, new SignChange(opcode, x)); }
     return result;
   }
 
@@ -152,13 +152,19 @@ final class FloatLowering {
               builder.and(a.isNumber, b.isNumber));
       Value nan = Value.constant(x.type(), Arithmetic.bits(x.type(), Double.NaN));
       Value result = builder.select(both.isNumber, both.ifNumber, nan);
-      extremes.put(result, both);
+      if (isMadeFrom(result, both.isNumber)) { extremes.put(result, both); }
       return result;
     }
     boolean winsTies = number(limit) == 0 && (limit.bits() < 0) == least;
     Value beyond =
         builder.emit(winsTies ? Opcode.LE : Opcode.LT, least ? limit : x, least ? x : limit);
     return builder.select(beyond, limit, x);
+  }
+
+  /** False for a result that was folded, and so may be used where its parts are out of scope. */
+  private static boolean isMadeFrom(Value result, Value part) {
+    Instruction definition = result.definition();
+    return definition != null && definition.operands().contains(part);
   }
 
   private Extreme extremeOf(Value x) {
