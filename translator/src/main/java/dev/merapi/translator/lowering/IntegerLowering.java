@@ -19,8 +19,11 @@ final class IntegerLowering {
   @Nullable Value lower(Opcode opcode, List<Value> operands) {
     Value a = operands.get(0);
     Value b = operands.get(operands.size() - 1);
-    return switch (opcode) {
-      case DIV -> divide(a, b);
+    if (a.type() == Type.I64 && b.isConstant() && Reciprocal.divides(opcode, Type.I64)) {
+      // Drivers do this only for 32 bits.
+      return new Reciprocal(builder, builder).apply(opcode, a, b);
+    }
+    return switch (opcode) { case DIV -> divide(a, b);
       case REM -> builder.sub(a, builder.mul(divide(a, b), b));
       case UNSIGNED_DIV -> divideUnsigned(a, b);
       case UNSIGNED_REM -> builder.sub(a, builder.mul(divideUnsigned(a, b), b));

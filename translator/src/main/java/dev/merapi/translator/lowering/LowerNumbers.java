@@ -1,5 +1,6 @@
 package dev.merapi.translator.lowering;
 
+import java.util.Objects;
 import dev.merapi.translator.Feature;
 import dev.merapi.translator.Target;
 import dev.merapi.translator.ir.Function;
@@ -106,9 +107,25 @@ public final class LowerNumbers extends Rewriter {
     if (instruction.opcode() == Opcode.CONVERT) {
       return convert(operands.get(0), instruction.result().type());
     }
+    if (isTestOfLowBits(instruction)) {
+      Instruction remainder = Objects.requireNonNull(instruction.operand(0).definition());
+      Value bits = builder.and(map(remainder.operand(0)), builder.add(remainder.operand(1), -1));
+      return builder.emit(instruction.opcode(), bits, operands.get(1));
+    }
     return operands.get(0).type().isFloating()
         ? floats.lower(instruction, operands)
         : integers.lower(instruction.opcode(), operands);
+  }
+
+  /** Whether this is like {@code n % 2 == 0}, where the remainder's sign does not matter. */
+  private static boolean isTestOfLowBits(Instruction test) {
+    Instruction remainder = test.operand(0).definedBy(Opcode.REM);
+    return (test.opcode() == Opcode.EQ || test.opcode() == Opcode.NE)
+        && test.operand(1).is(0)
+        && remainder != null
+        && remainder.result().type().isInteger()
+        && remainder.operand(1).isConstant()
+        && Long.bitCount(remainder.operand(1).bits()) == 1;
   }
 
   private @Nullable Value convert(Value value, Type to) {
