@@ -16,7 +16,7 @@ final class FloatTrigonometry {
   private static final float HALF_PI_LO = -0x1.ee59dap-50f;
 
   /** Below this magnitude, three floats hold enough of pi. */
-  private static final float MODERATE = 0x1p15f;
+  private static final float MODERATE = 0x1p18f;
 
   /** The cubic coefficient of the sine. */
   private static final float SINE_CUBIC = -0x1.555544p-3f;
