@@ -64,7 +64,7 @@ class DivisionTest {
       out[at++] = Long.remainderUnsigned(n, -3);
       out[at++] = Long.divideUnsigned(n, 10);
       out[at] =
-          (n % 4 == 0 ? 1 : 0)
+          (n % 4 == 0 ? 1L : 0L)
               + (n % Long.MIN_VALUE != 0 ? 2 : 0)
               + ((int) n % 2 != 0 ? 4 : 0)
               + (n % 2 == 1 ? 8 : 0);

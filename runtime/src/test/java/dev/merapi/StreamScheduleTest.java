@@ -364,6 +364,49 @@ class StreamScheduleTest {
   }
 
   @Kernel
+  static void moveParticles(float[] particles, float step) {
+    for (@Parallel int i = 0; i < particles.length / 6; i++)
+      for (int axis = 0; axis < 3; axis++) {
+        particles[6 * i + 3 + axis] -= step * particles[6 * i + axis];
+        particles[6 * i + axis] += step * particles[6 * i + 3 + axis];
+      }
+  }
+
+  @Test
+  void recordsUpdatedInPlace() {
+    Oracle.check(Call.of(StreamScheduleTest::moveParticles, floats(6 * 9001), 0.25f));
+  }
+
+  @Kernel
+  static void editDistances(byte[] words, byte[] wanted, int[] distances, int length) {
+    for (@Parallel int i = 0; i < distances.length; i++) {
+      int[] row = new int[24];
+      for (int j = 0; j <= length; j++) row[j] = j;
+      for (int letter = 0; letter < length; letter++) {
+        int diagonal = row[0]++;
+        for (int j = 1; j <= length; j++) {
+          int change = diagonal + ((words[i * length + letter] ^ wanted[j - 1]) & 1);
+          diagonal = row[j];
+          row[j] = Math.min(Math.min(diagonal, row[j - 1]) + 1, change);
+        }
+      }
+      distances[i] = row[length];
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {3, 8, 23})
+  void storesThatTheNextIterationReadsStayInOrder(int length) {
+    Oracle.check(
+        Call.of(
+            StreamScheduleTest::editDistances,
+            bytes(50 * length),
+            bytes(length),
+            new int[50],
+            length));
+  }
+
+  @Kernel
   static void idleThenCopy(int[] in, int[] places, int[] out, int count) {
     for (@Parallel int i = 0; i < count; i++) {
       int[] table = new int[8];

@@ -52,7 +52,7 @@ final class Nests {
     Scope scope = host.isolated();
     scope.tables.removeIf(table -> regular || table.name().equals(output.name()));
     Node nest =
-        switch (dice.below(regular ? 9 : 14)) {
+        switch (dice.below(regular ? 9 : 15)) {
           case 0, 1, 2 -> stream(scope, true);
           case 3 -> stream(scope, false);
           case 4, 5 -> plane(scope);
@@ -63,6 +63,7 @@ final class Nests {
           case 10 -> histogram(scope);
           case 11 -> box(scope);
           case 12 -> each(scope);
+          case 13 -> records(scope);
           default -> jagged(scope);
         };
     List<Node> folds = new ArrayList<>();
@@ -277,13 +278,26 @@ final class Nests {
   private Node window(Scope scope) {
     scope.declare("i", "int", false).declare("j", "int", false);
     String radius = dice.pick("1", "2", "(m & 3)");
-    String loops =
-        "for (int y = -R; y <= R; y++) for (int x = -R; x <= R; x++)".replace("R", radius);
-    String index =
-        regular || dice.oneIn(2)
-            ? "(i + y + 3) * m + j + x + 3"
-            : "Math.min(Math.max(i + y, 0), n - 1) * m + Math.max(Math.min(j + x, m - 1), 0)";
-    Node sum = accumulate(scope, loops, index, "(y + 3) * 5 + x + 3");
+    String loops = "for (int y = -R; y <= R; y++) for (int x = -R; x <= R; x++)";
+    String index = "(i + y + 3) * m + j + x + 3";
+    String weight = "(y + 3) * 5 + x + 3";
+    switch (regular ? 0 : dice.below(4)) {
+      case 1 ->
+          index = "Math.min(Math.max(i + y, 0), n - 1) * m + Math.max(Math.min(j + x, m - 1), 0)";
+      case 2 -> {
+        loops += " if (i + y >= 0 && i + y < n && j + x >= 0 && j + x < m)";
+        index = "(i + y) * m + j + x";
+      }
+      case 3 -> {
+        loops =
+            "for (int y = Math.max(0, i - R); y <= Math.min(n - 1, i + R); y++)"
+                + " for (int x = Math.max(0, j - R); x < Math.min(m, j + R + 1); x++)";
+        index = "y * m + x";
+        weight = "(y - i + 3) * 5 + x - j + 3";
+      }
+      default -> {}
+    }
+    Node sum = accumulate(scope, loops.replace("R", radius), index, weight);
     return parallel(
         "int i = 0; i < n; i++",
         parallel("int j = 0; j < m; j++", sum, finish(scope, "i * m + j")));
@@ -309,6 +323,19 @@ final class Nests {
             : Node.of(null, "for (int j = 0; j < m; j++) {", body, "}\n");
     scope.variables.addAll(row.results());
     return parallel("int i = 0; i < n; i++", row.declaration(), loop, finish(scope, "i"));
+  }
+
+  /** Reads and writes, in any order, the adjacent elements that an iteration owns. */
+  private Node records(Scope scope) {
+    scope.declare("i", "int", false);
+    int size = dice.pick(List.of(2, 3, 4, 6, 8));
+    List<Node> steps = new ArrayList<>();
+    for (int step = dice.between(size, 2 * size); step > 0; step--) {
+      String to = output.name() + "[" + size + " * i + " + step % size + "]";
+      String from = output.name() + "[" + size + " * i + " + dice.below(size) + "]";
+      steps.add(Node.statement(to, dice.pick(" = ", " += ", " -= "), from, ";"));
+    }
+    return parallel("int i = 0; i < n * m / " + size + "; i++", steps, finish(scope, null));
   }
 
   private Node triangle(Scope scope) {

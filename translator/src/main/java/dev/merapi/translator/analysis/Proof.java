@@ -34,6 +34,18 @@ public final class Proof {
     return passes.isConstant() ? passes : host.or(host.not(ranges.reached()), passes);
   }
 
+  /**
+   * The condition under which another has this truth in every iteration; false if none is known.
+   */
+  public static Value always(Builder host, Ranges ranges, Value condition, boolean truth) {
+    return new Proof(host, ranges).prove(condition, truth);
+  }
+
+  /** As {@link #always}, for {@code lesser <= greater}. */
+  public static Value ordered(Builder host, Ranges ranges, Value lesser, Value greater) {
+    return new Proof(host, ranges).proveOrder(lesser, greater, 0);
+  }
+
   private Value prove(Value condition, boolean truth) {
     Instruction test = condition.definition();
     if (!ranges.varies(condition)) {

@@ -125,10 +125,11 @@ final class FloatArithmetic {
   /** Right only with {@link Quirk#FLOAT_SQRT_FROM_ESTIMATE}, which the self-test tries it for. */
   static float sqrtFromEstimate(float x) {
     float y = isTiny(x) ? x * 0x1p64f : x;
-    float inverse = Hardware.inverseSqrt(y); float root = refineRoot(y, inverse);
+    float inverse = Hardware.inverseSqrt(y);
+    float root = refineRoot(y, inverse);
     float result = isTiny(x) ? root * 0x1p-32f : root;
     // Only for zero and infinity is the estimate its own half.
- return 0.5f * inverse == inverse ? y : result;
+    return 0.5f * inverse == inverse ? y : result;
   }
 
   /** Whether the error of x's root could underflow. */

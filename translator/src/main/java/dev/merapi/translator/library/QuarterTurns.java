@@ -11,7 +11,26 @@ final class QuarterTurns {
   /** Four adjacent words of 2 / pi, whose first word of all is its whole part. */
   private static long[] window(int index) {
     long[] words = {
-      0, 0xa2f9836e4e441529L, 0xfc2757d1f534ddc0L, 0xdb6295993c439041L, 0xfe5163abdebbc561L, 0xb7246e3a424dd2e0L, 0x06492eea09d1921cL, 0xfe1deb1cb129a73eL, 0xe88235f52ebb4484L, 0xe99c7026b45f7e41L, 0x3991d639835339f4L, 0x9c845f8bbdf9283bL, 0x1ff897ffde05980fL, 0xef2f118b5a0a6d1fL, 0x6d367ecf27cb09b7L, 0x4f463f669e5fea2dL, 0x7527bac7ebe5f17bL, 0x3d0739f78a5292eaL, 0x6bfb5fb11f8d5d08L, 0x56033046fc7b6babL
+      0,
+      0xa2f9836e4e441529L,
+      0xfc2757d1f534ddc0L,
+      0xdb6295993c439041L,
+      0xfe5163abdebbc561L,
+      0xb7246e3a424dd2e0L,
+      0x06492eea09d1921cL,
+      0xfe1deb1cb129a73eL,
+      0xe88235f52ebb4484L,
+      0xe99c7026b45f7e41L,
+      0x3991d639835339f4L,
+      0x9c845f8bbdf9283bL,
+      0x1ff897ffde05980fL,
+      0xef2f118b5a0a6d1fL,
+      0x6d367ecf27cb09b7L,
+      0x4f463f669e5fea2dL,
+      0x7527bac7ebe5f17bL,
+      0x3d0739f78a5292eaL,
+      0x6bfb5fb11f8d5d08L,
+      0x56033046fc7b6babL
     };
     // Shifted by selections, since a table would take memory in every kernel that has a sine.
     shiftIf(index, 16, words, 4);
@@ -33,7 +52,9 @@ final class QuarterTurns {
     // The mask leaves out the shifts that no float needs.
     long[] words = window((first >> 6) & 3);
     return times(
-        significand, Wide.funnel(words[0], words[1], first), Wide.funnel(words[1], words[2], first));
+        significand,
+        Wide.funnel(words[0], words[1], first),
+        Wide.funnel(words[1], words[2], first));
   }
 
   static Wide ofDouble(long significand, int exponent) {
@@ -41,7 +62,9 @@ final class QuarterTurns {
     long[] words = window(first >> 6);
     long carry = Hardware.unsignedMultiplyHigh(significand, Wide.funnel(words[2], words[3], first));
     return times(
-            significand, Wide.funnel(words[0], words[1], first), Wide.funnel(words[1], words[2], first))
+            significand,
+            Wide.funnel(words[0], words[1], first),
+            Wide.funnel(words[1], words[2], first))
         .plus(new Wide(0, carry));
   }
 

@@ -88,7 +88,9 @@ final class FloatLowering {
             ? builder.emit(Opcode.XOR, bits, Value.constant(integer, sign))
             : builder.and(bits, Value.constant(integer, ~sign));
     Value result = builder.emit(Opcode.BITCAST, null, x.type(), changed);
-    if (isMadeFrom(changed, bits)) { signChanges.put(result, new SignChange(opcode, x)); }
+    if (isMadeFrom(changed, bits)) {
+      signChanges.put(result, new SignChange(opcode, x));
+    }
     return result;
   }
 
@@ -152,7 +154,9 @@ final class FloatLowering {
               builder.and(a.isNumber, b.isNumber));
       Value nan = Value.constant(x.type(), Arithmetic.bits(x.type(), Double.NaN));
       Value result = builder.select(both.isNumber, both.ifNumber, nan);
-      if (isMadeFrom(result, both.isNumber)) { extremes.put(result, both); }
+      if (isMadeFrom(result, both.isNumber)) {
+        extremes.put(result, both);
+      }
       return result;
     }
     boolean winsTies = number(limit) == 0 && (limit.bits() < 0) == least;

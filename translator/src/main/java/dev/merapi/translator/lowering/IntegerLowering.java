@@ -23,7 +23,8 @@ final class IntegerLowering {
       // Drivers do this only for 32 bits.
       return new Reciprocal(builder, builder).apply(opcode, a, b);
     }
-    return switch (opcode) { case DIV -> divide(a, b);
+    return switch (opcode) {
+      case DIV -> divide(a, b);
       case REM -> builder.sub(a, builder.mul(divide(a, b), b));
       case UNSIGNED_DIV -> divideUnsigned(a, b);
       case UNSIGNED_REM -> builder.sub(a, builder.mul(divideUnsigned(a, b), b));

@@ -1,6 +1,5 @@
 package dev.merapi.translator.lowering;
 
-import java.util.Objects;
 import dev.merapi.translator.Feature;
 import dev.merapi.translator.Target;
 import dev.merapi.translator.ir.Function;
@@ -13,6 +12,7 @@ import dev.merapi.translator.ir.Value;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -15,6 +15,8 @@ final class Accesses {
   /** An access inside a serial loop counts as this many outside it. */
   private static final int LOOP_WEIGHT = 8;
 
+  private static final int LARGEST_RECORD = 64;
+
   /**
    * A load or store of an array from outside the nest, or of a row of one.
    *
@@ -102,6 +104,18 @@ final class Accesses {
     return smallest;
   }
 
+  /** The bytes in the largest record of several elements that a step along the axis moves past. */
+  int recordBytes(int axis) {
+    int largest = 0;
+    for (Access access : accesses) {
+      Polynomial stride = access.index.coefficient(nest.index(axis));
+      if (stride.isConstant() && stride.constant() > 0 && stride.constant() <= LARGEST_RECORD) {
+        largest = Math.max(largest, stride.constant() * access.array().type().kind().bytes());
+      }
+    }
+    return largest;
+  }
+
   /** How far index 0 along the axis is from an aligned run, in the access that matters most. */
   int misalignment(int axis, int run) {
     int offset = 0;
@@ -134,6 +148,26 @@ final class Accesses {
       }
     }
     return false;
+  }
+
+  /** Whether a serial loop loads a window that moves along the axis. */
+  boolean slidesAlong(int axis) {
+    for (Access access : accesses) {
+      Polynomial stride = access.index.coefficient(nest.index(axis));
+      for (Value atom :
+          access.depth == 0 || stride.is(0) ? Set.<Value>of() : access.index.atoms()) {
+        if (isCounter(atom) && access.index.coefficient(atom).equals(stride)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private boolean isCounter(Value value) {
+    return varying.contains(value)
+        && value.definition() == null
+        && !nest.body().parameters().contains(value);
   }
 
   /** Whether a serial loop touches memory. */

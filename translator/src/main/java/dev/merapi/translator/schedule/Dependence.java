@@ -30,6 +30,10 @@ final class Dependence {
     return bits.getOrDefault(value, 0);
   }
 
+  boolean readsMemory(Value value) {
+    return (of(value) & MEMORY) != 0;
+  }
+
   /** Whether any of the values depends on this seed. */
   boolean uses(List<Value> values, int seed) {
     return (of(values) & 1 << seed) != 0;

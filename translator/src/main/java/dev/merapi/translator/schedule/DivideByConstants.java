@@ -1,12 +1,11 @@
 package dev.merapi.translator.schedule;
 
-import dev.merapi.translator.lowering.Reciprocal;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
-import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.lowering.Reciprocal;
 import java.util.Set;
 
 /**
@@ -24,8 +23,12 @@ final class DivideByConstants extends Copier {
 
   static Nest apply(Builder host, Nest nest) {
     Region body = nest.body();
-    boolean divides = body.contains(Opcode.DIV) || body.contains(Opcode.REM) || body.contains(Opcode.UNSIGNED_DIV) || body.contains(Opcode.UNSIGNED_REM);
-return divides ? nest.with(new DivideByConstants(host, body).rewriteRegion(body)) : nest;
+    boolean divides =
+        body.contains(Opcode.DIV)
+            || body.contains(Opcode.REM)
+            || body.contains(Opcode.UNSIGNED_DIV)
+            || body.contains(Opcode.UNSIGNED_REM);
+    return divides ? nest.with(new DivideByConstants(host, body).rewriteRegion(body)) : nest;
   }
 
   @Override
@@ -40,6 +43,7 @@ return divides ? nest.with(new DivideByConstants(host, body).rewriteRegion(body)
     }
     bind(
         instruction.result(),
-        new Reciprocal(host, builder).apply(opcode, map(instruction.operand(0)), instruction.operand(1)));
+        new Reciprocal(host, builder)
+            .apply(opcode, map(instruction.operand(0)), instruction.operand(1)));
   }
 }

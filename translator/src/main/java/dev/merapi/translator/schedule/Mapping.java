@@ -122,14 +122,14 @@ final class Mapping implements Work {
   private List<Value> run(Builder device, Value member, List<Value> group, List<Value> reduced) {
     List<Value> firsts = firsts(device, member, group);
     int lanes = layout.lanes();
-    if (lanes == 1) {
-      return ifInside(device, indices(device, firsts, Value.of(0)), reduced);
+    Interior interior = new Interior(nest.body());
+    if (lanes == 1 && !interior.simplifiesLoops()) {
+      return edge(device, firsts, reduced);
     }
     Value whole =
         device.and(
             isInside(device, indices(device, firsts, Value.of(0))),
             isInside(device, indices(device, firsts, Value.of(lanes - 1))));
-    Interior interior = new Interior(nest.body());
     for (int lane = 0; lane < lanes; lane++) {
       whole = device.and(whole, interior.contains(device, indices(device, firsts, Value.of(lane))));
     }
@@ -141,7 +141,9 @@ final class Mapping implements Work {
 
   /** An invocation that lacks some of its iterations, or has some that are not in the interior. */
   private List<Value> edge(Builder device, List<Value> firsts, List<Value> reduced) {
-    if (layout.lanes() > MOST_MASKED_LANES
+    if (layout.lanes() == 1) {
+      return ifInside(device, indices(device, firsts, Value.of(0)), reduced);
+    } else if (layout.lanes() > MOST_MASKED_LANES
         || layout.lanes() * Weight.of(nest.body()) > Streams.JAM_BUDGET
         || !canRepeatHarmlessly()) {
       return Loops.repeat(

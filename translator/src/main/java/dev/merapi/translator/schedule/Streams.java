@@ -108,12 +108,15 @@ final class Streams {
     int x = order.get(0);
     int y = order.get(Math.min(1, order.size() - 1));
     int bytes = accesses.denseBytes(x);
-    int run = Math.min(most, bytes == 0 ? 1 : 16 / bytes);
+    int record = bytes == 0 ? accesses.recordBytes(x) : 0;
+    int unit = record > 0 ? Math.min(16, Integer.lowestOneBit(record)) : bytes;
+    int run = Math.min(most, unit == 0 ? 1 : 16 / unit);
     boolean transposes = y != x && accesses.denseBytes(y) > 0;
     int rows = Math.min(most / run, transposes ? 4 : y != x && accesses.isReusedAlong(y) ? 2 : 1);
     int wanted =
         nest.reduction().isEmpty() ? LANES : Weight.of(interior) <= LIGHT ? 4 * LANES : 2 * LANES;
-    int repeats = Math.max(1, Math.min(most, wanted) / (run * rows));
+    // A record of several wide accesses is enough to have in flight.
+    int repeats = record > 16 ? 1 : Math.max(1, Math.min(most, wanted) / (run * rows));
     Layout column = single(256).with(1, rows, 1, 0);
     Layout base = transposes && nest.reduction().isEmpty() ? column.withWidth(8) : column;
     Layout adjacent = base.with(0, run, repeats, accesses.misalignment(x, run));
@@ -190,7 +193,7 @@ final class Streams {
     int left = Math.min(mostLanes(), 8);
     for (int place = 0; place < Math.min(2, order.size()) && left > 1; place++) {
       int axis = order.get(place);
-      if (accesses.isReusedAlong(axis) && keepsStep(axis)) {
+      if ((accesses.isReusedAlong(axis) || accesses.slidesAlong(axis)) && keepsStep(axis)) {
         // Invocations that each read their own row already crowd the cache.
         int lanes = Math.min(left, place == 0 && accesses.locality(axis) < 0 ? 1 : 4);
         layout = place == 0 ? layout.with(0, 1, lanes, 0) : layout.with(1, lanes, 1, 0);

@@ -10,6 +10,8 @@ import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -118,11 +120,38 @@ final class Unroll extends Copier {
         || (!loads && !body.has(Opcode.STORE) && !Loops.isGuarded(loop, summaries))) {
       return 1;
     }
+    int wanted = !loads ? MOST_WITHOUT_LOADS : chasesLoads(loop) ? Math.min(most, 2) : most;
     int affordable = budget / Weight.of(loop.body());
     // A heavy body hides its own exits, and invocations that diverge would run its copies in turn.
     return affordable < SHORTER && Loops.isGuarded(loop, summaries)
         ? 1
-        : Integer.highestOneBit(Math.min(loads ? most : MOST_WITHOUT_LOADS, affordable));
+        : Integer.highestOneBit(Math.min(wanted, affordable));
+  }
+
+  /** Whether what one iteration loads decides where the next one does, as in a binary search. */
+  private static boolean chasesLoads(Instruction loop) {
+    Region body = loop.body();
+    Instruction next = body.terminator();
+    List<Value> carried = body.parametersFrom(loop.opcode() == Opcode.FOR ? 1 : 0);
+    if (next.opcode() != Opcode.CONTINUE || next.label() != loop.label()) {
+      return false;
+    }
+    Dependence onMemory = new Dependence(body, List.of());
+    Set<Value> loaded = new HashSet<>();
+    for (int i = 0; i < carried.size(); i++) {
+      if (onMemory.readsMemory(next.operand(i))) {
+        loaded.add(carried.get(i));
+      }
+    }
+    for (Instruction instruction : body.flatten()) {
+      if (!Collections.disjoint(loaded, instruction.operands())) {
+        if (instruction.opcode() == Opcode.LOAD) {
+          return true;
+        }
+        loaded.addAll(instruction.results());
+      }
+    }
+    return false;
   }
 
   /** Runs trips of this length, from and to the original's counter, if any, and carried values. */

@@ -153,7 +153,7 @@ final class Widen extends Copier {
     Value condition = merge.width == 1 ? Value.TRUE : isAligned(first, merge.width);
     Access last = merge.members.get(merge.members.size() - 1);
     for (int place = first.place + 1; place < last.place && !condition.is(0); place++) {
-      condition = host.and(condition, mayPass(merge, stretch.get(place)));
+      condition = host.and(condition, mayPass(merge, stretch.get(place), stretch));
     }
     if (condition.is(0) || (!global && !condition.is(1))) {
       return false;
@@ -166,7 +166,7 @@ final class Widen extends Copier {
   }
 
   /** A host condition under which the members may gather at their anchor, across another access. */
-  private Value mayPass(Merge merge, Access other) {
+  private Value mayPass(Merge merge, Access other, List<Access> stretch) {
     Access first = merge.members.get(0);
     if ((!first.stores() && !other.stores()) || merge.members.contains(other)) {
       return Value.TRUE;
@@ -174,7 +174,27 @@ final class Widen extends Copier {
     if (!first.array().equals(other.array())) {
       return Assumptions.disjoint(host, first.array(), other.array(), varying);
     }
-    return Value.of(first.base.equals(other.base) && (other.offset & -merge.width) != merge.offset);
+    return Value.of(
+        first.base.equals(other.base)
+            && ((other.offset & -merge.width) != merge.offset || !rereads(merge, stretch)));
+  }
+
+  /** Whether an element of the window is touched again after a store. Else any order serves. */
+  private static boolean rereads(Merge merge, List<Access> stretch) {
+    Access first = merge.members.get(0);
+    int stored = 0;
+    for (Access access : stretch) {
+      if ((access.offset & -merge.width) == merge.offset
+          && access.array().equals(first.array())
+          && access.base.equals(first.base)) {
+        int element = 1 << (access.offset - merge.offset);
+        if ((stored & element) != 0) {
+          return true;
+        }
+        stored |= access.stores() ? element : 0;
+      }
+    }
+    return false;
   }
 
   private Value isAligned(Access access, int width) {
