@@ -21,7 +21,9 @@ enum LongKernel {
   SCATTERED,
   BARRIERS,
   /** A serial loop around a parallel one, which has no loop that could poll. */
-  REPEATED;
+  REPEATED,
+  /** The same, around a loop that the host finds short enough not to poll. */
+  BOUNDED;
 
   private static final double TRIAL_SECONDS = 0.02;
 
@@ -55,7 +57,8 @@ enum LongKernel {
       case REDUCTION -> Call.of(LongKernel::sumChurned, data.length(), steps);
       case SCATTERED -> Call.of(LongKernel::chase, data, part, steps);
       case BARRIERS -> Call.of(LongKernel::passRound, Grid.of(part), data, steps);
-      case REPEATED -> Call.of(LongKernel::repeat, data, steps);
+      case BOUNDED -> Call.of(LongKernel::repeatBounded, data, data.length() / 64, 100_000, steps);
+case REPEATED -> Call.of(LongKernel::repeat, data, steps);
     };
   }
 
@@ -107,6 +110,15 @@ enum LongKernel {
     for (int step = 0; step < steps; step++) {
       for (@Parallel int i = 0; i < data.length(); i++) {
         data.set(i, churn(data.get(i), 1000));
+      }
+    }
+  }
+
+  @Kernel
+  private static void repeatBounded(IntArray data, int count, int length, int steps) {
+    for (int step = 0; step < steps; step++) {
+      for (@Parallel int i = 0; i < count; i++) {
+        data.set(i, churn(data.get(i), length));
       }
     }
   }

@@ -13,7 +13,7 @@ final class Sharing {
   private Sharing() {}
 
   static void run(Trial trial) {
-    double seconds = trial.small() ? 0.01 : 0.4;
+    double seconds = trial.small() ? 0.01 : 0.3;
     int[] source = new int[trial.size(1 << 18, 1 << 26)];
     try (IntArray data = LongKernel.newData();
         IntArray copy = Gpu.ints(source.length);
@@ -26,7 +26,9 @@ final class Sharing {
       for (LongKernel kernel :
           trial.small() ? List.of(LongKernel.WIDE) : List.of(LongKernel.NARROW, LongKernel.WIDE)) {
         Call<?> call = kernel.lasting(seconds, data);
-        measure(trial, quick, "a " + kernel + " kernel", () -> Gpu.device().run(call));
+        Runnable launch = () -> Gpu.device().run(call);
+trial.report("a %s kernel alone takes %.2f s", kernel, Trial.seconds(launch));
+measure(trial, quick, "it", launch);
       }
     }
   }

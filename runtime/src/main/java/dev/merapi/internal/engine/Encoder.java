@@ -62,7 +62,13 @@ final class Encoder {
     }
     visitHazards(dispatch, recorder.hazards, true);
     emit(dispatch, 0, 0, dispatch.groups[0], recorder.commands);
-    recorder.charge(dispatch.groupCount() / quickGroups, workspace.status);
+    double share = dispatch.pipeline().batchShare(dispatch.groupCount() / quickGroups);
+    recorder.charge(share, workspace.status);
+    if (share > 1) {
+      // Several of these in a row would keep a stop waiting.
+      recorder.await(recorder.lastBatch(), workspace.status);
+      workspace.status.poll();
+    }
   }
 
   /** Adds a dispatch's accesses to the hazards, or else says whether any conflicts with them. */
@@ -101,7 +107,7 @@ final class Encoder {
     double groupsPerStep = dispatch.groupCount() / dispatch.groups[axis];
     Engine engine = workspace.context.engine;
     // Until the first slice has ended, it is not known whether others are waiting.
-    double groups = quickGroups * SHARED_SLICE_NANOS / pipeline.submissionNanos();
+    double groups = quickGroups / MOST_GROWTH;
     long totalNanos = 0;
     recorder.await(recorder.lastBatch(), status);
     for (int start = 0; start < dispatch.groups[axis]; ) {
@@ -118,9 +124,10 @@ final class Encoder {
       long nanos = Math.max(System.nanoTime() - began, 1);
       status.check();
       totalNanos += nanos;
-      double wanted =
-          launches == engine.launchCount() ? pipeline.submissionNanos() : SHARED_SLICE_NANOS;
-      groups = steps * groupsPerStep * Math.min(wanted / nanos, MOST_GROWTH);
+      double done = steps * groupsPerStep;
+      boolean isShared = launches != engine.launchCount();
+      double wanted = isShared ? SHARED_SLICE_NANOS * done / nanos : pipeline.groupsAt(done / nanos);
+      groups = Math.min(wanted, MOST_GROWTH * done);
       start += steps;
     }
     pipeline.measured(dispatch, totalNanos);

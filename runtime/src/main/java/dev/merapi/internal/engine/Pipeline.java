@@ -16,8 +16,16 @@ final class Pipeline {
    */
   private static final double SUBMISSION_NANOS = 50e6;
 
-  /** The same for a shader that never polls: stopping waits for the few that are running. */
+  /** The same for a batch whose loops do not poll: a stop waits for the few that are running. */
   private static final double UNSTOPPABLE_SUBMISSION_NANOS = 10e6;
+
+  /**
+   * The device idles while a submission's slowest groups end. So one whose groups are long, and poll
+   * for themselves, may fill the device this many times, within a longer time.
+   */
+  private static final int WAVES = 8;
+
+  static final double LONGEST_SUBMISSION_NANOS = 300e6;
 
   /** The instructions, of all its lanes, that a multiprocessor is trusted to run. */
   private static final double INSTRUCTIONS_PER_NANO = 100;
@@ -42,7 +50,8 @@ final class Pipeline {
   /** Fewer groups than this would leave part of the device idle. */
   final int fewestGroups;
 
-  private final long[] sizes;
+  private final boolean pollsInLoops;
+private final long[] sizes;
   private final boolean isForHugeArrays;
   private final List<Argument> arguments;
   private final Pace unmeasured;
@@ -62,6 +71,7 @@ final class Pipeline {
     this.isForHugeArrays = isForHugeArrays;
     mayThrow = code.mayFault();
     mayRunLong = code.mayRunLong();
+pollsInLoops = code.pollsInLoops();
     sites = mayThrow || capsLoops ? code.faultSites() : List.of();
     arguments = shader.arguments();
     int invocations =
@@ -88,9 +98,19 @@ final class Pipeline {
     return hugeArrays == isForHugeArrays;
   }
 
-  /** How long one submission of this shader should run at most. */
-  double submissionNanos() {
+  private double submissionNanos() {
     return mayRunLong ? SUBMISSION_NANOS : UNSTOPPABLE_SUBMISSION_NANOS;
+  }
+
+  /** What part of a batch a dispatch fills, given what part of its {@link #quickGroups} it has. */
+  double batchShare(double part) {
+    return pollsInLoops ? part : part * submissionNanos() / UNSTOPPABLE_SUBMISSION_NANOS;
+  }
+
+  /** How many groups one submission should have, if each nanosecond ends so many. */
+  double groupsAt(double groupsPerNano) {
+    double ofLongGroups = Math.min(WAVES * fewestGroups, groupsPerNano * LONGEST_SUBMISSION_NANOS);
+    return Math.max(groupsPerNano * submissionNanos(), pollsInLoops ? ofLongGroups : 0);
   }
 
   /** The most groups of a dispatch that should go into one submission; 0 if there is no telling. */
@@ -100,7 +120,7 @@ final class Pipeline {
 
   /** Notes how long all groups of a dispatch took. */
   void measured(Dispatch dispatch, long nanos) {
-    double groups = dispatch.groupCount() * submissionNanos() / Math.max(nanos, 1);
+    double groups = groupsAt(dispatch.groupCount() / Math.max(nanos, 1));
     pace = mayRunLong ? new Pace(groups, dispatch, arguments) : new Pace(groups);
   }
 

@@ -15,7 +15,7 @@ import org.lwjgl.system.MemoryUtil;
 /** A launch's status block, through which its shaders report a fault and are told to stop. */
 final class Status {
   /** A wait this long shows that some shader is slower than it was taken to be. */
-  private static final long SLOW_NANOS = 250_000_000;
+  private static final double SLOW_NANOS = 1.5 * Pipeline.LONGEST_SUBMISSION_NANOS;
 
   private static final int POLLS_PER_SETTLING = 1024;
 

@@ -33,7 +33,7 @@ import org.lwjgl.vulkan.VkSubmitInfo;
  * Nothing depends on it but speed.
  */
 final class WarmUp {
-  private static final int CALLS_TO_COMPILE = 1000;
+  
 
   private WarmUp() {}
 
@@ -116,10 +116,5 @@ final class WarmUp {
     JNI.callPPJI(0L, 0, 0L, 0L, free);
     JNI.callPJPI(0L, 0L, 0L, free);
     JNI.callPPJI(0L, 0L, 0L, free);
-    // Every launch submits and looks at a semaphore, which is slow until the JIT has seen it often.
-    for (int call = 0; call < CALLS_TO_COMPILE; call++) {
-      JNI.callPPJI(0L, 0, 0L, 0L, free);
-      JNI.callPJPI(0L, 0L, 0L, free);
-    }
   }
 }

@@ -51,20 +51,24 @@ public record Code(int[] spirv, Traits traits) {
 
   /** Whether the shader can throw a Java exception. */
   public boolean mayFault() {
-    return hasSite(FaultSite.Cause.CHECK);
+    return count(FaultSite.Cause.CHECK) > 0;
   }
 
   /** Whether it has a loop that is not provably short, and so looks at the stop word. */
   public boolean mayRunLong() {
-    return hasSite(FaultSite.Cause.STOPPED);
+    return count(FaultSite.Cause.STOPPED) > 0;
   }
 
-  private boolean hasSite(FaultSite.Cause cause) {
+  /** Whether it looks at the stop word in more places than the one before its start. */
+  public boolean pollsInLoops() {
+    return count(FaultSite.Cause.STOPPED) > 1;
+  }
+
+  private int count(FaultSite.Cause cause) {
+    int count = 0;
     for (FaultSite site : faultSites()) {
-      if (site.cause() == cause) {
-        return true;
-      }
+      count += site.cause() == cause ? 1 : 0;
     }
-    return false;
+    return count;
   }
 }
