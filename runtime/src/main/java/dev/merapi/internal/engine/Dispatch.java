@@ -62,7 +62,8 @@ final class Dispatch {
         }
         if (array != null) {
           Access access = addAccess(argument, array, residents.of(array));
-          footprints.describe(array, uses(shader, arrays, array), length, access.footprint);
+          int uses = footprints.isEmpty() ? 0 : uses(shader, arrays, array);
+          footprints.describe(array, uses, length, access.footprint);
           adopt(access, argument.reads() || argument.writes() ? length : 0);
           hasHugeArray |= access.resident().isHuge();
         }

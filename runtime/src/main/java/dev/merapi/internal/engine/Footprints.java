@@ -37,6 +37,10 @@ final class Footprints {
     }
   }
 
+  boolean isEmpty() {
+    return count == 0;
+  }
+
   void clear() {
     for (int i = 0; i < count; i++) {
       given.get(i).array = null;

@@ -40,6 +40,7 @@ final class Columns {
   private final ClassSpace space;
   private @Nullable IdentityHashMap<Object, List<Gathered>> byArray;
   private @Nullable IdentityHashMap<@Nullable Object[], Reached> ways;
+  private @Nullable IdentityHashMap<Column, FieldPath> paths;
   private @Nullable IdentityHashMap<Object, Integer> identities;
 
   Columns(HostObjects objects, ClassSpace space) {
@@ -57,7 +58,22 @@ final class Columns {
     if (column.part() == Column.Part.ANY_NULL) {
       return anyNull(root, column.steps()) ? 1 : 0;
     }
-    return bits(column.steps().isEmpty() ? root : path(column.steps()).end(root), column, kind);
+    return bits(follow(root, column), column, kind);
+  }
+
+  /** Follows a column that has no dimension. A host loop comes by the same way again and again. */
+  private @Nullable Object follow(@Nullable Object root, Column column) {
+    if (column.steps().isEmpty()) {
+      return root;
+    } else if (paths == null) {
+      paths = new IdentityHashMap<>();
+    }
+    FieldPath path = paths.get(column);
+    if (path == null) {
+      path = path(column.steps());
+      paths.put(column, path);
+    }
+    return path.end(root);
   }
 
   private boolean anyNull(@Nullable Object start, List<Step> steps) {
@@ -78,7 +94,9 @@ final class Columns {
 
   /** Returns a column that is an array or an object. */
   @Nullable Object gather(@Nullable Object root, Column column, Type type) {
-    return gather(root, column.steps(), column, type);
+    return leadingFields(column.steps()) == column.steps().size()
+        ? follow(root, column)
+        : gather(root, column.steps(), column, type);
   }
 
   private @Nullable Object gather(

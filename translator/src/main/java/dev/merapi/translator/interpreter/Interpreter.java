@@ -57,6 +57,15 @@ public final class Interpreter {
         step.calculation.run(bits);
       } else if (step.isArithmetic) {
         step.calculate(bits);
+      } else if (step.opcode == Opcode.IF) {
+        Step[] taken = step.regions[bits[step.operands[0]] != 0 ? 0 : 1];
+        // Most of a plan's branches guard something rare, and do nothing otherwise.
+        Step exit = taken[0].isBareYield ? taken[0] : run(taken, frame, host);
+        if (exit.target != step) {
+          return exit;
+        }
+      } else if (step.isBareYield) {
+        return step;
       } else if (step.opcode.isTerminator()) {
         return exit(step, frame);
       } else if (step.regions.length == 0) {
@@ -173,7 +182,6 @@ public final class Interpreter {
   /** Gives the exit that ended the construct, or null if it ran to its end. */
   private @Nullable Step construct(Step step, Frame frame, Host host) {
     return switch (step.opcode) {
-      case IF -> run(step.regions[frame.bits[step.operands[0]] != 0 ? 0 : 1], frame, host);
       case LOOP, FOR, PARALLEL -> loop(step, frame, host);
       case DISPATCH -> {
         if (host instanceof GridHost grid) {

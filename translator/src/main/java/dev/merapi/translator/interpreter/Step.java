@@ -15,6 +15,7 @@ final class Step {
   final Type operandType;
   final Type resultType;
   final boolean isArithmetic;
+  final boolean isBareYield;
   final int[] operands;
   final int[] results;
   final int[][] parameters;
@@ -48,6 +49,7 @@ final class Step {
     this.results = results;
     this.parameters = new int[instruction.regions().size()][];
     this.regions = new Step[instruction.regions().size()][];
+    this.isBareYield = opcode == Opcode.YIELD && operands.length == 0;
     this.isArithmetic = opcode.isArithmetic() && !resultType.isReference();
   }
 

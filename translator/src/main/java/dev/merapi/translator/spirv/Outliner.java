@@ -134,20 +134,18 @@ public final class Outliner extends Rewriter {
     builder.at(dispatch.position());
     Value isShort =
         WorkBound.isShort(builder, body, provenance, capture.arguments(), map(dispatch.operands()));
-    for (boolean isBounded : isShort.is(0) ? List.of(false) : List.of(false, true)) {
-      ShaderSource source =
-          new ShaderSource(
-              body,
-              isBounded ? signature.named(name + " (short loops)") : signature,
-              unchanging,
-              target,
-              isBounded);
-      int index = shaders.size();
-      shaders.add(source.shader(capture.constantArguments()));
-      builder.when(
-          isBounded ? isShort : builder.not(isShort),
-          () -> builder.instruction(Opcode.LAUNCH, index, operands, List.of()));
-    }
+    Shader.Signature twin = signature.named(name + " (short loops)");
+    builder.ifElse(
+        builder.not(isShort),
+        () ->
+            launch(new ShaderSource(body, signature, unchanging, target, false), capture, operands),
+        () -> launch(new ShaderSource(body, twin, unchanging, target, true), capture, operands));
+  }
+
+  private List<Value> launch(ShaderSource source, Capture capture, List<Value> operands) {
+    int index = shaders.size();
+    shaders.add(source.shader(capture.constantArguments()));
+    return builder.instruction(Opcode.LAUNCH, index, operands, List.of());
   }
 
   /** The user's line for a dispatch. A forEach that is launched by itself has only its body's. */
