@@ -74,7 +74,7 @@ final class Calls {
         && selected.has(Opcodes.ACC_ABSTRACT)
         && !name.name().equals("equals")) {
       return machine.lambdas.apply(
-          lambda, arguments.subList(1, arguments.size()), Descriptors.result(name.descriptor()));
+          lambda, arguments.subList(1, arguments.size()), name.descriptor());
     }
     return call(selected, name, arguments);
   }

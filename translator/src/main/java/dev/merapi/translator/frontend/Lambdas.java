@@ -33,10 +33,10 @@ final class Lambdas {
         captured);
   }
 
-  /** Calls a lambda, whose interface declares a result with this descriptor. */
-  JavaValue apply(Lambda lambda, List<JavaValue> given, String result) {
+  /** Calls a lambda, whose interface declares its method with this descriptor. */
+  JavaValue apply(Lambda lambda, List<JavaValue> given, String descriptor) {
     MethodName target = lambda.implementation();
-    List<JavaValue> arguments = arguments(lambda, given);
+    List<JavaValue> arguments = arguments(lambda, given, Descriptors.parameters(descriptor));
     if (lambda.kind() == Opcodes.H_NEWINVOKESPECIAL) {
       JavaValue object = machine.allocations.object(target.owner());
       machine.push(object);
@@ -52,33 +52,29 @@ final class Lambdas {
           default -> Opcodes.INVOKEVIRTUAL;
         };
     JavaValue returned = machine.calls.invoke(opcode, target, arguments);
-    if (result.equals("V")) {
-      return Null.NULL;
-    }
-    return returned instanceof Primitive && !Descriptors.isPrimitive(result)
-        ? ObjectIntrinsics.box(returned, Descriptors.result(target.descriptor()))
-        : adapt(returned, result);
+    String result = Descriptors.result(descriptor);
+    return result.equals("V") ? Null.NULL : adapt(returned, Descriptors.result(target.descriptor()), result);
   }
 
   /** The captured and the given values, as the implementation takes them. */
-  List<JavaValue> arguments(Lambda lambda, List<JavaValue> given) {
+  private List<JavaValue> arguments(Lambda lambda, List<JavaValue> given, List<String> declared) {
     MethodName target = lambda.implementation();
     List<String> types = Descriptors.parameters(target.descriptor());
     if (lambda.kind() != Opcodes.H_INVOKESTATIC && lambda.kind() != Opcodes.H_NEWINVOKESPECIAL) {
       types.add(0, Descriptors.descriptor(target.owner()));
     }
     List<JavaValue> arguments = new ArrayList<>(lambda.parts());
-    for (JavaValue value : given) {
-      arguments.add(adapt(value, types.get(arguments.size())));
+    for (int i = 0; i < given.size(); i++) {
+      arguments.add(adapt(given.get(i), declared.get(i), types.get(arguments.size())));
     }
     return arguments;
   }
 
-  private JavaValue adapt(JavaValue value, String descriptor) {
+  private JavaValue adapt(JavaValue value, String declared, String descriptor) {
     if (Descriptors.isPrimitive(descriptor)) {
       return value instanceof Primitive ? convert(value, descriptor) : unbox(value, descriptor);
     }
-    return machine.references.cast(value, Descriptors.className(descriptor));
+    return value instanceof Primitive ? ObjectIntrinsics.box(value, declared) : machine.references.cast(value, Descriptors.className(descriptor));
   }
 
   private JavaValue convert(JavaValue number, String descriptor) {
