@@ -14,6 +14,7 @@ import dev.merapi.kernel.Parallel;
 import dev.merapi.kernel.Reduce;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -260,6 +261,22 @@ class StreamScheduleTest {
   @CsvSource({"100,256", "100003,256", "100003,5000"})
   void histogramsWithAndWithoutPrivateCopies(int length, int bins) {
     Oracle.check(Call.of(StreamScheduleTest::histogram, bytes(length), ints(bins, 9), ints(8, 9)));
+  }
+
+  @Kernel
+  static void tally(int[] keys, @Reduce int[] counts, @Reduce float[] peaks) {
+    for (@Parallel int i = 0; i < keys.length; i++) {
+      counts[keys[i]]++;
+      peaks[keys[i]] = Math.max(peaks[keys[i]], i);
+    }
+  }
+
+  @Test
+  void largeTablesTakeFrequentAndRareKeys() {
+    int[] keys = new Random(3).ints(70_001).map(key -> key >>> (key | 16)).toArray();
+    Oracle.check(Call.of(StreamScheduleTest::tally, keys, ints(1 << 16, 9), new float[1 << 16]));
+    keys[60_000] = -1;
+    Oracle.checkThrows(Call.of(StreamScheduleTest::tally, keys, ints(1 << 16, 9), new float[1 << 16]));
   }
 
   @Kernel

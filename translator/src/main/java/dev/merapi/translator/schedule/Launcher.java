@@ -109,7 +109,7 @@ final class Launcher {
     return Integer.highestOneBit(Math.min(Math.min(wanted, target.groupSize()), Math.max(room, 1)));
   }
 
-  /** A dispatch of the work, which accumulates into the bins' copies if they are given. */
+  /** A dispatch of the work, which accumulates into the bins' tables if they are given. */
   Dispatch dispatch(Work work, @Nullable Bins bins) {
     List<Value> all = work.groups();
     if (reduction.isEmpty() && bins == null) {
@@ -175,7 +175,7 @@ final class Launcher {
     } else {
       bins.open(device, work.groupSize());
       own = bins.redirect(device, device.yielding(List.of(), share));
-      bins.close(device, work.groupSize());
+      bins.close(device);
     }
     Value slot = Value.of(0);
     for (int axis = ids.size() - 1; axis >= 0; axis--) {

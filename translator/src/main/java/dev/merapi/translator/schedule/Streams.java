@@ -61,8 +61,15 @@ final class Streams {
   }
 
   List<Value> place() {
-    Bins bins = new Bins(host, nest, launcher.target());
-    return host.ifElse(bins.pays(), () -> place(bins), () -> place(null));
+    Bins copies = Bins.copies(host, nest, launcher.target());
+    return host.ifElse(copies.pays(), () -> place(copies), this::placeUncopied);
+  }
+
+  /** Caches give each group a fixed share of the iterations, which inner loops may make uneven. */
+  private List<Value> placeUncopied() {
+    Bins caches = Bins.caches(host, nest, launcher.target());
+    Value pays = summaries.of(nest.body()).hasLoop() ? Value.FALSE : caches.pays();
+    return host.ifElse(pays, () -> place(caches), () -> place(null));
   }
 
   private List<Value> place(@Nullable Bins bins) {
