@@ -55,7 +55,7 @@ class GridTest {
     float[] own = Scratch.floats(1);
     own[0] = in[g.x()];
     tile[g.localX() * 7 % 16] = own[0];
-    g.barrier();
+    g.sharedBarrier();
     out[g.x()] = tile[(15 - g.localX()) * 7 % 16];
   }
 

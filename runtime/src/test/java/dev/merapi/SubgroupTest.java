@@ -76,6 +76,23 @@ class SubgroupTest {
   }
 
   @Test
+  void aLoopOverALocalArrayMayVoteUnderABranch() {
+    check(
+        (g, data, out) -> {
+          int[] counts = new int[20];
+          int total = 0;
+          int first = data[0];
+          for (int step = 0; step < counts.length; step++) {
+            if (first + step != 9) {
+              counts[step] = g.subgroup().ballot(g.x() % 7 > step - 3).count();
+              total += step * counts[step];
+            }
+          }
+          out[g.x()][0] = 100L * total + counts[g.x() % counts.length];
+        });
+  }
+
+  @Test
   void shuffles() {
     check(
         (g, data, out) -> {

@@ -9,6 +9,7 @@ import dev.merapi.kernel.Half;
 import dev.merapi.kernel.HalfArray;
 import dev.merapi.kernel.Int4;
 import dev.merapi.kernel.Kernel;
+import dev.merapi.kernel.Long2;
 import dev.merapi.kernel.Packed;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -34,6 +35,18 @@ class VectorTest {
     Float2 pair = Float2.load(staged, 2 * g.localX());
     other.minus(Float4.of(pair.dot(pair) + staged[5])).store(out, 4 * g.x());
     Int4.load(ints, 4 * g.x()).plus(Int4.of(g.x())).store(ints, 4 * g.x());
+  }
+
+  @Kernel(localSize = 2)
+  static void addPairs(Grid g, long[] in, int shift, long[] out) {
+    Long2.load(in, 2 * g.x()).plus(Long2.load(in, 2 * g.x() + shift)).store(out, 2 * g.x());
+  }
+
+  @Test
+  void longsMoveInPairs() {
+    long[] in = new Random(1).longs(6).toArray();
+    Oracle.check(Call.of(VectorTest::addPairs, Grid.of(2), in, 2, new long[4]));
+    Oracle.check(Call.of(VectorTest::addPairs, Grid.of(2), in, 1, new long[4]));
   }
 
   @Test

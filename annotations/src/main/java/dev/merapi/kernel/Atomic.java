@@ -11,7 +11,7 @@ import java.util.function.UnaryOperator;
  * <p>They order no other access unless their name says so. To publish data to another group, write
  * it and then call {@link #releaseFence()} before the atomic that announces it; the reader calls
  * {@link #acquireFence()} after the atomic that sees the announcement. No invocation may wait for
- * another in a loop, since a device need not run both at once.
+ * another without a bound, since a device need not run both at once.
  */
 public final class Atomic {
   private static final Object[] LOCKS = new Object[64];

@@ -209,6 +209,14 @@ public final class Grid {
   }
 
   /**
+   * As {@link #barrier}, but orders only the accesses to shared arrays. That is faster in a kernel
+   * that both reads and writes other arrays, if no invocation touches what another writes there.
+   */
+  public void sharedBarrier() {
+    barrier();
+  }
+
+  /**
    * {@return the same value, as a constant of the kernel's code} The kernel is compiled once more
    * for each combination of such values. Branches on them go, loops that they bound are unrolled,
    * and a local array that is then indexed by constants lives in registers.

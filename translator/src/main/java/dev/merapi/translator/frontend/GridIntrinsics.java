@@ -28,7 +28,7 @@ final class GridIntrinsics {
       case "Subgroup", "Lanes" -> SubgroupIntrinsics.expand(call);
       case "Scratch" -> scratch(call);
       case "Atomic" -> AtomicIntrinsics.expand(call);
-      case "Float2", "Float4", "Int2", "Int4", "Double2", "Packed" -> VectorIntrinsics.expand(call);
+      case "Float2", "Float4", "Int2", "Int4", "Long2", "Double2", "Packed" -> VectorIntrinsics.expand(call);
       case "Fragment", "MatrixHardware" -> MatrixIntrinsics.expand(call);
       case "GroupLimits" -> call.name().equals("ofDevice") ? limits(call) : null;
       case "Elements" -> {
@@ -72,6 +72,9 @@ final class GridIntrinsics {
       throw new Refusal(Diagnostic.OUTSIDE_GRID);
     } else if (call.name().equals("point")) {
       return running;
+    } else if (call.name().equals("sharedBarrier")) {
+      call.builder().effect(Opcode.BARRIER, false);
+      return Null.NULL;
     } else if (call.name().equals("localIndex")) {
       return new Primitive(call.builder().emit(Opcode.LOCAL_INDEX, null, Type.I32));
     }

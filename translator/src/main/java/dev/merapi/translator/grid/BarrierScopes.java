@@ -13,9 +13,9 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Finds the loops whose barriers need to order only shared memory, which is faster: those that come
- * before any write to global memory. One full barrier after such a loop keeps later writes behind
- * its reads.
+ * Finds the barriers that need to order only shared memory, which is faster. They come before any
+ * write to global memory, and before a full barrier that keeps later writes behind earlier reads.
+ * A loop gets such a barrier after it, unless the kernel has one.
  */
 final class BarrierScopes {
   private final Set<Instruction> localBarriers = new HashSet<>();
@@ -26,6 +26,7 @@ final class BarrierScopes {
   BarrierScopes(Region kernel, Set<Value> local) {
     this.local = local;
     Summary.Cache summaries = new Summary.Cache();
+    List<Instruction> earlier = new ArrayList<>();
     for (Instruction instruction : kernel.instructions()) {
       List<Instruction> all = new ArrayList<>(List.of(instruction));
       for (Region region : instruction.regions()) {
@@ -35,21 +36,26 @@ final class BarrierScopes {
       for (Instruction inner : all) {
         if (mayReachOthers(inner)) {
           return;
-        } else if (inner.opcode() == Opcode.BARRIER) {
+        } else if (inner.opcode() == Opcode.BARRIER && isFull(inner)) {
           barriers.add(inner);
         }
       }
-      if (instruction.opcode().isLoop()
+      if (instruction.opcode() == Opcode.BARRIER && isFull(instruction)) {
+        localBarriers.addAll(earlier);
+        earlier.clear();
+        loops.clear();
+      } else if (instruction.opcode().isLoop()
           && !barriers.isEmpty()
           && !summaries.of(instruction).escapes()) {
         loops.add(instruction);
         localBarriers.addAll(barriers);
       }
+      earlier.addAll(barriers);
     }
   }
 
-  boolean isLocal(Instruction barrier) {
-    return localBarriers.contains(barrier);
+  boolean isFull(Instruction barrier) {
+    return barrier.attribute(Boolean.class) && !localBarriers.contains(barrier);
   }
 
   boolean needsOneAfter(Instruction instruction) {

@@ -189,7 +189,7 @@ final class GridBody extends Rewriter {
       case MATRIX -> matrix(instruction);
       case LOAD_WIDE, STORE_WIDE, LOAD_WORDS, STORE_WORDS ->
           bind(instruction.results(), wideAccess(instruction));
-      case BARRIER -> builder.effect(Opcode.BARRIER, !kernel.barriers.isLocal(instruction));
+      case BARRIER -> builder.effect(Opcode.BARRIER, kernel.barriers.isFull(instruction));
       case DIV, REM -> divide(instruction);
       default -> copy(instruction);
     }

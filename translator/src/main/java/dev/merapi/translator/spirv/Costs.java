@@ -1,5 +1,6 @@
 package dev.merapi.translator.spirv;
 
+import dev.merapi.translator.ir.AtomicOperation;
 import dev.merapi.translator.ir.Counting;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
@@ -93,7 +94,7 @@ final class Costs {
     return switch (instruction.opcode()) {
       case LOAD, STORE, LOAD_WIDE, STORE_WIDE, LOAD_WORDS, STORE_WORDS, SUBGROUP, MATRIX, ROW ->
           Summary.of(MEMORY_WEIGHT);
-      case ATOMIC -> Summary.of(ATOMIC_WEIGHT);
+      case ATOMIC -> Summary.of(queuesWholeDevice(instruction) ? ATOMIC_WEIGHT : BARRIER_WEIGHT);
       case NEW_ARRAY ->
           Summary.of(
               instruction.operand(0).isConstant()
@@ -107,6 +108,11 @@ final class Costs {
       case LOOP, FOR -> ofLoop(instruction);
       default -> Summary.of(1);
     };
+  }
+
+  private static boolean queuesWholeDevice(Instruction atomic) {
+    return atomic.attribute() != AtomicOperation.LOAD
+        && atomic.operand(0).definedBy(Opcode.SHARED_ARRAY) == null;
   }
 
   private Summary ofLoop(Instruction loop) {

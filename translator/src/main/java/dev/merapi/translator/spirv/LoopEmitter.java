@@ -70,7 +70,7 @@ final class LoopEmitter {
     int[] results =
         loop.opcode() == Opcode.LOOP
             ? general(loop)
-            : runsInStrips(loop) ? inStrips(loop) : counted(loop);
+            : runsInStrips(loop) ? inStrips(loop) : needsCopies(loop) ? copied(loop) : counted(loop);
     depth--;
     return results;
   }
@@ -142,6 +142,41 @@ final class LoopEmitter {
     code.branches.add(-levels);
     step(loop, emitted);
     return exits.close(null);
+  }
+
+  /**
+   * NVIDIA's driver ignores the hint to unroll a loop that has a subgroup operation under a branch,
+   * and so keeps its local arrays in memory.
+   */
+  private boolean needsCopies(Instruction loop) {
+    if (!unrolls(loop) || !loop.operand(0).isConstant() || !loop.operand(1).isConstant()) {
+      return false;
+    }
+    Instruction last = loop.body().terminator();
+    boolean found = false;
+    for (Instruction instruction : loop.body().flatten()) {
+      if (instruction != last && instruction.label() == loop.label()) {
+        return false;
+      }
+      found |= instruction.opcode() == Opcode.IF && hasSubgroupOperation(instruction);
+    }
+    return found && last.opcode() == Opcode.CONTINUE && last.label() == loop.label() && !shader.nesting.endsEarly(loop);
+  }
+
+  private static boolean hasSubgroupOperation(Instruction branch) {
+    return branch.regions().get(0).contains(Opcode.SUBGROUP) || branch.regions().get(1).contains(Opcode.SUBGROUP);
+  }
+
+  private int[] copied(Instruction loop) {
+    Value start = loop.operand(0);
+    int[] carried = values.ids(loop.operandsFrom(3));
+    for (long trip = 0; trip < Costs.trips(loop) && code.isReachable(); trip++) {
+      int counter = constant(start.type(), start.bits() + trip * loop.operand(2).bits());
+      values.define(loop.body().parameters(), Words.join(counter, carried));
+      control.sequence(loop.body().leading());
+      carried = code.isReachable() ? values.ids(loop.body().terminator().operands()) : carried;
+    }
+    return carried;
   }
 
   private int[] inStrips(Instruction loop) {
