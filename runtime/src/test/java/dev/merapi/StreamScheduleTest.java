@@ -276,7 +276,8 @@ class StreamScheduleTest {
     int[] keys = new Random(3).ints(70_001).map(key -> key >>> (key | 16)).toArray();
     Oracle.check(Call.of(StreamScheduleTest::tally, keys, ints(1 << 16, 9), new float[1 << 16]));
     keys[60_000] = -1;
-    Oracle.checkThrows(Call.of(StreamScheduleTest::tally, keys, ints(1 << 16, 9), new float[1 << 16]));
+    Oracle.checkThrows(
+        Call.of(StreamScheduleTest::tally, keys, ints(1 << 16, 9), new float[1 << 16]));
   }
 
   @Kernel

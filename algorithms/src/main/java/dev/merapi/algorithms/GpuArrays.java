@@ -65,42 +65,42 @@ public final class GpuArrays {
    * @throws IllegalArgumentException if there is none
    */
   public static int min(int[] values) {
-    return Gpu.launch(() -> Reductions.<Integer>pick(values, Math::min));
+    return Gpu.launch(() -> Reductions.pick(values, Integer.MAX_VALUE, Math::min));
   }
 
   /** As {@link #min(int[])}. */
   public static long min(long[] values) {
-    return Gpu.launch(() -> Reductions.<Long>pick(values, Math::min));
+    return Gpu.launch(() -> Reductions.pick(values, Long.MAX_VALUE, Math::min));
   }
 
   /** As {@link #min(int[])}. */
   public static float min(float[] values) {
-    return Gpu.launch(() -> Reductions.<Float>pick(values, Math::min));
+    return Gpu.launch(() -> Reductions.pick(values, Float.POSITIVE_INFINITY, Math::min));
   }
 
   /** As {@link #min(int[])}. */
   public static double min(double[] values) {
-    return Gpu.launch(() -> Reductions.<Double>pick(values, Math::min));
+    return Gpu.launch(() -> Reductions.pick(values, Double.POSITIVE_INFINITY, Math::min));
   }
 
   /** As {@link #min(int[])}. */
   public static int min(IntArray values) {
-    return Gpu.launch(() -> Reductions.<Integer>pick(values, Math::min));
+    return Gpu.launch(() -> Reductions.pick(values, Integer.MAX_VALUE, Math::min));
   }
 
   /** As {@link #min(int[])}. */
   public static long min(LongArray values) {
-    return Gpu.launch(() -> Reductions.<Long>pick(values, Math::min));
+    return Gpu.launch(() -> Reductions.pick(values, Long.MAX_VALUE, Math::min));
   }
 
   /** As {@link #min(int[])}. */
   public static float min(FloatArray values) {
-    return Gpu.launch(() -> Reductions.<Float>pick(values, Math::min));
+    return Gpu.launch(() -> Reductions.pick(values, Float.POSITIVE_INFINITY, Math::min));
   }
 
   /** As {@link #min(int[])}. */
   public static double min(DoubleArray values) {
-    return Gpu.launch(() -> Reductions.<Double>pick(values, Math::min));
+    return Gpu.launch(() -> Reductions.pick(values, Double.POSITIVE_INFINITY, Math::min));
   }
 
   /**
@@ -109,42 +109,42 @@ public final class GpuArrays {
    * @throws IllegalArgumentException if there is none
    */
   public static int max(int[] values) {
-    return Gpu.launch(() -> Reductions.<Integer>pick(values, Math::max));
+    return Gpu.launch(() -> Reductions.pick(values, Integer.MIN_VALUE, Math::max));
   }
 
   /** As {@link #max(int[])}. */
   public static long max(long[] values) {
-    return Gpu.launch(() -> Reductions.<Long>pick(values, Math::max));
+    return Gpu.launch(() -> Reductions.pick(values, Long.MIN_VALUE, Math::max));
   }
 
   /** As {@link #max(int[])}. */
   public static float max(float[] values) {
-    return Gpu.launch(() -> Reductions.<Float>pick(values, Math::max));
+    return Gpu.launch(() -> Reductions.pick(values, Float.NEGATIVE_INFINITY, Math::max));
   }
 
   /** As {@link #max(int[])}. */
   public static double max(double[] values) {
-    return Gpu.launch(() -> Reductions.<Double>pick(values, Math::max));
+    return Gpu.launch(() -> Reductions.pick(values, Double.NEGATIVE_INFINITY, Math::max));
   }
 
   /** As {@link #max(int[])}. */
   public static int max(IntArray values) {
-    return Gpu.launch(() -> Reductions.<Integer>pick(values, Math::max));
+    return Gpu.launch(() -> Reductions.pick(values, Integer.MIN_VALUE, Math::max));
   }
 
   /** As {@link #max(int[])}. */
   public static long max(LongArray values) {
-    return Gpu.launch(() -> Reductions.<Long>pick(values, Math::max));
+    return Gpu.launch(() -> Reductions.pick(values, Long.MIN_VALUE, Math::max));
   }
 
   /** As {@link #max(int[])}. */
   public static float max(FloatArray values) {
-    return Gpu.launch(() -> Reductions.<Float>pick(values, Math::max));
+    return Gpu.launch(() -> Reductions.pick(values, Float.NEGATIVE_INFINITY, Math::max));
   }
 
   /** As {@link #max(int[])}. */
   public static double max(DoubleArray values) {
-    return Gpu.launch(() -> Reductions.<Double>pick(values, Math::max));
+    return Gpu.launch(() -> Reductions.pick(values, Double.NEGATIVE_INFINITY, Math::max));
   }
 
   /**
@@ -210,49 +210,43 @@ public final class GpuArrays {
    * not be commutative.
    */
   public static int reduce(int[] values, int initial, LoopBody.IntCombiner operator) {
-    return Gpu.launch(
-        () -> new Scans<Integer>(operator::combine).reduce(Numbers.of(values), initial));
+    return Gpu.launch(() -> Scans.<Integer>reduce(values, initial, operator::combine));
   }
 
   /** As {@link #reduce(int[], int, LoopBody.IntCombiner)}. */
   public static long reduce(long[] values, long initial, LoopBody.LongCombiner operator) {
-    return Gpu.launch(() -> new Scans<Long>(operator::combine).reduce(Numbers.of(values), initial));
+    return Gpu.launch(() -> Scans.<Long>reduce(values, initial, operator::combine));
   }
 
   /** As {@link #reduce(int[], int, LoopBody.IntCombiner)}. */
   public static float reduce(float[] values, float initial, LoopBody.FloatCombiner operator) {
-    return Gpu.launch(
-        () -> new Scans<Float>(operator::combine).reduce(Numbers.of(values), initial));
+    return Gpu.launch(() -> Scans.<Float>reduce(values, initial, operator::combine));
   }
 
   /** As {@link #reduce(int[], int, LoopBody.IntCombiner)}. */
   public static double reduce(double[] values, double initial, LoopBody.DoubleCombiner operator) {
-    return Gpu.launch(
-        () -> new Scans<Double>(operator::combine).reduce(Numbers.of(values), initial));
+    return Gpu.launch(() -> Scans.<Double>reduce(values, initial, operator::combine));
   }
 
   /** As {@link #reduce(int[], int, LoopBody.IntCombiner)}. */
   public static int reduce(IntArray values, int initial, LoopBody.IntCombiner operator) {
-    return Gpu.launch(
-        () -> new Scans<Integer>(operator::combine).reduce(Numbers.of(values), initial));
+    return Gpu.launch(() -> Scans.<Integer>reduce(values, initial, operator::combine));
   }
 
   /** As {@link #reduce(int[], int, LoopBody.IntCombiner)}. */
   public static long reduce(LongArray values, long initial, LoopBody.LongCombiner operator) {
-    return Gpu.launch(() -> new Scans<Long>(operator::combine).reduce(Numbers.of(values), initial));
+    return Gpu.launch(() -> Scans.<Long>reduce(values, initial, operator::combine));
   }
 
   /** As {@link #reduce(int[], int, LoopBody.IntCombiner)}. */
   public static float reduce(FloatArray values, float initial, LoopBody.FloatCombiner operator) {
-    return Gpu.launch(
-        () -> new Scans<Float>(operator::combine).reduce(Numbers.of(values), initial));
+    return Gpu.launch(() -> Scans.<Float>reduce(values, initial, operator::combine));
   }
 
   /** As {@link #reduce(int[], int, LoopBody.IntCombiner)}. */
   public static double reduce(
       DoubleArray values, double initial, LoopBody.DoubleCombiner operator) {
-    return Gpu.launch(
-        () -> new Scans<Double>(operator::combine).reduce(Numbers.of(values), initial));
+    return Gpu.launch(() -> Scans.<Double>reduce(values, initial, operator::combine));
   }
 
   /** Replaces each element by the sum of those up to and including it, added in any order. */
@@ -285,42 +279,42 @@ public final class GpuArrays {
    * As {@link #prefixSum(int[])} with an operator that is associative, but need not be commutative.
    */
   public static void scan(int[] values, LoopBody.IntCombiner operator) {
-    Gpu.launch(() -> new Scans<Integer>(operator::combine).scan(Numbers.of(values)));
+    Gpu.launch(() -> Scans.<Integer>scan(values, operator::combine));
   }
 
   /** As {@link #scan(int[], LoopBody.IntCombiner)}. */
   public static void scan(long[] values, LoopBody.LongCombiner operator) {
-    Gpu.launch(() -> new Scans<Long>(operator::combine).scan(Numbers.of(values)));
+    Gpu.launch(() -> Scans.<Long>scan(values, operator::combine));
   }
 
   /** As {@link #scan(int[], LoopBody.IntCombiner)}. */
   public static void scan(float[] values, LoopBody.FloatCombiner operator) {
-    Gpu.launch(() -> new Scans<Float>(operator::combine).scan(Numbers.of(values)));
+    Gpu.launch(() -> Scans.<Float>scan(values, operator::combine));
   }
 
   /** As {@link #scan(int[], LoopBody.IntCombiner)}. */
   public static void scan(double[] values, LoopBody.DoubleCombiner operator) {
-    Gpu.launch(() -> new Scans<Double>(operator::combine).scan(Numbers.of(values)));
+    Gpu.launch(() -> Scans.<Double>scan(values, operator::combine));
   }
 
   /** As {@link #scan(int[], LoopBody.IntCombiner)}. */
   public static void scan(IntArray values, LoopBody.IntCombiner operator) {
-    Gpu.launch(() -> new Scans<Integer>(operator::combine).scan(Numbers.of(values)));
+    Gpu.launch(() -> Scans.<Integer>scan(values, operator::combine));
   }
 
   /** As {@link #scan(int[], LoopBody.IntCombiner)}. */
   public static void scan(LongArray values, LoopBody.LongCombiner operator) {
-    Gpu.launch(() -> new Scans<Long>(operator::combine).scan(Numbers.of(values)));
+    Gpu.launch(() -> Scans.<Long>scan(values, operator::combine));
   }
 
   /** As {@link #scan(int[], LoopBody.IntCombiner)}. */
   public static void scan(FloatArray values, LoopBody.FloatCombiner operator) {
-    Gpu.launch(() -> new Scans<Float>(operator::combine).scan(Numbers.of(values)));
+    Gpu.launch(() -> Scans.<Float>scan(values, operator::combine));
   }
 
   /** As {@link #scan(int[], LoopBody.IntCombiner)}. */
   public static void scan(DoubleArray values, LoopBody.DoubleCombiner operator) {
-    Gpu.launch(() -> new Scans<Double>(operator::combine).scan(Numbers.of(values)));
+    Gpu.launch(() -> Scans.<Double>scan(values, operator::combine));
   }
 
   /** Sorts in place, in the order of {@code Arrays.sort}: -0.0 before 0.0, and NaN last. */
@@ -383,42 +377,42 @@ public final class GpuArrays {
    * @throws IllegalArgumentException if they do not fit
    */
   public static int filter(int[] values, int[] kept, Condition.OfInt condition) {
-    return Gpu.launch(() -> Moves.<Integer>filter(values, kept, condition::holds));
+    return Gpu.launch(() -> Filter.<Integer>run(values, kept, condition::holds));
   }
 
   /** As {@link #filter(int[], int[], Condition.OfInt)}. */
   public static int filter(long[] values, long[] kept, Condition.OfLong condition) {
-    return Gpu.launch(() -> Moves.<Long>filter(values, kept, condition::holds));
+    return Gpu.launch(() -> Filter.<Long>run(values, kept, condition::holds));
   }
 
   /** As {@link #filter(int[], int[], Condition.OfInt)}. */
   public static int filter(float[] values, float[] kept, Condition.OfFloat condition) {
-    return Gpu.launch(() -> Moves.<Float>filter(values, kept, condition::holds));
+    return Gpu.launch(() -> Filter.<Float>run(values, kept, condition::holds));
   }
 
   /** As {@link #filter(int[], int[], Condition.OfInt)}. */
   public static int filter(double[] values, double[] kept, Condition.OfDouble condition) {
-    return Gpu.launch(() -> Moves.<Double>filter(values, kept, condition::holds));
+    return Gpu.launch(() -> Filter.<Double>run(values, kept, condition::holds));
   }
 
   /** As {@link #filter(int[], int[], Condition.OfInt)}. */
   public static int filter(IntArray values, IntArray kept, Condition.OfInt condition) {
-    return Gpu.launch(() -> Moves.<Integer>filter(values, kept, condition::holds));
+    return Gpu.launch(() -> Filter.<Integer>run(values, kept, condition::holds));
   }
 
   /** As {@link #filter(int[], int[], Condition.OfInt)}. */
   public static int filter(LongArray values, LongArray kept, Condition.OfLong condition) {
-    return Gpu.launch(() -> Moves.<Long>filter(values, kept, condition::holds));
+    return Gpu.launch(() -> Filter.<Long>run(values, kept, condition::holds));
   }
 
   /** As {@link #filter(int[], int[], Condition.OfInt)}. */
   public static int filter(FloatArray values, FloatArray kept, Condition.OfFloat condition) {
-    return Gpu.launch(() -> Moves.<Float>filter(values, kept, condition::holds));
+    return Gpu.launch(() -> Filter.<Float>run(values, kept, condition::holds));
   }
 
   /** As {@link #filter(int[], int[], Condition.OfInt)}. */
   public static int filter(DoubleArray values, DoubleArray kept, Condition.OfDouble condition) {
-    return Gpu.launch(() -> Moves.<Double>filter(values, kept, condition::holds));
+    return Gpu.launch(() -> Filter.<Double>run(values, kept, condition::holds));
   }
 
   /** Sets every element. */

@@ -2,7 +2,6 @@ package dev.merapi.algorithms;
 
 import dev.merapi.kernel.Kernel;
 import dev.merapi.kernel.Parallel;
-import java.util.function.Predicate;
 
 /** The algorithms that only move elements. */
 final class Moves {
@@ -39,30 +38,6 @@ final class Moves {
     for (@Parallel int i = 0; i < from.length(); i++) {
       to.set(indices.get(i), from.get(i));
     }
-  }
-
-  @Kernel
-  static <T> int filter(Object array, Object keptArray, Predicate<T> condition) {
-    Numbers<T> values = Numbers.of(array);
-    Numbers<T> kept = Numbers.of(keptArray);
-    Arguments.checkApart(array, keptArray);
-    int[] ends = new int[values.length()];
-    for (@Parallel int i = 0; i < ends.length; i++) {
-      ends[i] = condition.test(values.get(i)) ? 1 : 0;
-    }
-    Scans.prefixSum(ends);
-    int count = ends.length == 0 ? 0 : ends[ends.length - 1];
-    if (count > kept.length()) {
-      throw new IllegalArgumentException(
-          count + " elements pass, and kept holds only " + kept.length());
-    }
-    for (@Parallel int i = 0; i < ends.length; i++) {
-      int place = i == 0 ? 0 : ends[i - 1];
-      if (ends[i] > place) {
-        kept.set(place, values.get(i));
-      }
-    }
-    return count;
   }
 
   @Kernel

@@ -2,8 +2,13 @@ package dev.merapi.algorithms;
 
 import dev.merapi.Gpu;
 import dev.merapi.kernel.DeviceArray;
+import dev.merapi.kernel.Double2;
+import dev.merapi.kernel.Float4;
 import dev.merapi.kernel.Grid;
+import dev.merapi.kernel.Int4;
+import dev.merapi.kernel.Long2;
 import dev.merapi.kernel.Scratch;
+import java.util.function.BinaryOperator;
 
 /**
  * An array of numbers with their arithmetic, so that an algorithm is written once for every type.
@@ -56,14 +61,35 @@ interface Numbers<T> extends Elements<T> {
   /** Returns a signed number of {@link #width} bits, in the order of {@code Arrays.sort}. */
   long sortKey(T value);
 
+  /** Returns the value with the greatest sort key, which is the greatest number of its width. */
+  T last();
+
+  long toBits(T value);
+
+  /** Returns the value that the low {@link #width} bits stand for. */
+  T fromBits(long bits);
+
+  /** Returns how many elements one wide access moves. */
+  default int vectorLength() {
+    return 128 / width();
+  }
+
+  /** Copies a vector from an array of this type, with wide accesses where they are aligned. */
+  void setVector(int index, Numbers<T> from, int fromIndex);
+
   T zero();
 
   T add(T a, T b);
 
   T multiply(T a, T b);
 
+  /** Combines terms in a parallel loop, with an operator that {@code @Reduce} allows. */
+  T reduce(int count, T initial, Elements<T> terms, BinaryOperator<T> operator);
+
   /** Adds up terms in a parallel loop. */
-  T sum(int count, Elements<T> terms);
+  default T sum(int count, Elements<T> terms) {
+    return reduce(count, zero(), terms, this::add);
+  }
 
   record Ints(int[] array) implements Numbers<Integer> {
     @Override
@@ -112,6 +138,26 @@ interface Numbers<T> extends Elements<T> {
     }
 
     @Override
+    public Integer last() {
+      return Integer.MAX_VALUE;
+    }
+
+    @Override
+    public long toBits(Integer value) {
+      return value;
+    }
+
+    @Override
+    public Integer fromBits(long bits) {
+      return (int) bits;
+    }
+
+    @Override
+    public void setVector(int index, Numbers<Integer> from, int fromIndex) {
+      Int4.load(((Ints) from).array, fromIndex).store(array, index);
+    }
+
+    @Override
     public Integer zero() {
       return 0;
     }
@@ -127,8 +173,9 @@ interface Numbers<T> extends Elements<T> {
     }
 
     @Override
-    public Integer sum(int count, Elements<Integer> terms) {
-      return Gpu.reduceInts(count, 0, terms::get, Integer::sum);
+    public Integer reduce(
+        int count, Integer initial, Elements<Integer> terms, BinaryOperator<Integer> operator) {
+      return Gpu.reduceInts(count, initial, terms::get, operator::apply);
     }
   }
 
@@ -179,6 +226,26 @@ interface Numbers<T> extends Elements<T> {
     }
 
     @Override
+    public Long last() {
+      return Long.MAX_VALUE;
+    }
+
+    @Override
+    public long toBits(Long value) {
+      return value;
+    }
+
+    @Override
+    public Long fromBits(long bits) {
+      return bits;
+    }
+
+    @Override
+    public void setVector(int index, Numbers<Long> from, int fromIndex) {
+      Long2.load(((Longs) from).array, fromIndex).store(array, index);
+    }
+
+    @Override
     public Long zero() {
       return 0L;
     }
@@ -194,8 +261,9 @@ interface Numbers<T> extends Elements<T> {
     }
 
     @Override
-    public Long sum(int count, Elements<Long> terms) {
-      return Gpu.reduceLongs(count, 0, terms::get, Long::sum);
+    public Long reduce(
+        int count, Long initial, Elements<Long> terms, BinaryOperator<Long> operator) {
+      return Gpu.reduceLongs(count, initial, terms::get, operator::apply);
     }
   }
 
@@ -242,8 +310,28 @@ interface Numbers<T> extends Elements<T> {
 
     @Override
     public long sortKey(Float value) {
-      int bits = Float.floatToIntBits(value);
-      return bits ^ (bits >> 31 >>> 1);
+      int bits = Float.floatToRawIntBits(value);
+      return Float.isNaN(value) ? Integer.MAX_VALUE : bits ^ (bits >> 31 >>> 1);
+    }
+
+    @Override
+    public Float last() {
+      return Float.NaN;
+    }
+
+    @Override
+    public long toBits(Float value) {
+      return Float.floatToRawIntBits(value);
+    }
+
+    @Override
+    public Float fromBits(long bits) {
+      return Float.intBitsToFloat((int) bits);
+    }
+
+    @Override
+    public void setVector(int index, Numbers<Float> from, int fromIndex) {
+      Float4.load(((Floats) from).array, fromIndex).store(array, index);
     }
 
     @Override
@@ -262,8 +350,9 @@ interface Numbers<T> extends Elements<T> {
     }
 
     @Override
-    public Float sum(int count, Elements<Float> terms) {
-      return Gpu.reduceFloats(count, 0, terms::get, Float::sum);
+    public Float reduce(
+        int count, Float initial, Elements<Float> terms, BinaryOperator<Float> operator) {
+      return Gpu.reduceFloats(count, initial, terms::get, operator::apply);
     }
   }
 
@@ -310,8 +399,28 @@ interface Numbers<T> extends Elements<T> {
 
     @Override
     public long sortKey(Double value) {
-      long bits = Double.doubleToLongBits(value);
-      return bits ^ (bits >> 63 >>> 1);
+      long bits = Double.doubleToRawLongBits(value);
+      return Double.isNaN(value) ? Long.MAX_VALUE : bits ^ (bits >> 63 >>> 1);
+    }
+
+    @Override
+    public Double last() {
+      return Double.NaN;
+    }
+
+    @Override
+    public long toBits(Double value) {
+      return Double.doubleToRawLongBits(value);
+    }
+
+    @Override
+    public Double fromBits(long bits) {
+      return Double.longBitsToDouble(bits);
+    }
+
+    @Override
+    public void setVector(int index, Numbers<Double> from, int fromIndex) {
+      Double2.load(((Doubles) from).array, fromIndex).store(array, index);
     }
 
     @Override
@@ -330,8 +439,9 @@ interface Numbers<T> extends Elements<T> {
     }
 
     @Override
-    public Double sum(int count, Elements<Double> terms) {
-      return Gpu.reduceDoubles(count, 0, terms::get, Double::sum);
+    public Double reduce(
+        int count, Double initial, Elements<Double> terms, BinaryOperator<Double> operator) {
+      return Gpu.reduceDoubles(count, initial, terms::get, operator::apply);
     }
   }
 }

@@ -1,46 +1,77 @@
 package dev.merapi.algorithms;
 
+import dev.merapi.Gpu;
+import dev.merapi.kernel.Grid;
 import dev.merapi.kernel.Kernel;
 
-/**
- * A stable sort by one byte of the key at a time, the lowest first.
- *
- * <p>Each pass counts the digits in every tile of the keys, scans those counts, and lets each group
- * move its tile to the places that they give. No group waits for another.
- */
-final class RadixSort {
-  private RadixSort() {}
+/** A stable sort by one byte of the key at a time, the lowest first. */
+record RadixSort<K, V>(Entries<K, V> entries, SortTiling tiling) {
+  /** From this length it pays to wait and see whether any passes can be left out. */
+  private static final int WORTH_A_LOOK = 1 << 22;
 
-  /** Moves whatever goes with a key. */
-  @FunctionalInterface
-  interface Follower {
-    void move(int from, int to);
+  @Kernel
+  static void sort(Object array) {
+    new RadixSort<>(new Entries<>(Numbers.of(array), null)).run();
   }
 
   @Kernel
-  static <K> void sort(Object array) {
-    sort(Numbers.<K>of(array), (from, to) -> {}, (from, to) -> {});
-  }
-
-  @Kernel
-  static <K, V> void sortPairs(Object keyArray, Object valueArray) {
-    Numbers<K> keys = Numbers.of(keyArray);
-    Numbers<V> values = Numbers.of(valueArray);
+  static void sortPairs(Object keyArray, Object valueArray) {
+    Numbers<?> keys = Numbers.of(keyArray);
+    Numbers<?> values = Numbers.of(valueArray);
     Arguments.checkSameLength("keys and values", keys.length(), values.length());
     Arguments.checkApart(keyArray, valueArray);
-    Numbers<V> spare = values.allocate(values.length());
-    sort(
-        keys,
-        (from, to) -> spare.set(to, values.get(from)),
-        (from, to) -> values.set(to, spare.get(from)));
+    new RadixSort<>(new Entries<>(keys, values)).run();
   }
 
-  private static <K> void sort(Numbers<K> keys, Follower away, Follower back) {
-    RadixTile tile = RadixTile.onDevice(keys.width());
-    Numbers<K> spare = keys.allocate(keys.length());
-    for (int shift = 0; shift < keys.width(); shift += 2 * RadixPass.BITS) {
-      RadixPass.run(keys, spare, tile, shift, away);
-      RadixPass.run(spare, keys, tile, shift + RadixPass.BITS, back);
+  private RadixSort(Entries<K, V> entries) {
+    this(entries, SortTiling.of(entries));
+  }
+
+  @Kernel(checked = false)
+  private void run() {
+    if (tiling.tiles() > 1) {
+      sortInPasses();
+    } else {
+      Gpu.launch(this::sortOneTile, Groups.grid(tiling.tiles()));
+    }
+  }
+
+  private void sortInPasses() {
+    RadixPass<K, V> pass = new RadixPass<>(tiling);
+    Entries<K, V> from = entries;
+    Entries<K, V> to = entries.scratch(entries.length());
+    int needed = -1;
+    for (int position = 0; position < entries.positions(); position++) {
+      if ((needed >> position & 1) != 0) {
+        pass.run(from, to, position);
+        Entries<K, V> spare = from;
+        from = to;
+        to = spare;
+      }
+      if (position == 0 && entries.length() >= WORTH_A_LOOK) {
+        needed = evenInNumber(pass.varyingPositions() | 1);
+      }
+    }
+  }
+
+  /** Adds a position if need be, so that the entries end in the caller's arrays. */
+  private static int evenInNumber(int positions) {
+    return Integer.bitCount(positions) % 2 == 0 ? positions : positions | positions + 1;
+  }
+
+  @Kernel(checked = false)
+  private void sortOneTile(Grid grid) {
+    SortTiling tiling = this.tiling.in(grid);
+    TileSorter<K, V> sorter = new TileSorter<>(grid, tiling, entries);
+    for (int position = 0; position < entries.positions(); position++) {
+      sorter.sortBy(position);
+      sorter.reload();
+    }
+    for (int step = 0; step < tiling.steps(); step++) {
+      int place = step * Groups.size() + grid.localX();
+      if (place < entries.length()) {
+        entries.set(place, sorter.sorted(), place);
+      }
     }
   }
 }

@@ -16,12 +16,12 @@ final class Reductions {
 
   /** Returns the one element that is left when {@code choice} has chosen from each pair. */
   @Kernel
-  static <T> T pick(Object array, BinaryOperator<T> choice) {
+  static <T> T pick(Object array, T identity, BinaryOperator<T> choice) {
     Numbers<T> values = Numbers.of(array);
     if (values.length() == 0) {
       throw new IllegalArgumentException("The array is empty");
     }
-    return new Scans<>(choice).combineAll(values).get(0);
+    return values.reduce(values.length(), identity, values, choice);
   }
 
   @Kernel

@@ -3,13 +3,16 @@ package dev.merapi.algorithms;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.merapi.Call;
+import dev.merapi.Device;
 import dev.merapi.Gpu;
 import dev.merapi.kernel.ByteArray;
 import dev.merapi.kernel.DoubleArray;
 import dev.merapi.kernel.FloatArray;
+import dev.merapi.kernel.IntArray;
 import dev.merapi.kernel.Kernel;
 import dev.merapi.kernel.Parallel;
 import java.util.Arrays;
@@ -24,7 +27,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class GpuArraysTest {
   /** Around one tile of a scan and of a sort, and several of them. */
-  private static final int[] LENGTHS = {0, 1, 33, 1664, 1665, 6144, 13_001};
+  private static final int[] LENGTHS = {0, 1, 33, 4096, 4097, 8192, 8193, 33_001};
 
   private final Random random = new Random(1);
 
@@ -94,31 +97,52 @@ class GpuArraysTest {
     assertThat(doubles).containsExactly(-0.0, 0.5, 2.5);
   }
 
+  /** Whether a tile is deferred depends on timing, and a software driver defers many. */
   @Test
-  void prefixSumReachesAThirdLevelOfTiles() {
-    int[] ones = new int[1664 * 1666 + 1];
+  void longPrefixSumsAreRightAndGiveTheSameBitsOnEveryRun() {
+    int[] ones = new int[8192 * 512 + 5];
     Arrays.fill(ones, 1);
+    assertThat(GpuArrays.reduce(ones, 1, Integer::sum)).isEqualTo(ones.length + 1);
     GpuArrays.prefixSum(ones);
     assertThat(Arrays.mismatch(ones, IntStream.rangeClosed(1, ones.length).toArray()))
         .isEqualTo(-1);
+    float[] first = new float[8192 * 260];
+    for (int i = 0; i < first.length; i++) {
+      first[i] = random.nextFloat();
+    }
+    float[] second = first.clone();
+    GpuArrays.prefixSum(first);
+    GpuArrays.prefixSum(second);
+    assertThat(Arrays.mismatch(first, second)).isEqualTo(-1);
+    assertThat(first[first.length - 1]).isCloseTo(first.length / 2f, withinPercentage(1));
   }
 
-  /** Composes maps x -> a * x + b, each packed in a long: associative, but not commutative. */
-  private static long compose(long first, long second) {
-    int factor = (int) (second >> 32) | 1;
-    return ((first >> 32) | 1) * factor << 32 | ((int) first * factor + (int) second) & 0xFFFFFFFFL;
+  private static long range(int from, int to) {
+    return (long) from << 32 | to;
+  }
+
+  /** Associative, but refuses operands that are out of order or that are no elements at all. */
+  private static long joinRanges(long first, long second) {
+    if ((int) first != (int) (second >> 32) || (int) first == 0 || (int) second == 0) {
+      throw new IllegalStateException("not neighbours");
+    }
+    return range((int) (first >> 32), (int) second);
+  }
+
+  private static void scanRanges(Device device, int length) {
+    long[] ranges = IntStream.range(1, length + 1).mapToLong(i -> range(i, i + 1)).toArray();
+    long total =
+        device.run(Call.of(() -> GpuArrays.reduce(ranges, range(0, 1), GpuArraysTest::joinRanges)));
+    assertThat(total).isEqualTo(range(0, length + 1));
+    device.run(Call.of(() -> GpuArrays.scan(ranges, GpuArraysTest::joinRanges)));
+    assertThat(ranges)
+        .isEqualTo(IntStream.range(1, length + 1).mapToLong(i -> range(1, i + 1)).toArray());
   }
 
   @Test
-  void scanAndReduceKeepTheOrderOfOperands() {
+  void anOperatorSeesOnlyNeighboursInOrder() {
     for (int length : LENGTHS) {
-      long[] maps = random.longs(length).toArray();
-      long[] expected = maps.clone();
-      Arrays.parallelPrefix(expected, GpuArraysTest::compose);
-      assertThat(GpuArrays.reduce(maps, 7, GpuArraysTest::compose))
-          .isEqualTo(LongStream.of(maps).reduce(7, GpuArraysTest::compose));
-      GpuArrays.scan(maps, GpuArraysTest::compose);
-      assertThat(maps).isEqualTo(expected);
+      scanRanges(Gpu.device(), length);
     }
   }
 
@@ -137,11 +161,23 @@ class GpuArraysTest {
       GpuArrays.sort(ints);
       assertThat(ints).isEqualTo(expected);
     }
-    float[] floats = floats(2500);
-    float[] expected = floats.clone();
+    for (float[] floats : List.of(floats(2500), floats(9001))) {
+      float[] expected = floats.clone();
+      Arrays.sort(expected);
+      GpuArrays.sort(floats);
+      assertThat(floats).isEqualTo(expected);
+    }
+  }
+
+  /** Only the third byte varies, which takes the first pass and one more. */
+  @Test
+  void aLongSortLeavesOutThePassesThatChangeNothing() {
+    int[] keys = new int[(1 << 22) + 1];
+    Arrays.setAll(keys, i -> (i * 77 & 255) << 16 | 0x8100_0203);
+    int[] expected = keys.clone();
     Arrays.sort(expected);
-    GpuArrays.sort(floats);
-    assertThat(floats).isEqualTo(expected);
+    GpuArrays.sort(keys);
+    assertThat(Arrays.mismatch(keys, expected)).isEqualTo(-1);
   }
 
   @Test
@@ -175,7 +211,7 @@ class GpuArraysTest {
 
   @Test
   void filterKeepsOrder() {
-    int[] values = random.ints(3000).toArray();
+    int[] values = random.ints(30_000).toArray();
     int[] kept = new int[values.length];
     int limit = 1 << 29;
     int count = GpuArrays.filter(values, kept, value -> value > limit);
@@ -207,6 +243,30 @@ class GpuArraysTest {
     GpuArrays.fill(to, 9);
     GpuArrays.scatter(new float[] {1, 2}, new int[] {2, 0}, to);
     assertThat(to).containsExactly(2, 9, 1);
+  }
+
+  @Test
+  void takesSlicesOfDeviceArrays() {
+    try (IntArray ints = Gpu.ints(new int[] {9, 2, 0, 1, 9});
+        FloatArray floats = Gpu.floats(8)) {
+      IntArray order = ints.slice(1, 4);
+      FloatArray left = floats.slice(1, 4);
+      FloatArray right = floats.slice(4, 7);
+      GpuArrays.fill(left, 2);
+      GpuArrays.prefixSum(left);
+      GpuArrays.gather(left, order, right);
+      assertThat(floats.toArray()).containsExactly(0, 2, 4, 6, 6, 2, 4, 0);
+      assertThat(GpuArrays.max(right)).isEqualTo(6);
+      assertThat(GpuArrays.indexOfMin(right)).isEqualTo(1);
+      GpuArrays.scatter(left, order, right);
+      assertThat(GpuArrays.filter(right, left, value -> value < 5)).isEqualTo(2);
+      GpuArrays.sort(order, right);
+      assertThat(ints.toArray()).containsExactly(9, 0, 1, 2, 9);
+      assertThat(floats.toArray()).containsExactly(0, 4, 2, 6, 6, 2, 4, 0);
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> GpuArrays.gather(left, order, floats.slice(3, 6)))
+          .withMessageContaining("overlaps");
+    }
   }
 
   @Test
@@ -243,10 +303,15 @@ class GpuArraysTest {
 
   @ParameterizedTest
   @ValueSource(ints = {32, 64})
-  void sortIsRightWithWideSubgroups(int size) {
+  void areRightWithWideSubgroups(int size) {
     int[] keys = random.ints(150).toArray();
     int[] expected = IntStream.of(keys).sorted().toArray();
     Gpu.jvm(size).run(Call.of(() -> GpuArrays.sort(keys)));
     assertThat(keys).isEqualTo(expected);
+    int[] kept = new int[keys.length];
+    int count = Gpu.jvm(size).run(Call.of(() -> GpuArrays.filter(keys, kept, key -> key % 3 == 0)));
+    assertThat(Arrays.copyOf(kept, count))
+        .isEqualTo(IntStream.of(keys).filter(key -> key % 3 == 0).toArray());
+    scanRanges(Gpu.jvm(size), 1101);
   }
 }

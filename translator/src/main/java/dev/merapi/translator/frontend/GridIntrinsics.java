@@ -28,7 +28,8 @@ final class GridIntrinsics {
       case "Subgroup", "Lanes" -> SubgroupIntrinsics.expand(call);
       case "Scratch" -> scratch(call);
       case "Atomic" -> AtomicIntrinsics.expand(call);
-      case "Float2", "Float4", "Int2", "Int4", "Long2", "Double2", "Packed" -> VectorIntrinsics.expand(call);
+      case "Float2", "Float4", "Int2", "Int4", "Long2", "Double2", "Packed" ->
+          VectorIntrinsics.expand(call);
       case "Fragment", "MatrixHardware" -> MatrixIntrinsics.expand(call);
       case "GroupLimits" -> call.name().equals("ofDevice") ? limits(call) : null;
       case "Elements" -> {

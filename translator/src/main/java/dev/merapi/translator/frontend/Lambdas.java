@@ -53,7 +53,9 @@ final class Lambdas {
         };
     JavaValue returned = machine.calls.invoke(opcode, target, arguments);
     String result = Descriptors.result(descriptor);
-    return result.equals("V") ? Null.NULL : adapt(returned, Descriptors.result(target.descriptor()), result);
+    return result.equals("V")
+        ? Null.NULL
+        : adapt(returned, Descriptors.result(target.descriptor()), result);
   }
 
   /** The captured and the given values, as the implementation takes them. */
@@ -74,7 +76,9 @@ final class Lambdas {
     if (Descriptors.isPrimitive(descriptor)) {
       return value instanceof Primitive ? convert(value, descriptor) : unbox(value, descriptor);
     }
-    return value instanceof Primitive ? ObjectIntrinsics.box(value, declared) : machine.references.cast(value, Descriptors.className(descriptor));
+    return value instanceof Primitive
+        ? ObjectIntrinsics.box(value, declared)
+        : machine.references.cast(value, Descriptors.className(descriptor));
   }
 
   private JavaValue convert(JavaValue number, String descriptor) {

@@ -14,8 +14,8 @@ import java.util.Set;
 
 /**
  * Finds the barriers that need to order only shared memory, which is faster. They come before any
- * write to global memory, and before a full barrier that keeps later writes behind earlier reads.
- * A loop gets such a barrier after it, unless the kernel has one.
+ * write to global memory, and before a full barrier that keeps later writes behind earlier reads. A
+ * loop gets such a barrier after it, unless the kernel has one.
  */
 final class BarrierScopes {
   private final Set<Instruction> localBarriers = new HashSet<>();

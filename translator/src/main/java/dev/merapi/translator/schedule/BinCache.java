@@ -69,7 +69,8 @@ final class BinCache extends BinTable {
         device
             .ifElse(
                 device.eq(seen, FREE),
-                () -> List.of(device.emit(Opcode.ATOMIC, swap, Type.I32, owners, slot, FREE, index)),
+                () ->
+                    List.of(device.emit(Opcode.ATOMIC, swap, Type.I32, owners, slot, FREE, index)),
                 () -> List.of(seen))
             .get(0);
     return device.or(device.eq(earlier, index), device.eq(earlier, FREE));

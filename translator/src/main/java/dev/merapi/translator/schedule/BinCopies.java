@@ -38,12 +38,14 @@ final class BinCopies extends BinTable {
       @Override
       public void update(Builder device, Value index, Value value) {
         Value own = device.and(Dispatch.localId(device), device.add(copies(device), -1));
-        accumulate(device, shared, device.add(device.emit(Opcode.SHL, index, copyBits), own), value);
+        accumulate(
+            device, shared, device.add(device.emit(Opcode.SHL, index, copyBits), own), value);
       }
 
       @Override
       public void close(Builder device) {
-        share(device, length, groupSize, index -> merge(device, index, total(device, shared, index)));
+        share(
+            device, length, groupSize, index -> merge(device, index, total(device, shared, index)));
       }
     };
   }

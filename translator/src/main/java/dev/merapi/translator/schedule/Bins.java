@@ -36,7 +36,8 @@ final class Bins extends Copier {
   private final Value mostGroups;
 
   /** The tables have so many elements in all, and may be used where they fit. */
-  private Bins(Builder host, Nest nest, List<? extends BinTable> tables, Value elements, Value fit) {
+  private Bins(
+      Builder host, Nest nest, List<? extends BinTable> tables, Value elements, Value fit) {
     this.tables = tables;
     if (tables.isEmpty()) {
       pays = Value.FALSE;
@@ -46,7 +47,8 @@ final class Bins extends Copier {
     Value least = host.convert(host.mul(elements, LEAST_ITERATIONS_EACH), Type.F64);
     pays = host.and(fit, host.le(least, nest.size(host)));
     Value each =
-        host.convert(host.mul(host.max(elements, Value.of(1L)), ITERATIONS_FOR_EACH_MERGED), Type.F64);
+        host.convert(
+            host.mul(host.max(elements, Value.of(1L)), ITERATIONS_FOR_EACH_MERGED), Type.F64);
     mostGroups =
         host.max(
             host.convert(host.emit(Opcode.DIV, nest.size(host), each), Type.I32),
@@ -59,7 +61,8 @@ final class Bins extends Copier {
     Value elements = Value.of(0L);
     Value fit = Value.TRUE;
     for (Map.Entry<Value, AtomicOperation> each : arrays.entrySet()) {
-      BinCopies table = new BinCopies(host, each.getKey(), each.getValue(), bytes(target) / arrays.size());
+      BinCopies table =
+          new BinCopies(host, each.getKey(), each.getValue(), bytes(target) / arrays.size());
       tables.add(table);
       fit = host.and(fit, host.le(table.length, Value.of(table.capacity)));
       elements = host.add(elements, host.convert(table.length, Type.I64));
@@ -74,7 +77,8 @@ final class Bins extends Copier {
     boolean fit = true;
     for (Map.Entry<Value, AtomicOperation> each : arrays.entrySet()) {
       // A smaller cache lets more groups share a multiprocessor, to hide the wait for memory.
-      BinCache table = new BinCache(each.getKey(), each.getValue(), bytes(target) / 2 / arrays.size());
+      BinCache table =
+          new BinCache(each.getKey(), each.getValue(), bytes(target) / 2 / arrays.size());
       tables.add(table);
       slots += table.capacity;
       fit &= table.capacity > 1;

@@ -70,7 +70,9 @@ final class LoopEmitter {
     int[] results =
         loop.opcode() == Opcode.LOOP
             ? general(loop)
-            : runsInStrips(loop) ? inStrips(loop) : needsCopies(loop) ? copied(loop) : counted(loop);
+            : runsInStrips(loop)
+                ? inStrips(loop)
+                : needsCopies(loop) ? copied(loop) : counted(loop);
     depth--;
     return results;
   }
@@ -160,11 +162,15 @@ final class LoopEmitter {
       }
       found |= instruction.opcode() == Opcode.IF && hasSubgroupOperation(instruction);
     }
-    return found && last.opcode() == Opcode.CONTINUE && last.label() == loop.label() && !shader.nesting.endsEarly(loop);
+    return found
+        && last.opcode() == Opcode.CONTINUE
+        && last.label() == loop.label()
+        && !shader.nesting.endsEarly(loop);
   }
 
   private static boolean hasSubgroupOperation(Instruction branch) {
-    return branch.regions().get(0).contains(Opcode.SUBGROUP) || branch.regions().get(1).contains(Opcode.SUBGROUP);
+    return branch.regions().get(0).contains(Opcode.SUBGROUP)
+        || branch.regions().get(1).contains(Opcode.SUBGROUP);
   }
 
   private int[] copied(Instruction loop) {
