@@ -40,7 +40,7 @@ final class VectorIntrinsics {
   }
 
   private static @Nullable JavaValue load(CallSite call, boolean packed) {
-    if (!(call.argument(0) instanceof Array array) || array.local()) {
+    if (!(present(call, 0) instanceof Array array) || array.local()) {
       return null;
     }
     String vector = packed ? WORDS : call.method().owner();
@@ -60,7 +60,7 @@ final class VectorIntrinsics {
 
   private static @Nullable JavaValue store(
       CallSite call, JavaValue vector, int first, boolean packed) {
-    if (!(call.argument(first) instanceof Array array)
+    if (!(present(call, first) instanceof Array array)
         || array.local()
         || !(vector instanceof Frozen components)) {
       return null;
@@ -76,6 +76,11 @@ final class VectorIntrinsics {
             operands,
             List.of());
     return Null.NULL;
+  }
+
+  /** An array that might have been null would otherwise be left to single accesses. */
+  private static JavaValue present(CallSite call, int argument) {
+    return call.machine().references.requireNonNull(call.argument(argument));
   }
 
   private static int wordsLength(Array array) {
