@@ -8,7 +8,6 @@ import dev.merapi.kernel.Grid;
 import dev.merapi.kernel.Int4;
 import dev.merapi.kernel.Long2;
 import dev.merapi.kernel.Scratch;
-import java.util.Objects;
 import java.util.function.BinaryOperator;
 
 /**
@@ -23,9 +22,7 @@ interface Numbers<T> extends Elements<T> {
   /** Inside a launch, wraps a plain or device array whose elements the caller knows to be T. */
   @SuppressWarnings("unchecked")
   static <T> Numbers<T> of(Object array) {
-    // Testing here spares every later use a test for null, on the device too.
-    Object plain = array instanceof DeviceArray<?> device ? device.asArray() : array;
-    return (Numbers<T>) wrap(Objects.requireNonNull(plain));
+    return (Numbers<T>) wrap(array instanceof DeviceArray<?> device ? device.asArray() : array);
   }
 
   private static Numbers<?> wrap(Object array) {
@@ -35,8 +32,11 @@ interface Numbers<T> extends Elements<T> {
       return new Longs(longs);
     } else if (array instanceof float[] floats) {
       return new Floats(floats);
+    } else if (array instanceof double[] doubles) {
+      return new Doubles(doubles);
     }
-    return new Doubles((double[]) array);
+    // Were null to fall into the last case, every kernel would have a path that needs doubles.
+    throw new NullPointerException();
   }
 
   int length();
