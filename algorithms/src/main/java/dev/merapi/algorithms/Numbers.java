@@ -22,7 +22,9 @@ interface Numbers<T> extends Elements<T> {
   /** Inside a launch, wraps a plain or device array whose elements the caller knows to be T. */
   @SuppressWarnings("unchecked")
   static <T> Numbers<T> of(Object array) {
-    return (Numbers<T>) wrap(array instanceof DeviceArray<?> device ? device.asArray() : array);
+    // Were the two to meet before they are wrapped, the device would test each use for null.
+    return (Numbers<T>)
+        (array instanceof DeviceArray<?> device ? wrap(device.asArray()) : wrap(array));
   }
 
   private static Numbers<?> wrap(Object array) {
