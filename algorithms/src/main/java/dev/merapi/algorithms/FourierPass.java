@@ -56,7 +56,7 @@ record FourierPass<R extends Real<R>>(
     return signals.count() * inputStep();
   }
 
-  /** Runs the pass. The arrays may be one if it is a transform's last, and not padded. */
+  /** Runs the pass. The arrays may be one if it is a transform's last. */
   void launch(Real.Array<R> source, Real.Array<R> target) {
     int groups = Arguments.tiles(allColumns(), tile.columns());
     Gpu.launch(this::specialize, Grid.groups(groups).localSize(tile.invocations()), source, target);

@@ -20,47 +20,21 @@ final class Transforms {
 
   private static final int DOUBLE_BATCH = FLOAT_BATCH / 2;
 
+  private static final int[] LENGTHS = {
+    16, 256, 1000, 1009, 1024, 4093, 4096, 10_007, 16_384, 20_000, 44_100, 65_536
+  };
+
   static final List<Workload> WORKLOADS =
       List.of(
-          Workload.of(
-                  "fft",
-                  (data, n) -> ofFloats(data, 1, n, FLOAT_BATCH),
-                  15,
-                  16,
-                  256,
-                  1000,
-                  1009,
-                  1024,
-                  4093,
-                  4096,
-                  10007,
-                  1 << 14,
-                  44100,
-                  1 << 16)
+          Workload.of("fft", (data, n) -> ofFloats(data, 1, n, FLOAT_BATCH), 15, LENGTHS)
               .within(1e-4),
           Workload.of(
-                  "fft-double",
-                  (data, n) -> ofDoubles(data, 1, n),
-                  15,
-                  1000,
-                  1009,
-                  1024,
-                  8192,
-                  1 << 16)
+                  "fft-double", (data, n) -> ofDoubles(data, 1, n), 15, 1000, 1009, 8192, 65_536)
               .within(1e-10),
-          Workload.of(
-                  "fft-2d", (data, n) -> ofFloats(data, n, n, FLOAT_BATCH), 6, 32, 1000, 1024, 4096)
+          Workload.of("fft-2d", (data, n) -> ofFloats(data, n, n, FLOAT_BATCH), 6, 32, 1000, 4096)
               .within(1e-4),
           Workload.of("fft-2d-double", (data, n) -> ofDoubles(data, n, n), 6, 1024).within(1e-10),
-          Workload.of(
-                  "fft-single",
-                  (data, n) -> ofFloats(data, 1, n, n),
-                  37,
-                  1000,
-                  1_000_003,
-                  1 << 20,
-                  10_000_000,
-                  1 << 24)
+          Workload.of("fft-single", Transforms::single, 37, 1000, 1_000_003, 1 << 20, 1 << 23)
               .within(1e-4));
 
   static final List<Contest> CONTESTS =
@@ -74,6 +48,10 @@ final class Transforms {
   /** As many signals or images as the elements hold, unless they are tiny, and at least one. */
   private static int count(int rows, int n, int elements) {
     return (int) Math.max(1, Math.min(elements / rows / n, (long) rows * n * n));
+  }
+
+  private static Job single(Data data, int n) {
+    return ofFloats(data, 1, n, n);
   }
 
   private static Job ofFloats(Data data, int rows, int n, int elements) {
