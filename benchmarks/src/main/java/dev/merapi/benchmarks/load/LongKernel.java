@@ -58,7 +58,7 @@ enum LongKernel {
       case SCATTERED -> Call.of(LongKernel::chase, data, part, steps);
       case BARRIERS -> Call.of(LongKernel::passRound, Grid.of(part), data, steps);
       case BOUNDED -> Call.of(LongKernel::repeatBounded, data, data.length() / 64, 100_000, steps);
-case REPEATED -> Call.of(LongKernel::repeat, data, steps);
+      case REPEATED -> Call.of(LongKernel::repeat, data, steps);
     };
   }
 

@@ -27,8 +27,8 @@ final class Sharing {
           trial.small() ? List.of(LongKernel.WIDE) : List.of(LongKernel.NARROW, LongKernel.WIDE)) {
         Call<?> call = kernel.lasting(seconds, data);
         Runnable launch = () -> Gpu.device().run(call);
-trial.report("a %s kernel alone takes %.2f s", kernel, Trial.seconds(launch));
-measure(trial, quick, "it", launch);
+        trial.report("a %s kernel alone takes %.2f s", kernel, Trial.seconds(launch));
+        measure(trial, quick, "it", launch);
       }
     }
   }

@@ -63,10 +63,12 @@ final class Encoder {
     visitHazards(dispatch, recorder.hazards, true);
     emit(dispatch, 0, 0, dispatch.groups[0], recorder.commands);
     double share = dispatch.pipeline().batchShare(dispatch.groupCount() / quickGroups);
-    recorder.charge(share, workspace.status);
-    if (share > 1) {
-      // Several of these in a row would keep a stop waiting.
-      recorder.await(recorder.lastBatch(), workspace.status);
+    if (recorder.charge(share, workspace.status)) {
+      if (share > 1) {
+        // Several of these in a row would keep a stop waiting.
+        recorder.await(recorder.lastBatch(), workspace.status);
+      }
+      // Many more dispatches may be held back, to be recorded straight after this one.
       workspace.status.poll();
     }
   }
@@ -126,7 +128,8 @@ final class Encoder {
       totalNanos += nanos;
       double done = steps * groupsPerStep;
       boolean isShared = launches != engine.launchCount();
-      double wanted = isShared ? SHARED_SLICE_NANOS * done / nanos : pipeline.groupsAt(done / nanos);
+      double wanted =
+          isShared ? SHARED_SLICE_NANOS * done / nanos : pipeline.groupsAt(done / nanos);
       groups = Math.min(wanted, MOST_GROWTH * done);
       start += steps;
     }

@@ -20,8 +20,8 @@ final class Pipeline {
   private static final double UNSTOPPABLE_SUBMISSION_NANOS = 10e6;
 
   /**
-   * The device idles while a submission's slowest groups end. So one whose groups are long, and poll
-   * for themselves, may fill the device this many times, within a longer time.
+   * The device idles while a submission's slowest groups end. So one whose groups are long, and
+   * poll for themselves, may fill the device this many times, within a longer time.
    */
   private static final int WAVES = 8;
 
@@ -51,7 +51,7 @@ final class Pipeline {
   final int fewestGroups;
 
   private final boolean pollsInLoops;
-private final long[] sizes;
+  private final long[] sizes;
   private final boolean isForHugeArrays;
   private final List<Argument> arguments;
   private final Pace unmeasured;
@@ -71,7 +71,7 @@ private final long[] sizes;
     this.isForHugeArrays = isForHugeArrays;
     mayThrow = code.mayFault();
     mayRunLong = code.mayRunLong();
-pollsInLoops = code.pollsInLoops();
+    pollsInLoops = code.pollsInLoops();
     sites = mayThrow || capsLoops ? code.faultSites() : List.of();
     arguments = shader.arguments();
     int invocations =

@@ -74,12 +74,17 @@ final class Recorder {
     hazards.add(address, address + bytes, writes);
   }
 
-  /** Counts the share of a batch's time that a command takes, and submits a batch that is full. */
-  void charge(double share, @Nullable Status status) {
+  /**
+   * Counts the share of a batch's time that a command takes, and says whether it submitted the
+   * batch, as full.
+   */
+  boolean charge(double share, @Nullable Status status) {
     load += share;
-    if (load >= 1) {
+    boolean isFull = load >= 1;
+    if (isFull) {
       submit(status);
     }
+    return isFull;
   }
 
   /** Starts the commands gathered so far. */

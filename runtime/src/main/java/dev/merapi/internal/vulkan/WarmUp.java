@@ -33,7 +33,6 @@ import org.lwjgl.vulkan.VkSubmitInfo;
  * Nothing depends on it but speed.
  */
 final class WarmUp {
-  
 
   private WarmUp() {}
 
