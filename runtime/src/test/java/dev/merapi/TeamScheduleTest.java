@@ -1,5 +1,6 @@
 package dev.merapi;
 
+import org.junit.jupiter.params.provider.ValueSource;
 import static dev.merapi.Numbers.ints;
 
 import dev.merapi.kernel.Kernel;
@@ -103,5 +104,20 @@ class TeamScheduleTest {
     int[] scales = ints(levels.length / 8 + 2, 99);
     Oracle.check(
         Call.of(TeamScheduleTest::scaledRows, levels, scales, new int[70], columns, first));
+  }
+
+  @Kernel
+  static long closePairs(float[] points, float distance) {
+    @Reduce long pairs = 0;
+    for (@Parallel int i = 0; i < points.length; i++)
+      for (int j = i + 1; j < points.length; j++)
+        if (Math.abs(points[i] - points[j]) < distance) pairs++;
+    return pairs;
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 9, 700})
+  void aReductionOverATriangle(int count) {
+    Oracle.check(Call.of(TeamScheduleTest::closePairs, Numbers.floats(count), 0.3f));
   }
 }

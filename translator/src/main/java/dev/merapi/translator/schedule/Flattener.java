@@ -80,6 +80,10 @@ final class Flattener {
   }
 
   private @Nullable Level hull(Instruction loop) {
+    if (!loop.results().isEmpty()) {
+      // Half of a triangle's box is idle, and a reduction has too little else to do to hide that.
+      return null;
+    }
     Value most = ranges.count(loop.operand(0)).high();
     Value start = varyingStart(loop);
     if (most == null || assumptions == null || loop.body().parameter(0).type() != Type.I32) {
