@@ -1,6 +1,5 @@
 package dev.merapi;
 
-import org.junit.jupiter.params.provider.ValueSource;
 import static dev.merapi.Numbers.ints;
 
 import dev.merapi.kernel.Kernel;
@@ -11,6 +10,7 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Parallel loops inside an iteration, which a group shares when they are long or the rows few. */
 class TeamScheduleTest {

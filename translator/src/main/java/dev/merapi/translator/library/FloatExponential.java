@@ -30,15 +30,20 @@ final class FloatExponential {
   /** e^x * 2^shift, for a shift of 0, or of -1 and a positive x. */
   private static float scaledExp(float x, int shift) {
     FloatRounding.Nearest k = FloatRounding.nearest(x, LOG2_E);
+    float mantissa = mantissa(x, k);
+    float result = FloatBits.scaleNormal(mantissa, k.integer() + shift);
+    return Math.abs(x) < NORMAL_LIMIT ? result : extremeExp(x, mantissa, k.integer() + shift);
+  }
+
+  /** e^x / 2^k, for the k that is nearest to x / ln 2. */
+  private static float mantissa(float x, FloatRounding.Nearest k) {
     float r = mulAdd(k.value(), -LN2_LO, mulAdd(k.value(), -LN2_HI, x));
     // Minimax for (e^r - 1 - r) / r^2 on |r| <= ln(2) / 2.
     float p = mulAdd(0x1.6a4fep-10f, r, 0x1.12398cp-7f);
     p = mulAdd(p, r, 0x1.5558aep-5f);
     p = mulAdd(p, r, 0x1.555492p-3f);
     p = mulAdd(p, r, 0x1.fffffcp-2f);
-    float mantissa = fused(fused(p, r, 1), r, 1);
-    float result = FloatBits.scaleNormal(mantissa, k.integer() + shift);
-    return Math.abs(x) < NORMAL_LIMIT ? result : extremeExp(x, mantissa, k.integer() + shift);
+    return fused(fused(p, r, 1), r, 1);
   }
 
   /** Finishes e^x = mantissa * 2^exponent where it may be subnormal, out of range or NaN. */
@@ -104,9 +109,23 @@ final class FloatExponential {
   }
 
   static float tanh(float x) {
-    float twice = 2 * Math.abs(x);
-    FloatPair grown = Power.of(twice > 2 * SATURATED ? 2 * SATURATED : twice, 0).minusOne();
-    float result = grown.dividedBy(grown.plus(2)).rounded();
-    return FloatRounding.orSelfIfTiny(x, FloatBits.flipSign(result, x));
+    float s = x * x;
+    // Minimax for (tanh x - x) / x^3 in s = x^2, on |x| <= 5 / 8.
+    float p = mulAdd(-0x1.75e1c4p-8f, s, 0x1.52269ap-6f);
+    p = mulAdd(p, s, -0x1.b83c5ap-5f);
+    p = mulAdd(p, s, 0x1.110726p-3f);
+    p = mulAdd(p, s, -0x1.555532p-2f);
+    float near = FloatRounding.orSelfIfTiny(x, mulAdd(x * s, p, x));
+    return Math.abs(x) < 0.625f ? near : FloatBits.flipSign(tanhOfLarge(Math.abs(x)), x);
+  }
+
+  /** 1 - 2 / (e^2x + 1). The reciprocal comes from a root, since a division would branch. */
+  private static float tanhOfLarge(float x) {
+    float twice = x > SATURATED ? 2 * SATURATED : 2 * x;
+    FloatRounding.Nearest k = FloatRounding.nearest(twice, LOG2_E);
+    float divisor = mulAdd(mantissa(twice, k), FloatBits.powerOfTwo(k.integer()), 1);
+    float root = Hardware.inverseSqrt(divisor);
+    float estimate = root * root;
+    return mulAdd(-2, mulAdd(mulAdd(-divisor, estimate, 1), estimate, estimate), 1);
   }
 }

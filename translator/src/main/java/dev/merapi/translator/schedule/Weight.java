@@ -15,7 +15,8 @@ final class Weight {
           MathFunction.CEIL,
           MathFunction.RINT,
           MathFunction.EXP,
-          MathFunction.LOG);
+          MathFunction.LOG,
+          MathFunction.TANH);
 
   private Weight() {}
 
