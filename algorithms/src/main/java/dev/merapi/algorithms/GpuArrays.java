@@ -319,55 +319,55 @@ public final class GpuArrays {
 
   /** Sorts in place, in the order of {@code Arrays.sort}: -0.0 before 0.0, and NaN last. */
   public static void sort(int[] keys) {
-    Gpu.launch(() -> RadixSort.sort(keys));
+    Gpu.launch(() -> Sorts.ofKeys(keys));
   }
 
   /** As {@link #sort(int[])}. */
   public static void sort(long[] keys) {
-    Gpu.launch(() -> RadixSort.sort(keys));
+    Gpu.launch(() -> Sorts.ofKeys(keys));
   }
 
   /** As {@link #sort(int[])}. */
   public static void sort(float[] keys) {
-    Gpu.launch(() -> RadixSort.sort(keys));
+    Gpu.launch(() -> Sorts.ofKeys(keys));
   }
 
   /** As {@link #sort(int[])}. */
   public static void sort(double[] keys) {
-    Gpu.launch(() -> RadixSort.sort(keys));
+    Gpu.launch(() -> Sorts.ofKeys(keys));
   }
 
   /** As {@link #sort(int[])}, on the device. */
   public static void sort(DeviceArray<?> keys) {
     Arguments.checkElementType(keys);
-    Gpu.launch(() -> RadixSort.sort(keys));
+    Gpu.launch(() -> Sorts.ofKeys(keys));
   }
 
   /** Sorts the keys, and moves each value with its key. Equal keys keep their order. */
   public static void sort(int[] keys, int[] values) {
-    Gpu.launch(() -> RadixSort.sortPairs(keys, values));
+    Gpu.launch(() -> Sorts.ofPairs(keys, values));
   }
 
   /** As {@link #sort(int[], int[])}. */
   public static void sort(long[] keys, int[] values) {
-    Gpu.launch(() -> RadixSort.sortPairs(keys, values));
+    Gpu.launch(() -> Sorts.ofPairs(keys, values));
   }
 
   /** As {@link #sort(int[], int[])}. */
   public static void sort(float[] keys, int[] values) {
-    Gpu.launch(() -> RadixSort.sortPairs(keys, values));
+    Gpu.launch(() -> Sorts.ofPairs(keys, values));
   }
 
   /** As {@link #sort(int[], int[])}. */
   public static void sort(double[] keys, int[] values) {
-    Gpu.launch(() -> RadixSort.sortPairs(keys, values));
+    Gpu.launch(() -> Sorts.ofPairs(keys, values));
   }
 
   /** As {@link #sort(int[], int[])}, on the device. */
   public static void sort(DeviceArray<?> keys, DeviceArray<?> values) {
     Arguments.checkElementType(keys);
     Arguments.checkElementType(values);
-    Gpu.launch(() -> RadixSort.sortPairs(keys, values));
+    Gpu.launch(() -> Sorts.ofPairs(keys, values));
   }
 
   /**

@@ -134,14 +134,12 @@ final class RadixPass<K, V> {
     int lowerSum = 0;
     for (int step = 0; step < counts.length; step++) {
       int chunk = stretch * counts.length + step;
-      if (chunk < chunks) {
-        counts[step] = chunkTable[chunk * DIGITS + digit];
-      }
-      lowerSum +=
-          lowerInChunk[Math.min(chunk, chunks - 1) * DIGITS + digit] * (chunk < chunks ? 1 : 0);
-    }
-    for (int count : counts) {
-      countSum += count;
+      // Clamping, unlike a branch, lets all the loads be under way at once.
+      int at = Math.min(chunk, chunks - 1) * DIGITS + digit;
+      int weight = chunk < chunks ? 1 : 0;
+      counts[step] = weight * chunkTable[at];
+      countSum += counts[step];
+      lowerSum += weight * lowerInChunk[at];
     }
     counted[grid.localX()] = countSum;
     lower[grid.localX()] = lowerSum;

@@ -11,20 +11,14 @@ import dev.merapi.kernel.GroupLimits;
  *     three
  */
 record SortTiling(int entries, int mostSteps, int steps) {
-  private static final int FEW_STEPS = 4;
-  private static final int SOME_STEPS = 16;
-  private static final int MANY_STEPS = 36;
+  static final int FEW_STEPS = 4;
+  static final int SOME_STEPS = 16;
+  static final int MANY_STEPS = 36;
 
-  /** A tile grows only when there would be more than this many, enough for a large device. */
-  private static final int ENOUGH_TILES = 512;
-
-  /** Prefers a single tile, which takes one dispatch. Large tiles are written in longer runs. */
-  static SortTiling of(Entries<?, ?> entries) {
+  /** Takes so many steps, or as many as shared memory allows. Large tiles leave in longer runs. */
+  static SortTiling of(Entries<?, ?> entries, int steps) {
     int room = GroupLimits.ofDevice().sharedBytes() - TileSorter.bookkeepingBytes();
     int most = Math.min(room / Groups.size() / entries.bytes(), MANY_STEPS);
-    int rows = Arguments.tiles(entries.length(), Groups.size());
-    int wanted = rows <= Math.min(SOME_STEPS, most) ? rows : Arguments.tiles(rows, ENOUGH_TILES);
-    int steps = wanted <= FEW_STEPS ? FEW_STEPS : wanted <= SOME_STEPS ? SOME_STEPS : MANY_STEPS;
     return new SortTiling(entries.length(), most, Math.min(steps, most));
   }
 

@@ -29,6 +29,9 @@ final class TileSorter<K, V> {
   /** For each team and digit: first how many keys have it, then the place of the next. */
   private final int[] tallies;
 
+  /** For each team, and each value of each half of a digit: a bit for the lanes that have it. */
+  private final int[] masks;
+
   TileSorter(Grid grid, SortTiling tiling, Entries<K, V> entries) {
     this.grid = grid;
     this.tiling = tiling;
@@ -39,6 +42,7 @@ final class TileSorter<K, V> {
         entries.shareScratch(
             grid, Groups.size() * (teamsVote(grid) ? tiling.steps() : tiling.mostSteps()));
     tallies = Scratch.sharedInts(grid, teams() * DIGITS);
+    masks = Scratch.sharedInts(grid, Groups.size());
     load(entries, grid.groupX() * tiling.tileLength());
   }
 
@@ -88,9 +92,8 @@ final class TileSorter<K, V> {
     grid.sharedBarrier();
     int[] starts = placeDigits();
     grid.sharedBarrier();
-    int[] masks = Scratch.sharedInts(grid, Groups.size());
     for (int step = 0; step < tiling.steps(); step++) {
-      sorted.set(claim(own.digit(step, position), masks), own, step);
+      sorted.set(claim(own.digit(step, position)), own, step);
     }
     grid.sharedBarrier();
     return starts;
@@ -130,8 +133,8 @@ final class TileSorter<K, V> {
   }
 
   /** Returns the team's next place for a digit, after those of earlier lanes. */
-  private int claim(int digit, int[] masks) {
-    int peers = teamsVote(grid) ? peersByBallots(digit) : peersByMasks(digit, masks);
+  private int claim(int digit) {
+    int peers = teamsVote(grid) ? peersByBallots(digit) : peersByMasks(digit);
     int place = tallies[team * DIGITS + digit] + Integer.bitCount(peers & ~(-1 << lane));
     waitForTeam();
     if (peers >>> lane == 1) {
@@ -154,8 +157,7 @@ final class TileSorter<K, V> {
     return peers;
   }
 
-  /** The team has a mask of lanes for each value of each half of a digit. */
-  private int peersByMasks(int digit, int[] masks) {
+  private int peersByMasks(int digit) {
     int low = team * TEAM + (digit & 15);
     int high = team * TEAM + 16 + (digit >> 4);
     masks[grid.localX()] = 0;

@@ -161,7 +161,7 @@ class GpuArraysTest {
       GpuArrays.sort(ints);
       assertThat(ints).isEqualTo(expected);
     }
-    for (float[] floats : List.of(floats(2500), floats(9001))) {
+    for (float[] floats : List.of(floats(2500), floats(9001), floats(ShortSort.LONGEST + 1))) {
       float[] expected = floats.clone();
       Arrays.sort(expected);
       GpuArrays.sort(floats);
@@ -194,9 +194,11 @@ class GpuArraysTest {
     }
   }
 
-  @Test
-  void sortWithValuesIsStable() {
-    long[] keys = random.longs(7000, -20, 20).map(key -> key << 40).toArray();
+  @ParameterizedTest
+  @ValueSource(ints = {700, 7000, ShortSort.LONGEST + 77})
+  void sortWithValuesIsStable(int length) {
+    long[] keys =
+        random.longs(length, -20, 20).map(key -> key == 19 ? Long.MAX_VALUE : key << 40).toArray();
     long[] original = keys.clone();
     int[] order = IntStream.range(0, keys.length).toArray();
     GpuArrays.sort(keys, order);
