@@ -45,7 +45,7 @@ final class PlatformLibrary {
   private static @Nullable Diagnostic exclusion(String owner, String member) {
     String name = owner.substring(owner.lastIndexOf('/') + 1);
     String home = owner.substring(0, owner.lastIndexOf('/'));
-    if (name.endsWith("Exception") || name.endsWith("Error")) {
+    if (name.endsWith("Exception") || name.endsWith("Error") || name.equals("Throwable")) {
       return null;
     } else if (name.equals("ThreadLocalRandom")
         || name.equals("SecureRandom")
