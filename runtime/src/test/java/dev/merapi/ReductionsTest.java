@@ -388,6 +388,31 @@ class ReductionsTest {
     Oracle.check(Call.of(ReductionsTest::byCompare, new float[] {3, Float.NaN, 4, -1}));
   }
 
+  static int flagsOfEarlierLoops(int[] x, int wanted) {
+    @Reduce boolean found = false;
+    for (@Parallel int i = 0; i < x.length; i++) {
+      found = x[i] == wanted || found;
+    }
+    @Reduce boolean any = false;
+    @Reduce boolean all = true;
+    for (@Parallel int i = 0; i < x.length; i++) {
+      for (int k = 0; k < 2; k++) {
+        any = x[i] + k > 2 * wanted || any;
+      }
+      any |= found;
+      all = x[i] < wanted + 9 && all;
+      all &= found;
+    }
+    return (found ? 1 : 0) + (any ? 2 : 0) + (all ? 4 : 0);
+  }
+
+  @Test
+  void anEarlierLoopsFlagMayBeMixedIn() {
+    for (int wanted : new int[] {1, 2, 7, 50}) {
+      Oracle.check(Call.of(ReductionsTest::flagsOfEarlierLoops, new int[] {1, 7, 12}, wanted));
+    }
+  }
+
   static float alternations(int count, int none) {
     @Reduce boolean odd = true;
     @Reduce boolean differs = false;

@@ -29,24 +29,44 @@ final class Booleans {
   private static final int DEPTH = 6;
 
   private final Flow flow;
-  private final Value flag;
+
+  /** What the flag is taken to be at the start; nothing, in an earlier construct. */
+  private final Map<Value, Integer> assumed;
 
   /** The values that each may have, as a set of the three bits above. */
-  private final Map<Value, Integer> possible = new HashMap<>();
+  private final Map<Value, Integer> possible;
+
+  /** The same for the results of earlier constructs, which no assumption changes. */
+  private final Map<Value, Integer> earlier;
+
+  /** How far back this run may look. */
+  private final int reach;
 
   private boolean changed = true;
 
-  private Booleans(Region body, Flow flow, Value flag, int assumed) {
+  private Booleans(
+      List<Instruction> code,
+      Flow flow,
+      Map<Value, Integer> assumed,
+      Map<Value, Integer> earlier,
+      int reach) {
     this.flow = flow;
-    this.flag = flag;
-    possible.put(flag, assumed);
+    this.assumed = assumed;
+    this.possible = new HashMap<>(assumed);
+    this.earlier = earlier;
+    this.reach = reach;
     for (Value join : flow.joins()) {
       possible.put(join, 0);
     }
     while (changed) {
       changed = false;
-      run(body);
+      run(code);
     }
+  }
+
+  private static Booleans assuming(Region body, Partials partials, Value flag, int values) {
+    return new Booleans(
+        body.instructions(), partials.flow(), Map.of(flag, values), new HashMap<>(), DEPTH);
   }
 
   /** AND, OR or XOR if the carried value is such a reduction, given that it starts as 0 or 1. */
@@ -56,22 +76,22 @@ final class Booleans {
         || (partials.isPartial(next) && !partials.dependsOn(next, flag))) {
       return null;
     }
-    int fromFalse = new Booleans(body, partials.flow(), flag, ZERO).get(next, DEPTH);
-    int fromTrue = new Booleans(body, partials.flow(), flag, ONE).get(next, DEPTH);
+    int fromFalse = assuming(body, partials, flag, ZERO).get(next, DEPTH);
+    int fromTrue = assuming(body, partials, flag, ONE).get(next, DEPTH);
     if (((fromFalse | fromTrue) & OTHER) != 0) {
       return null;
     }
     if (fromTrue == ONE || fromFalse == ZERO) {
       return fromTrue == ONE ? Opcode.OR : Opcode.AND;
     }
-    Booleans either = new Booleans(body, partials.flow(), flag, ZERO | ONE);
+    Booleans either = assuming(body, partials, flag, ZERO | ONE);
     return either.isToggled(next, partials, new HashSet<>()) ? Opcode.XOR : null;
   }
 
   /** Whether a value is the flag or its negation, and no partial value decides which. */
   private boolean isToggled(Value marked, Partials partials, Set<Value> seen) {
     Value value = Partials.unmarked(marked);
-    if (value.equals(flag) || (partials.isPartial(value) && !seen.add(value))) {
+    if (assumed.containsKey(value) || (partials.isPartial(value) && !seen.add(value))) {
       return true;
     }
     List<Value> sources = partials.isPartial(value) ? toggledFrom(value, partials) : List.of();
@@ -111,11 +131,16 @@ final class Booleans {
 
   /** Gives whether the region may yield. */
   private boolean run(Region region) {
-    for (Instruction instruction : region.instructions()) {
+    return run(region.instructions()) && Branches.yields(region);
+  }
+
+  /** Gives whether the last instruction may be reached. */
+  private boolean run(List<Instruction> code) {
+    for (Instruction instruction : code) {
       if (instruction.opcode().isTerminator()) {
         pass(instruction.operands(), flow.receivers(instruction));
       } else if (instruction.opcode() == Opcode.IF) {
-        int condition = get(instruction.operand(0), DEPTH);
+        int condition = get(instruction.operand(0), reach);
         boolean first = (condition & ONE) != 0 && run(instruction.body());
         boolean second = (condition & ZERO) != 0 && run(instruction.regions().get(1));
         if (!first && !second) {
@@ -126,18 +151,23 @@ final class Booleans {
         run(instruction.body());
         pass(
             Flow.carried(instruction),
-            instruction.opcode() == Opcode.FOR ? instruction.results() : List.of());
-      } else if (instruction.results().size() == 1 && !instruction.result().equals(flag)) {
-        possible.put(instruction.result(), evaluate(instruction, DEPTH));
+            isCounted(instruction) ? instruction.results() : List.of());
+      } else if (instruction.results().size() == 1 && !assumed.containsKey(instruction.result())) {
+        possible.put(instruction.result(), evaluate(instruction, reach));
       }
     }
-    return Branches.yields(region);
+    return true;
+  }
+
+  /** Whether a loop's results are what it carries when its count runs out. */
+  private static boolean isCounted(Instruction construct) {
+    return construct.opcode() == Opcode.FOR || construct.opcode() == Opcode.PARALLEL;
   }
 
   private void pass(List<Value> values, List<Value> joins) {
     for (int i = 0; i < joins.size(); i++) {
       int before = get(joins.get(i), 0);
-      int after = before | get(values.get(i), DEPTH);
+      int after = before | get(values.get(i), reach);
       possible.put(joins.get(i), after);
       changed |= after != before;
     }
@@ -151,12 +181,24 @@ final class Booleans {
     } else if (value.isConstant() && !value.type().isFloating()) {
       return value.is(0) ? ZERO : value.is(1) ? ONE : OTHER;
     }
-    return depth > 0
-            && definition != null
-            && definition.regions().isEmpty()
-            && definition.results().size() == 1
-        ? evaluate(definition, depth - 1)
-        : unknown(value);
+    if (depth == 0 || definition == null) {
+      return unknown(value);
+    } else if (!definition.regions().isEmpty()) {
+      return resultOf(definition, value, depth - 1);
+    }
+    return definition.results().size() == 1 ? evaluate(definition, depth - 1) : unknown(value);
+  }
+
+  /** A boolean that an earlier loop or branch made is an int here, so that construct is run too. */
+  private int resultOf(Instruction construct, Value result, int depth) {
+    Integer values = earlier.get(result);
+    if (values == null) {
+      values =
+          new Booleans(List.of(construct), new Flow(construct), Map.of(), earlier, depth)
+              .get(result, 0);
+      earlier.put(result, values);
+    }
+    return values;
   }
 
   private static int unknown(Value value) {
