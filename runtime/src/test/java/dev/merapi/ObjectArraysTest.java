@@ -117,6 +117,55 @@ class ObjectArraysTest {
     assertThat(twice.x).isZero();
   }
 
+  @Test
+  void oneRepeatIsFoundAmongManyObjectsAndAcrossArrays() {
+    Particle[] many = IntStream.range(0, 40_001).mapToObj(Particle::new).toArray(Particle[]::new);
+    Gpu.launch(ObjectArraysTest::move, many);
+    assertThat(many).allMatch(particle -> particle.moved && particle.x == particle.speed);
+    Particle[] others = {new Particle(1), many[777]};
+    assertThatThrownBy(() -> Gpu.forEach(2, i -> many[i].x = others[i].x))
+        .hasMessageContaining("Particle twice");
+    Particle lone = many[30_000];
+    assertThatThrownBy(() -> Gpu.forEach(2, i -> many[i].x = lone.x))
+        .hasMessageContaining("Particle twice");
+    many[40_000] = many[5];
+    assertThatThrownBy(() -> Gpu.launch(ObjectArraysTest::move, many))
+        .hasMessageContaining("Particle twice");
+  }
+
+  record Mixed(boolean z, byte b, short s, char c, int i, long j, float f, Phase phase) {}
+
+  @Test
+  void componentsOfEveryTypeAreReadAndStoredAroundNulls() {
+    Mixed first = new Mixed(true, (byte) -1, (short) -2, '\uffff', -3, -4L << 40, 0.1f, null);
+    Mixed[] from = {first, null, first};
+    Mixed[] to = new Mixed[3];
+    Gpu.forEach(
+        3,
+        k -> {
+          Mixed m = from[k];
+          if (m != null) {
+            to[k] = new Mixed(m.z(), m.b(), m.s(), m.c(), m.i(), m.j(), m.f(), m.phase());
+          }
+        });
+    assertThat(to).isEqualTo(from);
+  }
+
+  @Test
+  void manyShortRowsTravelBothWays() {
+    int[][] rows = new int[20_000][];
+    Arrays.setAll(rows, i -> new int[i % 7]);
+    int[] sameAsRow = rows[19_998];
+    Oracle.check(
+        Call.forEach(
+            rows.length,
+            i -> {
+              for (int j = 0; j < rows[i].length; j++) {
+                rows[i][j] += i + j + sameAsRow.length;
+              }
+            }));
+  }
+
   record Series(float[] values) {}
 
   @Test

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
@@ -22,7 +23,7 @@ import java.util.stream.IntStream;
 final class Data implements AutoCloseable {
   private final boolean onDevice;
   private final List<DeviceArray<?>> allocated = new ArrayList<>();
-  private final List<Object> results = new ArrayList<>();
+  private final List<Supplier<Object>> results = new ArrayList<>();
   private int seeds;
 
   private Data(boolean onDevice) {
@@ -118,8 +119,13 @@ final class Data implements AutoCloseable {
 
   /** Marks an array, plain or not, as one to check. */
   <T> T result(T array) {
-    results.add(array);
+    results.add(() -> array instanceof DeviceArray<?> held ? held.toArray() : array);
     return array;
+  }
+
+  /** Marks what has to be read out of objects or rows, into a plain array, as one to check. */
+  void derivedResult(Supplier<Object> array) {
+    results.add(array);
   }
 
   boolean holdsDoubles() {
@@ -128,9 +134,7 @@ final class Data implements AutoCloseable {
 
   /** Returns what the marked arrays now hold, as plain arrays. */
   List<Object> results() {
-    return results.stream()
-        .map(result -> result instanceof DeviceArray<?> array ? array.toArray() : result)
-        .toList();
+    return results.stream().map(Supplier::get).toList();
   }
 
   private <A, D extends DeviceArray<A>> D place(Class<D> type, A values, Function<A, D> upload) {

@@ -6,6 +6,7 @@ import java.util.Locale;
 /** The groups of workloads. */
 enum Suite {
   LAUNCHES(Launches.WORKLOADS),
+  OBJECTS(HostData.WORKLOADS),
   LOOPS(PlainLoops.WORKLOADS),
   GRIDS(TiledProduct.WORKLOADS),
   SAMPLES(SampleKernels.WORKLOADS),

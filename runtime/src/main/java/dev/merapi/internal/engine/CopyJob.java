@@ -3,14 +3,16 @@ package dev.merapi.internal.engine;
 import dev.merapi.GpuException;
 import dev.merapi.translator.ir.Kind;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Copies in one direction between data and native memory, cut into pieces that any thread may take.
- * Its owner adds to it, starts it, and may use it again once it is done.
+ * Copies in one direction between data and native memory, cut into pieces. Any thread may take a
+ * share: one long piece, or a run of short ones. Its owner adds to it, starts it, and may use it
+ * again once it is done.
  */
 final class CopyJob {
   /**
@@ -21,6 +23,9 @@ final class CopyJob {
 
   /** Up to this size, a copy is not worth sharing. */
   static final long SOLO_BYTES = PIECE_BYTES;
+
+  /** However short a piece is, it takes about as long as copying this much. */
+  private static final int LEAST_PIECE_COST = 256;
 
   private static final class Piece {
     @Nullable Object data;
@@ -37,6 +42,12 @@ final class CopyJob {
   private final boolean toNative;
   private final Memcpy memcpy;
   private int size;
+
+  /** Where in the pieces each share ends. */
+  private int[] shareEnds = new int[16];
+
+  private int shares;
+  private int lastShareCost;
   private long bytes;
   private volatile @Nullable Throwable failure;
 
@@ -59,13 +70,26 @@ final class CopyJob {
       piece.from = (int) (from + done);
       piece.count = (int) Math.min(step, count - done);
       piece.address = address + done * kind.bytes();
+      shareLastPiece(Math.max(piece.count * kind.bytes(), LEAST_PIECE_COST));
     }
     bytes += (long) count * kind.bytes();
   }
 
+  private void shareLastPiece(int cost) {
+    if (shares == 0 || lastShareCost + cost > PIECE_BYTES) {
+      if (shares == shareEnds.length) {
+        shareEnds = Arrays.copyOf(shareEnds, 2 * shares);
+      }
+      shares++;
+      lastShareCost = 0;
+    }
+    shareEnds[shares - 1] = size;
+    lastShareCost += cost;
+  }
+
   void start() {
-    unfinished.set(size);
-    unclaimed.set(size);
+    unfinished.set(shares);
+    unclaimed.set(shares);
     if (bytes > SOLO_BYTES) {
       CopyThreads.share(this);
     }
@@ -75,7 +99,7 @@ final class CopyJob {
     return unclaimed.get() > 0;
   }
 
-  /** Copies one piece, or returns false if all are taken. */
+  /** Copies one share, or returns false if all are taken. */
   boolean help() {
     int left;
     do {
@@ -84,9 +108,11 @@ final class CopyJob {
         return false;
       }
     } while (!unclaimed.compareAndSet(left, left - 1));
-    Piece piece = pieces.get(size - left);
+    int share = shares - left;
     try {
-      copy(piece);
+      for (int i = share == 0 ? 0 : shareEnds[share - 1]; i < shareEnds[share]; i++) {
+        copy(pieces.get(i));
+      }
     } catch (RuntimeException | Error e) {
       failure = e;
     } finally {
@@ -119,7 +145,7 @@ final class CopyJob {
     return true;
   }
 
-  /** Empties the job, after dropping the pieces that nobody has taken and awaiting the others. */
+  /** Empties the job, after dropping the shares that nobody has taken and awaiting the others. */
   void clear() {
     unfinished.addAndGet(-unclaimed.getAndSet(0));
     while (unfinished.get() > 0) {
@@ -133,6 +159,7 @@ final class CopyJob {
       pieces.get(i).segment = null;
     }
     size = 0;
+    shares = 0;
     bytes = 0;
     failure = null;
   }

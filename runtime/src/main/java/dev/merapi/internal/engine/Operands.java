@@ -1,12 +1,12 @@
 package dev.merapi.internal.engine;
 
-import dev.merapi.kernel.DeviceArray;
 import dev.merapi.translator.ir.Kind;
 import dev.merapi.translator.program.Abi;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,17 +21,19 @@ public final class Operands {
 
   /** The number of elements, or -1 for null. */
   public static int length(@Nullable Object array) {
-    if (array instanceof View<?> view) {
+    if (array == null) {
+      return Abi.NULL_LENGTH;
+    } else if (array.getClass().isArray()) {
+      return Array.getLength(array);
+    } else if (array instanceof View<?> view) {
       return view.length();
     } else if (array instanceof Resident temporary) {
       return temporary.length;
     } else if (array instanceof Slice slice) {
       return slice.length();
-    } else if (array instanceof DeviceArray) {
-      throw new IllegalArgumentException(
-          "A launch takes only device arrays that Gpu made, not a " + array.getClass().getName());
     }
-    return array == null ? Abi.NULL_LENGTH : Array.getLength(array);
+    throw new IllegalArgumentException(
+        "A launch takes only device arrays that Gpu made, not a " + array.getClass().getName());
   }
 
   /** A view of the elements from {@code from} up to {@code to}, which the array must have. */
@@ -92,11 +94,24 @@ public final class Operands {
   }
 
   private static boolean rowsOverlap(Object a, Object b) {
-    IdentityHashMap<Object, List<Object>> byRoot = new IdentityHashMap<>();
-    for (Object row : rows(a)) {
-      byRoot.computeIfAbsent(root(row), root -> new ArrayList<>(1)).add(row);
+    List<Object> rows = rows(a);
+    int rowsOfA = rows.size();
+    addRows(b, rows);
+    Object[] roots = new Object[rows.size()];
+    for (int i = 0; i < roots.length; i++) {
+      roots[i] = root(rows.get(i));
     }
-    for (Object row : rows(b)) {
+    Set<Object> shared = Repeats.among(roots);
+    if (shared.isEmpty()) {
+      return false;
+    }
+    IdentityHashMap<Object, List<Object>> byRoot = new IdentityHashMap<>();
+    for (int i = 0; i < rowsOfA; i++) {
+      if (shared.contains(roots[i])) {
+        byRoot.computeIfAbsent(roots[i], root -> new ArrayList<>(1)).add(rows.get(i));
+      }
+    }
+    for (Object row : rows.subList(rowsOfA, rows.size())) {
       for (Object other : byRoot.getOrDefault(root(row), List.of())) {
         if (overlap(row, other)) {
           return true;

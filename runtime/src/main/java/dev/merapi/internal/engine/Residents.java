@@ -6,18 +6,17 @@ import dev.merapi.translator.interpreter.Frame;
 import dev.merapi.translator.ir.Allocation;
 import dev.merapi.translator.ir.Kind;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.Predicate;
 
 /** Every array that one launch has touched. The same elements always have the same resident. */
 final class Residents {
-  /** Clearing a map takes as long as it ever was large, so a large one is not kept. */
+  /** The room that more residents than this took is not kept for the next launch. */
   private static final int MOST_KEPT = 64;
 
   private final Context context;
   private final List<Memory> owned = new ArrayList<>();
-  private IdentityHashMap<Object, Resident> byRoot = new IdentityHashMap<>(8);
+  private IdentityTable<Resident> byRoot = new IdentityTable<>();
   private List<Resident> all = new ArrayList<>();
   private boolean isQueued;
   private int tables;
@@ -36,7 +35,7 @@ final class Residents {
     Resident resident = root instanceof Resident temporary ? temporary : byRoot.get(root);
     if (resident == null) {
       resident = create(root);
-      byRoot.put(root, resident);
+      byRoot.putIfAbsent(root, resident);
       all.add(resident);
     }
     return resident;
@@ -45,6 +44,7 @@ final class Residents {
   private Resident create(Object root) {
     if (root instanceof Object[] rows) {
       tables++;
+      byRoot.reserve(rows.length);
       return new RowTable(rows, this);
     }
     if (!isQueued) {
@@ -70,7 +70,7 @@ final class Residents {
 
   Object export(PlainResident temporary) {
     Object array = temporary.export();
-    byRoot.put(array, temporary);
+    byRoot.putIfAbsent(array, temporary);
     return array;
   }
 
@@ -93,7 +93,7 @@ final class Residents {
 
   /** Forgets every table, because a row is to be replaced. No command may be unfinished. */
   void dropTables() {
-    byRoot.values().removeIf(RowTable.class::isInstance);
+    byRoot = byRoot.without(RowTable.class::isInstance);
     drop(RowTable.class::isInstance);
     tables = 0;
   }
@@ -148,7 +148,6 @@ final class Residents {
       owned.get(i).free();
     }
     if (all.size() > MOST_KEPT) {
-      byRoot = new IdentityHashMap<>(8);
       all = new ArrayList<>();
     }
     byRoot.clear();

@@ -34,6 +34,20 @@ final class Columns {
       this.column = column;
       this.values = values;
     }
+
+    /** Whether it holds primitives, and not rows. */
+    boolean isLeaf() {
+      return !(values instanceof Object[]);
+    }
+
+    /** Whether its values are those of a field of a primitive type, just as they are. */
+    boolean hasTypeOf(Field field) {
+      return field.getType() == values.getClass().getComponentType();
+    }
+
+    Step lastStep() {
+      return steps.get(steps.size() - 1);
+    }
   }
 
   private final HostObjects objects;
@@ -111,7 +125,7 @@ final class Columns {
     if (gathered == null) {
       gathered = new Gathered(elements, rest, column, collect(elements, rest, column, type));
       gatheredFrom(elements).add(gathered);
-    } else if (column.written() && !gathered.written && gathered.values instanceof Object[]) {
+    } else if (column.written() && !gathered.written && !gathered.isLeaf()) {
       // The rows are all known too, and must learn that they are written.
       collect(elements, rest, column, type);
     }
@@ -152,14 +166,14 @@ final class Columns {
   /** Fills in a column that is at most one step from its elements. */
   private void fill(Gathered gathered, Kind kind, int from, int to) {
     FieldPath path = path(gathered.steps);
-    for (int index = from; index < to; index++) {
+    for (int index = from; index < to; ) {
       Object holder = gathered.elements[index];
       Field field = path.lastField(holder);
-      long bits =
-          field != null && field.getType().isPrimitive()
-              ? objects.getBits(holder, field)
-              : bits(path.end(holder), gathered.column, kind);
-      HeapArrays.store(gathered.values, index, bits);
+      if (field != null && gathered.hasTypeOf(field) && objects.usersOf(field).isEmpty()) {
+        index = Movers.read(field, gathered.elements, gathered.values, index, to);
+      } else {
+        HeapArrays.store(gathered.values, index++, bits(path.end(holder), gathered.column, kind));
+      }
     }
   }
 

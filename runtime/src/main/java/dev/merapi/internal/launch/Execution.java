@@ -53,7 +53,7 @@ final class Execution implements Host {
         result = returned(method.type().returnType(), frame);
       }
       if (variant.effects().scatters()) {
-        scatter().requireSingleCopies();
+        new SingleCopies(objects).require(columns);
       }
     } finally {
       variant.giveBack(workspace);
@@ -74,7 +74,7 @@ final class Execution implements Host {
   @Nullable Object commit() {
     objects.commit();
     if (variant.effects().scatters()) {
-      scatter().run();
+      new Scatter(columns, variant.space()).run();
     }
     return result;
   }
@@ -91,10 +91,6 @@ final class Execution implements Host {
       printLog = new PrintLog(launch);
     }
     return printLog;
-  }
-
-  private Scatter scatter() {
-    return new Scatter(columns, objects, variant.space());
   }
 
   private @Nullable Object returned(Class<?> type, Frame frame) {

@@ -21,10 +21,6 @@ final class FieldPath {
     this.fields = new Field[steps.size()];
   }
 
-  List<Step> steps() {
-    return steps;
-  }
-
   /** Returns the object whose field the last step names, or null if the way ends early. */
   @Nullable Object holder(@Nullable Object start) {
     Object object = start;

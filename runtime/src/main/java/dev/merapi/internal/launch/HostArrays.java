@@ -2,11 +2,13 @@ package dev.merapi.internal.launch;
 
 import dev.merapi.internal.engine.Launch;
 import dev.merapi.internal.engine.Operands;
+import dev.merapi.internal.engine.Repeats;
 import dev.merapi.translator.interpreter.Frame;
 import dev.merapi.translator.ir.Allocation;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.program.Program;
 import dev.merapi.translator.program.Shader;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Set;
@@ -70,29 +72,26 @@ final class HostArrays {
 
   private boolean sharesRows(Object[] rows, int first, long count) {
     if (tablesOfDistinctRows == null) {
-      tablesOfDistinctRows = identitySet(1);
+      tablesOfDistinctRows = Collections.newSetFromMap(new IdentityHashMap<>(1));
     } else if (tablesOfDistinctRows.contains(rows)) {
       return false;
     }
-    if (!repeats(rows, 0, rows.length)) {
+    if (!repeats(rows)) {
       tablesOfDistinctRows.add(rows);
       return false;
     }
-    return repeats(rows, Math.max(first, 0), Math.min(first + count, rows.length));
+    int from = Math.max(first, 0);
+    long to = Math.min(first + count, rows.length);
+    return from < to && repeats(Arrays.copyOfRange(rows, from, (int) to));
   }
 
-  private static boolean repeats(Object[] rows, int from, long to) {
-    Set<Object> seen = identitySet(rows.length);
-    for (int index = from; index < to; index++) {
-      if (Operands.length(rows[index]) > 0 && !seen.add(rows[index])) {
+  private static boolean repeats(Object[] rows) {
+    for (Object row : Repeats.among(rows)) {
+      if (Operands.length(row) > 0) {
         return true;
       }
     }
     return false;
-  }
-
-  private static Set<Object> identitySet(int size) {
-    return Collections.newSetFromMap(new IdentityHashMap<>(size));
   }
 
   private Object newArray(Instruction instruction, Frame frame) {

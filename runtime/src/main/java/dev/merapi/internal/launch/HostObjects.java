@@ -2,7 +2,9 @@ package dev.merapi.internal.launch;
 
 import java.lang.reflect.Field;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,24 +12,13 @@ import org.jspecify.annotations.Nullable;
  * succeeded.
  */
 final class HostObjects {
-  /** A field of one object, or a static field. */
-  private record Location(@Nullable Object object, Field field) {
-    @Override
-    public boolean equals(@Nullable Object other) {
-      return other instanceof Location that && object == that.object && field.equals(that.field);
-    }
-
-    @Override
-    public int hashCode() {
-      return System.identityHashCode(object) * 31 + field.getName().hashCode();
-    }
-  }
-
   /** What the launch sees in a field, in place of what the field holds. */
   private record Shadow(@Nullable Object value, boolean written) {}
 
   private final ClassSpace space;
-  private @Nullable Map<Location, Shadow> shadows;
+
+  /** By field, then by object; that of a static field is null. */
+  private @Nullable Map<Field, IdentityHashMap<@Nullable Object, Shadow>> shadows;
 
   HostObjects(ClassSpace space) {
     this.space = space;
@@ -56,40 +47,47 @@ final class HostObjects {
 
   /** Gives a field a value, boxed if it is a primitive, that {@link #commit} will store. */
   void put(@Nullable Object object, Field field, @Nullable Object value) {
-    shadows().put(new Location(object, field), new Shadow(value, true));
+    shadowsOf(field).put(object, new Shadow(value, true));
   }
 
   /** Reads a field now, so that the launch sees this value however late it runs. */
   void freeze(@Nullable Object object, Field field) {
-    shadows()
-        .putIfAbsent(new Location(object, field), new Shadow(Members.read(field, object), false));
+    shadowsOf(field).putIfAbsent(object, new Shadow(Members.read(field, object), false));
   }
 
-  /** Returns whether a field was frozen or given a value. */
-  boolean hasUsed(@Nullable Object object, Field field) {
-    return shadow(object, field) != null;
+  /** Returns the objects in which a field was frozen or given a value. */
+  Set<@Nullable Object> usersOf(Field field) {
+    Map<@Nullable Object, Shadow> ofField = shadows == null ? null : shadows.get(field);
+    return ofField == null ? Set.of() : ofField.keySet();
   }
 
   /** Stores the fields that the launch wrote. */
   void commit() {
     if (shadows != null) {
-      for (Map.Entry<Location, Shadow> entry : shadows.entrySet()) {
-        Location location = entry.getKey();
-        if (entry.getValue().written()) {
-          Members.write(location.field(), location.object(), entry.getValue().value());
+      for (Field field : shadows.keySet()) {
+        for (Map.Entry<@Nullable Object, Shadow> entry : shadowsOf(field).entrySet()) {
+          if (entry.getValue().written()) {
+            Members.write(field, entry.getKey(), entry.getValue().value());
+          }
         }
       }
     }
   }
 
   private @Nullable Shadow shadow(@Nullable Object object, Field field) {
-    return shadows == null ? null : shadows.get(new Location(object, field));
+    Map<@Nullable Object, Shadow> ofField = shadows == null ? null : shadows.get(field);
+    return ofField == null ? null : ofField.get(object);
   }
 
-  private Map<Location, Shadow> shadows() {
+  private Map<@Nullable Object, Shadow> shadowsOf(Field field) {
     if (shadows == null) {
       shadows = new HashMap<>();
     }
-    return shadows;
+    IdentityHashMap<@Nullable Object, Shadow> ofField = shadows.get(field);
+    if (ofField == null) {
+      ofField = new IdentityHashMap<>(1);
+      shadows.put(field, ofField);
+    }
+    return ofField;
   }
 }

@@ -4,117 +4,85 @@ import dev.merapi.internal.launch.Columns.Gathered;
 import dev.merapi.translator.input.AccessPath.Step;
 import dev.merapi.translator.interpreter.HeapArrays;
 import dev.merapi.translator.ir.Column;
-import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Puts the {@link Columns} that a kernel wrote back into the objects that they came from. */
 final class Scatter {
   private final Columns columns;
-  private final HostObjects objects;
   private final ClassSpace space;
 
-  Scatter(Columns columns, HostObjects objects, ClassSpace space) {
+  Scatter(Columns columns, ClassSpace space) {
     this.columns = columns;
-    this.objects = objects;
     this.space = space;
-  }
-
-  /**
-   * Refuses a launch that holds two copies of one object's field and writes either, since the other
-   * would not see the write.
-   */
-  void requireSingleCopies() {
-    Map<String, List<Gathered>> byField = new HashMap<>();
-    for (List<Gathered> ofArray : columns.byArray()) {
-      for (Gathered gathered : ofArray) {
-        if (isLeaf(gathered) && !gathered.steps.isEmpty()) {
-          Step last = gathered.steps.get(gathered.steps.size() - 1);
-          String key = last.owner() + " " + last.name() + " " + gathered.column.part();
-          byField.computeIfAbsent(key, unused -> new ArrayList<>()).add(gathered);
-        }
-      }
-    }
-    for (List<Gathered> copies : byField.values()) {
-      if (copies.stream().anyMatch(copy -> copy.written)) {
-        requireSingleCopies(copies);
-      }
-    }
-  }
-
-  private void requireSingleCopies(List<Gathered> copies) {
-    int expected = copies.get(0).elements.length;
-    Set<Object> holders = Collections.newSetFromMap(new IdentityHashMap<>(expected));
-    for (Gathered copy : copies) {
-      FieldPath path = columns.path(copy.steps);
-      for (Object element : copy.elements) {
-        Object holder = path.holder(element);
-        Field field = path.lastField(holder);
-        if (field != null && field.getDeclaringClass().isRecord()) {
-          return;
-        }
-        if (field != null && (!holders.add(holder) || objects.hasUsed(holder, field))) {
-          throw new IllegalArgumentException(
-              "The kernel writes the field "
-                  + field.getName()
-                  + " of objects in an array, and reaches one "
-                  + field.getDeclaringClass().getSimpleName()
-                  + " twice. Give each element an object of its own, and pass it only there.");
-        }
-      }
-    }
   }
 
   /** Stores every written column. */
   void run() {
     for (List<Gathered> ofArray : columns.byArray()) {
+      List<Gathered> written = new ArrayList<>();
       for (Gathered gathered : ofArray) {
-        if (gathered.written && isLeaf(gathered)) {
-          Chunks.run(gathered.elements.length, (from, to) -> putBack(gathered, ofArray, from, to));
+        // A record's components go back with the record, if it was replaced.
+        if (gathered.written && gathered.isLeaf() && !isComponent(gathered)) {
+          written.add(gathered);
         }
+      }
+      if (!written.isEmpty()) {
+        // A chunk's objects stay in the cache from one column to the next.
+        Chunks.run(
+            written.get(0).elements.length,
+            (from, to) -> written.forEach(gathered -> putBack(gathered, ofArray, from, to)));
       }
     }
   }
 
-  private static boolean isLeaf(Gathered gathered) {
-    return !(gathered.values instanceof Object[]);
+  private boolean isComponent(Gathered gathered) {
+    return !gathered.steps.isEmpty() && space.get(gathered.lastStep().owner()).isRecord();
   }
 
   private void putBack(Gathered gathered, List<Gathered> siblings, int from, int to) {
+    if (gathered.steps.isEmpty()) {
+      Class<?> type = gathered.elements.getClass().getComponentType();
+      IntFunction<@Nullable Object> values = null;
+      for (int index = from; index < to; index++) {
+        if (!isKept(gathered, index)) {
+          values = values == null ? reader(gathered, type, siblings) : values;
+          gathered.elements[index] = values.apply(index);
+        }
+      }
+    } else {
+      putInFields(gathered, siblings, from, to);
+    }
+  }
+
+  private void putInFields(Gathered gathered, List<Gathered> siblings, int from, int to) {
     FieldPath path = columns.path(gathered.steps);
     IntFunction<@Nullable Object> values = null;
     for (int index = from; index < to; index++) {
       Object holder = path.holder(gathered.elements[index]);
       Field field = path.lastField(holder);
-      // A record's components go back with the record, if it was replaced.
-      boolean inPlace =
-          gathered.steps.isEmpty() || (field != null && !field.getDeclaringClass().isRecord());
-      boolean kept =
-          gathered.column.part() == Column.Part.STATE
-              && HeapArrays.load(gathered.values, index) == 1;
-      if (!inPlace || kept) {
+      if (field == null || isKept(gathered, index)) {
         continue;
       }
-      if (values == null) {
-        Class<?> type =
-            field == null ? gathered.elements.getClass().getComponentType() : field.getType();
-        values = reader(gathered, type, siblings);
-      }
-      if (field == null) {
-        gathered.elements[index] = values.apply(index);
+      if (gathered.steps.size() == 1 && gathered.hasTypeOf(field)) {
+        index = Movers.write(field, gathered.elements, gathered.values, index, to) - 1;
       } else {
+        values = values == null ? reader(gathered, field.getType(), siblings) : values;
         Members.write(field, holder, values.apply(index));
       }
     }
+  }
+
+  /** Whether the kernel left the record that was there. */
+  private static boolean isKept(Gathered gathered, int index) {
+    return gathered.column.part() == Column.Part.STATE
+        && HeapArrays.load(gathered.values, index) == 1;
   }
 
   /** Returns what makes the Java value, of a declared type, that a column holds at an index. */
@@ -153,23 +121,15 @@ final class Scatter {
         type = space.get(step.owner());
       }
     }
-    List<Class<?>> types = new ArrayList<>();
-    List<IntFunction<@Nullable Object>> readers = new ArrayList<>();
+    List<Object> components = new ArrayList<>();
     for (RecordComponent component : type.getRecordComponents()) {
       Gathered column = byComponent.get(component.getName());
       if (column == null) {
         throw new IllegalStateException("The plan gathered no column for " + component);
       }
-      types.add(component.getType());
-      readers.add(reader(column, component.getType(), siblings));
+      Class<?> held = component.getType();
+      components.add(held.isPrimitive() ? column.values : reader(column, held, siblings));
     }
-    Constructor<?> canonical = Members.constructor(type, types.toArray(new Class<?>[0]));
-    @Nullable Object[] components = new Object[readers.size()];
-    return index -> {
-      for (int component = 0; component < components.length; component++) {
-        components[component] = readers.get(component).apply(index);
-      }
-      return Members.call(canonical, components);
-    };
+    return Movers.records(type, components.toArray());
   }
 }

@@ -1,7 +1,6 @@
 package dev.merapi.translator.interpreter;
 
 import dev.merapi.translator.ir.Kind;
-import java.lang.reflect.Array;
 
 /** Elements of plain Java arrays of primitives, as the bits that the IR loads and stores. */
 public final class HeapArrays {
@@ -27,10 +26,18 @@ public final class HeapArrays {
       return Float.floatToRawIntBits(floats[index]);
     } else if (array instanceof double[] doubles) {
       return Double.doubleToRawLongBits(doubles[index]);
-    } else if (array instanceof boolean[] booleans) {
-      return booleans[index] ? 1 : 0;
+    } else if (array instanceof int[] ints) {
+      return ints[index];
+    } else if (array instanceof long[] longs) {
+      return longs[index];
+    } else if (array instanceof byte[] bytes) {
+      return bytes[index];
+    } else if (array instanceof short[] shorts) {
+      return shorts[index];
+    } else if (array instanceof char[] chars) {
+      return chars[index];
     }
-    return Array.getLong(array, index);
+    return ((boolean[]) array)[index] ? 1 : 0;
   }
 
   public static void store(Object array, int index, long bits) {

@@ -149,9 +149,7 @@ final class Booleans {
       } else if (!instruction.regions().isEmpty()) {
         pass(Flow.initial(instruction), Flow.carried(instruction));
         run(instruction.body());
-        pass(
-            Flow.carried(instruction),
-            isCounted(instruction) ? instruction.results() : List.of());
+        pass(Flow.carried(instruction), isCounted(instruction) ? instruction.results() : List.of());
       } else if (instruction.results().size() == 1 && !assumed.containsKey(instruction.result())) {
         possible.put(instruction.result(), evaluate(instruction, reach));
       }
