@@ -10,7 +10,7 @@ import dev.merapi.kernel.Kernel;
  */
 record ShortSort<K, V>(Entries<K, V> entries, SortTiling tiling) {
   /** Beyond this, the searches of the merges take longer than a {@link RadixSort}. */
-  static final int LONGEST = 1 << 18;
+  static final int LONGEST = 1 << 17;
 
   static <K, V> void run(Entries<K, V> entries) {
     SortTiling small = SortTiling.of(entries, SortTiling.FEW_STEPS);

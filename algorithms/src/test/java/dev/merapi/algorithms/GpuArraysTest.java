@@ -265,6 +265,10 @@ class GpuArraysTest {
       GpuArrays.sort(order, right);
       assertThat(ints.toArray()).containsExactly(9, 0, 1, 2, 9);
       assertThat(floats.toArray()).containsExactly(0, 4, 2, 6, 6, 2, 4, 0);
+      GpuArrays.histogram(right, 0, 9, order);
+      GpuArrays.scan(order, (a, b) -> b > a ? b : a);
+      assertThat(ints.toArray()).containsExactly(9, 1, 2, 3, 9);
+      assertThat(GpuArrays.reduce(order, 1, (a, b) -> a * b)).isEqualTo(6);
       assertThatIllegalArgumentException()
           .isThrownBy(() -> GpuArrays.gather(left, order, floats.slice(3, 6)))
           .withMessageContaining("overlaps");
@@ -280,6 +284,15 @@ class GpuArraysTest {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> GpuArrays.gather(keys, new int[3], keys))
         .withMessageContaining("overlaps");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> GpuArrays.scatter(keys, new int[2], new int[4]))
+        .withMessage("The lengths of from and indices differ: 3 and 2");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> GpuArrays.sort(keys, new int[2]))
+        .withMessage("The lengths of keys and values differ: 3 and 2");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> GpuArrays.histogram(new float[1], 2, 1, keys))
+        .withMessage("3 bins cannot divide the range from 2.0 to 1.0");
     try (ByteArray bytes = Gpu.bytes(4)) {
       assertThatIllegalArgumentException()
           .isThrownBy(() -> GpuArrays.sort(bytes))
@@ -287,24 +300,39 @@ class GpuArraysTest {
     }
   }
 
+  /** Its arrays exist only on the device. */
   @Kernel
-  static int sumOfRunningTotals(int length) {
+  static int[] useEach(int length) {
     int[] values = new int[length];
+    int[] order = new int[length];
+    int[] other = new int[length];
     for (@Parallel int i = 0; i < length; i++) {
       values[i] = length - i;
+      order[i] = length - 1 - i;
     }
     GpuArrays.sort(values);
     GpuArrays.prefixSum(values);
-    return GpuArrays.sum(values);
+    int sum = GpuArrays.sum(values);
+    GpuArrays.gather(values, order, other);
+    int least = GpuArrays.indexOfMin(other);
+    GpuArrays.scan(other, Math::max);
+    GpuArrays.scatter(other, order, values);
+    int greatest = GpuArrays.min(values);
+    GpuArrays.fill(other, 0);
+    int count = GpuArrays.filter(order, other, index -> index < 5);
+    GpuArrays.histogram(other, order);
+    int first = GpuArrays.reduce(order, -1, (a, b) -> a < 0 ? b : a);
+    return new int[] {sum, least, greatest, count, first};
   }
 
   @Test
-  void algorithmsArePartOfAKernelThatCallsThem() {
-    assertThat(Gpu.launch(GpuArraysTest::sumOfRunningTotals, 100)).isEqualTo(100 * 101 * 102 / 6);
+  void eachIsPartOfAKernelThatCallsIt() {
+    assertThat(Gpu.launch(GpuArraysTest::useEach, 100))
+        .containsExactly(100 * 101 * 102 / 6, 99, 5050, 5, 99 + 96);
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {32, 64})
+  @ValueSource(ints = {32, 128})
   void areRightWithWideSubgroups(int size) {
     int[] keys = random.ints(150).toArray();
     int[] expected = IntStream.of(keys).sorted().toArray();
