@@ -53,7 +53,8 @@ final class Encoder {
     boolean followsFaultSites = workspace.status.siteCount() > 0;
     resolve(dispatch);
     double quickGroups = dispatch.pipeline().quickGroups(dispatch);
-    if (dispatch.groupCount() > quickGroups) {
+    double share = dispatch.pipeline().batchShare(dispatch.groupCount() / quickGroups);
+    if (dispatch.pipeline().needsTiming(share)) {
       runInSlices(dispatch, quickGroups);
       return;
     }
@@ -62,12 +63,7 @@ final class Encoder {
     }
     visitHazards(dispatch, recorder.hazards, true);
     emit(dispatch, 0, 0, dispatch.groups[0], recorder.commands);
-    double share = dispatch.pipeline().batchShare(dispatch.groupCount() / quickGroups);
     if (recorder.charge(share, workspace.status)) {
-      if (share > 1) {
-        // Several of these in a row would keep a stop waiting.
-        recorder.await(recorder.lastBatch(), workspace.status);
-      }
       // Many more dispatches may be held back, to be recorded straight after this one.
       workspace.status.poll();
     }
@@ -109,7 +105,7 @@ final class Encoder {
     double groupsPerStep = dispatch.groupCount() / dispatch.groups[axis];
     Engine engine = workspace.context.engine;
     // Until the first slice has ended, it is not known whether others are waiting.
-    double groups = quickGroups / MOST_GROWTH;
+    double groups = dispatch.groupCount() <= quickGroups ? quickGroups : quickGroups / MOST_GROWTH;
     long totalNanos = 0;
     recorder.await(recorder.lastBatch(), status);
     for (int start = 0; start < dispatch.groups[axis]; ) {

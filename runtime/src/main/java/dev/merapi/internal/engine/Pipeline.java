@@ -30,12 +30,15 @@ final class Pipeline {
   /** The instructions, of all its lanes, that a multiprocessor is trusted to run. */
   private static final double INSTRUCTIONS_PER_NANO = 100;
 
-  private static final double SOFTWARE_INSTRUCTIONS_PER_NANO = 10;
+  private static final double SOFTWARE_INSTRUCTIONS_PER_NANO = 2;
 
   /** With fewer invocations than this, a multiprocessor is partly idle. */
   private static final int FULL_INVOCATIONS = 2048;
 
   private static final int MOST_RESIDENT_GROUPS = 32;
+
+  /** A doubtful timing that lets a batch hold this many dispatches does no harm. */
+  private static final int AMPLE_BATCH = 32;
 
   /** What a profile calls its dispatches. */
   final String name;
@@ -56,6 +59,9 @@ final class Pipeline {
   private final List<Argument> arguments;
   private final Pace unmeasured;
   private volatile Pace pace;
+
+  /** One timing may have met a pause, or another thread's kernel, so it is checked by a second. */
+  private volatile boolean isDoubtful;
 
   Pipeline(
       long handle,
@@ -79,7 +85,8 @@ final class Pipeline {
     fewestGroups =
         adapter.isSoftware()
             ? Runtime.getRuntime().availableProcessors()
-            : adapter.processors() * Math.min(FULL_INVOCATIONS / invocations, MOST_RESIDENT_GROUPS);
+            : adapter.processors()
+                * Math.min(Math.max(FULL_INVOCATIONS / invocations, 1), MOST_RESIDENT_GROUPS);
     double speed =
         adapter.isSoftware()
             ? SOFTWARE_INSTRUCTIONS_PER_NANO
@@ -107,6 +114,11 @@ final class Pipeline {
     return pollsInLoops ? part : part * submissionNanos() / UNSTOPPABLE_SUBMISSION_NANOS;
   }
 
+  /** Whether a dispatch with this {@link #batchShare} should run by itself, and be timed. */
+  boolean needsTiming(double share) {
+    return share > 1 || (isDoubtful && share * AMPLE_BATCH > 1);
+  }
+
   /** How many groups one submission should have, if each nanosecond ends so many. */
   double groupsAt(double groupsPerNano) {
     double ofLongGroups = Math.min(WAVES * fewestGroups, groupsPerNano * LONGEST_SUBMISSION_NANOS);
@@ -120,8 +132,10 @@ final class Pipeline {
 
   /** Notes how long all groups of a dispatch took. */
   void measured(Dispatch dispatch, long nanos) {
+    boolean wasDoubtful = isDoubtful;
     double groups = groupsAt(dispatch.groupCount() / Math.max(nanos, 1));
     pace = mayRunLong ? new Pace(groups, dispatch, arguments) : new Pace(groups);
+    isDoubtful = !wasDoubtful;
   }
 
   void forgetSpeed() {
