@@ -53,19 +53,21 @@ final class RadixPass<K, V> {
     lowerInChunk = Scratch.ints(chunks * DIGITS);
   }
 
-  void run(Entries<K, V> from, Entries<K, V> to, int position) {
-    Gpu.launch(this::count, Groups.grid(chunks), new Entries<K, V>(from.keys(), null), position);
+  /** With {@code surveys}, it also finds the {@link #varyingPositions}. */
+  void run(Entries<K, V> from, Entries<K, V> to, int position, boolean surveys) {
+    Entries<K, V> keys = new Entries<>(from.keys(), null);
+    Gpu.launch(this::count, Groups.grid(chunks), keys, position, surveys);
     Gpu.launch(this::place, Groups.grid(DIGITS / COLUMNS));
     Gpu.launch(this::move, Groups.grid(tiles), from, to, position);
   }
 
-  /** After a pass, waits for it and returns a bit for each position at which the keys differ. */
+  /** Waits for the device, and returns a bit for each position at which the keys differ. */
   int varyingPositions() {
     return varying[0];
   }
 
   @Kernel(checked = false)
-  private void count(Grid grid, Entries<K, V> from, int position) {
+  private void count(Grid grid, Entries<K, V> from, int position, boolean surveys) {
     int[] bins = grid.sharedInts(DIGITS);
     int chunk = grid.groupX();
     int end = Math.min(tiles, (chunk + 1) << chunkBits);
@@ -82,7 +84,7 @@ final class RadixPass<K, V> {
           chunkTable[chunk * DIGITS + digit] = counts[index];
           lowerInChunk[chunk * DIGITS + digit] = lower[index];
         });
-    if (position == 0) {
+    if (surveys) {
       noteVarying(grid, differences, from.positions());
     }
   }

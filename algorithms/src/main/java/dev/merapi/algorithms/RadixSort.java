@@ -17,13 +17,14 @@ final class RadixSort {
     Entries<K, V> to = entries.scratch(entries.length());
     int needed = -1;
     for (int position = 0; position < entries.positions(); position++) {
+      boolean looks = position == 0 && entries.length() >= WORTH_A_LOOK;
       if ((needed >> position & 1) != 0) {
-        pass.run(from, to, position);
+        pass.run(from, to, position, looks);
         Entries<K, V> spare = from;
         from = to;
         to = spare;
       }
-      if (position == 0 && entries.length() >= WORTH_A_LOOK) {
+      if (looks) {
         needed = evenInNumber(pass.varyingPositions() | 1);
       }
     }

@@ -16,8 +16,10 @@ final class Library {
   static final List<Workload> WORKLOADS =
       List.of(
           Workload.of("prefix-sum", Library::prefixSum, 5003, 1000, 1_000_003, 1 << 26),
+          Workload.of("filter", Library::filter, 5003, 1_000_003, 1 << 26),
           Workload.of("sort", (data, n) -> sort(data, keys(n)), 3001, 1000, 1_000_003, 1 << 26),
           Workload.of("sort-skewed", (data, n) -> sort(data, skewedKeys(n)), 101, 1 << 26),
+          Workload.of("sort-pairs", Library::sortPairs, 101, 1 << 26),
           Workload.of("sort-with-copies", Library::sortWithCopies, 101, 1 << 26),
           Workload.of("gemv", (data, n) -> multiply(data, n, 1), 67, 1001, 8192).within(1e-4),
           Workload.of("gemm", (data, n) -> multiply(data, n, n), 37, 1001, 4096).within(1e-4),
@@ -30,6 +32,19 @@ final class Library {
     IntArray values = data.result(data.ints(n, 16));
     return Job.calling(() -> GpuArrays.prefixSum(values))
         .beside(() -> Arrays.parallelPrefix(values.asArray(), Integer::sum));
+  }
+
+  /** Keeps about half. */
+  private static Job filter(Data data, int n) {
+    IntArray values = data.ints(n, 16);
+    IntArray kept = data.result(data.of(new int[n]));
+    return Job.calling(() -> GpuArrays.filter(values, kept, value -> value >= 8))
+        .beside(
+            () -> {
+              int[] passed =
+                  IntStream.of(values.asArray()).parallel().filter(value -> value >= 8).toArray();
+              System.arraycopy(passed, 0, kept.asArray(), 0, passed.length);
+            });
   }
 
   private static int[] keys(int n) {
@@ -47,6 +62,24 @@ final class Library {
     return Job.calling(() -> GpuArrays.sort(keys))
         .resetBy(() -> data.copy(original, keys))
         .beside(() -> Arrays.parallelSort(keys.asArray()));
+  }
+
+  private static Job sortPairs(Data data, int n) {
+    int[] unsorted = keys(n);
+    IntArray original = data.of(unsorted);
+    IntArray keys = data.result(data.of(unsorted.clone()));
+    IntArray values = data.result(data.of(IntStream.range(0, n).toArray()));
+    return Job.calling(() -> GpuArrays.sort(keys, values))
+        .resetBy(() -> data.copy(original, keys))
+        .beside(() -> sortWithIndices(keys.asArray(), values.asArray()));
+  }
+
+  private static void sortWithIndices(int[] keys, int[] indices) {
+    long[] pairs = new long[keys.length];
+    Arrays.parallelSetAll(pairs, i -> (long) keys[i] << Integer.SIZE | i);
+    Arrays.parallelSort(pairs);
+    Arrays.parallelSetAll(keys, i -> (int) (pairs[i] >> Integer.SIZE));
+    Arrays.parallelSetAll(indices, i -> (int) pairs[i]);
   }
 
   private static Job sortWithCopies(Data data, int n) {

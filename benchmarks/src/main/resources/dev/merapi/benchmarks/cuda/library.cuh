@@ -14,6 +14,17 @@ WORKLOAD(prefixSumJob, "prefix-sum") {
   });
 }
 
+struct UpperHalf {
+  __device__ bool operator()(int value) const { return value >= 8; }
+};
+
+WORKLOAD(filterJob, "filter") {
+  int *values = data.ints(n, 16), *kept = data.result(data.zeros<int>(n)), *count = data.zeros<int>(1);
+  return withScratch(data, [=](void* scratch, size_t& bytes) {
+    return cub::DeviceSelect::If(scratch, bytes, values, kept, count, n, UpperHalf());
+  });
+}
+
 inline unsigned sortKey(int i) { return noise(0, i) * 0x9E3779B9u; }
 
 inline Job sortInto(Data& data, const int* keys, int* sorted, int n) {
@@ -31,6 +42,15 @@ WORKLOAD(sortSkewedJob, "sort-skewed") {
   auto skewed = [](int i) { return sortKey(i) >> (sortKey(i) % 32 | 16); };
   auto keys = data.of(Data::tabulate<int>(n, skewed));
   return sortInto(data, keys, data.result(data.zeros<int>(n)), n);
+}
+
+WORKLOAD(sortPairsJob, "sort-pairs") {
+  int *keys = data.of(Data::tabulate<int>(n, sortKey)), *sorted = data.result(data.zeros<int>(n));
+  int* values = data.of(Data::tabulate<int>(n, [](int i) { return i; }));
+  int* moved = data.result(data.zeros<int>(n));
+  return withScratch(data, [=](void* scratch, size_t& bytes) {
+    return cub::DeviceRadixSort::SortPairs(scratch, bytes, keys, sorted, values, moved, n);
+  });
 }
 
 WORKLOAD(sortWithCopiesJob, "sort-with-copies") {
