@@ -11,9 +11,9 @@ import java.util.List;
 final class MatrixContests {
   static final List<Contest> ALL =
       List.of(
-          new Contest("`multiply` of n by n floats: n", "loops", 256, MatrixContests::multiply),
-          new Contest("`multiplyVector`: n", "loops", 2048, MatrixContests::multiplyVector),
-          new Contest("`transpose`: n", "loops", 1024, MatrixContests::transpose));
+          new Contest("`multiply`, n by n floats", "loops", 256, MatrixContests::multiply),
+          new Contest("`multiplyVector`, n by n floats", "loops", 2048, MatrixContests::multiplyVector),
+          new Contest("`transpose`, n by n floats", "loops", 1024, MatrixContests::transpose));
 
   private MatrixContests() {}
 

@@ -30,13 +30,13 @@ final class TileCosts {
   private static final double STORE = 0.75;
 
   /** What the groups that run together wait for their first fetch and their last store. */
-  private static final double TURN = 1500;
+  private static final double TURN = 2500;
 
   /** What combining parts costs: once, for each part in turn, and for each of their totals. */
   private static final double DISPATCH = 6000;
 
   private static final double PART = 30;
-  private static final double TOTAL = 0.6;
+  private static final double TOTAL = 1.5;
 
   /** A multiprocessor's shared memory, and what each group takes of it besides its arrays. */
   private static final int SHARED_BYTES = 56 << 10;

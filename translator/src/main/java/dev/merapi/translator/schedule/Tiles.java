@@ -19,7 +19,6 @@ final class Tiles {
           TileShape.of(8, 8, 8, 8, 16),
           TileShape.of(16, 16, 4, 4, 32),
           TileShape.of(8, 8, 4, 4, 16),
-          TileShape.of(16, 16, 2, 2, 32),
           TileShape.of(4, 32, 4, 2, 64),
           TileShape.of(16, 8, 4, 2, 64),
           TileShape.of(8, 4, 2, 4, 16),
@@ -234,28 +233,35 @@ final class Tiles {
   }
 
   private List<Value> place(Option option) {
-    if (option.partLength == null) {
+    Value partLength = option.partLength;
+    if (partLength == null) {
       return placeTiles(launcher, option.shape, null);
     }
+    return launcher.whenPicked(() -> placeParts(option.shape, partLength));
+  }
+
+  private List<Value> placeParts(TileShape shape, Value partLength) {
     launcher.remark("the inner loop is cut into parts when the iterations are few");
-    Parts parts = new Parts(host, contraction, option.partLength);
-    placeTiles(launcher.beforehand(parts.first()), option.shape, parts);
+    Parts parts = new Parts(host, contraction, partLength);
+    placeTiles(launcher.beforehand(parts.first()), shape, parts);
     Nest second = parts.second();
-    Launcher last = launcher.instead(second);
+    Launcher last = withinFootprints(launcher.instead(second));
     Layout layout = Layout.single(contraction.order(), last.groupSize(128));
-    return (contraction.strays() ? last.withoutFootprints() : last)
-        .place(
-            () ->
-                Unroll.apply(
-                    host, last.dispatch(new Mapping(host, second, layout), null), 32, TRIP_BUDGET));
+    Dispatch combining = last.dispatch(new Mapping(host, second, layout), null);
+    return last.place(() -> Unroll.apply(host, combining, 32, TRIP_BUDGET));
   }
 
   private List<Value> placeTiles(Launcher from, TileShape shape, @Nullable Parts parts) {
-    return (contraction.strays() ? from.withoutFootprints() : from)
+    return withinFootprints(from)
         .placeWide(
             widens(shape),
             () -> dispatch(shape.withWideFetches(), parts),
             () -> dispatch(shape, parts));
+  }
+
+  /** A launcher that announces no footprint which the loads would leave. */
+  private Launcher withinFootprints(Launcher from) {
+    return contraction.strays() ? from.withoutFootprints() : from;
   }
 
   /** A host condition for wide fetches: runs divide the columns, and what each load runs along. */
