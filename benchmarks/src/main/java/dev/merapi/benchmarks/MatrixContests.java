@@ -7,12 +7,13 @@ import dev.merapi.kernel.FloatArray;
 import java.util.Arrays;
 import java.util.List;
 
-/** The methods of {@link Matrices} on n by n floats, each with loops that the JIT does well on. */
+/** The methods of {@link Matrices} on n by n floats, each with the loops of one thread. */
 final class MatrixContests {
   static final List<Contest> ALL =
       List.of(
           new Contest("`multiply`, n by n floats", "loops", 256, MatrixContests::multiply),
-          new Contest("`multiplyVector`, n by n floats", "loops", 2048, MatrixContests::multiplyVector),
+          new Contest(
+              "`multiplyVector`, n by n floats", "loops", 2048, MatrixContests::multiplyVector),
           new Contest("`transpose`, n by n floats", "loops", 1024, MatrixContests::transpose));
 
   private MatrixContests() {}

@@ -31,8 +31,11 @@ final class Stage {
     void bindCounter(Rewriter lane, Value step, int run, int element);
   }
 
-  /** An element that this invocation fetches: the start of its run, and its number within that. */
-  private record Cell(Value step, Value position, int element) {}
+  /**
+   * An element that an invocation fetches: how far its run starts from the invocation's first, and
+   * its number within that run.
+   */
+  private record Cell(int steps, int positions, int element) {}
 
   private final Contraction.Staged staged;
   private final TileShape shape;
@@ -45,8 +48,9 @@ final class Stage {
     this.staged = staged;
     this.shape = shape;
     this.alongLoop = staged.alongLoop() || staged.place() < 0;
-    this.byStep =
-        staged.place() < 0 || (alongLoop && (shape.laneCount() == 1 || shape.depth() >= DEEP));
+    // A square tile reads its buffers so often that single fetches repay their transposing.
+    boolean isDeep = shape.depth() >= DEEP && (shape.run() > 1 || shape.span(0) != shape.span(1));
+    this.byStep = staged.place() < 0 || (alongLoop && (shape.laneCount() == 1 || isDeep));
   }
 
   boolean isByStep() {
@@ -74,11 +78,11 @@ final class Stage {
     return load().result().type();
   }
 
-  /** The shared memory that the stages of a contraction take. */
+  /** The most shared memory that the stages of a contraction take, however they fetch. */
   static int bytes(Contraction contraction, TileShape shape) {
     int bytes = 0;
     for (Contraction.Staged staged : contraction.staged()) {
-      Stage stage = new Stage(staged, shape);
+      Stage stage = new Stage(staged, shape.withWideFetches());
       bytes += HALVES * stage.half() * stage.type().kind().bytes();
     }
     return bytes;
@@ -89,21 +93,20 @@ final class Stage {
         Opcode.SHARED_ARRAY, 16 / type().kind().bytes(), type().array(), Value.of(HALVES * half()));
   }
 
-  private List<Cell> cells(Builder device) {
-    int runs = shape.depth() * span() / shape.run();
-    int perLine = (alongLoop ? shape.depth() : span()) / shape.run();
-    int width = Math.min(perLine, shape.groupSize());
-    Value own = Dispatch.localId(device);
-    own = runs < shape.groupSize() ? Indices.remainder(device, own, runs) : own;
+  private int runs() {
+    return shape.depth() * span() / shape.run();
+  }
+
+  /** How many runs lie side by side in memory. */
+  private int runsInLine() {
+    return (alongLoop ? shape.depth() : span()) / shape.run();
+  }
+
+  private List<Cell> cells() {
     List<Cell> cells = new ArrayList<>();
-    for (int first = 0; first < runs; first += shape.groupSize()) {
-      Value along =
-          device.mul(
-              device.add(Indices.remainder(device, own, width), first % perLine), shape.run());
-      Value across =
-          span() == 1
-              ? Value.of(0)
-              : device.add(Indices.quotient(device, own, width), first / perLine);
+    for (int first = 0; first < runs(); first += shape.groupSize()) {
+      int along = first % runsInLine() * shape.run();
+      int across = first / runsInLine();
       for (int element = 0; element < shape.run(); element++) {
         cells.add(alongLoop ? new Cell(along, across, element) : new Cell(across, along, element));
       }
@@ -111,19 +114,34 @@ final class Stage {
     return cells;
   }
 
+  /** Where this invocation's first run starts: along its line in memory, or across the lines. */
+  private Value firstRun(Builder device, boolean along) {
+    Value own = Dispatch.localId(device);
+    own = runs() < shape.groupSize() ? Indices.remainder(device, own, runs()) : own;
+    int width = Math.min(runsInLine(), shape.groupSize());
+    if (along) {
+      return device.mul(Indices.remainder(device, own, width), shape.run());
+    }
+    return span() == 1 ? Value.of(0) : Indices.quotient(device, own, width);
+  }
+
   /** Loads this invocation's part of a stretch from global memory. */
   List<Value> fetch(Builder device, Origin origin, Value stretch) {
-    List<Cell> cells = cells(device);
+    List<Cell> cells = cells();
+    Value firstStep = device.add(device.mul(stretch, shape.depth()), firstRun(device, alongLoop));
     Jam jam = new Jam(device, cells.size());
     for (int i = 0; i < cells.size(); i++) {
       Cell cell = cells.get(i);
-      Value step = device.add(device.mul(stretch, shape.depth()), cell.step);
       origin.bindCounter(
-          jam.lane(i), step, alongLoop ? shape.run() : 1, alongLoop ? cell.element : 0);
+          jam.lane(i),
+          device.add(firstStep, cell.steps),
+          alongLoop ? shape.run() : 1,
+          alongLoop ? cell.element : 0);
+      Value position = device.add(firstRun(device, !alongLoop), cell.positions);
       origin.bindIndex(
           jam.lane(i),
           staged.place(),
-          byStep ? shape.positionOfRank(device, staged.place(), cell.position) : cell.position,
+          byStep ? shape.positionOfRank(device, staged.place(), position) : position,
           alongLoop ? 1 : shape.run(),
           alongLoop ? 0 : cell.element);
       origin.bindIndex(jam.lane(i), 2, Value.of(0), 1, 0);
@@ -132,12 +150,14 @@ final class Stage {
     return jam.map(load().results());
   }
 
-  /** Stores what {@link #fetch} gave into the buffer. */
+  /** Stores what {@link #fetch} gave into the buffer, at constant distances from one address. */
   void store(Builder device, Value buffer, Value stretch, Iterator<Value> fetched) {
-    for (Cell cell : cells(device)) {
-      Value step = device.add(cell.step, alongLoop ? cell.element : 0);
-      Value position = device.add(cell.position, alongLoop ? 0 : cell.element);
-      device.store(buffer, slot(device, stretch, step, position), fetched.next());
+    Value first = slot(device, stretch, firstRun(device, alongLoop), firstRun(device, !alongLoop));
+    for (Cell cell : cells()) {
+      int steps = cell.steps + (alongLoop ? cell.element : 0);
+      int positions = cell.positions + (alongLoop ? 0 : cell.element);
+      int distance = byStep ? positions * pitch() + steps : steps * pitch() + positions;
+      device.store(buffer, device.add(first, distance), fetched.next());
     }
   }
 

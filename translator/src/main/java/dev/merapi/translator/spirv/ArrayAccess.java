@@ -13,6 +13,7 @@ import static org.lwjgl.util.spvc.Spv.SpvOpShiftRightLogical;
 import static org.lwjgl.util.spvc.Spv.SpvOpUConvert;
 
 import dev.merapi.translator.Feature;
+import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Kind;
 import dev.merapi.translator.ir.Value;
 import org.jspecify.annotations.Nullable;
@@ -89,8 +90,25 @@ final class ArrayAccess {
     return elements.decode(kind, cell.load(code), cell.type(), 0);
   }
 
+  /** Stores at an index whose instruction may show a cheaper way to address it. */
+  void store(Values values, Value index, int value) {
+    Instruction sum = values.sum(index);
+    if (variable != null
+        && sum != null
+        && sum.operand(1).isConstant()
+        && variable.isWholeVectors(sum.operand(1).bits())) {
+      int base = inVariable(values.id(sum.operand(0)));
+      store(variable.element(code, base, (int) sum.operand(1).bits()), value);
+    } else {
+      store(values.id(index), value);
+    }
+  }
+
   void store(int index, int value) {
-    Cell cell = cell(index);
+    store(cell(index), value);
+  }
+
+  private void store(Cell cell, int value) {
     if (isLocal()) {
       cell.store(code, elements.normalise(kind, value));
     } else if (cell.isPacked()) {

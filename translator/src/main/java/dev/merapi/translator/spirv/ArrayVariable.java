@@ -6,6 +6,7 @@ import static org.lwjgl.util.spvc.Spv.SpvOpAccessChain;
 import static org.lwjgl.util.spvc.Spv.SpvOpBitwiseAnd;
 import static org.lwjgl.util.spvc.Spv.SpvOpIAdd;
 import static org.lwjgl.util.spvc.Spv.SpvOpIMul;
+import static org.lwjgl.util.spvc.Spv.SpvOpShiftRightArithmetic;
 import static org.lwjgl.util.spvc.Spv.SpvOpShiftRightLogical;
 import static org.lwjgl.util.spvc.Spv.SpvOpSpecConstantOp;
 import static org.lwjgl.util.spvc.Spv.SpvOpTypeArray;
@@ -169,6 +170,28 @@ final class ArrayVariable {
                 divide(code, cell, lanes),
                 code.withConstant(SpvOpBitwiseAnd, cell, lanes - 1));
     return new Cell(pointer, cellType, storageClass, 0, shift);
+  }
+
+  /** Whether a positive distance leads to the same lane of a later vector. */
+  boolean isWholeVectors(long distance) {
+    return lanes > 1 && elementsPerCell == 1 && distance > 0 && distance % lanes == 0;
+  }
+
+  /**
+   * The cell at such a distance from an index, which may itself be negative. A driver works out the
+   * vector and the lane once for all distances, as it does not from their sums.
+   */
+  Cell element(FunctionBuilder code, int index, int distance) {
+    int vector =
+        code.withConstant(SpvOpShiftRightArithmetic, index, Integer.numberOfTrailingZeros(lanes));
+    int pointer =
+        code.value(
+            SpvOpAccessChain,
+            module.pointerType(storageClass, cellType),
+            id,
+            code.withConstant(SpvOpIAdd, vector, distance / lanes),
+            code.withConstant(SpvOpBitwiseAnd, index, lanes - 1));
+    return new Cell(pointer, cellType, storageClass, 0, 0);
   }
 
   /** The whole vector that begins with an element. */

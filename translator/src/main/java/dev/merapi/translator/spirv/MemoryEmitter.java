@@ -225,7 +225,7 @@ final class MemoryEmitter {
         yield NOTHING;
       }
       case STORE -> {
-        array.store(index, operands[0]);
+        array.store(values, instruction.operand(1), operands[0]);
         yield NOTHING;
       }
       default -> {

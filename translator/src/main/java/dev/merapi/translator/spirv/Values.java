@@ -6,15 +6,20 @@ import static org.lwjgl.util.spvc.Spv.SpvOpFNegate;
 import static org.lwjgl.util.spvc.Spv.SpvOpUConvert;
 
 import dev.merapi.translator.ir.Arithmetic;
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Quirk;
 import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.program.Abi;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The SPIR-V ids of one function's values: one for a scalar, and {@link ArrayIds} for an array. */
 final class Values {
@@ -22,6 +27,9 @@ final class Values {
   private final ModuleBuilder module;
   private final FunctionBuilder code;
   private final Map<Value, int[]> ids = new HashMap<>();
+
+  /** The sums that a phi has carried out of their block, where their operands stay. */
+  private final Set<Value> mergedSums = new HashSet<>();
 
   /** The hidden zeros of the current block, by type and quirk. */
   private final Map<List<Object>, Integer> hiddenZeros = new HashMap<>();
@@ -45,6 +53,9 @@ final class Values {
       int count = value.type().isArray() ? ArrayIds.COUNT : 1;
       ids.put(value, Arrays.copyOfRange(all, next, next + count));
       next += count;
+      if (value.definedBy(Opcode.ADD) != null) {
+        mergedSums.add(value);
+      }
     }
   }
 
@@ -62,6 +73,11 @@ final class Values {
     }
     int negative = code.value(SpvOpFNegate, shader.type(type), hiddenZero(type, Quirk.FOLDS_ZERO));
     return code.select(shader.type(type), shader.quirk(Quirk.FOLDS_ZERO), negative, literal(value));
+  }
+
+  /** The ADD that gives a value, if there is one and its operands are in scope too. */
+  @Nullable Instruction sum(Value value) {
+    return mergedSums.contains(value) ? null : value.definedBy(Opcode.ADD);
   }
 
   /** As {@link #id}, for a comparison: no driver gets that wrong with a constant. */
