@@ -27,6 +27,8 @@
     <!-- A fixed date for the entries of jars makes builds reproducible. -->
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <auto-service.version>1.1.1</auto-service.version>
+    <!-- Tests are too short to repay the optimising compiler, which nearly doubles their work. -->
+    <test.jit>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jit>
     <!-- The natives that tests load. The profiles below name other platforms. -->
     <lwjgl.natives>natives-linux</lwjgl.natives>
   </properties>
@@ -109,7 +111,7 @@
           <version>3.5.6</version>
           <configuration>
             <!-- A crash inside a driver can hang the JVM's error report for minutes. -->
-            <argLine>-XX:+SuppressFatalErrorMessage --enable-native-access=ALL-UNNAMED</argLine>
+            <argLine>${test.jit} -XX:+SuppressFatalErrorMessage --enable-native-access=ALL-UNNAMED</argLine>
             <forkedProcessTimeoutInSeconds>900</forkedProcessTimeoutInSeconds>
             <useModulePath>false</useModulePath>
             <useManifestOnlyJar>false</useManifestOnlyJar>
