@@ -60,6 +60,15 @@ class FloatingPointTest {
   }
 
   @Test
+  void theMagnitudeOfAnInfiniteConstantKeepsItsSign() {
+    float[] values = {1, 2, -3};
+    Oracle.check(
+        Call.forEach(
+            values.length,
+            i -> values[i] -= values[i] > 1 ? 1 : Math.abs(Float.NEGATIVE_INFINITY - values[i])));
+  }
+
+  @Test
   void aMinimumThatFoldsToNanIsTheSameInEachBranch() {
     float[] in = Numbers.floats(64);
     float[] out = new float[64];

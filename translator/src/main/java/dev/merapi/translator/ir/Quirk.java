@@ -24,7 +24,7 @@ public enum Quirk {
   CAPS_LOOPS,
   /** Branches that nest about 80 deep silently go wrong. */
   CAPS_NESTING,
-  /** Arithmetic with the constant 0.0 is folded as if there were no NaN, infinity or -0. */
+  /** Arithmetic with a constant 0.0 or infinity is folded wrongly. */
   FOLDS_ZERO,
   /** A long that is a widened int is compared wrongly with a constant, as by Mesa 22. */
   NARROWS_COMPARISONS,

@@ -56,7 +56,6 @@ import dev.merapi.translator.ir.NativeFunction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Quirk;
 import dev.merapi.translator.ir.Type;
-import dev.merapi.translator.ir.Value;
 
 /**
  * Emits arithmetic whose numbers have been lowered, so that each opcode is one SPIR-V instruction
@@ -276,12 +275,7 @@ final class ArithmeticEmitter {
     if (instruction.attribute() == NativeFunction.FMA
         && instruction.operand(0).isConstant()
         && instruction.operand(1).isConstant()) {
-      Type type = instruction.operand(0).type();
-      Type bits = type == Type.F32 ? Type.I32 : Type.I64;
-      int factor = values.id(Value.constant(bits, instruction.operand(0).bits()));
-      int hidden =
-          code.value(SpvOpBitcast, shader.type(type), disguised(factor, bits, Quirk.FOLDS_ZERO));
-      return new int[] {hidden, operands[1], operands[2]};
+      return new int[] {values.hidden(instruction.operand(0)), operands[1], operands[2]};
     }
     return operands;
   }

@@ -1,5 +1,7 @@
 package dev.merapi.translator.spirv;
 
+import static org.lwjgl.util.spvc.Spv.SpvOpBitcast;
+import static org.lwjgl.util.spvc.Spv.SpvOpBitwiseXor;
 import static org.lwjgl.util.spvc.Spv.SpvOpConstant;
 import static org.lwjgl.util.spvc.Spv.SpvOpConvertUToF;
 import static org.lwjgl.util.spvc.Spv.SpvOpFNegate;
@@ -65,6 +67,9 @@ final class Values {
       return ids(value)[0];
     }
     Type type = value.type();
+    if (type.isFloating() && Double.isInfinite(Arithmetic.number(type, value.bits()))) {
+      return hidden(value);
+    }
     if (!type.isFloating() || Arithmetic.number(type, value.bits()) != 0) {
       return literal(value);
     }
@@ -116,6 +121,18 @@ final class Values {
     return type.kind().bytes() == Long.BYTES
         ? module.wideConstant(shader.type(type), constant.bits())
         : module.constant(SpvOpConstant, shader.type(type), (int) constant.bits());
+  }
+
+  /** A floating-point constant that a driver which folds such wrongly cannot see to be one. */
+  int hidden(Value constant) {
+    Type bits = constant.type() == Type.F32 ? Type.I32 : Type.I64;
+    int same =
+        code.value(
+            SpvOpBitwiseXor,
+            shader.type(bits),
+            literal(Value.constant(bits, constant.bits())),
+            hiddenZero(bits, Quirk.FOLDS_ZERO));
+    return code.value(SpvOpBitcast, shader.type(constant.type()), same);
   }
 
   /** A zero that a driver with a quirk cannot see to be one. For any other it is the constant. */
