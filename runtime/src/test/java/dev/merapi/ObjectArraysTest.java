@@ -154,16 +154,48 @@ class ObjectArraysTest {
   @Test
   void manyShortRowsTravelBothWays() {
     int[][] rows = new int[20_000][];
-    Arrays.setAll(rows, i -> new int[i % 7]);
-    int[] sameAsRow = rows[19_998];
+    Arrays.setAll(rows, i -> new int[i % 1000 == 999 ? 300 : i % 7]);
     Oracle.check(
         Call.forEach(
             rows.length,
             i -> {
               for (int j = 0; j < rows[i].length; j++) {
-                rows[i][j] += i + j + sameAsRow.length;
+                rows[i][j] += i + j;
               }
             }));
+  }
+
+  static void bump(byte[][] rows) {
+    for (@Parallel int i = 0; i < rows.length; i++) {
+      for (int j = 0; j < rows[i].length; j++) {
+        rows[i][j] += (byte) (i + 1);
+      }
+    }
+  }
+
+  /** Reaches a row in a second way, before, between or after the loops over its table. */
+  static int bumpAndPeek(byte[][] rows, byte[][] others, byte[] alias, int when) {
+    int seen = 0;
+    for (int round = 0; round < 3; round++) {
+      if (round == when) {
+        seen = alias[1]++;
+        bump(others);
+      }
+      if (round < 2) {
+        bump(rows);
+      }
+    }
+    return seen;
+  }
+
+  @Test
+  void aShortRowIsOneArrayHoweverItIsReached() {
+    for (int when = 0; when < 4; when++) {
+      byte[][] rows = {{1}, {}, {2, 3, 4}, new byte[17]};
+      byte[][] others = {{9}, rows[3]};
+      Oracle.check(Call.of(ObjectArraysTest::bumpAndPeek, rows, others, rows[2], when));
+      Oracle.check(Call.of(ObjectArraysTest::bumpAndPeek, rows, others, new byte[2], when));
+    }
   }
 
   record Series(float[] values) {}

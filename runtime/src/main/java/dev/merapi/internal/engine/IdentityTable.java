@@ -13,6 +13,10 @@ import org.jspecify.annotations.Nullable;
 final class IdentityTable<V> {
   private static final int FIRST_SLOTS = 16;
   private static final int MOST_KEPT_SLOTS = 256;
+
+  /** After growing: room for a second table as long as the first, and a few arrays more. */
+  private static final int SLOTS_PER_KEY = 5;
+
   private static final int GOLDEN_RATIO = 0x9E3779B9;
 
   private final ArrayList<Object> keys = new ArrayList<>();
@@ -31,13 +35,15 @@ final class IdentityTable<V> {
     return entry == 0 ? null : values.get(entry - 1);
   }
 
-  void putIfAbsent(Object key, V value) {
+  void put(Object key, V value) {
     reserve(1);
     int slot = slotOf(key);
     if (slots[slot] == 0) {
       keys.add(key);
       values.add(value);
       slots[slot] = keys.size();
+    } else {
+      values.set(slots[slot] - 1, value);
     }
   }
 
@@ -47,7 +53,7 @@ final class IdentityTable<V> {
     if (size > slots.length / 2) {
       keys.ensureCapacity(size);
       values.ensureCapacity(size);
-      slots = new int[Math.multiplyExact(size, 4)];
+      slots = new int[Math.multiplyExact(size, SLOTS_PER_KEY)];
       for (int position = 0; position < keys.size(); position++) {
         slots[slotOf(keys.get(position))] = position + 1;
       }
@@ -59,7 +65,7 @@ final class IdentityTable<V> {
     IdentityTable<V> kept = new IdentityTable<>();
     for (int position = 0; position < keys.size(); position++) {
       if (!isUnwanted.test(values.get(position))) {
-        kept.putIfAbsent(keys.get(position), values.get(position));
+        kept.put(keys.get(position), values.get(position));
       }
     }
     return kept;

@@ -26,9 +26,9 @@ public final class Repeats {
     Set<Object> seen = identitySet();
     Set<Object> repeated = identitySet();
     for (int index = 0; index < hashes.length; index++) {
-      Object object = objects[index];
-      if (mayHold(suspects, hashes[index]) && object != null && !seen.add(object)) {
-        repeated.add(object);
+      Object suspect = mayHold(suspects, hashes[index]) ? objects[index] : null;
+      if (suspect != null && !seen.add(suspect)) {
+        repeated.add(suspect);
       }
     }
     return repeated;
@@ -37,12 +37,19 @@ public final class Repeats {
   /** Returns a filter of the hashes that occur twice, and a few others. */
   private static long[] suspects(int[] hashes) {
     long[] once = new long[hashes.length / OBJECTS_PER_WORD + 1];
-    long[] twice = new long[once.length];
+    // It holds so few that it can be small enough for the nearest caches.
+    long[] twice = new long[once.length / 16 + 1];
     for (int hash : hashes) {
-      long[] filter = mayHold(once, hash) ? twice : once;
-      filter[word(filter, hash)] |= bits(hash);
+      if (mayHold(once, hash)) {
+        add(twice, hash);
+      }
+      add(once, hash);
     }
     return twice;
+  }
+
+  private static void add(long[] filter, int hash) {
+    filter[word(filter, hash)] |= bits(hash);
   }
 
   private static boolean mayHold(long[] filter, int hash) {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A launch's time is divided into epochs, each of which ends when the host has waited for
  * everything so far. An array that was last used in the current epoch may be in use now.
  */
-abstract sealed class Resident permits PlainResident, DeviceResident, RowTable {
+abstract sealed class Resident permits PlainResident, DeviceResident, RowTable, ShortRows {
   private static final int MOST_WINDOW_LENGTH = 1 << 16;
 
   final Kind kind;

@@ -33,12 +33,40 @@ final class Residents {
   Resident of(Object array) {
     Object root = Operands.root(array);
     Resident resident = root instanceof Resident temporary ? temporary : byRoot.get(root);
-    if (resident == null) {
+    if (resident instanceof ShortRows shortRows) {
+      shortRows.split(this);
+      return of(root);
+    } else if (resident == null) {
       resident = create(root);
-      byRoot.putIfAbsent(root, resident);
-      all.add(resident);
+      register(root, resident);
     }
     return resident;
+  }
+
+  void register(Object root, Resident resident) {
+    byRoot.put(root, add(resident));
+  }
+
+  /** Keeps a resident that no array stands for. */
+  <R extends Resident> R add(R resident) {
+    all.add(resident);
+    return resident;
+  }
+
+  /** Leaves a Java array to some short rows, unless the launch knows it already. */
+  boolean claim(Object row, ShortRows shortRows) {
+    if (byRoot.get(row) != null) {
+      return false;
+    }
+    awaitTurn(row);
+    byRoot.put(row, shortRows);
+    return true;
+  }
+
+  private void awaitTurn(Object root) {
+    if (!isQueued) {
+      context.engine.awaitQueued(root);
+    }
   }
 
   private Resident create(Object root) {
@@ -47,9 +75,7 @@ final class Residents {
       byRoot.reserve(rows.length);
       return new RowTable(rows, this);
     }
-    if (!isQueued) {
-      context.engine.awaitQueued(root);
-    }
+    awaitTurn(root);
     if (!(root instanceof Storage storage)) {
       return new PlainResident(root);
     }
@@ -63,14 +89,12 @@ final class Residents {
   }
 
   PlainResident newTemporary(Kind kind, int length, Allocation allocation) {
-    PlainResident temporary = new PlainResident(kind, length, allocation);
-    all.add(temporary);
-    return temporary;
+    return add(new PlainResident(kind, length, allocation));
   }
 
   Object export(PlainResident temporary) {
     Object array = temporary.export();
-    byRoot.putIfAbsent(array, temporary);
+    byRoot.put(array, temporary);
     return array;
   }
 
@@ -122,9 +146,16 @@ final class Residents {
     for (int i = 0; i < all.size(); i++) {
       if (all.get(i) instanceof PlainResident plain) {
         plain.download(transfers);
+      } else if (all.get(i) instanceof ShortRows shortRows) {
+        shortRows.download(transfers);
       }
     }
     transfers.finish();
+    for (int i = 0; i < all.size(); i++) {
+      if (all.get(i) instanceof ShortRows shortRows) {
+        shortRows.deliver();
+      }
+    }
   }
 
   void undo() {

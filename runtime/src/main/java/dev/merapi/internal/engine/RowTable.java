@@ -12,9 +12,12 @@ final class RowTable extends Resident {
   /** Rows up to this size share allocations of about this size, and so their copy commands. */
   private static final long PACK_BYTES = 16L << 20;
 
+  /** Null for a row that is null, or among the short rows. */
   private final @Nullable Resident[] rows;
+
   private final int[] offsets;
   private final int[] lengths;
+  private final @Nullable ShortRows shortRows;
   private boolean hasHugeRow;
   private boolean isPreparedForWriting;
 
@@ -23,10 +26,17 @@ final class RowTable extends Resident {
     rows = new Resident[table.length];
     offsets = new int[table.length];
     lengths = new int[table.length];
+    Kind rowKind = table.length > 0 && table[0] != null ? Operands.kind(table[0]) : Kind.REF;
+    shortRows = rowKind == Kind.REF ? null : residents.add(new ShortRows(rowKind, rows));
     for (int i = 0; i < table.length; i++) {
       Object row = table[i];
       lengths[i] = Operands.length(row);
-      if (row != null) {
+      if (row == null) {
+        continue;
+      }
+      if (shortRows != null && shortRows.accepts(row) && residents.claim(row, shortRows)) {
+        shortRows.add(i, row);
+      } else {
         Resident resident = residents.of(row);
         if (resident instanceof PlainResident temporary) {
           temporary.pin();
@@ -49,6 +59,9 @@ final class RowTable extends Resident {
       return;
     }
     super.use(writes, epoch);
+    if (shortRows != null) {
+      shortRows.use(writes, epoch);
+    }
     for (Resident row : rows) {
       if (row != null) {
         row.use(writes, epoch);
@@ -60,6 +73,9 @@ final class RowTable extends Resident {
   void prepare(boolean writes, Placement placement, Workspace workspace) {
     if (memory != null && (isPreparedForWriting || !writes)) {
       return;
+    }
+    if (shortRows != null) {
+      shortRows.prepare(writes, placement);
     }
     for (int first = 0; first < rows.length; ) {
       first = pack(first, workspace);
@@ -111,7 +127,11 @@ final class RowTable extends Resident {
     long[] words = new long[Math.multiplyExact(rows.length, WORDS_PER_ROW)];
     for (int i = 0; i < rows.length; i++) {
       Resident row = rows[i];
-      words[i * WORDS_PER_ROW] = row == null ? 0 : row.addressOf(offsets[i]);
+      if (row != null) {
+        words[i * WORDS_PER_ROW] = row.addressOf(offsets[i]);
+      } else if (shortRows != null) {
+        words[i * WORDS_PER_ROW] = shortRows.addressOfRow(i);
+      }
       words[i * WORDS_PER_ROW + Abi.ROW_LENGTH / Long.BYTES] = lengths[i];
     }
     memory = workspace.context.allocator.device((long) words.length * Long.BYTES);
