@@ -1,5 +1,6 @@
 package dev.merapi.translator.analysis;
 
+import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
@@ -9,7 +10,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Says which array values of a function may share elements. */
+/** Says which array values may share elements, and how the host can tell at launch. */
 public final class Aliases {
   private final Set<Value> parameters;
   private final boolean storesReferences;
@@ -61,9 +62,53 @@ public final class Aliases {
         || !((isFresh(first) && isKnown(second)) || (isFresh(second) && isKnown(first)));
   }
 
+  /**
+   * A host condition under which two arrays share no element.
+   *
+   * @param varying the values that the host does not have
+   */
+  public static Value disjoint(Builder host, Value a, Value b, Set<Value> varying) {
+    Value first = origin(a, varying);
+    Value second = origin(b, varying);
+    if (first.equals(second)) {
+      return Value.FALSE;
+    }
+    if (a.type().kind() != b.type().kind() || areBothFresh(first, second)) {
+      return Value.TRUE;
+    }
+    if (varying.contains(first) || varying.contains(second)) {
+      return Value.of(
+          (isFresh(first) && !varying.contains(second))
+              || (isFresh(second) && !varying.contains(first)));
+    }
+    return host.not(host.emit(Opcode.OVERLAP, first, second));
+  }
+
+  /** The array that device code took this row from, or the array itself. */
+  public static Value origin(Value array, Set<Value> varying) {
+    Instruction row = array.definedBy(Opcode.ROW);
+    return row != null && varying.contains(array) ? origin(row.operand(0), varying) : array;
+  }
+
+  /** The host's array of arrays of which this is a row, if there is one. */
+  public static @Nullable Value hostTable(Value array, Set<Value> varying) {
+    Instruction row = array.definedBy(Opcode.ROW);
+    return row == null || varying.contains(row.operand(0)) ? null : row.operand(0);
+  }
+
+  /** Whether device code made this array, as a local or a shared one. */
+  public static boolean isDeviceMade(Value array, Set<Value> varying) {
+    return varying.contains(array) && isFresh(array);
+  }
+
+  /** Whether both are allocations, which are one array only if they are one value. */
+  public static boolean areBothFresh(Value a, Value b) {
+    return isFresh(a) && isFresh(b);
+  }
+
+  /** Whether the array was made by this very instruction, so that nothing older can alias it. */
   private static boolean isFresh(Value array) {
-    return array.definedBy(Opcode.NEW_ARRAY) != null
-        || array.definedBy(Opcode.SHARED_ARRAY) != null;
+    return array.allocation() != null;
   }
 
   /** Whether the array cannot be some allocation under another name. */

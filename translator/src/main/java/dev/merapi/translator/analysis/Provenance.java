@@ -5,7 +5,6 @@ import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.MatrixOperation;
-import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
@@ -112,11 +111,11 @@ public final class Provenance {
         case YIELD -> flow(operands, yielded);
         case RETURN -> flow(operands, functionResults);
         case BREAK -> flow(operands, target(instruction).results());
-        case CONTINUE -> flow(operands, carried(target(instruction)));
-        case LOOP -> flow(operands, carried(instruction));
+        case CONTINUE -> flow(operands, target(instruction).carried());
+        case LOOP -> flow(operands, instruction.carried());
         case FOR -> {
-          flow(instruction.operandsFrom(3), carried(instruction));
-          flow(carried(instruction), results);
+          flow(instruction.operandsFrom(3), instruction.carried());
+          flow(instruction.carried(), results);
         }
         case CALL -> {
           Function callee = instruction.attribute(Function.class);
@@ -141,10 +140,6 @@ public final class Provenance {
 
   private Instruction target(Instruction exit) {
     return Objects.requireNonNull(labelled.get(exit.label()));
-  }
-
-  private static List<Value> carried(Instruction loop) {
-    return loop.body().parametersFrom(loop.opcode() == Opcode.LOOP ? 0 : 1);
   }
 
   private void flow(List<Value> from, List<Value> to) {

@@ -395,8 +395,7 @@ public final class Ranges {
 
   /** The host's array of arrays of which this is a row. */
   @Nullable Value rowsOf(Value array) {
-    Instruction row = array.definedBy(Opcode.ROW);
-    return row == null || varies(row.operand(0)) ? null : row.operand(0);
+    return Aliases.hostTable(array, varying);
   }
 
   Value shortestRow(Value rows) {

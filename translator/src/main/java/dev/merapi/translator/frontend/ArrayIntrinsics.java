@@ -4,14 +4,12 @@ import dev.merapi.translator.Diagnostic;
 import dev.merapi.translator.analysis.Polynomial;
 import dev.merapi.translator.frontend.JavaValue.Array;
 import dev.merapi.translator.frontend.JavaValue.HostObject;
-import dev.merapi.translator.frontend.JavaValue.Mutable;
 import dev.merapi.translator.frontend.JavaValue.Null;
 import dev.merapi.translator.frontend.JavaValue.Primitive;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Fault;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Kind;
-import dev.merapi.translator.ir.LoopMark;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
@@ -20,7 +18,6 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -35,11 +32,13 @@ final class ArrayIntrinsics {
   private final Machine machine;
   private final Builder builder;
   private final Elements elements;
+  private final ArrayMoves moves;
 
   private ArrayIntrinsics(Machine machine) {
     this.machine = machine;
     this.builder = machine.builder;
     this.elements = machine.elements;
+    this.moves = new ArrayMoves(machine);
   }
 
   /** Expands a method of System or of Arrays, or a test of overlap. */
@@ -110,7 +109,7 @@ final class ArrayIntrinsics {
           String message = "The array has {} elements, and the device array {}";
           check(builder.eq(given, length), ILLEGAL_ARGUMENT, message, given, length);
           boolean inward = call.name().equals("copyFrom");
-          moveSafely(inward ? plain : device, ZERO, inward ? device : plain, ZERO, length);
+          moves.moveSafely(inward ? plain : device, ZERO, inward ? device : plain, ZERO, length);
           return Null.NULL;
         });
   }
@@ -158,7 +157,7 @@ final class ArrayIntrinsics {
             check(builder.le(ZERO, from), OUT_OF_BOUNDS, range, from);
             check(builder.le(to, length), OUT_OF_BOUNDS, range, to);
           }
-          repeat(
+          moves.repeat(
               from, to, true, index -> elements.storeUnchecked(array, index, value), array, value);
           return Null.NULL;
         });
@@ -181,7 +180,7 @@ final class ArrayIntrinsics {
           Value rest = builder.sub(elements.lengthOf(array), from);
           Value count = builder.min(rest, length);
           checkCopy(array, from, copy, ZERO, count);
-          move(array, from, copy, ZERO, count);
+          moves.move(array, from, copy, ZERO, count);
           return copy;
         });
   }
@@ -204,7 +203,7 @@ final class ArrayIntrinsics {
   private JavaValue resized(JavaValue array, Value length) {
     JavaValue copy = machine.allocations.array(array.className(), List.of(length));
     Value count = builder.min(length, elements.lengthOf(array));
-    move(array, ZERO, copy, ZERO, count);
+    moves.move(array, ZERO, copy, ZERO, count);
     return copy;
   }
 
@@ -217,7 +216,7 @@ final class ArrayIntrinsics {
 
   private JavaValue copyOne(JavaValue source, Value from, JavaValue target, Value to, Value count) {
     checkCopy(source, from, target, to, count);
-    moveSafely(source, from, target, to, count);
+    moves.moveSafely(source, from, target, to, count);
     return Null.NULL;
   }
 
@@ -277,89 +276,5 @@ final class ArrayIntrinsics {
           throw new Refusal(
               Diagnostic.UNSUPPORTED, "a test of overlap on anything but arrays of numbers");
         });
-  }
-
-  /** Copies between arrays that are known to be apart. */
-  private void move(JavaValue source, Value from, JavaValue target, Value to, Value count) {
-    repeat(ZERO, count, true, mover(source, from, target, to), source, target);
-  }
-
-  /** Copies as if through a temporary array. */
-  private void moveSafely(JavaValue source, Value from, JavaValue target, Value to, Value count) {
-    if (source instanceof Array a && target instanceof Array b && machine.deviceDepth == 0) {
-      // Both ways keep to parallel loops.
-      Runnable throughBuffer =
-          () -> {
-            JavaValue buffer = machine.allocations.array(source.className(), List.of(count));
-            move(source, from, buffer, ZERO, count);
-            move(buffer, ZERO, target, to, count);
-          };
-      machine.control.branch(
-          builder.emit(Opcode.OVERLAP, a.value(), b.value()),
-          throughBuffer,
-          () -> move(source, from, target, to, count),
-          null);
-    } else if ((isPrivate(source) || isPrivate(target))
-        && machine.references.same(source, target).is(0)) {
-      move(source, from, target, to, count);
-    } else {
-      Value backwards = builder.lt(start(source, from), start(target, to));
-      Value last = builder.add(count, -1);
-      Consumer<Value> mover = mover(source, from, target, to);
-      Consumer<Value> step = i -> mover.accept(builder.select(backwards, builder.sub(last, i), i));
-      repeat(ZERO, count, false, step, source, target);
-    }
-  }
-
-  private static boolean isPrivate(JavaValue array) {
-    return array instanceof Mutable || array instanceof Array plain && plain.local();
-  }
-
-  /** Where an element lies in the whole of which its array may be a view. */
-  private Value start(JavaValue array, Value index) {
-    if (!(array instanceof Array plain)) {
-      return index;
-    }
-    Instruction slice = plain.value().definedBy(Opcode.SLICE);
-    if (slice != null) {
-      return start(
-          new Array(plain.className(), slice.operand(0)), builder.add(index, slice.operand(1)));
-    }
-    return machine.prologue.contains(plain.value())
-        ? builder.add(index, builder.emit(Opcode.OFFSET, null, Type.I32, plain.value()))
-        : index;
-  }
-
-  private Consumer<Value> mover(JavaValue source, Value from, JavaValue target, Value to) {
-    return index ->
-        elements.storeUnchecked(
-            target,
-            builder.add(to, index),
-            elements.loadUnchecked(source, builder.add(from, index)));
-  }
-
-  /**
-   * Runs a step for each index of a range. In serial code, independent steps make a parallel loop.
-   *
-   * @param operands the references that the step uses
-   */
-  private void repeat(
-      Value from, Value to, boolean independent, Consumer<Value> step, JavaValue... operands) {
-    int most = Integer.MAX_VALUE;
-    for (JavaValue operand : operands) {
-      if (operand instanceof Mutable small && Descriptors.isArray(small.className())) {
-        most = Math.min(most, machine.state.contents(small).size());
-      }
-    }
-    if (most == Integer.MAX_VALUE) {
-      boolean parallel = independent && machine.deviceDepth == 0;
-      machine.loops.count(from, to, parallel ? LoopMark.DISJOINT : LoopMark.SERIAL, step);
-      return;
-    }
-    // An array in variables is best indexed by constants.
-    for (int i = 0; i < most; i++) {
-      Value index = builder.add(from, i);
-      machine.control.branch(builder.lt(index, to), () -> step.accept(index), () -> {}, null);
-    }
   }
 }

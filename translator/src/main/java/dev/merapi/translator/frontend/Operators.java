@@ -56,17 +56,12 @@ final class Operators {
   static Value convert(Builder builder, Value value, String descriptor) {
     Value converted = builder.convert(value, Descriptors.type(descriptor));
     return switch (descriptor) {
-      case "B" -> signExtend(builder, converted, Byte.SIZE);
-      case "S" -> signExtend(builder, converted, Short.SIZE);
+      case "B" -> builder.signExtend(converted, Byte.SIZE);
+      case "S" -> builder.signExtend(converted, Short.SIZE);
       case "C" -> builder.and(converted, Value.of(0xFFFF));
       case "Z" -> builder.and(converted, Value.of(1));
       default -> converted;
     };
-  }
-
-  private static Value signExtend(Builder builder, Value value, int bits) {
-    Value shift = Value.of(Integer.SIZE - bits);
-    return builder.emit(Opcode.SHR, builder.emit(Opcode.SHL, value, shift), shift);
   }
 
   /** A boolean as the JVM holds it. */

@@ -110,7 +110,7 @@ final class Uniformity {
       pass(exit.operands(), target == null ? List.of() : target.results(), flow);
     } else if (exit.opcode() == Opcode.CONTINUE && target != null) {
       exits.continues.merge(exit.label(), flow, Level::or);
-      pass(exit.operands(), carried(target), flow);
+      pass(exit.operands(), target.carried(), flow);
     }
   }
 
@@ -124,10 +124,10 @@ final class Uniformity {
       Level controls = of(construct.operands().subList(0, 3));
       raiseFlow(construct, controls);
       raise(List.of(construct.body().parameter(0)), controls);
-      pass(construct.operandsFrom(3), carried(construct), Level.GROUP);
-      pass(carried(construct), construct.results(), flow(construct));
+      pass(construct.operandsFrom(3), construct.carried(), Level.GROUP);
+      pass(construct.carried(), construct.results(), flow(construct));
     } else if (construct.opcode() == Opcode.LOOP) {
-      pass(construct.operands(), carried(construct), Level.GROUP);
+      pass(construct.operands(), construct.carried(), Level.GROUP);
     }
     Level inside = construct.opcode() == Opcode.IF ? of(construct.operand(0)) : Level.GROUP;
     for (Region region : construct.regions()) {
@@ -140,10 +140,6 @@ final class Uniformity {
     }
     exits.breaks.remove(construct.label());
     return exits;
-  }
-
-  private static List<Value> carried(Instruction loop) {
-    return loop.body().parametersFrom(loop.opcode() == Opcode.LOOP ? 0 : 1);
   }
 
   private Level result(Instruction instruction) {

@@ -279,6 +279,12 @@ public final class Builder {
     return emit(Opcode.CONVERT, null, type, value);
   }
 
+  /** The i32 that the low bits of another stand for, with their sign. */
+  public Value signExtend(Value value, int bits) {
+    Value shift = Value.of(Integer.SIZE - bits);
+    return emit(Opcode.SHR, emit(Opcode.SHL, value, shift), shift);
+  }
+
   public Value length(Value array) {
     return emit(Opcode.LENGTH, array);
   }

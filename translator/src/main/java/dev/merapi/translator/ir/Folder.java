@@ -58,10 +58,7 @@ final class Folder {
   }
 
   private static @Nullable Value onReference(Builder builder, Opcode opcode, Value a, Value b) {
-    Instruction allocation = a.definedBy(Opcode.NEW_ARRAY);
-    if (allocation == null) {
-      allocation = a.definedBy(Opcode.SHARED_ARRAY);
-    }
+    Instruction allocation = a.allocation();
     Instruction slice = a.definedBy(Opcode.SLICE);
     if (opcode == Opcode.LENGTH && slice != null) {
       return builder.sub(slice.operand(2), slice.operand(1));
@@ -175,8 +172,7 @@ final class Folder {
     if (wide.isConstant()) {
       return wide.bits() == (int) wide.bits() ? Value.of((int) wide.bits()) : null;
     }
-    Instruction widening = wide.definedBy(Opcode.CONVERT);
-    return widening != null && widening.operand(0).type() == Type.I32 ? widening.operand(0) : null;
+    return wide.widenedFrom();
   }
 
   // Bytecode holds a boolean as 0 or 1, and tests it by comparing.

@@ -102,6 +102,11 @@ public final class Instruction {
     return regions.get(0);
   }
 
+  /** A loop's carried parameters; none for other instructions. */
+  public List<Value> carried() {
+    return opcode.isLoop() ? body().parametersFrom(opcode == Opcode.LOOP ? 0 : 1) : List.of();
+  }
+
   /** Whether this is a PARALLEL, a LOOP marked to become one, or a DISPATCH. */
   public boolean isParallel() {
     return switch (opcode) {

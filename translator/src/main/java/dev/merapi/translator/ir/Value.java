@@ -110,6 +110,18 @@ public final class Value {
     return definition != null && definition.opcode() == opcode ? definition : null;
   }
 
+  /** The NEW_ARRAY or SHARED_ARRAY that defines this, if one does. */
+  public @Nullable Instruction allocation() {
+    Instruction own = definedBy(Opcode.NEW_ARRAY);
+    return own != null ? own : definedBy(Opcode.SHARED_ARRAY);
+  }
+
+  /** The i32 that this was converted from, if it was. */
+  public @Nullable Value widenedFrom() {
+    Instruction widening = definedBy(Opcode.CONVERT);
+    return widening != null && widening.operand(0).type() == Type.I32 ? widening.operand(0) : null;
+  }
+
   @Override
   public boolean equals(@Nullable Object other) {
     return this == other

@@ -80,9 +80,7 @@ public final class Verifier {
       case BREAK ->
           target == null || target.opcode() == Opcode.PARALLEL ? null : target.resultTypes();
       case CONTINUE ->
-          target == null || !target.opcode().isLoop()
-              ? null
-              : Value.types(target.body().parametersFrom(target.opcode() == Opcode.LOOP ? 0 : 1));
+          target == null || !target.opcode().isLoop() ? null : Value.types(target.carried());
       default -> List.of();
     };
   }

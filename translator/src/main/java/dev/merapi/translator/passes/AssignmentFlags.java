@@ -65,7 +65,7 @@ final class AssignmentFlags extends Rewriter {
   /** Whether one of a construct's joins gets a companion. A FOR's results are what it carries. */
   private boolean isFlagged(Instruction construct, List<Value> joins, int slot) {
     return versions.contains(
-        (construct.opcode() == Opcode.FOR ? Flow.carried(construct) : joins).get(slot));
+        (construct.opcode() == Opcode.FOR ? construct.carried() : joins).get(slot));
   }
 
   private List<Value> withFlags(List<Value> values, List<Value> joins, Instruction construct) {
@@ -89,7 +89,7 @@ final class AssignmentFlags extends Rewriter {
   }
 
   private void extend(Instruction construct) {
-    List<Value> carried = Flow.carried(construct);
+    List<Value> carried = construct.carried();
     List<Value> operands = map(Flow.controls(construct));
     operands.addAll(withFlags(Flow.initial(construct), carried, construct));
     Label label = construct.label() == null ? null : relabel(construct.label());

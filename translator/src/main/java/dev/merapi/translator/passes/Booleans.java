@@ -147,9 +147,9 @@ final class Booleans {
           return false;
         }
       } else if (!instruction.regions().isEmpty()) {
-        pass(Flow.initial(instruction), Flow.carried(instruction));
+        pass(Flow.initial(instruction), instruction.carried());
         run(instruction.body());
-        pass(Flow.carried(instruction), isCounted(instruction) ? instruction.results() : List.of());
+        pass(instruction.carried(), isCounted(instruction) ? instruction.results() : List.of());
       } else if (instruction.results().size() == 1 && !assumed.containsKey(instruction.result())) {
         possible.put(instruction.result(), evaluate(instruction, reach));
       }

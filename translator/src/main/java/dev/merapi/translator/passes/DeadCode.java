@@ -70,7 +70,7 @@ public final class DeadCode extends Rewriter {
       if (!counted
           && !live.contains(join)
           && (construct != null
-              || Flow.carried(Objects.requireNonNull(flow.owner(join))).contains(join))) {
+              || Objects.requireNonNull(flow.owner(join)).carried().contains(join))) {
         return true;
       }
     }
@@ -118,7 +118,7 @@ public final class DeadCode extends Rewriter {
     Instruction target = flow.target(instruction);
     if (target != null) {
       List<Value> slots =
-          instruction.opcode() == Opcode.CONTINUE ? Flow.carried(target) : resultSlots(target);
+          instruction.opcode() == Opcode.CONTINUE ? target.carried() : resultSlots(target);
       Label label = instruction.label();
       builder.exit(
           instruction.opcode(),
@@ -134,11 +134,11 @@ public final class DeadCode extends Rewriter {
   /** The values whose liveness decides each result's: a counted loop gives what it carries. */
   private static List<Value> resultSlots(Instruction construct) {
     boolean counted = construct.opcode() == Opcode.FOR || construct.opcode() == Opcode.PARALLEL;
-    return counted ? Flow.carried(construct) : construct.results();
+    return counted ? construct.carried() : construct.results();
   }
 
   private void narrow(Instruction construct) {
-    List<Value> carried = Flow.carried(construct);
+    List<Value> carried = construct.carried();
     List<Value> operands = map(Flow.controls(construct));
     operands.addAll(passed(kept(Flow.initial(construct), carried)));
     List<Value> results = kept(construct.results(), resultSlots(construct));

@@ -34,14 +34,6 @@ final class Flow {
     walk(construct);
   }
 
-  /** A loop's carried parameters; none for other instructions. */
-  static List<Value> carried(Instruction construct) {
-    if (!construct.opcode().isLoop()) {
-      return List.of();
-    }
-    return construct.body().parametersFrom(construct.opcode() == Opcode.LOOP ? 0 : 1);
-  }
-
   /** The operands that give the carried parameters their first values. */
   static List<Value> initial(Instruction construct) {
     return construct.operandsFrom(controls(construct).size());
@@ -50,7 +42,7 @@ final class Flow {
   /** The operands that come before the initial values. */
   static List<Value> controls(Instruction construct) {
     List<Value> operands = construct.operands();
-    int carried = carried(construct).size();
+    int carried = construct.carried().size();
     return carried == 0 ? operands : operands.subList(0, operands.size() - carried);
   }
 
@@ -87,7 +79,7 @@ final class Flow {
     if (target == null) {
       return List.of();
     }
-    return exit.opcode() == Opcode.CONTINUE ? carried(target) : target.results();
+    return exit.opcode() == Opcode.CONTINUE ? target.carried() : target.results();
   }
 
   private void walk(Region region, @Nullable Instruction parent) {
@@ -112,7 +104,7 @@ final class Flow {
     if (construct.label() != null) {
       labelled.put(construct.label(), construct);
     }
-    List<Value> carried = carried(construct);
+    List<Value> carried = construct.carried();
     connect(initial(construct), carried);
     for (Region region : construct.regions()) {
       for (Value parameter : region.parameters()) {

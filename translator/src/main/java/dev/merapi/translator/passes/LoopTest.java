@@ -183,8 +183,7 @@ record LoopTest(
 
   /** The int behind a wider number, or else the value itself. */
   static Value unwidened(Value value) {
-    Instruction widening = value.definedBy(Opcode.CONVERT);
-    return widening != null && widening.operand(0).type() == Type.I32 ? widening.operand(0) : value;
+    return Objects.requireNonNullElse(value.widenedFrom(), value);
   }
 
   /** Whether an instruction adds an invariant to a counter, or subtracts one. */

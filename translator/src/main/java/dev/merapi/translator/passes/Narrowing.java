@@ -82,10 +82,8 @@ final class Narrowing {
   }
 
   Value apply(Builder builder, Value value) {
-    if (!signed) {
-      return builder.and(value, Value.constant(value.type(), greatest()));
-    }
-    Value shift = Value.of(Integer.SIZE - bits);
-    return builder.emit(Opcode.SHR, builder.emit(Opcode.SHL, value, shift), shift);
+    return signed
+        ? builder.signExtend(value, bits)
+        : builder.and(value, Value.constant(value.type(), greatest()));
   }
 }

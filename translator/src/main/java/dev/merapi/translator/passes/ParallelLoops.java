@@ -61,7 +61,7 @@ final class ParallelLoops extends LoopSplitter {
         confined |= instruction.opcode() == Opcode.DISPATCH;
         depth += nested;
         int known = reduced.size();
-        reduced.addAll(Flow.carried(instruction));
+        reduced.addAll(instruction.carried());
         copy(instruction);
         reduced.subList(known, reduced.size()).clear();
         depth -= nested;

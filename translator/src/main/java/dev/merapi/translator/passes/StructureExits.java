@@ -130,7 +130,7 @@ final class StructureExits extends Rewriter {
 
   private List<Value> loop(Instruction loop, Label label, List<Type> resultTypes) {
     List<Value> operands = map(loop.operands());
-    Goal goal = new Goal(Opcode.CONTINUE, loop.label(), Value.types(Flow.carried(loop)));
+    Goal goal = new Goal(Opcode.CONTINUE, loop.label(), Value.types(loop.carried()));
     Region body = close(loop.body(), goal, Opcode.CONTINUE, label);
     builder.at(loop.position());
     return builder.construct(

@@ -20,7 +20,7 @@ final class Variation {
       boolean varies = !Collections.disjoint(varying, Flow.controls(instruction));
       if (!instruction.regions().isEmpty()) {
         varying.addAll(instruction.results());
-        varying.addAll(varies ? instruction.body().parameters() : Flow.carried(instruction));
+        varying.addAll(varies ? instruction.body().parameters() : instruction.carried());
       } else if (varies
           || instruction.opcode().effect() == Opcode.Effect.ALLOCATES
           || instruction.opcode().effect() == Opcode.Effect.WRITES) {

@@ -61,9 +61,6 @@ public final class Abi {
   /** The length of a null array. */
   public static final int NULL_LENGTH = -1;
 
-  /** The alignment of a whole array's address. A slice has only that of its elements. */
-  public static final int ARRAY_ALIGNMENT = 256;
-
   /** Drivers compute offsets in 32 bits, so an array of more bytes than this is <i>huge</i>. */
   public static final long MAX_ORDINARY_ARRAY_BYTES = 1L << 31;
 

@@ -1,5 +1,6 @@
 package dev.merapi.translator.schedule;
 
+import dev.merapi.translator.analysis.Aliases;
 import dev.merapi.translator.analysis.Polynomial;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
@@ -46,7 +47,7 @@ final class Accesses {
     for (Instruction instruction : region.instructions()) {
       if (instruction.opcode() == Opcode.LOAD || instruction.opcode() == Opcode.STORE) {
         Value array = instruction.operand(0);
-        if (!varying.contains(Assumptions.origin(array, varying))) {
+        if (!varying.contains(Aliases.origin(array, varying))) {
           int axes = dependence.of(array) | dependence.of(instruction.operand(1));
           accesses.add(
               new Access(instruction, polynomials.of(instruction.operand(1)), axes, depth));

@@ -1,5 +1,6 @@
 package dev.merapi.translator.schedule;
 
+import dev.merapi.translator.analysis.Aliases;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
@@ -64,9 +65,9 @@ final class AssumeRectangles extends Copier {
 
   /** The host's array of arrays, if this takes the length of one of its rows. */
   private @Nullable Value tableMeasured(Instruction instruction) {
-    Instruction row =
-        instruction.opcode() == Opcode.LENGTH ? instruction.operand(0).definedBy(Opcode.ROW) : null;
-    return row == null || varying.contains(row.operand(0)) ? null : row.operand(0);
+    return instruction.opcode() == Opcode.LENGTH
+        ? Aliases.hostTable(instruction.operand(0), varying)
+        : null;
   }
 
   @Override

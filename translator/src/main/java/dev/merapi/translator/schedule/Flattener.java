@@ -1,5 +1,6 @@
 package dev.merapi.translator.schedule;
 
+import dev.merapi.translator.analysis.Aliases;
 import dev.merapi.translator.analysis.Interval;
 import dev.merapi.translator.analysis.Ranges;
 import dev.merapi.translator.analysis.Summary;
@@ -130,7 +131,7 @@ final class Flattener {
     for (Instruction writer : loop.body().flatten()) {
       for (Value operand : writer.operands()) {
         if (writer.opcode().effect() == Opcode.Effect.WRITES && operand.type().isArray()) {
-          unwritten = host.and(unwritten, Assumptions.disjoint(host, array, operand, varying));
+          unwritten = host.and(unwritten, Aliases.disjoint(host, array, operand, varying));
         }
       }
     }

@@ -1,5 +1,6 @@
 package dev.merapi.translator.schedule;
 
+import dev.merapi.translator.analysis.Aliases;
 import dev.merapi.translator.analysis.Interval;
 import dev.merapi.translator.analysis.Polynomial;
 import dev.merapi.translator.analysis.Ranges;
@@ -181,7 +182,7 @@ final class LiftInnerLoops extends Copier {
     }
     for (Instruction instruction : parent.body().flatten()) {
       if (instruction.opcode() == Opcode.STORE
-          && !Assumptions.isNew(instruction.operand(0), varying)) {
+          && !Aliases.isDeviceMade(instruction.operand(0), varying)) {
         written.add(instruction.operand(0));
       } else if (instruction.opcode() == Opcode.CALL && summaries.of(instruction).writes()) {
         return false;
@@ -217,7 +218,7 @@ final class LiftInnerLoops extends Copier {
         require(
             other.equals(array)
                 ? extend(access, moving, ranges)
-                : Assumptions.disjoint(host, array, other, varying));
+                : Aliases.disjoint(host, array, other, varying));
       }
     }
   }

@@ -1,5 +1,6 @@
 package dev.merapi.translator.schedule;
 
+import dev.merapi.translator.analysis.Aliases;
 import dev.merapi.translator.ir.Allocation;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Column;
@@ -136,7 +137,7 @@ final class PackColumns extends Copier {
     Value unwritten = Value.TRUE;
     for (Value column : columns) {
       for (Value array : written) {
-        unwritten = host.and(unwritten, Assumptions.disjoint(host, column, array, varying));
+        unwritten = host.and(unwritten, Aliases.disjoint(host, column, array, varying));
       }
     }
     return unwritten;

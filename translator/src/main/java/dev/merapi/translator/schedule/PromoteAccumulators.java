@@ -1,5 +1,6 @@
 package dev.merapi.translator.schedule;
 
+import dev.merapi.translator.analysis.Aliases;
 import dev.merapi.translator.analysis.Summary;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Counting;
@@ -120,7 +121,7 @@ final class PromoteAccumulators extends Copier {
       if (!own && !opcode.isPure() && opcode != Opcode.ROW) {
         for (Value operand : other.operands()) {
           if (operand.type().isArray()) {
-            alone = host.and(alone, Assumptions.disjoint(host, store.operand(0), operand, varying));
+            alone = host.and(alone, Aliases.disjoint(host, store.operand(0), operand, varying));
           }
         }
       }

@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /** Turns the parallel loops left inside a nest into counted loops of one invocation. */
 final class Serialize extends Copier {
@@ -54,12 +53,12 @@ final class Serialize extends Copier {
     Value offset = first;
     if (type == Type.I32) {
       // A count up to 2^32 - 1 is that of some loop between two ints.
-      Instruction widening = count.definedBy(Opcode.CONVERT);
+      Value narrow = count.widenedFrom();
       Instruction difference = count.definedBy(Opcode.SUB);
-      Value start = difference == null ? null : narrow(difference.operand(1));
-      Value stop = difference == null ? null : narrow(difference.operand(0));
-      if (widening != null && narrow(count) != null) {
-        end = widening.operand(0);
+      Value start = difference == null ? null : difference.operand(1).widenedFrom();
+      Value stop = difference == null ? null : difference.operand(0).widenedFrom();
+      if (narrow != null) {
+        end = narrow;
       } else if (start != null && stop != null) {
         first = start;
         end = stop;
@@ -83,11 +82,5 @@ final class Serialize extends Copier {
         loop.results(),
         builder.construct(
             Opcode.FOR, Counting.UPWARD, label, operands, loop.resultTypes(), List.of(region)));
-  }
-
-  /** The i32 that this i64 was widened from. */
-  private static @Nullable Value narrow(Value wide) {
-    Instruction widening = wide.definedBy(Opcode.CONVERT);
-    return widening != null && widening.operand(0).type() == Type.I32 ? widening.operand(0) : null;
   }
 }

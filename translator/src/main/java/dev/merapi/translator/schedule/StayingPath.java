@@ -1,5 +1,6 @@
 package dev.merapi.translator.schedule;
 
+import dev.merapi.translator.analysis.Aliases;
 import dev.merapi.translator.analysis.Polynomial;
 import dev.merapi.translator.analysis.Summary;
 import dev.merapi.translator.ir.Builder;
@@ -135,11 +136,11 @@ final class StayingPath {
               && other.opcode() == Opcode.LOAD) {
             safe = host.and(safe, moves(host, store.operand(1), varying));
           } else if (array.type().isArray()) {
-            safe = host.and(safe, Assumptions.disjoint(host, store.operand(0), array, varying));
+            safe = host.and(safe, Aliases.disjoint(host, store.operand(0), array, varying));
           }
         }
       }
-      safe = host.and(safe, Value.of(!Assumptions.isNew(store.operand(0), varying)));
+      safe = host.and(safe, Value.of(!Aliases.isDeviceMade(store.operand(0), varying)));
     }
     return safe;
   }

@@ -132,7 +132,7 @@ final class Unroll extends Copier {
   private static boolean chasesLoads(Instruction loop) {
     Region body = loop.body();
     Instruction next = body.terminator();
-    List<Value> carried = body.parametersFrom(loop.opcode() == Opcode.FOR ? 1 : 0);
+    List<Value> carried = loop.carried();
     if (next.opcode() != Opcode.CONTINUE || next.label() != loop.label()) {
       return false;
     }

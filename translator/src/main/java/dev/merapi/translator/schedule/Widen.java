@@ -1,5 +1,6 @@
 package dev.merapi.translator.schedule;
 
+import dev.merapi.translator.analysis.Aliases;
 import dev.merapi.translator.analysis.Polynomial;
 import dev.merapi.translator.analysis.Summary;
 import dev.merapi.translator.ir.Builder;
@@ -172,7 +173,7 @@ final class Widen extends Copier {
       return Value.TRUE;
     }
     if (!first.array().equals(other.array())) {
-      return Assumptions.disjoint(host, first.array(), other.array(), varying);
+      return Aliases.disjoint(host, first.array(), other.array(), varying);
     }
     return Value.of(
         first.base.equals(other.base)
@@ -198,7 +199,7 @@ final class Widen extends Copier {
   }
 
   private Value isAligned(Access access, int width) {
-    Value array = Assumptions.origin(access.array(), varying);
+    Value array = Aliases.origin(access.array(), varying);
     Instruction shared = array.definedBy(Opcode.SHARED_ARRAY);
     if (shared != null ? shared.attribute(Integer.class) < width : varying.contains(array)) {
       return Value.FALSE;

@@ -1,5 +1,6 @@
 package dev.merapi.translator.spirv;
 
+import dev.merapi.translator.analysis.Aliases;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Kind;
 import dev.merapi.translator.ir.Opcode;
@@ -96,7 +97,7 @@ final class Disjointness {
     if (a == b) {
       return true;
     }
-    if (!mayShareElements(a.type().kind(), b.type().kind()) || (isNew(a) && isNew(b))) {
+    if (!mayShareElements(a.type().kind(), b.type().kind()) || Aliases.areBothFresh(a, b)) {
       return false;
     }
     for (List<Value> pair : disproved) {
@@ -110,9 +111,5 @@ final class Disjointness {
   /** Halves can be seen as shorts, and nothing else as another kind. */
   private static boolean mayShareElements(Kind a, Kind b) {
     return a == b || (a.bytes() == Short.BYTES && b.bytes() == Short.BYTES);
-  }
-
-  private static boolean isNew(Value array) {
-    return array.definedBy(Opcode.NEW_ARRAY) != null;
   }
 }
