@@ -11,6 +11,11 @@
   <artifactId>kotlin</artifactId>
   <description>Kernels in Kotlin.</description>
 
+  <properties>
+    <!-- It would outlive the tests. -->
+    <kotlin.compiler.daemon>false</kotlin.compiler.daemon>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.jetbrains.kotlin</groupId>
