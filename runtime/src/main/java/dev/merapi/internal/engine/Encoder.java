@@ -54,7 +54,7 @@ final class Encoder {
     resolve(dispatch);
     double quickGroups = dispatch.pipeline().quickGroups(dispatch);
     double share = dispatch.pipeline().batchShare(dispatch.groupCount() / quickGroups);
-    if (dispatch.pipeline().needsTiming(share)) {
+    if (dispatch.pipeline().needsTiming(dispatch, share)) {
       runInSlices(dispatch, quickGroups);
       return;
     }

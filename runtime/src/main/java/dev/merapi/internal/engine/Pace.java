@@ -33,13 +33,18 @@ final class Pace {
     }
   }
 
-  /** The most groups of a dispatch that should go into one submission. */
-  double groups(Dispatch dispatch) {
+  /** The most groups that should go into one submission, for the arguments that were measured. */
+  double groups() {
+    return groups;
+  }
+
+  /** How many times slower a dispatch's groups may be. */
+  double slowdown(Dispatch dispatch) {
     double slowdown = 1;
     for (int i = 0; i < magnitudes.length; i++) {
       slowdown *= Math.max(magnitude(dispatch, arguments.get(i)) / magnitudes[i], 1);
     }
-    return groups / slowdown;
+    return slowdown;
   }
 
   private static double magnitude(Dispatch dispatch, Argument argument) {

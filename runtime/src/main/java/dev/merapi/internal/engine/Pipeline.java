@@ -37,6 +37,9 @@ final class Pipeline {
 
   private static final int MOST_RESIDENT_GROUPS = 32;
 
+  /** Arguments that have grown more than this make a timing doubtful. */
+  private static final double TRUSTED_SLOWDOWN = 8;
+
   /** A doubtful timing that lets a batch hold this many dispatches does no harm. */
   private static final int AMPLE_BATCH = 32;
 
@@ -115,8 +118,9 @@ final class Pipeline {
   }
 
   /** Whether a dispatch with this {@link #batchShare} should run by itself, and be timed. */
-  boolean needsTiming(double share) {
-    return share > 1 || (isDoubtful && share * AMPLE_BATCH > 1);
+  boolean needsTiming(Dispatch dispatch, double share) {
+    return share > 1
+        || (share * AMPLE_BATCH > 1 && (isDoubtful || pace.slowdown(dispatch) > TRUSTED_SLOWDOWN));
   }
 
   /** How many groups one submission should have, if each nanosecond ends so many. */
@@ -127,7 +131,8 @@ final class Pipeline {
 
   /** The most groups of a dispatch that should go into one submission; 0 if there is no telling. */
   double quickGroups(Dispatch dispatch) {
-    return pace.groups(dispatch);
+    Pace known = pace;
+    return known.groups() / known.slowdown(dispatch);
   }
 
   /** Notes how long all groups of a dispatch took. */

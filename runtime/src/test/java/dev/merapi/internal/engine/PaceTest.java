@@ -29,8 +29,8 @@ class PaceTest {
   @Test
   void eachIntegerThatGrowsCountsAndNoneThatShrinks() {
     Pace pace = new Pace(1000, dispatch(9, 9, 9, 0), ARGUMENTS);
-    assertThat(pace.groups(dispatch(9, 0, 9, 1e30f))).isEqualTo(1000);
-    assertThat(pace.groups(dispatch(-99, 0, 0, 0))).isEqualTo(100);
-    assertThat(pace.groups(dispatch(19, 49, 99, 0))).isEqualTo(10);
+    assertThat(pace.slowdown(dispatch(9, 0, 9, 1e30f))).isEqualTo(1);
+    assertThat(pace.slowdown(dispatch(-99, 0, 0, 0))).isEqualTo(10);
+    assertThat(pace.slowdown(dispatch(19, 49, 99, 0))).isEqualTo(100);
   }
 }
