@@ -26,6 +26,9 @@ import picocli.CommandLine.Parameters;
     showDefaultValues = true,
     sortOptions = false)
 final class LanguageModel extends Sample {
+  /** The device is idle while text goes to the terminal, which no eye needs at every token. */
+  private static final long NANOS_BETWEEN_FLUSHES = 40_000_000;
+
   @Parameters(
       paramLabel = "GGUF",
       arity = "0..1",
@@ -114,15 +117,20 @@ final class LanguageModel extends Sample {
             .setCharsetDecoder(UTF_8.newDecoder().onMalformedInput(CodingErrorAction.REPLACE))
             .get();
     long began = System.nanoTime();
+    long shown = began;
     int position = start.length;
     while (!tokenizer.isEnd(token)) {
       text.write(tokenizer.decode(token));
-      text.flush();
+      if (System.nanoTime() - shown > NANOS_BETWEEN_FLUSHES) {
+        text.flush();
+        shown = System.nanoTime();
+      }
       if (position + 1 - start.length == tokens || position == transformer.context()) {
         break;
       }
       token = Gpu.launch(transformer::next, token, position++, temperature, random.nextLong());
     }
+    text.flush();
     double seconds = (System.nanoTime() - began) / 1e9;
     out().printf("%n%n");
     print("Tokens a second", "%.1f".formatted((position - start.length) / seconds));
