@@ -60,13 +60,18 @@ final class SampleKernels {
     return new Tracer(Scenes.spheres(), Scenes.camera(width, width * 9 / 16), 1);
   }
 
-  /** There is a ray a pixel for every 16 of the width, and each launch uploads the scene. */
+  private static int raysForEachPixel(int width) {
+    return Math.max(2, width / 64);
+  }
+
+  /** Each launch gathers and uploads the scene. */
   private static Job pathTracer(Data data, int width) {
     Tracer tracer = tracer(width);
     int height = tracer.camera().height();
+    int rays = raysForEachPixel(width);
     FloatArray light = data.result(data.of(new float[3 * width * height]));
-    return Job.of(() -> tracer.trace(light.asArray(), 0, width / 16))
-        .besideSampledRows(height, y -> tracer.traceRow(light.asArray(), y, 0, width / 16));
+    return Job.of(() -> tracer.trace(light.asArray(), 0, rays))
+        .besideSampledRows(height, y -> tracer.traceRow(light.asArray(), y, 0, rays));
   }
 
   /** The JVM runs the records, so the check shows that the two are one kernel. */
@@ -74,9 +79,10 @@ final class SampleKernels {
     Tracer tracer = tracer(width);
     FlatTracer flat = new FlatTracer(tracer);
     int height = tracer.camera().height();
+    int rays = raysForEachPixel(width);
     FloatArray light = data.result(data.of(new float[3 * width * height]));
-    return Job.of(() -> flat.trace(light.asArray(), 0, width / 16))
-        .besideSampledRows(height, y -> tracer.traceRow(light.asArray(), y, 0, width / 16));
+    return Job.of(() -> flat.trace(light.asArray(), 0, rays))
+        .besideSampledRows(height, y -> tracer.traceRow(light.asArray(), y, 0, rays));
   }
 
   private static Job lombScargle(Data data, int frequencies) {

@@ -116,9 +116,8 @@ final class Reduction {
     Value spacing = crew.spacing(device);
     Value width = crew.size(device);
     // A size that the host chooses takes just one step.
-    for (boolean more = !width.isConstant() || width.bits() > FAN_IN;
-        more;
-        more = width.isConstant() && width.bits() > FAN_IN) {
+    long most = width.isConstant() ? width.bits() : Crew.MOST_CHOSEN;
+    for (; most > FAN_IN; most /= FAN_IN) {
       width = Indices.quotient(device, width, FAN_IN);
       Value stride = device.mul(width, spacing);
       device.when(
