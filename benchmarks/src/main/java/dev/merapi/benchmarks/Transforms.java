@@ -21,7 +21,7 @@ final class Transforms {
   private static final int DOUBLE_BATCH = FLOAT_BATCH / 2;
 
   private static final int[] LENGTHS = {
-    16, 256, 1000, 1009, 1024, 4093, 4096, 10_007, 16_384, 20_000, 44_100, 65_536
+    256, 1000, 1009, 1024, 4093, 4096, 10_007, 16_384, 20_000, 44_100, 65_536
   };
 
   static final List<Workload> WORKLOADS =

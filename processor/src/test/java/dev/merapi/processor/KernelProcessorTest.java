@@ -89,6 +89,15 @@ class KernelProcessorTest {
   }
 
   @Test
+  void aKernelThatNeedsTheValuesOfALaunchIsLeftAlone() throws Exception {
+    project.writeMain(
+        "@Kernel static void fill(Grid g, int[] a, int n) { a[g.x()] = g.constant(n); }",
+        "int[] a = new int[3]; Gpu.launch(Main::fill, Grid.of(3), a, 7); return a[2];");
+    assertThat(project.build(new KernelProcessor()).programs()).isEmpty();
+    assertThat(project.call()).isEqualTo(7);
+  }
+
+  @Test
   void precompiledKernelsAndLambdasRunWithoutTheTranslator() throws Exception {
     project.writeMain(
         SUM,
