@@ -11,6 +11,7 @@ import dev.merapi.translator.input.ClassOracle;
 import dev.merapi.translator.input.ClassSource;
 import dev.merapi.translator.input.KernelSource;
 import dev.merapi.translator.input.MethodName;
+import dev.merapi.translator.program.Program;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -28,7 +29,10 @@ class VariantsOnDemandTest {
             new MethodName("dev/merapi/VariantsOnDemandTest", "twice", "([F[F)V"),
             ClassSource.of(getClass().getClassLoader()),
             ClassOracle.UNKNOWN);
-    assertThat(Translator.translateOnDemand(source, Target.BASELINE).shaders()).isEmpty();
+    Program program = Translator.translateOnDemand(source, Target.BASELINE);
+    assertThat(program.shaders()).isEmpty();
+    assertThat(program.runsOn(Target.BASELINE)).isTrue();
+    assertThat(program.runsOn(Target.MINIMAL)).isFalse();
     assertThat(Translator.translate(source, Target.BASELINE).shaders()).hasSizeGreaterThan(2);
   }
 

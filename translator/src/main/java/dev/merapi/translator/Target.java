@@ -19,6 +19,14 @@ public record Target(
   public static final Target BASELINE =
       new Target(EnumSet.allOf(Feature.class), 1024, 48 << 10, 256, Subgroups.of(32));
 
+  /** Whether this has every feature of another, and no lower limit. */
+  public boolean covers(Target other) {
+    return features.containsAll(other.features)
+        && groupSize >= other.groupSize
+        && sharedBytes >= other.sharedBytes
+        && pushBytes >= other.pushBytes;
+  }
+
   public boolean has(Feature feature) {
     return features.contains(feature);
   }

@@ -20,8 +20,8 @@ public final class HeadStart {
   private HeadStart() {}
 
   /**
-   * Makes the first launch's program for the baseline. Nearly every device adopts a precompiled one
-   * or a grid kernel's; any other serves to load the translator.
+   * Makes the first launch's program for the baseline. A device that it suits adopts it, and for
+   * any other it has served to load the translator.
    */
   public static void prepare(Invocation invocation) {
     try {

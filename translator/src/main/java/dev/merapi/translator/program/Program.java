@@ -32,12 +32,13 @@ public record Program(
   }
 
   /**
-   * Whether a program made for another target suits this device. If not, a translation for the
-   * device may do without what it lacks. This emits every shader, and is false if some are yet to
-   * be built.
+   * Whether a program made for the baseline suits this device. If not, a translation for the device
+   * may do without what it lacks. This emits every shader; any that is yet to be built may need all
+   * that the baseline has.
    */
   public boolean runsOn(Target device) {
-    if (isSpecialized() || plan.body().contains(Opcode.DEFERRED)) {
+    if (isSpecialized()
+        || (plan.body().contains(Opcode.DEFERRED) && !device.covers(Target.BASELINE))) {
       return false;
     }
     for (Shader shader : shaders) {
