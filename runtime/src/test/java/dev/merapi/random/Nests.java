@@ -333,7 +333,8 @@ final class Nests {
     for (int step = dice.between(size, 2 * size); step > 0; step--) {
       String to = output.name() + "[" + size + " * i + " + step % size + "]";
       String from = output.name() + "[" + size + " * i + " + dice.below(size) + "]";
-      steps.add(Node.statement(to, dice.pick(" = ", " += ", " -= "), from, ";"));
+      String operator = dice.pick(" = ", " += ", " -= ");
+      steps.add(Node.statement(to, output.type().equals("boolean") ? " ^= " : operator, from, ";"));
     }
     return parallel("int i = 0; i < n * m / " + size + "; i++", steps, finish(scope, null));
   }
