@@ -53,7 +53,7 @@ record HalfOperand(Halves source, Halves padded, int rows, int columns, boolean 
   final class Strip {
     private final Grid g;
     private final boolean byLine;
-    private final boolean isReachReal;
+    private final boolean areAllTermsReal;
     private final int firstLine;
     private final int pitch;
     private final int rowsAtOnce;
@@ -69,7 +69,7 @@ record HalfOperand(Halves source, Halves padded, int rows, int columns, boolean 
       this.g = g;
       this.firstLine = firstLine;
       staged = Scratch.sharedHalves(g, lines * terms + RUN * (areTermsAdjacent ? lines : terms));
-      isReachReal = g.constant(reach == termCount());
+      areAllTermsReal = g.constant(reach == termCount());
       byLine = g.constant(areTermsAdjacent);
       int depth = g.constant(terms);
       int height = byLine ? g.constant(lines) : depth;
@@ -101,7 +101,7 @@ record HalfOperand(Halves source, Halves padded, int rows, int columns, boolean 
     void stage() {
       for (int i = 0; i < runs; i++) {
         int row = ownRow + i * rowsAtOnce;
-        boolean exists = isReachReal || firstTerm + (byLine ? ownRun * RUN : row) < termCount();
+        boolean exists = areAllTermsReal || firstTerm + (byLine ? ownRun * RUN : row) < termCount();
         Packed.store(
             staged, (row * pitch + ownRun) * RUN, exists ? Int4.load(fetched, 4 * i) : Int4.of(0));
       }

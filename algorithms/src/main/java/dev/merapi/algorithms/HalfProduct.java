@@ -107,13 +107,13 @@ record HalfProduct(int side, int lanes) {
     for (int term = 0; term < tiling.partLength(); term += depth) {
       left.stage();
       right.stage();
-      g.barrier();
+      g.sharedBarrier();
       left.fetch(start + term + depth);
       right.fetch(start + term + depth);
       for (int step = 0; step < g.constant(tiling.steps()); step++) {
         block.addProducts(left, right, step * side);
       }
-      g.barrier();
+      g.sharedBarrier();
     }
     int firstOfBatch = (part * p.batches() + g.groupZ()) * p.m();
     block.store(

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.merapi.Device;
 import dev.merapi.Gpu;
 import dev.merapi.kernel.DoubleArray;
 import dev.merapi.kernel.FloatArray;
@@ -90,6 +91,13 @@ class MatricesTest {
       System.arraycopy(expected(a, b, product), 0, around, 1, around.length - 2);
       assertThat(c.toArray()).containsExactly(around, within(0f));
     }
+  }
+
+  @Test
+  void multipliesHalvesInTheLargestTiles() {
+    assumeTrue(
+        Gpu.device().kind() == Device.Kind.GPU, "a software driver is slow to compile these tiles");
+    multipliesHalvesIntoAnOddSlice(65, 72, 16, false, false, 128);
   }
 
   @Test
