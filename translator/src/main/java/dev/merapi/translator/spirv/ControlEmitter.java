@@ -146,7 +146,14 @@ final class ControlEmitter {
     boolean yesFirst = nesting.depth(yes) <= nesting.depth(no);
     int condition = values.id(choice.operand(0));
     int merge = code.beginIf(yesFirst ? condition : code.test(SpvOpLogicalNot, condition));
-    leave(end, region(yesFirst ? yes : no));
+    Region side = yesFirst ? yes : no;
+    if (nesting.isDeep(side)) {
+      // Before a plain exit, Mesa would nest this side's own exits again.
+      flatly(side, exits.openOnce(function.shader.typesOf(choice.results()), false));
+      leave(end, exits.close(null));
+    } else {
+      leave(end, region(side));
+    }
     code.endIf(merge);
     return yesFirst ? no : yes;
   }

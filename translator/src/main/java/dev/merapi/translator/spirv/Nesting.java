@@ -50,6 +50,11 @@ final class Nesting {
         && !costs.of(instruction).waits();
   }
 
+  /** Whether even the shallower side of a flattened IF needs flat form. */
+  boolean isDeep(Region side) {
+    return depth(side) > 2 * SHALLOW;
+  }
+
   /** Whether flat form must turn the continues of a loop into breaks. */
   boolean wrapsBody(Instruction loop) {
     if (!flat) {
