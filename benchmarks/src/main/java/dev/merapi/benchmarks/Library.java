@@ -17,7 +17,8 @@ final class Library {
       List.of(
           Workload.of("prefix-sum", Library::prefixSum, 5003, 1000, 1_000_003, 1 << 26),
           Workload.of("filter", Library::filter, 5003, 1_000_003, 1 << 26),
-          Workload.of("sort", (data, n) -> sort(data, keys(n)), 3001, 1000, 1_000_003, 1 << 26),
+          Workload.of(
+              "sort", (data, n) -> sort(data, keys(n)), 3001, 1000, 30_000, 1_000_003, 1 << 26),
           Workload.of("sort-skewed", (data, n) -> sort(data, skewedKeys(n)), 101, 1 << 26),
           Workload.of("sort-pairs", Library::sortPairs, 101, 1 << 26),
           Workload.of("sort-with-copies", Library::sortWithCopies, 101, 1 << 26),
