@@ -28,6 +28,8 @@ import java.util.function.Supplier;
  * again.
  */
 final class Deferral {
+  private static final List<Type> GROUP_COUNT = List.of(Type.I32);
+
   private final Builder host;
   private final List<Value> inputs;
   private final BitSet written = new BitSet();
@@ -74,11 +76,11 @@ final class Deferral {
     return opcode.isPure() || opcode == Opcode.NEW_ARRAY || opcode == Opcode.ROW;
   }
 
-  /** Stands for the host code that {@code variant} builds, which gives values of these types. */
-  List<Value> defer(List<Type> types, Supplier<List<Value>> variant) {
+  /** Stands for the host code that {@code variant} builds, which gives its number of groups. */
+  List<Value> defer(Supplier<List<Value>> variant) {
     Position position = host.position();
-    Deferred deferred = new Deferred(written, () -> close(build(position, variant), types));
-    return host.instruction(Opcode.DEFERRED, deferred, inputs, types);
+    Deferred deferred = new Deferred(written, () -> close(build(position, variant)));
+    return host.instruction(Opcode.DEFERRED, deferred, inputs, GROUP_COUNT);
   }
 
   /** A kernel's variants share its builder and its analyses, so they are built in turn. */
@@ -89,7 +91,7 @@ final class Deferral {
     }
   }
 
-  private Function close(Region region, List<Type> types) {
+  private Function close(Region region) {
     Builder builder = new Builder();
     Rewriter rewriter = new Rewriter(builder);
     List<Value> parameters = Value.parametersLike(inputs);
@@ -100,7 +102,7 @@ final class Deferral {
       recompute(free, known, rewriter);
     }
     builder.exit(Opcode.RETURN, null, rewriter.inline(region, List.of()));
-    return DeadCode.remove(new Function("variant", types, builder.end()));
+    return DeadCode.remove(new Function("variant", GROUP_COUNT, builder.end()));
   }
 
   private static void recompute(Value value, Set<Value> known, Rewriter rewriter) {

@@ -278,7 +278,7 @@ final class Launcher {
       others.addAll(outputs.results());
       deferral = new Deferral(host, code, others);
     }
-    return deferral.defer(List.of(Type.I32), placing);
+    return deferral.defer(placing);
   }
 
   Target target() {
@@ -295,8 +295,7 @@ final class Launcher {
     if (reduction.isEmpty()) {
       return initial;
     }
-    Value count = placed.get(0);
-    host.when(host.lt(Value.of(1), count), () -> combinePartials(count).place(host));
+    Value count = combineIfSeveral(placed);
     return host.ifElse(
         host.lt(Value.of(0), count),
         () ->
@@ -306,11 +305,17 @@ final class Launcher {
 
   /** As {@link #finish}, but only leaves the totals in their arrays, so the host need not wait. */
   void finishOnDevice(List<Value> placed) {
-    Value count = placed.get(0);
-    host.when(host.lt(Value.of(1), count), () -> combinePartials(count).place(host));
+    Value count = combineIfSeveral(placed);
     host.when(
         host.le(count, Value.of(0)),
         () -> reduction.store(host, outputs.results(), Value.of(0), reduction.identity(host)));
+  }
+
+  /** Gives the number of groups that ran. A single one has left the totals itself. */
+  private Value combineIfSeveral(List<Value> placed) {
+    Value count = placed.get(0);
+    host.when(host.lt(Value.of(1), count), () -> combinePartials(count).place(host));
+    return count;
   }
 
   private Dispatch combinePartials(Value count) {
