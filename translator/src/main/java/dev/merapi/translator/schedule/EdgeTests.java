@@ -8,7 +8,6 @@ import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -74,8 +73,8 @@ final class EdgeTests {
   void assumeCountable(Value start, Value end) {
     Value most = Value.of(Integer.MAX_VALUE);
     Value span = builder.sub(end, start);
-    add(builder.and(builder.le(start, end), builder.lt(end, most)));
-    add(builder.and(builder.le(Value.of(0), span), builder.lt(span, most)));
+    tests.add(builder.and(builder.le(start, end), builder.lt(end, most)));
+    tests.add(builder.and(builder.le(Value.of(0), span), builder.lt(span, most)));
   }
 
   private boolean addSpanning(Value test) {
@@ -89,7 +88,7 @@ final class EdgeTests {
 
   /** Ends the adding of tests. */
   void finish() {
-    Set<Value> defined = new HashSet<>(whole.definedValues());
+    Set<Value> defined = whole.definedValues();
     defined.addAll(builder.end().definedValues());
     for (Value test : tests) {
       Loops.slice(test, defined, code);
