@@ -1,10 +1,10 @@
 package dev.merapi.internal.engine;
 
 import dev.merapi.GpuException;
-import dev.merapi.internal.vulkan.Memory;
-import dev.merapi.internal.vulkan.MemoryPool;
-import dev.merapi.internal.vulkan.MemoryPools;
-import dev.merapi.internal.vulkan.VulkanDevice;
+import dev.merapi.internal.device.Memory;
+import dev.merapi.internal.device.MemoryPool;
+import dev.merapi.internal.device.MemoryPools;
+import dev.merapi.internal.device.OpenDevice;
 import java.lang.ref.PhantomReference;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
@@ -51,7 +51,7 @@ final class Allocator {
   private final String deviceName;
   private volatile long collectionThreshold;
 
-  Allocator(VulkanDevice device) {
+  Allocator(OpenDevice device) {
     pools = device.memory();
     deviceName = device.adapter().name();
     collectionThreshold = capacity() / 4;

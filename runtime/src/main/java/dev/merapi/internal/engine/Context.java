@@ -1,7 +1,7 @@
 package dev.merapi.internal.engine;
 
-import dev.merapi.internal.vulkan.Batch;
-import dev.merapi.internal.vulkan.VulkanDevice;
+import dev.merapi.internal.device.Batch;
+import dev.merapi.internal.device.OpenDevice;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -19,14 +19,14 @@ final class Context {
   private static final AtomicInteger SPINNERS = new AtomicInteger();
 
   final Engine engine;
-  final VulkanDevice device;
+  final OpenDevice device;
   final Allocator allocator;
   final PipelineTable pipelines;
 
   private final Pool<Workspace> idleWorkspaces = new Pool<>();
   private final ConcurrentLinkedQueue<Status> statuses = new ConcurrentLinkedQueue<>();
 
-  Context(Engine engine, VulkanDevice device) {
+  Context(Engine engine, OpenDevice device) {
     this.engine = engine;
     this.device = device;
     allocator = new Allocator(device);

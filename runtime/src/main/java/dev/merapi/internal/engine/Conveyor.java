@@ -1,7 +1,7 @@
 package dev.merapi.internal.engine;
 
-import dev.merapi.internal.vulkan.Lane;
-import dev.merapi.internal.vulkan.Memory;
+import dev.merapi.internal.device.Lane;
+import dev.merapi.internal.device.Memory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

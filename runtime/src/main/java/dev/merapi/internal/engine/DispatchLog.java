@@ -1,9 +1,9 @@
 package dev.merapi.internal.engine;
 
+import dev.merapi.internal.device.Commands;
+import dev.merapi.internal.device.OpenDevice;
+import dev.merapi.internal.device.Timestamps;
 import dev.merapi.internal.profile.Profiler;
-import dev.merapi.internal.vulkan.Commands;
-import dev.merapi.internal.vulkan.Timestamps;
-import dev.merapi.internal.vulkan.VulkanDevice;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -11,9 +11,9 @@ import java.util.List;
 final class DispatchLog {
   private final List<Timestamps> stamps = new ArrayList<>();
   private final List<String> names = new ArrayList<>();
-  private final VulkanDevice device;
+  private final OpenDevice device;
 
-  DispatchLog(VulkanDevice device) {
+  DispatchLog(OpenDevice device) {
     this.device = device;
   }
 

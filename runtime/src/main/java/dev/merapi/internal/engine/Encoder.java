@@ -1,8 +1,8 @@
 package dev.merapi.internal.engine;
 
-import dev.merapi.internal.vulkan.Adapter;
-import dev.merapi.internal.vulkan.Commands;
-import dev.merapi.internal.vulkan.Memory;
+import dev.merapi.internal.device.Adapter;
+import dev.merapi.internal.device.Commands;
+import dev.merapi.internal.device.Memory;
 import dev.merapi.translator.ir.Kind;
 import dev.merapi.translator.program.Abi;
 import java.util.ArrayList;

@@ -4,11 +4,10 @@ import dev.merapi.Device.MemoryUse;
 import dev.merapi.GpuException;
 import dev.merapi.internal.Preload;
 import dev.merapi.internal.cache.DiskCache;
-import dev.merapi.internal.vulkan.Adapter;
+import dev.merapi.internal.device.Adapter;
+import dev.merapi.internal.device.MemoryPools;
+import dev.merapi.internal.device.OpenDevice;
 import dev.merapi.internal.vulkan.Driver;
-import dev.merapi.internal.vulkan.MemoryPools;
-import dev.merapi.internal.vulkan.Statistics;
-import dev.merapi.internal.vulkan.VulkanDevice;
 import dev.merapi.translator.Target;
 import dev.merapi.translator.ir.Quirk;
 import dev.merapi.translator.program.Shader;
@@ -21,6 +20,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One Vulkan device, which is opened when first needed, and again if it is lost. */
@@ -67,7 +67,7 @@ public final class Engine {
 
   private volatile @Nullable Context context;
   private volatile @Nullable CallQueue queue;
-  private @Nullable CompletableFuture<VulkanDevice> opening;
+  private @Nullable Supplier<OpenDevice> opening;
 
   Engine(Adapter adapter) {
     this.adapter = adapter;
@@ -177,7 +177,9 @@ public final class Engine {
     Context open = context();
     open.device.enter();
     try {
-      return Statistics.of(open.device, open.pipelines.compile(shader, sizes, false).handle);
+      return open.device
+          .pipelines()
+          .statistics(open.pipelines.compile(shader, sizes, false).handle);
     } finally {
       open.device.leave();
     }
@@ -204,10 +206,8 @@ public final class Engine {
 
   private synchronized void startOpening() {
     if (opening == null && openContext() == null) {
-      opening =
-          principal == null
-              ? Driver.get().open(adapter)
-              : CompletableFuture.completedFuture(principal.context().device);
+      Engine real = principal;
+      opening = real == null ? adapter.startOpening() : () -> real.context().device;
     }
   }
 
@@ -223,10 +223,10 @@ public final class Engine {
 
   private synchronized Context finishOpening() {
     startOpening();
-    CompletableFuture<VulkanDevice> device = opening;
+    Supplier<OpenDevice> device = opening;
     if (device != null) {
       opening = null;
-      context = new Context(this, Driver.join(device));
+      context = new Context(this, device.get());
     }
     return Objects.requireNonNull(context);
   }

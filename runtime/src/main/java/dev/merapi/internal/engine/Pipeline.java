@@ -1,7 +1,7 @@
 package dev.merapi.internal.engine;
 
+import dev.merapi.internal.device.Adapter;
 import dev.merapi.internal.profile.Profiler;
-import dev.merapi.internal.vulkan.Adapter;
 import dev.merapi.translator.program.Argument;
 import dev.merapi.translator.program.Code;
 import dev.merapi.translator.program.FaultSite;

@@ -1,7 +1,7 @@
 package dev.merapi.internal.engine;
 
 import dev.merapi.GpuException;
-import dev.merapi.internal.vulkan.VulkanDevice;
+import dev.merapi.internal.device.OpenDevice;
 import dev.merapi.translator.Feature;
 import dev.merapi.translator.Subgroups;
 import dev.merapi.translator.ir.Quirk;
@@ -38,9 +38,9 @@ final class PipelineTable {
   private final ReferenceQueue<Pipeline> dropped = new ReferenceQueue<>();
   private final Set<Handle> handles = ConcurrentHashMap.newKeySet();
   private final Engine engine;
-  private final VulkanDevice device;
+  private final OpenDevice device;
 
-  PipelineTable(Engine engine, VulkanDevice device) {
+  PipelineTable(Engine engine, OpenDevice device) {
     this.engine = engine;
     this.device = device;
   }

@@ -2,7 +2,7 @@ package dev.merapi.internal.engine;
 
 import dev.merapi.internal.Settings;
 import dev.merapi.internal.cache.DiskCache;
-import dev.merapi.internal.vulkan.Adapter;
+import dev.merapi.internal.device.Adapter;
 import dev.merapi.translator.ir.Quirk;
 import java.nio.charset.StandardCharsets;
 import java.util.EnumSet;

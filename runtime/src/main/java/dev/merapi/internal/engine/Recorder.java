@@ -1,10 +1,10 @@
 package dev.merapi.internal.engine;
 
 import dev.merapi.GpuException;
-import dev.merapi.internal.vulkan.Batch;
-import dev.merapi.internal.vulkan.Commands;
-import dev.merapi.internal.vulkan.Lane;
-import dev.merapi.internal.vulkan.Memory;
+import dev.merapi.internal.device.Batch;
+import dev.merapi.internal.device.Commands;
+import dev.merapi.internal.device.Lane;
+import dev.merapi.internal.device.Memory;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,6 +1,6 @@
 package dev.merapi.internal.engine;
 
-import dev.merapi.internal.vulkan.Memory;
+import dev.merapi.internal.device.Memory;
 import dev.merapi.translator.interpreter.HeapArrays;
 import dev.merapi.translator.ir.Kind;
 import dev.merapi.translator.program.Abi;

@@ -1,7 +1,7 @@
 package dev.merapi.internal.engine;
 
 import dev.merapi.GpuException;
-import dev.merapi.internal.vulkan.Memory;
+import dev.merapi.internal.device.Memory;
 import dev.merapi.translator.interpreter.Frame;
 import dev.merapi.translator.ir.Allocation;
 import dev.merapi.translator.ir.Kind;

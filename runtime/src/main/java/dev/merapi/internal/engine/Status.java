@@ -2,7 +2,7 @@ package dev.merapi.internal.engine;
 
 import dev.merapi.GpuException;
 import dev.merapi.internal.Settings;
-import dev.merapi.internal.vulkan.Memory;
+import dev.merapi.internal.device.Memory;
 import dev.merapi.translator.ir.Fault;
 import dev.merapi.translator.ir.Kind;
 import dev.merapi.translator.program.Abi;

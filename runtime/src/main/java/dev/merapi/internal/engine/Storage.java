@@ -1,7 +1,7 @@
 package dev.merapi.internal.engine;
 
 import dev.merapi.GpuException;
-import dev.merapi.internal.vulkan.Memory;
+import dev.merapi.internal.device.Memory;
 import dev.merapi.translator.interpreter.HeapArrays;
 import dev.merapi.translator.ir.Kind;
 import java.lang.ref.WeakReference;

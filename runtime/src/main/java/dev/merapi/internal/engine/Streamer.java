@@ -1,7 +1,7 @@
 package dev.merapi.internal.engine;
 
-import dev.merapi.internal.vulkan.Commands;
-import dev.merapi.internal.vulkan.Memory;
+import dev.merapi.internal.device.Commands;
+import dev.merapi.internal.device.Memory;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -2,6 +2,7 @@ package dev.merapi.internal.vulkan;
 
 import dev.merapi.GpuException;
 import dev.merapi.internal.Daemons;
+import dev.merapi.internal.device.Adapter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
@@ -56,7 +57,7 @@ public final class Driver {
   }
 
   /** Starts opening a device. */
-  public CompletableFuture<VulkanDevice> open(Adapter adapter) {
+  CompletableFuture<VulkanDevice> open(VulkanAdapter adapter) {
     return supply(
         () -> {
           VulkanDevice device = new VulkanDevice(adapter);
@@ -66,7 +67,7 @@ public final class Driver {
   }
 
   /** Waits for work of this thread, and throws its failure as the caller's own. */
-  public static <T> T join(CompletableFuture<T> future) {
+  static <T> T join(CompletableFuture<T> future) {
     try {
       return future.join();
     } catch (CompletionException e) {
@@ -107,7 +108,7 @@ public final class Driver {
   private void serve() {
     try {
       instance = new Instance();
-      adapters.complete(instance.adapters());
+      adapters.complete(List.copyOf(instance.adapters()));
     } catch (RuntimeException | LinkageError e) {
       adapters.completeExceptionally(e);
     }

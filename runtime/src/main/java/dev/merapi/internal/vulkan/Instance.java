@@ -52,19 +52,19 @@ final class Instance {
     return false;
   }
 
-  List<Adapter> adapters() {
+  List<VulkanAdapter> adapters() {
     return adapters(handle);
   }
 
-  static List<Adapter> adapters(VkInstance handle) {
+  static List<VulkanAdapter> adapters(VkInstance handle) {
     try (MemoryStack stack = MemoryStack.stackPush()) {
       IntBuffer count = stack.callocInt(1);
       check(VK10.vkEnumeratePhysicalDevices(handle, count, null), "vkEnumeratePhysicalDevices");
       PointerBuffer devices = stack.mallocPointer(count.get(0));
       check(VK10.vkEnumeratePhysicalDevices(handle, count, devices), "vkEnumeratePhysicalDevices");
-      List<Adapter> adapters = new ArrayList<>();
+      List<VulkanAdapter> adapters = new ArrayList<>();
       for (int i = 0; i < count.get(0); i++) {
-        adapters.add(new Adapter(new VkPhysicalDevice(devices.get(i), handle)));
+        adapters.add(new VulkanAdapter(new VkPhysicalDevice(devices.get(i), handle)));
       }
       return List.copyOf(adapters);
     }

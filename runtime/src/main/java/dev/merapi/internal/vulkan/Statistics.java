@@ -24,7 +24,7 @@ public final class Statistics {
   }
 
   /** The driver's own names and values; empty if it keeps none. */
-  public static Map<String, String> of(VulkanDevice device, long pipeline) {
+  static Map<String, String> of(VulkanDevice device, long pipeline) {
     Map<String, String> statistics = new LinkedHashMap<>();
     if (!areKept(device)) {
       return statistics;

@@ -1,6 +1,8 @@
 package dev.merapi.internal.vulkan;
 
 import dev.merapi.GpuException;
+import dev.merapi.internal.device.MemoryPools;
+import dev.merapi.internal.device.OpenDevice;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -14,14 +16,8 @@ import org.lwjgl.vulkan.VkDevice;
 import org.lwjgl.vulkan.VkDeviceCreateInfo;
 import org.lwjgl.vulkan.VkDeviceQueueCreateInfo;
 
-/**
- * An open device, and the owner of everything made on it.
- *
- * <p>A thread uses the device, or touches its mapped memory, only between {@link #enter} and {@link
- * #leave}. A device closes when it is lost or the JVM exits; nobody can enter after that, and it is
- * destroyed once the last user has left.
- */
-public final class VulkanDevice {
+/** A Vulkan logical device, which counts its users so that it is never destroyed under one. */
+public final class VulkanDevice implements OpenDevice {
   /** The bit of {@link #users} that says that the device is closed. */
   private static final int CLOSED = Integer.MIN_VALUE;
 
@@ -29,17 +25,17 @@ public final class VulkanDevice {
 
   private final AtomicInteger users = new AtomicInteger();
   private final AtomicInteger generation = new AtomicInteger();
-  private final List<Batch> batches = new ArrayList<>();
-  private final List<Timestamps> timestamps = new ArrayList<>();
-  private final Adapter adapter;
+  private final List<VulkanBatch> batches = new ArrayList<>();
+  private final List<VulkanTimestamps> timestamps = new ArrayList<>();
+  private final VulkanAdapter adapter;
   private final VkDevice handle;
   private final Family computeFamily;
   private final Family transferFamily;
   private final MemoryPools memory;
-  private final Pipelines pipelines;
+  private final VulkanPipelines pipelines;
   private volatile @Nullable GpuException closedBy;
 
-  VulkanDevice(Adapter adapter) {
+  VulkanDevice(VulkanAdapter adapter) {
     this.adapter = adapter;
     handle = create(adapter);
     computeFamily = Family.of(handle, adapter.computeFamily(), adapter.computeQueues());
@@ -48,15 +44,15 @@ public final class VulkanDevice {
             ? computeFamily
             : Family.of(handle, adapter.transferFamily(), 1);
     try {
-      memory = MemoryPools.of(this);
-      pipelines = new Pipelines(this);
+      memory = VulkanMemory.pools(this);
+      pipelines = new VulkanPipelines(this);
     } catch (GpuException e) {
       VK10.vkDestroyDevice(handle, null);
       throw e;
     }
   }
 
-  private static VkDevice create(Adapter adapter) {
+  private static VkDevice create(VulkanAdapter adapter) {
     try (MemoryStack stack = MemoryStack.stackPush()) {
       int count = adapter.computeFamily() == adapter.transferFamily() ? 1 : 2;
       VkDeviceQueueCreateInfo.Buffer queues = VkDeviceQueueCreateInfo.calloc(count, stack);
@@ -78,44 +74,44 @@ public final class VulkanDevice {
     }
   }
 
-  /** The physical device. */
-  public Adapter adapter() {
+  @Override
+  public VulkanAdapter adapter() {
     return adapter;
   }
 
-  /** The device's memory. */
+  @Override
   public MemoryPools memory() {
     return memory;
   }
 
-  /** The device's pipelines. */
-  public Pipelines pipelines() {
+  @Override
+  public VulkanPipelines pipelines() {
     return pipelines;
   }
 
-  /** A lane for any commands. */
-  public Lane newComputeLane() {
-    return new Lane(this, computeFamily);
+  @Override
+  public VulkanLane newComputeLane() {
+    return new VulkanLane(this, computeFamily);
   }
 
-  /** A lane for copies alone. */
-  public Lane newTransferLane() {
-    return new Lane(this, transferFamily);
+  @Override
+  public VulkanLane newTransferLane() {
+    return new VulkanLane(this, transferFamily);
   }
 
-  synchronized Batch own(Batch batch) {
+  synchronized VulkanBatch own(VulkanBatch batch) {
     batches.add(batch);
     return batch;
   }
 
-  /** Places for timestamps, on a device that has a {@link Adapter#nanosPerTick clock}. */
-  public synchronized Timestamps newTimestamps() {
-    Timestamps stamps = new Timestamps(this);
+  @Override
+  public synchronized VulkanTimestamps newTimestamps() {
+    VulkanTimestamps stamps = new VulkanTimestamps(this);
     timestamps.add(stamps);
     return stamps;
   }
 
-  /** Keeps the device from being destroyed until {@link #leave}, unless it is closed. */
+  @Override
   public boolean tryEnter() {
     int seen;
     do {
@@ -124,26 +120,26 @@ public final class VulkanDevice {
     return seen >= 0;
   }
 
-  /** As {@link #tryEnter}, but throws the reason if the device is closed. */
+  @Override
   public void enter() {
     if (!tryEnter()) {
       checkOpen();
     }
   }
 
-  /** Ends a use that {@link #enter} began, on any thread. */
+  @Override
   public void leave() {
     if (users.decrementAndGet() == CLOSED) {
       Driver.get().dispose(this);
     }
   }
 
-  /** Whether the device is lost, or the JVM is exiting. */
+  @Override
   public boolean isClosed() {
     return closedBy != null;
   }
 
-  /** Throws the reason if the device is closed. */
+  @Override
   public void checkOpen() {
     GpuException reason = closedBy;
     if (reason != null) {
@@ -151,7 +147,7 @@ public final class VulkanDevice {
     }
   }
 
-  /** Gives the device up for good. Its users notice when they next look. */
+  @Override
   public synchronized void close(GpuException reason) {
     if (closedBy == null) {
       closedBy = reason;
@@ -215,10 +211,10 @@ public final class VulkanDevice {
 
   synchronized void destroy() {
     VK10.vkDeviceWaitIdle(handle);
-    for (Batch batch : batches) {
+    for (VulkanBatch batch : batches) {
       batch.destroy();
     }
-    for (Timestamps stamps : timestamps) {
+    for (VulkanTimestamps stamps : timestamps) {
       stamps.destroy();
     }
     pipelines.destroyAll();

@@ -1,6 +1,10 @@
 package dev.merapi.internal.vulkan;
 
 import dev.merapi.internal.Preload;
+import dev.merapi.internal.device.Block;
+import dev.merapi.internal.device.Commands;
+import dev.merapi.internal.device.MemoryPool;
+import dev.merapi.internal.device.MemoryPools;
 import org.lwjgl.system.JNI;
 import org.lwjgl.system.MemoryUtil;
 import org.lwjgl.vulkan.VK10;
@@ -60,7 +64,7 @@ final class WarmUp {
         VkPhysicalDeviceVulkan11Features.class,
         VkPhysicalDeviceVulkan12Features.class,
         VkPhysicalDeviceVulkan13Features.class,
-        Adapter.class,
+        VulkanAdapter.class,
         Features.class,
         VulkanDevice.class,
         Family.class,
@@ -77,9 +81,11 @@ final class WarmUp {
         MemoryPools.class,
         MemoryPool.class,
         Block.class,
-        Pipelines.class,
-        Lane.class,
-        Batch.class,
+        VulkanMemory.class,
+        CommandWriter.class,
+        VulkanPipelines.class,
+        VulkanLane.class,
+        VulkanBatch.class,
         Commands.class);
   }
 

@@ -13,7 +13,7 @@ import static org.lwjgl.vulkan.VK10.VK_ERROR_INITIALIZATION_FAILED;
 import static org.lwjgl.vulkan.VK10.VK_ERROR_OUT_OF_HOST_MEMORY;
 
 import dev.merapi.GpuException;
-import dev.merapi.internal.vulkan.Adapter;
+import dev.merapi.internal.device.Adapter;
 import dev.merapi.internal.vulkan.FailingCall;
 import dev.merapi.kernel.IntArray;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.merapi.internal.engine;
 
 import dev.merapi.GpuException;
-import dev.merapi.internal.vulkan.Adapter;
+import dev.merapi.internal.device.Adapter;
 import dev.merapi.internal.vulkan.Adapters;
 import dev.merapi.translator.interpreter.Frame;
 import dev.merapi.translator.interpreter.Interpreter;

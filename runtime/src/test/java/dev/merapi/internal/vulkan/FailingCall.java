@@ -1,5 +1,7 @@
 package dev.merapi.internal.vulkan;
 
+import dev.merapi.internal.device.Adapter;
+import dev.merapi.internal.device.OpenDevice;
 import java.lang.reflect.Field;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.lwjgl.vulkan.VkDebugUtilsMessengerCallbackEXT;
@@ -14,15 +16,15 @@ public final class FailingCall implements AutoCloseable {
   /** Any callback that returns an int will do, since C lets a function ignore its arguments. */
   private final VkDebugUtilsMessengerCallbackEXT stub;
 
-  public FailingCall(VulkanDevice device, String function, int result)
+  public FailingCall(OpenDevice device, String function, int result)
       throws ReflectiveOperationException {
-    this(device.handle().getCapabilities(), function, result);
+    this(((VulkanDevice) device).handle().getCapabilities(), function, result);
   }
 
   /** Fails a function of the instance, such as one that opens a device. */
   public FailingCall(Adapter adapter, String function, int result)
       throws ReflectiveOperationException {
-    this(adapter.handle().getCapabilities(), function, result);
+    this(((VulkanAdapter) adapter).handle().getCapabilities(), function, result);
   }
 
   private FailingCall(Object table, String function, int result)

@@ -3,6 +3,9 @@ package dev.merapi.internal.vulkan;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.merapi.GpuException;
+import dev.merapi.internal.device.Memory;
+import dev.merapi.internal.device.MemoryPool;
+import dev.merapi.internal.device.OpenDevice;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -12,7 +15,7 @@ import org.junit.jupiter.api.Test;
 class MemoryPoolTest {
   @Test
   void rangesNeverOverlapAndAllComeBack() {
-    VulkanDevice device = Driver.join(Driver.get().open(Driver.get().adapters().get(0)));
+    OpenDevice device = Driver.get().adapters().get(0).startOpening().get();
     MemoryPool pool = device.memory().local();
     Random random = new Random(1);
     List<Memory> live = new ArrayList<>();

@@ -1,4 +1,4 @@
-package dev.merapi.internal.vulkan;
+package dev.merapi.internal.device;
 
 import org.jspecify.annotations.Nullable;
 

@@ -1,20 +1,18 @@
 package dev.merapi.internal.vulkan;
 
+import dev.merapi.internal.device.Timestamps;
 import java.nio.LongBuffer;
 import org.lwjgl.system.MemoryStack;
 import org.lwjgl.vulkan.VK10;
 import org.lwjgl.vulkan.VkQueryPoolCreateInfo;
 
-/** Places for commands to write the device's clock to. */
-public final class Timestamps {
-  /** How many places there are. */
-  public static final int COUNT = 64;
+/** Timestamps in a query pool. */
+final class VulkanTimestamps implements Timestamps {
 
-  final long pool;
-
+  private final long pool;
   private final VulkanDevice device;
 
-  Timestamps(VulkanDevice device) {
+  VulkanTimestamps(VulkanDevice device) {
     this.device = device;
     try (MemoryStack stack = MemoryStack.stackPush()) {
       VkQueryPoolCreateInfo info =
@@ -29,7 +27,7 @@ public final class Timestamps {
     }
   }
 
-  /** What a command that has ended wrote, in nanoseconds from an arbitrary origin. */
+  @Override
   public long nanos(int index) {
     try (MemoryStack stack = MemoryStack.stackPush()) {
       LongBuffer ticks = stack.callocLong(1);
@@ -41,6 +39,11 @@ public final class Timestamps {
       double period = device.adapter().nanosPerTick();
       return ticks.get(0) * (long) period + (long) (ticks.get(0) * (period % 1));
     }
+  }
+
+  @Override
+  public long handle() {
+    return pool;
   }
 
   void destroy() {

@@ -1,6 +1,8 @@
 package dev.merapi.internal.vulkan;
 
 import dev.merapi.internal.Settings;
+import dev.merapi.internal.device.Adapter;
+import dev.merapi.internal.device.OpenDevice;
 import dev.merapi.translator.Feature;
 import dev.merapi.translator.Subgroups;
 import dev.merapi.translator.Target;
@@ -11,6 +13,8 @@ import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.lwjgl.system.MemoryStack;
 import org.lwjgl.vulkan.AMDShaderCoreProperties;
 import org.lwjgl.vulkan.NVShaderSmBuiltins;
@@ -31,8 +35,8 @@ import org.lwjgl.vulkan.VkPhysicalDeviceVulkan12Properties;
 import org.lwjgl.vulkan.VkPhysicalDeviceVulkan13Properties;
 import org.lwjgl.vulkan.VkQueueFamilyProperties;
 
-/** A physical device: what it is, and what it offers within what the settings allow. */
-public final class Adapter {
+/** A Vulkan physical device, with its properties and features read once. */
+public final class VulkanAdapter implements Adapter {
   private static final int MINIMAL_GROUP_COUNT = 65_535;
   private static final int MINIMAL_GROUP_DEPTH = 64;
   private static final long MINIMAL_ALLOCATION = 1L << 30;
@@ -58,7 +62,7 @@ public final class Adapter {
   private int processors;
   private boolean isUsable;
 
-  Adapter(VkPhysicalDevice handle) {
+  VulkanAdapter(VkPhysicalDevice handle) {
     this.handle = handle;
     try (MemoryStack stack = MemoryStack.stackPush()) {
       VkPhysicalDeviceProperties properties = VkPhysicalDeviceProperties.malloc(stack);
@@ -178,7 +182,7 @@ public final class Adapter {
             features,
             limits.maxComputeWorkGroupInvocations(),
             limits.maxComputeSharedMemorySize(),
-            Math.min(limits.maxPushConstantsSize(), Pipelines.LARGEST_PUSH_BYTES),
+            Math.min(limits.maxPushConstantsSize(), VulkanPipelines.LARGEST_PUSH_BYTES),
             subgroups);
     for (int axis = 0; axis < groupCounts.length; axis++) {
       groupCounts[axis] =
@@ -192,32 +196,32 @@ public final class Adapter {
     return limit < 0 ? Long.MAX_VALUE : limit;
   }
 
-  /** The name that the driver gives. */
+  @Override
   public String name() {
     return name;
   }
 
-  /** What tells this device from others of its model, in every process and API. */
+  @Override
   public UUID uuid() {
     return uuid;
   }
 
-  /** A prefix for file names that changes with the device's model and its driver's version. */
+  @Override
   public String identity() {
     return identity;
   }
 
-  /** Whether it has Vulkan 1.2, buffer device addresses and 64-bit integers. */
+  @Override
   public boolean isUsable() {
     return isUsable;
   }
 
-  /** Whether the host's processor does the work. */
+  @Override
   public boolean isSoftware() {
     return type == VK10.VK_PHYSICAL_DEVICE_TYPE_CPU;
   }
 
-  /** Higher for the kinds of device that are usually faster. */
+  @Override
   public int rank() {
     return switch (type) {
       case VK10.VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU -> 3;
@@ -227,7 +231,7 @@ public final class Adapter {
     };
   }
 
-  /** How many multiprocessors it has, or a guess from its kind if the driver does not say. */
+  @Override
   public int processors() {
     if (processors > 0) {
       return processors;
@@ -239,24 +243,30 @@ public final class Adapter {
     };
   }
 
-  /** What the translator may use. */
+  @Override
   public Target target() {
     return target;
   }
 
-  /** The period of the device's clock, or 0 if it has none. */
+  @Override
   public double nanosPerTick() {
     return nanosPerTick;
   }
 
-  /** The most groups along an axis in one dispatch. */
+  @Override
   public int groupCountLimit(int axis) {
     return groupCounts[axis];
   }
 
-  /** The most invocations along an axis in one group. */
+  @Override
   public int groupSizeLimit(int axis) {
     return groupSizes[axis];
+  }
+
+  @Override
+  public Supplier<OpenDevice> startOpening() {
+    CompletableFuture<VulkanDevice> opening = Driver.get().open(this);
+    return () -> Driver.join(opening);
   }
 
   /** Vulkan does not promise unified memory, so the minimal target goes without. */

@@ -1,5 +1,7 @@
 package dev.merapi.internal.vulkan;
 
+import dev.merapi.internal.device.Batch;
+import dev.merapi.internal.device.Commands;
 import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
 import org.lwjgl.PointerBuffer;
@@ -17,11 +19,11 @@ import org.lwjgl.vulkan.VkSubmitInfo;
 import org.lwjgl.vulkan.VkTimelineSemaphoreSubmitInfo;
 
 /**
- * A reusable command buffer, and the means to wait for it. One thread uses it at a time.
+ * A reusable command buffer, with a timeline semaphore to wait for it.
  *
  * <p>Every structure that a submission needs is laid out once, so submitting allocates nothing.
  */
-public final class Batch {
+final class VulkanBatch implements Batch {
   private static final int NATIVE_BYTES = 1024;
 
   /** Owns the structures below; the collector frees it with this object. */
@@ -29,14 +31,14 @@ public final class Batch {
 
   private final Commands recorded = new Commands();
   private final VulkanDevice device;
-  private final Lane lane;
+  private final VulkanLane lane;
   private final VkCommandBuffer buffer;
   private final VkCommandBufferBeginInfo beginInfo;
   private final VkSubmitInfo submitInfo;
   private final VkSemaphoreWaitInfo waitInfo;
   private final LongBuffer signalled;
   private final LongBuffer reached;
-  private final long scratch;
+  private final CommandWriter writer;
   private final int period;
   private long submissions;
   private long pool;
@@ -44,7 +46,7 @@ public final class Batch {
   private int recordedGeneration;
   private boolean isRunning;
 
-  Batch(VulkanDevice device, Lane lane, int period) {
+  VulkanBatch(VulkanDevice device, VulkanLane lane, int period) {
     this.period = period;
     this.device = device;
     this.lane = lane;
@@ -57,7 +59,12 @@ public final class Batch {
     }
     signalled = lasting.callocLong(1);
     reached = lasting.callocLong(1);
-    scratch = lasting.nmalloc(Long.BYTES, Commands.SCRATCH_BYTES);
+    writer =
+        new CommandWriter(
+            buffer,
+            device.pipelines().layout(),
+            lane.family == device.computeFamily(),
+            lasting.nmalloc(Long.BYTES, CommandWriter.SCRATCH_BYTES));
     LongBuffer semaphores = lasting.longs(semaphore);
     beginInfo = VkCommandBufferBeginInfo.calloc(lasting).sType$Default();
     submitInfo =
@@ -112,7 +119,7 @@ public final class Batch {
     }
   }
 
-  /** Starts running some commands. The last submission must be done. */
+  @Override
   public void submit(Commands commands) {
     if (recordedGeneration != device.generation() || !commands.isSameAs(recorded)) {
       record(commands);
@@ -129,13 +136,12 @@ public final class Batch {
     recordedGeneration = device.generation();
     device.check(VK10.vkResetCommandPool(device.handle(), pool, 0), "vkResetCommandPool");
     device.check(VK10.vkBeginCommandBuffer(buffer, beginInfo), "vkBeginCommandBuffer");
-    commands.record(
-        buffer, device.pipelines().layout(), lane.family == device.computeFamily(), scratch);
+    writer.write(commands);
     device.check(VK10.vkEndCommandBuffer(buffer), "vkEndCommandBuffer");
     recorded.addAll(commands);
   }
 
-  /** Whether the last submission has ended, so that the host sees its writes. Does not wait. */
+  @Override
   public boolean isDone() {
     if (isRunning) {
       int result = VK12.vkGetSemaphoreCounterValue(device.handle(), semaphore, reached);
@@ -145,7 +151,7 @@ public final class Batch {
     return !isRunning;
   }
 
-  /** Blocks until the last submission has ended or the time is up, and says whether it has. */
+  @Override
   public boolean await(long nanos) {
     if (isRunning) {
       int result = VK12.vkWaitSemaphores(device.handle(), waitInfo, nanos);

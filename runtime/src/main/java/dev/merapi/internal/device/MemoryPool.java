@@ -1,4 +1,4 @@
-package dev.merapi.internal.vulkan;
+package dev.merapi.internal.device;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -29,8 +29,8 @@ public final class MemoryPool {
 
   private final TreeSet<Memory> freeRanges = new TreeSet<>();
   private final List<Block> blocks = new ArrayList<>();
-  private final VulkanDevice device;
-  private final MemoryType type;
+  private final OpenDevice device;
+  private final Block.Source source;
   private final long capacity;
   private final long idleLimit;
   private long reserved;
@@ -43,9 +43,9 @@ public final class MemoryPool {
    * @param capacity the most that it takes from the driver
    * @param idleLimit the most that it keeps in empty blocks
    */
-  MemoryPool(VulkanDevice device, MemoryType type, long capacity, long idleLimit) {
+  public MemoryPool(OpenDevice device, Block.Source source, long capacity, long idleLimit) {
     this.device = device;
-    this.type = type;
+    this.source = source;
     this.capacity = capacity;
     this.idleLimit = idleLimit;
   }
@@ -57,7 +57,7 @@ public final class MemoryPool {
 
   /** The largest size that could ever be allocated. */
   public long largestAllocation() {
-    return Math.min(capacity, device.adapter().largestAllocation()) & -Memory.ALIGNMENT;
+    return Math.min(capacity, source.largestBlock()) & -Memory.ALIGNMENT;
   }
 
   /** The bytes that are handed out. */
@@ -71,7 +71,7 @@ public final class MemoryPool {
   }
 
   boolean isCached() {
-    return type.isCached();
+    return source.isCached();
   }
 
   /** Memory with undefined contents, or null if there is no room. */
@@ -129,7 +129,7 @@ public final class MemoryPool {
     }
     Block block = null;
     try {
-      block = Block.allocate(device, type.index(), blockSize, type.isMapped());
+      block = source.allocate(blockSize);
       return block == null ? null : adopt(block, size);
     } finally {
       if (block == null) {
@@ -235,14 +235,14 @@ public final class MemoryPool {
       removeFree(range);
       blocks.removeIf(block -> block == range.block);
       reserved -= range.size;
-      range.block.destroy(device);
+      source.destroy(range.block);
       device.leave();
     }
   }
 
   synchronized void destroy() {
     for (Block block : blocks) {
-      block.destroy(device);
+      source.destroy(block);
     }
     blocks.clear();
   }

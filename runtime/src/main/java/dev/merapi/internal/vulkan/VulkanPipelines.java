@@ -1,10 +1,12 @@
 package dev.merapi.internal.vulkan;
 
 import dev.merapi.internal.cache.DiskCache;
+import dev.merapi.internal.device.Pipelines;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.lwjgl.PointerBuffer;
@@ -29,16 +31,16 @@ import org.lwjgl.vulkan.VkSpecializationMapEntry;
  * <p>Each pipeline has its own entry in the disk cache. Processes then never merge or overwrite
  * each other's work, and a launch reads only what it needs.
  */
-public final class Pipelines {
+final class VulkanPipelines implements Pipelines {
   /** The most bytes of push constants that any dispatch passes. */
-  public static final int LARGEST_PUSH_BYTES = 256;
+  static final int LARGEST_PUSH_BYTES = 256;
 
   private final Set<Long> live = ConcurrentHashMap.newKeySet();
   private final DiskCache disk = DiskCache.standard();
   private final VulkanDevice device;
   private final long layout;
 
-  Pipelines(VulkanDevice device) {
+  VulkanPipelines(VulkanDevice device) {
     this.device = device;
     try (MemoryStack stack = MemoryStack.stackPush()) {
       VkPushConstantRange.Buffer range =
@@ -59,13 +61,7 @@ public final class Pipelines {
     return layout;
   }
 
-  /**
-   * Compiles a module whose entry point is {@code main}.
-   *
-   * @param constants the 32-bit specialisation constants, by id
-   * @param subgroupSize the size to require, or 0 for the driver's choice
-   * @param fullSubgroups whether every subgroup must have all of its lanes
-   */
+  @Override
   public long create(int[] spirv, int[] constants, int subgroupSize, boolean fullSubgroups) {
     int hash = 31 * (31 * Arrays.hashCode(spirv) + Arrays.hashCode(constants)) + subgroupSize;
     // The driver looks a pipeline up by its contents, so two that share a name only cost time.
@@ -176,12 +172,17 @@ public final class Pipelines {
     }
   }
 
-  /** Destroys a pipeline that no unfinished command uses. */
+  @Override
   public void destroy(long pipeline) {
     if (live.remove(pipeline)) {
       device.invalidateRecordings();
       VK10.vkDestroyPipeline(device.handle(), pipeline, null);
     }
+  }
+
+  @Override
+  public Map<String, String> statistics(long pipeline) {
+    return Statistics.of(device, pipeline);
   }
 
   void destroyAll() {

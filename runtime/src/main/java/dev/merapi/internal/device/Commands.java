@@ -1,11 +1,6 @@
-package dev.merapi.internal.vulkan;
+package dev.merapi.internal.device;
 
 import java.util.Arrays;
-import org.lwjgl.system.MemoryUtil;
-import org.lwjgl.vulkan.VK10;
-import org.lwjgl.vulkan.VkBufferCopy;
-import org.lwjgl.vulkan.VkCommandBuffer;
-import org.lwjgl.vulkan.VkMemoryBarrier;
 
 /**
  * A list of commands as plain numbers.
@@ -14,8 +9,19 @@ import org.lwjgl.vulkan.VkMemoryBarrier;
  * same commands again resubmits its command buffer as it is.
  */
 public final class Commands {
-  /** The native memory that {@link #record} needs for the structures that it passes. */
-  static final int SCRATCH_BYTES = Pipelines.LARGEST_PUSH_BYTES;
+  /** What a driver implements to record a list. Buffers, pipelines and stamps are its handles. */
+  public interface Sink {
+    /** The push constants are {@code count} of {@code words}, from {@code first} on. */
+    void dispatch(long pipeline, long[] words, int first, int count, int x, int y, int z);
+
+    void copy(long source, long from, long destination, long to, long bytes);
+
+    void fill(long destination, long to, long bytes, int word);
+
+    void timestamp(long stamps, int index);
+
+    void barrier();
+  }
 
   /** Buffers of several gibibytes are rare enough that a driver may count a fill in 32 bits. */
   private static final long LARGEST_FILL = 1 << 30;
@@ -68,7 +74,7 @@ public final class Commands {
 
   /** Writes the time at which all earlier commands have ended. */
   public void timestamp(Timestamps stamps, int index) {
-    add(TIMESTAMP, stamps.pool, index, 0, 0, 0);
+    add(TIMESTAMP, stamps.handle(), index, 0, 0, 0);
   }
 
   /** Makes later commands wait for the earlier ones, and see what they wrote. */
@@ -92,7 +98,8 @@ public final class Commands {
     }
   }
 
-  boolean isSameAs(Commands other) {
+  /** Whether another list holds the same commands. */
+  public boolean isSameAs(Commands other) {
     return Arrays.equals(words, 0, size, other.words, 0, other.size);
   }
 
@@ -103,13 +110,8 @@ public final class Commands {
     size += other.size;
   }
 
-  /**
-   * Records the list, and then a barrier that shows its writes to the host and to later batches.
-   *
-   * @param hasShaders whether the buffer's queue can run dispatches
-   */
-  void record(VkCommandBuffer buffer, long layout, boolean hasShaders, long scratch) {
-    long bound = VK10.VK_NULL_HANDLE;
+  /** Hands each command to a sink, in order. */
+  public void replay(Sink sink) {
     int at = 0;
     while (at < size) {
       int command = (int) words[at++];
@@ -120,51 +122,14 @@ public final class Commands {
       long e = words[at++];
       switch (command) {
         case DISPATCH -> {
-          if (a != bound) {
-            VK10.vkCmdBindPipeline(buffer, VK10.VK_PIPELINE_BIND_POINT_COMPUTE, a);
-            bound = a;
-          }
-          for (int i = 0; i < e; i++) {
-            MemoryUtil.memPutLong(scratch + (long) i * Long.BYTES, words[at++]);
-          }
-          VK10.nvkCmdPushConstants(
-              buffer, layout, VK10.VK_SHADER_STAGE_COMPUTE_BIT, 0, (int) e * Long.BYTES, scratch);
-          VK10.vkCmdDispatch(buffer, (int) b, (int) c, (int) d);
+          sink.dispatch(a, words, at, (int) e, (int) b, (int) c, (int) d);
+          at += (int) e;
         }
-        case COPY -> {
-          VkBufferCopy.nsrcOffset(scratch, b);
-          VkBufferCopy.ndstOffset(scratch, d);
-          VkBufferCopy.nsize(scratch, e);
-          VK10.nvkCmdCopyBuffer(buffer, a, c, 1, scratch);
-        }
-        case FILL -> VK10.vkCmdFillBuffer(buffer, a, b, c, (int) d);
-        case TIMESTAMP -> {
-          VK10.vkCmdResetQueryPool(buffer, a, (int) b, 1);
-          VK10.vkCmdWriteTimestamp(buffer, VK10.VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, a, (int) b);
-        }
-        default -> recordBarrier(buffer, hasShaders, false, scratch);
+        case COPY -> sink.copy(a, b, c, d, e);
+        case FILL -> sink.fill(a, b, c, (int) d);
+        case TIMESTAMP -> sink.timestamp(a, (int) b);
+        default -> sink.barrier();
       }
     }
-    recordBarrier(buffer, hasShaders, true, scratch);
-  }
-
-  private static void recordBarrier(
-      VkCommandBuffer buffer, boolean hasShaders, boolean toHost, long barrier) {
-    int stages = VK10.VK_PIPELINE_STAGE_TRANSFER_BIT;
-    int writes = VK10.VK_ACCESS_TRANSFER_WRITE_BIT;
-    int reads = VK10.VK_ACCESS_TRANSFER_READ_BIT;
-    if (hasShaders) {
-      stages |= VK10.VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
-      writes |= VK10.VK_ACCESS_SHADER_WRITE_BIT;
-      reads |= VK10.VK_ACCESS_SHADER_READ_BIT;
-    }
-    VkMemoryBarrier.nsType(barrier, VK10.VK_STRUCTURE_TYPE_MEMORY_BARRIER);
-    VkMemoryBarrier.npNext(barrier, MemoryUtil.NULL);
-    VkMemoryBarrier.nsrcAccessMask(barrier, writes);
-    VkMemoryBarrier.ndstAccessMask(
-        barrier, writes | reads | (toHost ? VK10.VK_ACCESS_HOST_READ_BIT : 0));
-    int later = stages | (toHost ? VK10.VK_PIPELINE_STAGE_HOST_BIT : 0);
-    VK10.nvkCmdPipelineBarrier(
-        buffer, stages, later, 0, 1, barrier, 0, MemoryUtil.NULL, 0, MemoryUtil.NULL);
   }
 }
