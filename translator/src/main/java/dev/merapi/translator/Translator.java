@@ -15,11 +15,12 @@ public final class Translator {
   private Translator() {}
 
   /**
-   * Translates a kernel for a target, or throws {@link TranslationException}. Each variant of its
-   * loops is built when its plan first reaches it, so the program can be run but not stored.
+   * Translates a kernel for a target, or throws {@link TranslationException} or {@link
+   * Interruption}. Each variant of its loops is built when its plan first reaches it, so the
+   * program can be run but not stored.
    */
   public static Program translateOnDemand(KernelSource source, Target target) {
-    return translate(source, target, true, TranslationObserver.NONE);
+    return Interruption.allowedIn(() -> translate(source, target, true, TranslationObserver.NONE));
   }
 
   /** As {@link #translateOnDemand}, but with every variant built. */
@@ -30,7 +31,7 @@ public final class Translator {
   /** As {@link #translate(KernelSource, Target)}, telling an observer what happens on the way. */
   public static Program translate(
       KernelSource source, Target target, TranslationObserver observer) {
-    return translate(source, target, false, observer);
+    return Interruption.allowedIn(() -> translate(source, target, false, observer));
   }
 
   private static Program translate(

@@ -12,7 +12,7 @@ final class Context {
   static final long SPIN_NANOS = 10_000_000;
 
   /** How long a blocked thread goes without looking for a reason to stop. */
-  private static final long BLOCK_NANOS = 5_000_000;
+  static final long BLOCK_NANOS = 5_000_000;
 
   private static final int POLLS_PER_CLOCK_READING = 32;
   private static final int MOST_SPINNERS = Runtime.getRuntime().availableProcessors() / 2;
@@ -30,7 +30,7 @@ final class Context {
     this.engine = engine;
     this.device = device;
     allocator = new Allocator(device);
-    pipelines = new PipelineTable(engine, device);
+    pipelines = new PipelineTable(this);
   }
 
   /** Enters the device, and lends the caller what it needs there until {@link #giveBack}. */
@@ -64,8 +64,14 @@ final class Context {
     if (maySpin(engine) && spin(batch)) {
       return;
     }
+    long since = System.nanoTime();
     while (!batch.await(BLOCK_NANOS)) {
       if (status != null) {
+        long now = System.nanoTime();
+        if (pipelines.holdsUpDevice()) {
+          status.postponeDeadline(now - since);
+        }
+        since = now;
         status.watch();
       }
       stopAllIfClosed();

@@ -1,12 +1,14 @@
 package dev.merapi.internal.engine;
 
 import dev.merapi.GpuException;
+import dev.merapi.internal.Compilation;
 import dev.merapi.translator.interpreter.Frame;
 import dev.merapi.translator.ir.Allocation;
 import dev.merapi.translator.ir.Kind;
 import dev.merapi.translator.program.Shader;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -140,6 +142,11 @@ public final class Launch {
       workspace.sequencer.add(shader, x, y, z, bits, arrays);
     }
     workspace.sequencer.footprints.clear();
+  }
+
+  /** Waits for a {@link Compilation}, which does not count towards the launch's timeout. */
+  public <T> T compile(Callable<T> work) {
+    return workspace.sequencer.compile(work);
   }
 
   /** Throws if the launch was interrupted or cancelled, or has run out of time. */

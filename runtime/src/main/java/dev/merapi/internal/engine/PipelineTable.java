@@ -39,10 +39,17 @@ final class PipelineTable {
   private final Set<Handle> handles = ConcurrentHashMap.newKeySet();
   private final Engine engine;
   private final OpenDevice device;
+  private final @Nullable SoftwareCompiler software;
 
-  PipelineTable(Engine engine, OpenDevice device) {
-    this.engine = engine;
-    this.device = device;
+  PipelineTable(Context context) {
+    engine = context.engine;
+    device = context.device;
+    software = device.adapter().isSoftware() ? new SoftwareCompiler(context) : null;
+  }
+
+  /** Whether the device runs nothing just now, because its driver is compiling. */
+  boolean holdsUpDevice() {
+    return software != null && software.isBusy();
   }
 
   /** The pipeline for a launch with these arguments, or null if it is not compiled yet. */
@@ -58,6 +65,16 @@ final class PipelineTable {
 
   /** Compiles a pipeline once, however many threads ask, without holding up other shaders. */
   Pipeline compile(Shader shader, long[] arguments, boolean hugeArrays) {
+    // The launch that asked may give up, and leave the device.
+    device.enter();
+    try {
+      return findOrCreate(shader, arguments, hugeArrays);
+    } finally {
+      device.leave();
+    }
+  }
+
+  private Pipeline findOrCreate(Shader shader, long[] arguments, boolean hugeArrays) {
     Code code = shader.code();
     checkFits(shader, arguments);
     Set<Quirk> quirks = engine.quirks(code.quirks());
@@ -74,6 +91,9 @@ final class PipelineTable {
                     constants(quirks, sizes),
                     requiredSubgroupSize(code),
                     hasFullSubgroups(shader, arguments));
+        if (software != null) {
+          software.finish(handle, shader.pushBytes());
+        }
         pipeline =
             new Pipeline(
                 handle,

@@ -1,8 +1,10 @@
 package dev.merapi.internal.engine;
 
+import dev.merapi.internal.Compilation;
 import dev.merapi.translator.program.Shader;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -102,14 +104,37 @@ final class Sequencer {
     PipelineTable pipelines = workspace.context.pipelines;
     Pipeline pipeline = pipelines.find(shader, bits, hugeArrays);
     if (pipeline == null) {
-      long began = System.nanoTime();
-      pipeline = pipelines.compile(shader, bits, hugeArrays);
-      workspace.status.postponeDeadline(System.nanoTime() - began);
+      long[] arguments = bits.clone();
+      pipeline = compile(() -> pipelines.compile(shader, arguments, hugeArrays));
     }
     if (!inUse.contains(pipeline)) {
       inUse.add(pipeline);
     }
     return pipeline;
+  }
+
+  /** Waits for a compilation, or for a stop. The clock runs only while dispatches do. */
+  <T> T compile(Callable<T> work) {
+    Recorder recorder = workspace.recorder();
+    Status status = workspace.status;
+    // Sent later, these would wait for a software driver's compiling, and so would a stop.
+    recorder.submit(status);
+    long since = System.nanoTime();
+    Compilation<T> compilation = new Compilation<>(work);
+    while (true) {
+      boolean hasEnded = compilation.await(Context.BLOCK_NANOS);
+      recorder.look(0);
+      long now = System.nanoTime();
+      if (inUse.isEmpty() || recorder.isIdle() || workspace.context.pipelines.holdsUpDevice()) {
+        status.postponeDeadline(now - since);
+      }
+      since = now;
+      if (hasEnded) {
+        return compilation.result();
+      }
+      status.watch();
+      status.poll();
+    }
   }
 
   /**

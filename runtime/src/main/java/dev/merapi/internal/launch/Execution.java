@@ -5,7 +5,9 @@ import dev.merapi.kernel.DeviceArray;
 import dev.merapi.translator.interpreter.Frame;
 import dev.merapi.translator.interpreter.Host;
 import dev.merapi.translator.ir.Column;
+import dev.merapi.translator.ir.Deferred;
 import dev.merapi.translator.ir.Fault;
+import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Member;
 import dev.merapi.translator.ir.Position;
@@ -200,6 +202,11 @@ final class Execution implements Host {
     // On the JVM, a fault in an earlier loop would have come first.
     launch.sync();
     return Faults.exception(fault, position, arguments, variant.space());
+  }
+
+  @Override
+  public Function build(Deferred deferred) {
+    return launch.compile(deferred::function);
   }
 
   @Override

@@ -1,8 +1,10 @@
 package dev.merapi.internal.launch;
 
+import dev.merapi.GpuException;
 import dev.merapi.KernelCompileException;
 import dev.merapi.LoopBody;
 import dev.merapi.VoidKernel;
+import dev.merapi.internal.Compilation;
 import dev.merapi.internal.Preload;
 import dev.merapi.internal.profile.Profiler;
 import dev.merapi.translator.Target;
@@ -10,6 +12,7 @@ import dev.merapi.translator.ir.Deferred;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.program.Precompiled;
+import dev.merapi.translator.program.Program;
 import dev.merapi.translator.program.Shader;
 
 /**
@@ -26,17 +29,22 @@ public final class HeadStart {
   public static void prepare(Invocation invocation) {
     try {
       Variant variant = Variants.find(invocation, invocation.operands(), Target.BASELINE);
-      buildOneVariant(variant.program().plan());
-      for (Shader shader : variant.program().shaders()) {
-        if (!shader.isSpecialized()) {
-          shader.code();
-        }
-      }
+      new Compilation<>(() -> emit(variant.program())).result();
       Preload.initialize(
           Execution.class, HostArrays.class, HostObjects.class, Columns.class, Scalars.class);
-    } catch (KernelCompileException e) {
-      // The launch itself reports this, unless it turns out to run on the JVM.
+    } catch (KernelCompileException | GpuException e) {
+      // The launch itself reports a refusal or an interrupt, unless it turns out to run on the JVM.
     }
+  }
+
+  private static Program emit(Program program) {
+    buildOneVariant(program.plan());
+    for (Shader shader : program.shaders()) {
+      if (!shader.isSpecialized()) {
+        shader.code();
+      }
+    }
+    return program;
   }
 
   /**

@@ -1,7 +1,9 @@
 package dev.merapi.internal.launch;
 
 import dev.merapi.KernelCompileException;
+import dev.merapi.internal.Compilation;
 import dev.merapi.internal.profile.Profiler;
+import dev.merapi.translator.Interruption;
 import dev.merapi.translator.Target;
 import dev.merapi.translator.TranslationException;
 import dev.merapi.translator.Translator;
@@ -93,6 +95,8 @@ final class VariantMaker {
           target);
     } catch (TranslationException e) {
       throw new KernelCompileException(String.valueOf(e.getMessage()), e.getCause());
+    } catch (Interruption e) {
+      throw Compilation.interrupted(e);
     }
   }
 

@@ -1,9 +1,12 @@
 package dev.merapi.internal.launch;
 
+import dev.merapi.internal.Compilation;
 import dev.merapi.internal.Preload;
 import dev.merapi.translator.Target;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +28,9 @@ final class Variants {
   /** Whether a translation has failed, which {@link RaceCheck} then does not repeat. */
   volatile boolean untranslatable;
 
+  /** Threads that launch a new kernel together wait for one translation. */
+  private final Lock translating = new ReentrantLock();
+
   private volatile Variant[] newestFirst = {};
 
   /** Returns the translations of the method that has a name and descriptor in a class. */
@@ -44,7 +50,17 @@ final class Variants {
     }
     // A call would do this. It must come before the lock, since an initialiser may launch too.
     Preload.initialize(method.owner());
-    return variants.add(invocation, operands, target);
+    try {
+      variants.translating.lockInterruptibly();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw Compilation.interrupted(e);
+    }
+    try {
+      return variants.add(invocation, operands, target);
+    } finally {
+      variants.translating.unlock();
+    }
   }
 
   private @Nullable Variant search(
@@ -57,9 +73,7 @@ final class Variants {
     return null;
   }
 
-  /** Threads that launch a new kernel together wait for one translation. */
-  private synchronized Variant add(
-      Invocation invocation, @Nullable Object[] operands, Target target) {
+  private Variant add(Invocation invocation, @Nullable Object[] operands, Target target) {
     Variant variant = search(invocation, operands, target);
     if (variant == null) {
       variant = new VariantMaker(invocation, operands, target).make();

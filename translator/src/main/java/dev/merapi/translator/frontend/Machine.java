@@ -1,6 +1,7 @@
 package dev.merapi.translator.frontend;
 
 import dev.merapi.translator.Diagnostic;
+import dev.merapi.translator.Interruption;
 import dev.merapi.translator.Target;
 import dev.merapi.translator.TranslationException;
 import dev.merapi.translator.frontend.JavaValue.Primitive;
@@ -83,6 +84,7 @@ final class Machine {
    * Counts instructions towards the limit. Those of a shared helper count, as drivers inline it.
    */
   void count(int more) {
+    Interruption.check();
     instructions += more;
     if (instructions > MAX_INSTRUCTIONS) {
       throw new Refusal(Diagnostic.TOO_LARGE, MAX_INSTRUCTIONS);

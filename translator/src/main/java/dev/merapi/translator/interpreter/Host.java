@@ -1,6 +1,8 @@
 package dev.merapi.translator.interpreter;
 
+import dev.merapi.translator.ir.Deferred;
 import dev.merapi.translator.ir.Fault;
+import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Position;
 
@@ -11,6 +13,11 @@ public interface Host {
 
   /** The exception for a failed check, given the bits of its message's arguments. */
   Throwable fault(Fault fault, Position position, long[] arguments);
+
+  /** Builds a function that was put off until now; throws to give up. */
+  default Function build(Deferred deferred) {
+    return deferred.function();
+  }
 
   /** Called now and then in a loop; throws to stop it. */
   default void poll() {}

@@ -167,7 +167,7 @@ public final class Interpreter {
   }
 
   private static void call(Step step, Frame frame, Host host) {
-    Interpreter callee = step.callee();
+    Interpreter callee = step.callee(host);
     Frame inner = frame.enter(step.callSite, callee);
     for (int parameter : callee.usedParameters) {
       inner.move(frame, step.operands[parameter], parameter);

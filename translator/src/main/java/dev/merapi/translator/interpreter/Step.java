@@ -2,6 +2,7 @@ package dev.merapi.translator.interpreter;
 
 import dev.merapi.translator.ir.Arithmetic;
 import dev.merapi.translator.ir.Deferred;
+import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Type;
@@ -53,15 +54,15 @@ final class Step {
     this.isArithmetic = opcode.isArithmetic() && !resultType.isReference();
   }
 
-  Interpreter callee() {
+  Interpreter callee(Host host) {
     Interpreter known = callee;
-    return known != null ? known : buildCallee();
+    return known != null ? known : adopt(host.build(instruction.attribute(Deferred.class)));
   }
 
-  private synchronized Interpreter buildCallee() {
+  private synchronized Interpreter adopt(Function function) {
     Interpreter built = callee;
     if (built == null) {
-      built = new Interpreter(instruction.attribute(Deferred.class).function());
+      built = new Interpreter(function);
       callee = built;
     }
     return built;

@@ -1,5 +1,6 @@
 package dev.merapi.translator.ir;
 
+import dev.merapi.translator.Interruption;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -66,6 +67,8 @@ public final class Builder {
 
   /** Appends an instruction as it is, and gives its results. */
   public List<Value> append(Instruction instruction) {
+    // Every stage builds code, so this one look serves them all.
+    Interruption.check();
     scopes.element().instructions.add(instruction);
     return instruction.results();
   }
