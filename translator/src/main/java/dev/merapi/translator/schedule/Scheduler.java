@@ -8,6 +8,25 @@ import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.passes.DeadCode;
+import dev.merapi.translator.schedule.generate.Launcher;
+import dev.merapi.translator.schedule.generate.Setting;
+import dev.merapi.translator.schedule.generate.TeamMapping;
+import dev.merapi.translator.schedule.generate.TeamSplit;
+import dev.merapi.translator.schedule.nest.Assumptions;
+import dev.merapi.translator.schedule.nest.Contraction;
+import dev.merapi.translator.schedule.nest.Flattener;
+import dev.merapi.translator.schedule.nest.LoopNest;
+import dev.merapi.translator.schedule.nest.NestReduction;
+import dev.merapi.translator.schedule.nest.Serialize;
+import dev.merapi.translator.schedule.prepare.AssumeRectangles;
+import dev.merapi.translator.schedule.prepare.DeviceTotals;
+import dev.merapi.translator.schedule.prepare.DivideByConstants;
+import dev.merapi.translator.schedule.prepare.LiftInnerLoops;
+import dev.merapi.translator.schedule.prepare.PackColumns;
+import dev.merapi.translator.schedule.prepare.PickRows;
+import dev.merapi.translator.schedule.prepare.PromoteAccumulators;
+import dev.merapi.translator.schedule.prepare.ProveChecks;
+import dev.merapi.translator.schedule.prepare.SplitIndex;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -85,7 +104,7 @@ public final class Scheduler extends Rewriter {
   }
 
   private List<Value> runPlain(Instruction loop, @Nullable List<Value> cells, Setting setting) {
-    Reduction reduction = new Reduction(loop);
+    NestReduction reduction = new NestReduction(loop);
     List<Value> results =
         new Flattener(builder, Serialize.whereOrderMatters(loop), null)
             .run(
@@ -102,10 +121,10 @@ public final class Scheduler extends Rewriter {
     return List.of();
   }
 
-  private List<Value> placePlain(Launcher launcher, Nest written) {
-    Nest nest = DivideByConstants.apply(builder, written);
+  private List<Value> placePlain(Launcher launcher, LoopNest written) {
+    LoopNest nest = DivideByConstants.apply(builder, written);
     Supplier<List<Value>> streams = () -> new Streams(builder, launcher, nest).placePlain();
-    if (!Team.fits(nest)) {
+    if (!TeamMapping.fits(nest)) {
       return streams.get();
     }
     Teams teams = new Teams(builder, launcher, nest);
@@ -113,11 +132,11 @@ public final class Scheduler extends Rewriter {
   }
 
   private List<Value> runTuned(
-      Nest written, List<Value> initial, @Nullable List<Value> cells, Setting setting) {
+      LoopNest written, List<Value> initial, @Nullable List<Value> cells, Setting setting) {
     Launcher launcher = new Launcher(builder, written, setting, cells);
-    Nest nest = DivideByConstants.apply(builder, written);
+    LoopNest nest = DivideByConstants.apply(builder, written);
     Supplier<List<Value>> streams = () -> new Streams(builder, launcher, nest).place();
-    boolean teams = Team.fits(nest);
+    boolean teams = TeamMapping.fits(nest);
     Supplier<List<Value>> untiled = teams ? () -> placeTeams(launcher, nest, streams) : streams;
     // A team for each row beats staging rows, where the source allows one.
     boolean shares = nest.rank() == 1 && teams;
@@ -129,7 +148,8 @@ public final class Scheduler extends Rewriter {
     return List.of();
   }
 
-  private List<Value> placeTiles(Launcher launcher, Nest nest, Supplier<List<Value>> otherwise) {
+  private List<Value> placeTiles(
+      Launcher launcher, LoopNest nest, Supplier<List<Value>> otherwise) {
     Assumptions assumptions = new Assumptions(builder);
     Contraction contraction = Contraction.find(builder, nest, assumptions);
     if (contraction != null) {
@@ -145,19 +165,20 @@ public final class Scheduler extends Rewriter {
     return otherwise.get();
   }
 
-  private List<Value> placeTeams(Launcher launcher, Nest nest, Supplier<List<Value>> otherwise) {
+  private List<Value> placeTeams(
+      Launcher launcher, LoopNest nest, Supplier<List<Value>> otherwise) {
     Teams teams = new Teams(builder, launcher, nest);
     Supplier<List<Value>> whole = () -> builder.ifElse(teams.pay(), teams::place, otherwise);
-    if (!SplitReduction.fits(nest)) {
+    if (!TeamSplit.fits(nest)) {
       return whole.get();
     }
-    SplitReduction split = new SplitReduction(builder, nest, teams.largest());
+    TeamSplit split = new TeamSplit(builder, nest, teams.largest());
     return builder.ifElse(
         split.pays(),
         () -> {
           launcher.remark(
               "the inner reduction is cut into parts when the outer iterations are few");
-          List<Nest> nests = split.nests();
+          List<LoopNest> nests = split.nests();
           new Teams(builder, launcher.beforehand(nests.get(0)), nests.get(0))
               .placeWith(teams.largest());
           return new Teams(builder, launcher.instead(nests.get(1)), nests.get(1)).placePlain();

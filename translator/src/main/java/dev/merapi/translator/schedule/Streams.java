@@ -7,6 +7,19 @@ import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.schedule.generate.Bins;
+import dev.merapi.translator.schedule.generate.Launcher;
+import dev.merapi.translator.schedule.generate.StreamMapping;
+import dev.merapi.translator.schedule.nest.AccessPatterns;
+import dev.merapi.translator.schedule.nest.DispatchCode;
+import dev.merapi.translator.schedule.nest.Interior;
+import dev.merapi.translator.schedule.nest.LoopForms;
+import dev.merapi.translator.schedule.nest.LoopNest;
+import dev.merapi.translator.schedule.nest.Serialize;
+import dev.merapi.translator.schedule.nest.Weight;
+import dev.merapi.translator.schedule.plan.StreamShape;
+import dev.merapi.translator.schedule.unroll.JamSerialLoops;
+import dev.merapi.translator.schedule.unroll.Unroll;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,9 +29,6 @@ import org.jspecify.annotations.Nullable;
  * the memory busy.
  */
 final class Streams {
-  /** The most instructions that the iterations of one invocation may add up to. */
-  static final int JAM_BUDGET = 1200;
-
   /** The instructions that a trip of an unrolled loop may have, for each iteration in it. */
   private static final int TRIP_BUDGET = 48;
 
@@ -38,20 +48,20 @@ final class Streams {
 
   private final Builder host;
   private final Launcher launcher;
-  private final Nest nest;
+  private final LoopNest nest;
 
   private final Region interior;
-  private final Accesses accesses;
+  private final AccessPatterns accesses;
   private final List<Integer> order;
   private final Summary.Cache summaries = new Summary.Cache();
 
-  Streams(Builder host, Launcher launcher, Nest nest) {
+  Streams(Builder host, Launcher launcher, LoopNest nest) {
     this.host = host;
     this.launcher = launcher;
     this.nest = Serialize.apply(nest);
 
     this.interior = new Interior(this.nest.body()).body();
-    this.accesses = new Accesses(nest.with(interior));
+    this.accesses = new AccessPatterns(nest.with(interior));
     this.order = accesses.order();
   }
 
@@ -83,23 +93,24 @@ final class Streams {
         () -> launcher.placeNarrow(() -> dispatch(nest, single(128), null, 1)));
   }
 
-  private Layout single(int groupSize) {
-    return Layout.single(order, launcher.groupSize(groupSize));
+  private StreamShape single(int groupSize) {
+    return StreamShape.single(order, launcher.groupSize(groupSize));
   }
 
   /** Groups that keep together the iterations that run equally long. */
-  private Layout compact() {
+  private StreamShape compact() {
     return single(128).withWidth(8);
   }
 
-  private Dispatch dispatch(Nest laid, Layout layout, @Nullable Bins bins, int unroll) {
+  private DispatchCode dispatch(
+      LoopNest laid, StreamShape layout, @Nullable Bins bins, int unroll) {
     launcher.remark(
         (layout.lanes() == 1 ? "one iteration" : layout.lanes() + " iterations")
             + " an invocation, with loop "
             + (order.get(0) + 1)
             + " of the nest across neighbours"
             + (bins == null ? "" : ", accumulating in shared memory"));
-    Dispatch dispatch = launcher.dispatch(new Mapping(host, laid, layout), bins);
+    DispatchCode dispatch = launcher.dispatch(new StreamMapping(host, laid, layout), bins);
     return unroll == 1 ? dispatch : Unroll.apply(host, dispatch, unroll, TRIP_BUDGET * unroll);
   }
 
@@ -107,7 +118,7 @@ final class Streams {
   private int mostLanes() {
     return interior.contains(Opcode.NEW_ARRAY)
         ? 1
-        : Math.max(1, Integer.highestOneBit(JAM_BUDGET / Weight.of(interior)));
+        : Math.max(1, Integer.highestOneBit(Weight.JAM_BUDGET / Weight.of(interior)));
   }
 
   private List<Value> placeStraight(@Nullable Bins bins) {
@@ -124,23 +135,23 @@ final class Streams {
         nest.reduction().isEmpty() ? LANES : Weight.of(interior) <= LIGHT ? 4 * LANES : 2 * LANES;
     // A record of several wide accesses is enough to have in flight.
     int repeats = record > 16 ? 1 : Math.max(1, Math.min(most, wanted) / (run * rows));
-    Layout column = single(256).with(1, rows, 1, 0);
-    Layout base = transposes && nest.reduction().isEmpty() ? column.withWidth(8) : column;
-    Layout adjacent = base.with(0, run, repeats, accesses.misalignment(x, run));
+    StreamShape column = single(256).with(1, rows, 1, 0);
+    StreamShape base = transposes && nest.reduction().isEmpty() ? column.withWidth(8) : column;
+    StreamShape adjacent = base.with(0, run, repeats, accesses.misalignment(x, run));
     int columns = Math.max(1, Math.min(most, wanted) / rows);
     return placeEither(nest, adjacent, 1, base.with(0, 1, columns, 0), 1, bins);
   }
 
   /** Places the layout that wants wide accesses, and the one for when it cannot have them. */
   private List<Value> placeEither(
-      Nest laid,
-      Layout adjacent,
+      LoopNest laid,
+      StreamShape adjacent,
       int adjacentUnroll,
-      Layout spaced,
+      StreamShape spaced,
       int spacedUnroll,
       @Nullable Bins bins) {
     // A floating-point reduction keeps its layout, so that its bits do not depend on alignment.
-    Layout otherwise = nest.reduction().isInexact() ? adjacent : spaced;
+    StreamShape otherwise = nest.reduction().isInexact() ? adjacent : spaced;
     return launcher.placeWide(
         Value.TRUE,
         () -> dispatch(laid, adjacent, bins, adjacentUnroll),
@@ -151,13 +162,13 @@ final class Streams {
     if (!accesses.inLoops()) {
       return launcher.placeNarrow(() -> dispatch(nest, compact(), bins, 4));
     }
-    Layout single = interior.contains(Opcode.LOOP) ? compact() : single(128);
-    Nest jammed = JamSerialLoops.apply(nest);
+    StreamShape single = interior.contains(Opcode.LOOP) ? compact() : single(128);
+    LoopNest jammed = JamSerialLoops.apply(nest);
     return host.ifElse(
         host.and(host.not(nest.fillsAsTuned(host, SCARCE)), hasLongLoop()),
         () -> launcher.placeWide(() -> dispatch(jammed, single(32), bins, 32)),
         () -> {
-          Layout shared = sharingLayout();
+          StreamShape shared = sharingLayout();
           return host.ifElse(
               shared.lanes() == 1 ? Value.FALSE : nest.fillsAsTuned(host, AMPLE),
               () -> placeSharing(jammed, shared, bins),
@@ -165,14 +176,14 @@ final class Streams {
         });
   }
 
-  private List<Value> placeSharing(Nest jammed, Layout spaced, @Nullable Bins bins) {
+  private List<Value> placeSharing(LoopNest jammed, StreamShape spaced, @Nullable Bins bins) {
     int x = order.get(0);
     int lanes = spaced.axes().get(0).lanes();
     if (lanes == 1 || accesses.locality(x) <= 0) {
       return launcher.placeWide(() -> dispatch(jammed, spaced, bins, 4));
     }
     // Adjacent windows overlap, the more so the further their loops are unrolled.
-    Layout adjacent = spaced.with(0, lanes, 1, accesses.misalignment(x, lanes));
+    StreamShape adjacent = spaced.with(0, lanes, 1, accesses.misalignment(x, lanes));
     return placeEither(jammed, adjacent, 16, spaced, 4, bins);
   }
 
@@ -183,7 +194,7 @@ final class Streams {
     ranges.walk(
         nest.body(),
         loop -> {
-          if (Loops.countsByOne(loop) && !summaries.of(loop.body()).hasLoop()) {
+          if (LoopForms.countsByOne(loop) && !summaries.of(loop.body()).hasLoop()) {
             Value start = ranges.of(loop.operand(0)).low();
             Value end = ranges.of(loop.operand(1)).high();
             if (start != null && end != null) {
@@ -195,8 +206,8 @@ final class Streams {
   }
 
   /** Several iterations along each axis on which the serial loops keep step and share loads. */
-  private Layout sharingLayout() {
-    Layout layout = single(128);
+  private StreamShape sharingLayout() {
+    StreamShape layout = single(128);
     int left = Math.min(mostLanes(), 8);
     for (int place = 0; place < Math.min(2, order.size()) && left > 1; place++) {
       int axis = order.get(place);
@@ -214,7 +225,7 @@ final class Streams {
     for (Instruction loop : interior.flatten()) {
       if (loop.opcode() == Opcode.LOOP
           || (loop.opcode() == Opcode.FOR
-              && (!Loops.isSimple(loop, summaries)
+              && (!LoopForms.isSimple(loop, summaries)
                   || accesses.dependence().uses(loop.operands().subList(0, 3), axis)))) {
         return false;
       }

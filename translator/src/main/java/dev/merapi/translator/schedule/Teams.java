@@ -6,6 +6,14 @@ import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.schedule.generate.Launcher;
+import dev.merapi.translator.schedule.generate.TeamMapping;
+import dev.merapi.translator.schedule.nest.AccessPatterns;
+import dev.merapi.translator.schedule.nest.DispatchCode;
+import dev.merapi.translator.schedule.nest.Indices;
+import dev.merapi.translator.schedule.nest.LoopNest;
+import dev.merapi.translator.schedule.nest.NestReduction;
+import dev.merapi.translator.schedule.plan.TeamShape;
 import java.util.List;
 
 /** Chooses at launch whether, and how widely, to share the parallel loops inside a nest. */
@@ -27,7 +35,7 @@ final class Teams {
 
   private final Builder host;
   private final Launcher launcher;
-  private final Nest nest;
+  private final LoopNest nest;
   private final boolean sharesGroups;
 
   /** Whether neighbouring outer iterations touch neighbouring elements, as in sums of columns. */
@@ -39,12 +47,12 @@ final class Teams {
   /** The size of the smallest element that an inner loop runs along, or 0 if none does. */
   private int bytes;
 
-  Teams(Builder host, Launcher launcher, Nest nest) {
+  Teams(Builder host, Launcher launcher, LoopNest nest) {
     this.host = host;
     this.launcher = launcher;
     this.nest = nest;
-    this.sharesGroups = Team.canShareGroup(nest);
-    Accesses accesses = new Accesses(nest);
+    this.sharesGroups = TeamMapping.canShareGroup(nest);
+    AccessPatterns accesses = new AccessPatterns(nest);
     this.columns = accesses.locality(accesses.order().get(0)) > 0;
     Ranges ranges = nest.ranges(host);
     ranges.walk(
@@ -52,8 +60,9 @@ final class Teams {
         instruction -> {
           if (instruction.opcode() == Opcode.PARALLEL) {
             inner = host.max(inner, expectedCount(instruction, ranges));
-            Nest row = new Nest(List.of(Value.of(0)), instruction.body(), Reduction.NONE);
-            int dense = new Accesses(row).denseBytes(0);
+            LoopNest row =
+                new LoopNest(List.of(Value.of(0)), instruction.body(), NestReduction.NONE);
+            int dense = new AccessPatterns(row).denseBytes(0);
             bytes = bytes == 0 || (dense > 0 && dense < bytes) ? dense : bytes;
           }
         });
@@ -95,11 +104,11 @@ final class Teams {
   }
 
   /** The crew for inner loops of many thousand iterations. */
-  Crew largest() {
+  TeamShape largest() {
     int groupSize = launcher.groupSize(GROUP_SIZE);
     return columns && sharesGroups
-        ? new Crew(groupSize, Math.max(1, groupSize / 32), true)
-        : Crew.whole(groupSize);
+        ? new TeamShape(groupSize, Math.max(1, groupSize / 32), true)
+        : TeamShape.whole(groupSize);
   }
 
   List<Value> place() {
@@ -116,35 +125,39 @@ final class Teams {
   }
 
   /** Teams whose size the host chooses, so that one shader serves rows of many lengths. */
-  private Crew chosen() {
+  private TeamShape chosen() {
     int groupSize = launcher.groupSize(SHARED_GROUP_SIZE);
-    if (groupSize < Crew.MOST_CHOSEN) {
-      return crew(Crew.FEWEST_CHOSEN);
+    if (groupSize < TeamShape.MOST_CHOSEN) {
+      return crew(TeamShape.FEWEST_CHOSEN);
     }
     Value most = host.mul(inner, Value.of(1 / FEWEST_EACH));
     Value usual = bytes == 0 ? most : host.min(most, host.mul(inner, Value.of(bytes / BYTES_EACH)));
-    Value room = host.mul(host.convert(Nest.processors(host), Type.F64), Value.of(MANY));
+    Value room = host.mul(host.convert(LoopNest.processors(host), Type.F64), Value.of(MANY));
     Value filling = host.emit(Opcode.DIV, room, host.max(nest.size(host), Value.of(1.0)));
     Value size = host.convert(host.max(usual, host.min(most, filling)), Type.I32);
-    size = host.min(host.max(size, Value.of(Crew.FEWEST_CHOSEN)), Value.of(Crew.MOST_CHOSEN));
-    return new Crew(groupSize, host.add(Indices.log2Up(host, host.add(size, 1)), -1), false);
+    size =
+        host.min(
+            host.max(size, Value.of(TeamShape.FEWEST_CHOSEN)), Value.of(TeamShape.MOST_CHOSEN));
+    return new TeamShape(groupSize, host.add(Indices.log2Up(host, host.add(size, 1)), -1), false);
   }
 
-  private Crew crew(int size) {
+  private TeamShape crew(int size) {
     int groupSize = launcher.groupSize(sharesGroups ? SHARED_GROUP_SIZE : size);
-    return new Crew(groupSize, Math.min(size, groupSize), false);
+    return new TeamShape(groupSize, Math.min(size, groupSize), false);
   }
 
-  List<Value> placeWith(Crew crew) {
+  List<Value> placeWith(TeamShape crew) {
     return launcher.placeWide(Value.TRUE, () -> dispatch(crew, true), () -> dispatch(crew, false));
   }
 
-  private Dispatch dispatch(Crew crew, boolean wide) {
+  private DispatchCode dispatch(TeamShape crew, boolean wide) {
     Value size = crew.size(host);
     launcher.remark(
         "teams of "
-            + (size.isConstant() ? size.bits() : Crew.FEWEST_CHOSEN + " to " + Crew.MOST_CHOSEN)
+            + (size.isConstant()
+                ? size.bits()
+                : TeamShape.FEWEST_CHOSEN + " to " + TeamShape.MOST_CHOSEN)
             + " invocations share the inner loops of each iteration");
-    return launcher.dispatch(new Team(host, nest, crew, wide), null);
+    return launcher.dispatch(new TeamMapping(host, nest, crew, wide), null);
   }
 }

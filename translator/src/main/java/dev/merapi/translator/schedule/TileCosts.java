@@ -5,6 +5,10 @@ import dev.merapi.translator.ir.MathFunction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.schedule.generate.StagingBuffer;
+import dev.merapi.translator.schedule.nest.Contraction;
+import dev.merapi.translator.schedule.nest.Indices;
+import dev.merapi.translator.schedule.plan.TileShape;
 
 /**
  * Builds the host's estimates, as f64 cycles, of how long a {@link Contraction} takes in tiles of
@@ -117,7 +121,7 @@ final class TileCosts {
 
   /** How many groups a multiprocessor runs at once. */
   private int resident(TileShape shape) {
-    return SHARED_BYTES / (Stage.bytes(contraction, shape) + GROUP_BYTES);
+    return SHARED_BYTES / (StagingBuffer.bytes(contraction, shape) + GROUP_BYTES);
   }
 
   private Value ceiling(Value number) {

@@ -4,6 +4,19 @@ import dev.merapi.translator.Target;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.schedule.generate.Launcher;
+import dev.merapi.translator.schedule.generate.StagingBuffer;
+import dev.merapi.translator.schedule.generate.StreamMapping;
+import dev.merapi.translator.schedule.generate.TileMapping;
+import dev.merapi.translator.schedule.generate.TileSplit;
+import dev.merapi.translator.schedule.nest.Contraction;
+import dev.merapi.translator.schedule.nest.DispatchCode;
+import dev.merapi.translator.schedule.nest.Indices;
+import dev.merapi.translator.schedule.nest.LoopNest;
+import dev.merapi.translator.schedule.nest.Weight;
+import dev.merapi.translator.schedule.plan.StreamShape;
+import dev.merapi.translator.schedule.plan.TileShape;
+import dev.merapi.translator.schedule.unroll.Unroll;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -24,7 +37,7 @@ final class Tiles {
           TileShape.of(8, 4, 2, 4, 16),
           TileShape.of(16, 16, 1, 1, 64));
 
-  /** Those for a loop that is cut into {@link Parts}. */
+  /** Those for a loop that is cut into {@link TileSplit}. */
   private static final List<TileShape> BLOCKS_OF_PARTS =
       List.of(
           TileShape.of(16, 8, 8, 8, 16),
@@ -70,7 +83,7 @@ final class Tiles {
   private final Builder host;
   private final Launcher launcher;
   private final Contraction contraction;
-  private final Nest nest;
+  private final LoopNest nest;
   private final Value length;
   private final int mostLanes;
 
@@ -173,7 +186,7 @@ final class Tiles {
           depth <= SHALLOW
               || shape.laneCount() * depth * contraction.stepWeight() <= STRETCH_BUDGET
               || shape.laneCount() <= 2;
-      if (isCached && Stage.bytes(contraction, shape) <= room) {
+      if (isCached && StagingBuffer.bytes(contraction, shape) <= room) {
         return shape;
       }
     }
@@ -242,16 +255,16 @@ final class Tiles {
 
   private List<Value> placeParts(TileShape shape, Value partLength) {
     launcher.remark("the inner loop is cut into parts when the iterations are few");
-    Parts parts = new Parts(host, contraction, partLength);
+    TileSplit parts = new TileSplit(host, contraction, partLength);
     placeTiles(launcher.beforehand(parts.first()), shape, parts);
-    Nest second = parts.second();
+    LoopNest second = parts.second();
     Launcher last = withinFootprints(launcher.instead(second));
-    Layout layout = Layout.single(contraction.order(), last.groupSize(128));
-    Dispatch combining = last.dispatch(new Mapping(host, second, layout), null);
+    StreamShape layout = StreamShape.single(contraction.order(), last.groupSize(128));
+    DispatchCode combining = last.dispatch(new StreamMapping(host, second, layout), null);
     return last.place(() -> Unroll.apply(host, combining, 32, TRIP_BUDGET));
   }
 
-  private List<Value> placeTiles(Launcher from, TileShape shape, @Nullable Parts parts) {
+  private List<Value> placeTiles(Launcher from, TileShape shape, @Nullable TileSplit parts) {
     return withinFootprints(from)
         .placeWide(
             widens(shape),
@@ -281,8 +294,9 @@ final class Tiles {
     return host.eq(Indices.remainder(host, extents, wide), Value.of(0));
   }
 
-  private Dispatch dispatch(TileShape shape, @Nullable Parts parts) {
-    Dispatch dispatch = launcher.dispatch(new Tile(host, contraction, shape, parts), null);
+  private DispatchCode dispatch(TileShape shape, @Nullable TileSplit parts) {
+    DispatchCode dispatch =
+        launcher.dispatch(new TileMapping(host, contraction, shape, parts), null);
     launcher.remark(
         "tiles of "
             + shape.span(0)

@@ -9,6 +9,31 @@ import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Position;
 import dev.merapi.translator.passes.DeadCode;
+import dev.merapi.translator.schedule.generate.Launcher;
+import dev.merapi.translator.schedule.generate.Setting;
+import dev.merapi.translator.schedule.generate.StreamMapping;
+import dev.merapi.translator.schedule.generate.TeamMapping;
+import dev.merapi.translator.schedule.generate.TileMapping;
+import dev.merapi.translator.schedule.nest.AccessPatterns;
+import dev.merapi.translator.schedule.nest.Assumptions;
+import dev.merapi.translator.schedule.nest.Contraction;
+import dev.merapi.translator.schedule.nest.DispatchCode;
+import dev.merapi.translator.schedule.nest.Flattener;
+import dev.merapi.translator.schedule.nest.Interior;
+import dev.merapi.translator.schedule.nest.LoopNest;
+import dev.merapi.translator.schedule.plan.StreamShape;
+import dev.merapi.translator.schedule.plan.TeamShape;
+import dev.merapi.translator.schedule.plan.TileShape;
+import dev.merapi.translator.schedule.prepare.DeviceTotals;
+import dev.merapi.translator.schedule.prepare.DivideByConstants;
+import dev.merapi.translator.schedule.prepare.LiftInnerLoops;
+import dev.merapi.translator.schedule.prepare.PackColumns;
+import dev.merapi.translator.schedule.prepare.PickRows;
+import dev.merapi.translator.schedule.prepare.PromoteAccumulators;
+import dev.merapi.translator.schedule.prepare.ProveChecks;
+import dev.merapi.translator.schedule.prepare.SplitIndex;
+import dev.merapi.translator.schedule.unroll.Unroll;
+import dev.merapi.translator.schedule.unroll.Widen;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.util.List;
@@ -25,7 +50,7 @@ class ScheduleFilesTest {
   }
 
   private interface NestStep {
-    Dispatch apply(Builder host, Launcher launcher, Nest nest, Assumptions assumptions);
+    DispatchCode apply(Builder host, Launcher launcher, LoopNest nest, Assumptions assumptions);
   }
 
   private static final List<Integer> ONE_AXIS = List.of(0);
@@ -69,27 +94,29 @@ class ScheduleFilesTest {
                 onNest(
                     (host, launcher, nest, assumed) ->
                         launcher.dispatch(
-                            new Team(host, nest, new Crew(4, 2, false), false), null))),
+                            new TeamMapping(host, nest, new TeamShape(4, 2, false), false), null))),
             Map.entry("tile", onNest(ScheduleFilesTest::tile))));
   }
 
-  private static Dispatch plain(Builder host, Launcher launcher, Nest nest) {
+  private static DispatchCode plain(Builder host, Launcher launcher, LoopNest nest) {
     return launcher.dispatch(
-        new Mapping(host, nest, Layout.single(new Accesses(nest).order(), 64)), null);
+        new StreamMapping(host, nest, StreamShape.single(new AccessPatterns(nest).order(), 64)),
+        null);
   }
 
-  private static Dispatch jamAndWiden(
-      Builder host, Launcher launcher, Nest nest, Assumptions assumed) {
-    Dispatch jammed =
+  private static DispatchCode jamAndWiden(
+      Builder host, Launcher launcher, LoopNest nest, Assumptions assumed) {
+    DispatchCode jammed =
         launcher.dispatch(
-            new Mapping(host, nest, Layout.single(ONE_AXIS, 64).with(0, 2, 1, 0)), null);
+            new StreamMapping(host, nest, StreamShape.single(ONE_AXIS, 64).with(0, 2, 1, 0)), null);
     return jammed.with(Widen.apply(host, jammed.body(), assumed, true));
   }
 
-  private static Dispatch tile(Builder host, Launcher launcher, Nest nest, Assumptions assumed) {
+  private static DispatchCode tile(
+      Builder host, Launcher launcher, LoopNest nest, Assumptions assumed) {
     Contraction contraction = Contraction.find(host, nest, assumed);
     TileShape shape = TileShape.of(4, nest.rank() == 1 ? 1 : 4, 1, 1, 4);
-    return launcher.dispatch(new Tile(host, contraction, shape, null), null);
+    return launcher.dispatch(new TileMapping(host, contraction, shape, null), null);
   }
 
   private static UnaryOperator<Function> onLoop(Step step) {
@@ -111,7 +138,7 @@ class ScheduleFilesTest {
               .run(
                   List.of(),
                   (nest, none) -> {
-                    Dispatch dispatch =
+                    DispatchCode dispatch =
                         step.apply(host, new Launcher(host, nest, setting), nest, assumed);
                     host.when(assumed.condition(), () -> dispatch.place(host));
                     return none;

@@ -1,0 +1,135 @@
+package dev.merapi.translator.schedule.generate;
+
+import dev.merapi.translator.ir.Allocation;
+import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Region;
+import dev.merapi.translator.ir.Rewriter;
+import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.schedule.nest.Contraction;
+import dev.merapi.translator.schedule.nest.Indices;
+import dev.merapi.translator.schedule.nest.LoopForms;
+import dev.merapi.translator.schedule.nest.LoopNest;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * A {@link Contraction}'s loop, cut into parts that run apart, because its iterations are too few
+ * to fill the device. Each part leaves its totals in scratch arrays, and a second nest combines
+ * them in order and runs what follows the loop.
+ */
+public final class TileSplit {
+  /** How many parts there are, and how many steps each but the last has. */
+  public final Value count;
+
+  public final Value length;
+
+  private final Contraction contraction;
+  private final LoopNest nest;
+  private final Instruction loop;
+  private final List<Opcode> operators;
+  private final List<Value> totals = new ArrayList<>();
+
+  /** Allocates the scratch arrays, for a loop that {@link Contraction#operators} lets be cut. */
+  public TileSplit(Builder host, Contraction contraction, Value length) {
+    this.contraction = contraction;
+    this.nest = contraction.nest();
+    this.loop = contraction.loop();
+    this.operators = contraction.operators();
+    this.length = length;
+    this.count = Indices.divideUp(host, contraction.length(host), length);
+    Value size = count;
+    for (Value extent : nest.extents()) {
+      size = host.mul(size, extent);
+    }
+    for (Value result : loop.results()) {
+      totals.add(host.emit(Opcode.NEW_ARRAY, Allocation.SCRATCH, result.type().array(), size));
+    }
+  }
+
+  /** What each part of one iteration starts from, so that the initial values count only once. */
+  List<Value> initial(Rewriter lane) {
+    List<Value> initial = lane.map(loop.operandsFrom(3));
+    for (int i = 0; i < initial.size(); i++) {
+      if (operators.get(i) == Opcode.ADD) {
+        initial.set(i, Value.zero(initial.get(i).type()));
+      }
+    }
+    return initial;
+  }
+
+  /** Stores the totals of one iteration's part. */
+  public void store(Builder device, Rewriter lane, Value part) {
+    for (int i = 0; i < totals.size(); i++) {
+      device.store(totals.get(i), slot(device, lane, part), lane.map(loop.results().get(i)));
+    }
+  }
+
+  private Value slot(Builder device, Rewriter lane, Value part) {
+    Value slot = part;
+    for (int place = nest.rank() - 1; place >= 0; place--) {
+      slot =
+          device.add(
+              device.mul(slot, contraction.extent(place)), lane.map(contraction.index(place)));
+    }
+    return slot;
+  }
+
+  /** A nest that reads and writes what the parts do, to stand for them in a {@link Launcher}. */
+  public LoopNest first() {
+    Set<Instruction> dropped = new HashSet<>(contraction.epilogue());
+    return nest.with(
+        new Rewriter() {
+          @Override
+          protected void rewrite(Instruction instruction) {
+            if (!dropped.contains(instruction)) {
+              copy(instruction);
+            }
+            if (instruction == loop) {
+              LoopForms.repeat(
+                  builder,
+                  count,
+                  List.of(),
+                  (part, none) -> {
+                    store(builder, this, part);
+                    return none;
+                  });
+            }
+          }
+        }.rewriteRegion(nest.body()));
+  }
+
+  /** The nest with a loop over the parts in place of its own. */
+  public LoopNest second() {
+    Region body =
+        new Rewriter() {
+          @Override
+          protected void rewrite(Instruction instruction) {
+            if (instruction == loop) {
+              bind(loop.results(), combine(builder, this));
+            } else {
+              copy(instruction);
+            }
+          }
+        }.rewriteRegion(nest.body());
+    return nest.with(body);
+  }
+
+  private List<Value> combine(Builder device, Rewriter lane) {
+    return LoopForms.repeat(
+        device,
+        count,
+        lane.map(loop.operandsFrom(3)),
+        (part, carried) -> {
+          List<Value> combined = new ArrayList<>();
+          for (int i = 0; i < carried.size(); i++) {
+            Value total = device.load(totals.get(i), slot(device, lane, part));
+            combined.add(device.emit(operators.get(i), carried.get(i), total));
+          }
+          return combined;
+        });
+  }
+}

@@ -1,0 +1,27 @@
+package dev.merapi.translator.schedule.nest;
+
+import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Value;
+import java.util.HashSet;
+import java.util.Set;
+
+/** What a variant takes for granted, gathered into one condition for the host to test at launch. */
+public final class Assumptions {
+  private final Builder host;
+  private final Set<Value> known = new HashSet<>();
+  private Value condition = Value.TRUE;
+
+  public Assumptions(Builder host) {
+    this.host = host;
+  }
+
+  public Value condition() {
+    return condition;
+  }
+
+  public void require(Value assumption) {
+    if (known.add(assumption)) {
+      condition = host.and(condition, assumption);
+    }
+  }
+}

@@ -1,0 +1,154 @@
+package dev.merapi.translator.schedule.nest;
+
+import dev.merapi.translator.analysis.Summary;
+import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Counting;
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Label;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Region;
+import dev.merapi.translator.ir.Rewriter;
+import dev.merapi.translator.ir.Type;
+import dev.merapi.translator.ir.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.BinaryOperator;
+import java.util.function.Consumer;
+
+/** Questions about single loops, and the building of common ones. */
+public final class LoopForms {
+  private LoopForms() {}
+
+  /** Whether every iteration runs the body to its end, and nothing else ends the loop. */
+  public static boolean isSimple(Instruction loop, Summary.Cache summaries) {
+    Instruction last = loop.body().terminator();
+    return last.opcode() == Opcode.CONTINUE
+        && last.label() == loop.label()
+        && runsToEnd(loop.body(), summaries);
+  }
+
+  /** Whether an exit or a check may keep an iteration from running the whole body. */
+  public static boolean isGuarded(Instruction loop, Summary.Cache summaries) {
+    return summaries.of(loop).mayFault() || !isSimple(loop, summaries);
+  }
+
+  /** Whether nothing but a fault leaves the region before its terminator. */
+  private static boolean runsToEnd(Region region, Summary.Cache summaries) {
+    for (Instruction instruction : region.leading()) {
+      if (!instruction.regions().isEmpty() && summaries.of(instruction).escapes()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Whether this is a FOR over i32 that counts up by one, short of its end. */
+  public static boolean countsByOne(Instruction loop) {
+    return loop.opcode() == Opcode.FOR
+        && loop.operand(2).equals(Value.of(1))
+        && loop.attribute(Counting.class).test() == Counting.Test.LT;
+  }
+
+  /** A FOR's test, on these values. */
+  public static Value goesOn(Builder builder, Instruction loop, Value counter, Value end) {
+    Counting.Test test = loop.attribute(Counting.class).test();
+    Opcode opcode = test.isInclusive() ? Opcode.LE : Opcode.LT;
+    return test.isUpward()
+        ? builder.emit(opcode, counter, end)
+        : builder.emit(opcode, end, counter);
+  }
+
+  /** A FOR from zero, by one. */
+  public static List<Value> repeat(
+      Builder builder, Value count, List<Value> initial, Builder.LoopBody body) {
+    Type type = count.type();
+    return builder.forLoop(
+        Counting.UPWARD, Value.zero(type), count, Value.constant(type, 1), initial, body);
+  }
+
+  /**
+   * Loops over every {@code steps}-th point of a box, from {@code firsts}; all are i32 and natural.
+   */
+  public static List<Value> sweep(
+      Builder builder,
+      List<Value> firsts,
+      List<Value> ends,
+      List<Value> steps,
+      List<Value> initial,
+      BinaryOperator<List<Value>> body) {
+    if (firsts.isEmpty()) {
+      return body.apply(List.of(), initial);
+    }
+    int last = firsts.size() - 1;
+    Value trips =
+        Indices.divideUp(builder, builder.sub(ends.get(last), firsts.get(last)), steps.get(last));
+    return repeat(
+        builder,
+        trips,
+        initial,
+        (trip, carried) -> {
+          Value point = builder.add(builder.mul(trip, steps.get(last)), firsts.get(last));
+          return sweep(
+              builder,
+              firsts.subList(0, last),
+              ends,
+              steps,
+              carried,
+              (inner, values) -> body.apply(plus(inner, point), values));
+        });
+  }
+
+  /**
+   * A parallel loop with another's mark and reduction.
+   *
+   * @param body builds the body, terminator included, given its parameters
+   */
+  public static List<Value> parallelLike(
+      Instruction model,
+      Builder builder,
+      Rewriter rewriter,
+      Value count,
+      List<Value> initial,
+      Consumer<List<Value>> body) {
+    List<Value> parameters = Value.parametersLike(model.body().parameters());
+    Label label = rewriter.relabel(Objects.requireNonNull(model.label()));
+    builder.begin(parameters);
+    body.accept(parameters);
+    List<Region> regions = new ArrayList<>(List.of(builder.end()));
+    for (Region region : model.regions().subList(1, model.regions().size())) {
+      regions.add(rewriter.rewriteRegion(region));
+    }
+    List<Value> operands = new ArrayList<>(initial);
+    operands.add(0, count);
+    builder.at(model.position());
+    return builder.construct(
+        Opcode.PARALLEL, model.attribute(), label, operands, Value.types(initial), regions);
+  }
+
+  /**
+   * Adds, in order, the instructions that compute a value from those outside a set, and says
+   * whether they could as well run outside it: they need none of its parameters, and read only
+   * tables of rows.
+   */
+  public static boolean slice(Value value, Set<Value> within, Set<Instruction> slice) {
+    Instruction definition = value.definition();
+    if (definition == null || !within.contains(value) || slice.contains(definition)) {
+      return definition != null || !within.contains(value);
+    }
+    boolean movable = definition.opcode().isPure() || definition.opcode() == Opcode.ROW;
+    for (Value operand : definition.operands()) {
+      movable &= slice(operand, within, slice);
+    }
+    slice.add(definition);
+    return movable;
+  }
+
+  /** A list with one more value. */
+  public static List<Value> plus(List<Value> values, Value last) {
+    List<Value> all = new ArrayList<>(values);
+    all.add(last);
+    return all;
+  }
+}

@@ -1,0 +1,86 @@
+package dev.merapi.translator.schedule.nest;
+
+import dev.merapi.translator.analysis.Summary;
+import dev.merapi.translator.ir.Counting;
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Label;
+import dev.merapi.translator.ir.LoopMark;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Region;
+import dev.merapi.translator.ir.Type;
+import dev.merapi.translator.ir.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
+
+/** Turns the parallel loops left inside a nest into counted loops of one invocation. */
+public final class Serialize extends Copier {
+  private final Predicate<Instruction> chosen;
+
+  private Serialize(Predicate<Instruction> chosen) {
+    this.chosen = chosen;
+  }
+
+  /**
+   * Only the loops that were serial in the source and may fault: their first fault is the JVM's.
+   */
+  public static Instruction whereOrderMatters(Instruction outer) {
+    Summary.Cache summaries = new Summary.Cache();
+    Predicate<Instruction> ordered =
+        loop ->
+            loop != outer && loop.attribute() == LoopMark.SERIAL && summaries.of(loop).mayFault();
+    return outer.body().contains(Opcode.PARALLEL) ? new Serialize(ordered).rewritten(outer) : outer;
+  }
+
+  public static LoopNest apply(LoopNest nest) {
+    return nest.body().contains(Opcode.PARALLEL)
+        ? nest.with(new Serialize(loop -> true).rewriteRegion(nest.body()))
+        : nest;
+  }
+
+  @Override
+  protected void rewrite(Instruction loop) {
+    if (loop.opcode() != Opcode.PARALLEL || !chosen.test(loop)) {
+      copy(loop);
+      return;
+    }
+    Region body = loop.body();
+    Value count = map(loop.operand(0));
+    Type type = body.parameter(0).type();
+    Value first = Value.zero(type);
+    Value end = count;
+    Value offset = first;
+    if (type == Type.I32) {
+      // A count up to 2^32 - 1 is that of some loop between two ints.
+      Value narrow = count.widenedFrom();
+      Instruction difference = count.definedBy(Opcode.SUB);
+      Value start = difference == null ? null : difference.operand(1).widenedFrom();
+      Value stop = difference == null ? null : difference.operand(0).widenedFrom();
+      if (narrow != null) {
+        end = narrow;
+      } else if (start != null && stop != null) {
+        first = start;
+        end = stop;
+      } else {
+        first = Value.of(Integer.MIN_VALUE);
+        end = builder.add(builder.convert(builder.max(count, Value.of(0L)), Type.I32), first);
+      }
+      offset = first;
+    }
+    List<Value> operands = new ArrayList<>(List.of(first, end, Value.constant(type, 1)));
+    operands.addAll(map(loop.operandsFrom(1)));
+    List<Value> parameters = Value.parametersLike(body.parameters());
+    Label label = relabel(Objects.requireNonNull(loop.label()));
+    builder.begin(parameters);
+    bind(body.parameters(), parameters);
+    bind(body.parameter(0), builder.sub(parameters.get(0), offset));
+    visit(body.instructions());
+    Region region = builder.end();
+    builder.at(loop.position());
+    bind(
+        loop.results(),
+        builder.construct(
+            Opcode.FOR, Counting.UPWARD, label, operands, loop.resultTypes(), List.of(region)));
+  }
+}

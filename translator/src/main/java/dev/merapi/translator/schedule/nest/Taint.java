@@ -1,0 +1,80 @@
+package dev.merapi.translator.schedule.nest;
+
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Region;
+import dev.merapi.translator.ir.Value;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Which of some seed values each value of a region is computed from. */
+public final class Taint {
+  /** The bit for depending on memory. */
+  private static final int MEMORY = 1 << 29;
+
+  /** The bit for passing through a construct, or through any parameter that is not a seed. */
+  static final int CONTROL = 1 << 30;
+
+  private final Map<Value, Integer> bits = new HashMap<>();
+
+  /** Seed {@code i} is bit {@code 1 << i}. */
+  public Taint(Region region, List<Value> seeds) {
+    for (int i = 0; i < seeds.size(); i++) {
+      bits.put(seeds.get(i), 1 << i);
+    }
+    walk(region, 0);
+  }
+
+  public int of(Value value) {
+    return bits.getOrDefault(value, 0);
+  }
+
+  public boolean readsMemory(Value value) {
+    return (of(value) & MEMORY) != 0;
+  }
+
+  /** Whether any of the values depends on this seed. */
+  public boolean uses(List<Value> values, int seed) {
+    return (of(values) & 1 << seed) != 0;
+  }
+
+  /**
+   * Whether the values follow from the seeds, and from values outside the region, by arithmetic.
+   */
+  public boolean isBySeeds(List<Value> values) {
+    return of(values) < MEMORY;
+  }
+
+  private int of(List<Value> values) {
+    int all = 0;
+    for (Value value : values) {
+      all |= of(value);
+    }
+    return all;
+  }
+
+  /** Gives all that the region's exits depend on. */
+  private int walk(Region region, int entry) {
+    for (Value parameter : region.parameters()) {
+      bits.putIfAbsent(parameter, entry | CONTROL);
+    }
+    int exits = 0;
+    for (Instruction instruction : region.instructions()) {
+      int sources = of(instruction.operands());
+      int operands = sources;
+      for (Region inner : instruction.regions()) {
+        sources |= CONTROL | walk(inner, operands);
+      }
+      if (instruction.regions().isEmpty() && !instruction.opcode().isPure()) {
+        sources |= instruction.opcode().effect() == Opcode.Effect.READS ? MEMORY : CONTROL;
+      }
+      for (Value result : instruction.results()) {
+        bits.put(result, sources);
+      }
+      exits |=
+          instruction.opcode().isTerminator() || !instruction.regions().isEmpty() ? sources : 0;
+    }
+    return exits;
+  }
+}

@@ -1,0 +1,312 @@
+package dev.merapi.translator.schedule.prepare;
+
+import dev.merapi.translator.analysis.Aliases;
+import dev.merapi.translator.analysis.Interval;
+import dev.merapi.translator.analysis.Polynomial;
+import dev.merapi.translator.analysis.Ranges;
+import dev.merapi.translator.analysis.Summary;
+import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Label;
+import dev.merapi.translator.ir.LoopMark;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Region;
+import dev.merapi.translator.ir.Type;
+import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.schedule.nest.Assumptions;
+import dev.merapi.translator.schedule.nest.Copier;
+import dev.merapi.translator.schedule.nest.LoopForms;
+import dev.merapi.translator.schedule.nest.LoopNest;
+import dev.merapi.translator.schedule.nest.Weight;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes another parallel loop of inner loops whose iterations never touch each other's elements,
+ * whether or not the source marked them, and moves it outside the serial loops around them. A nest
+ * with only its outer loop marked, or a matrix product in the order i, k, j, becomes a perfect one.
+ *
+ * <p>Input: a parallel loop whose provable checks are gone. The result is right only under the
+ * assumptions that this adds, on strides and on arrays that must not overlap.
+ */
+public final class LiftInnerLoops extends Copier {
+  /** The most work outside the lifted loops that is worth repeating in each of their iterations. */
+  private static final int MOST_REPEATED = 64;
+
+  private static final int MOST_TRIED = 4;
+
+  /**
+   * The elements of one array that an iteration touches: {@code fixed + stride * counter + spread}.
+   */
+  private record Touched(Polynomial fixed, Polynomial stride, Interval spread) {}
+
+  private final Builder host;
+  private final Instruction outermost;
+  private final Instruction parent;
+  private final Instruction model;
+  private final Summary.Cache summaries = new Summary.Cache();
+
+  /** The loops like the model: with its bounds, and as far from being innermost. */
+  private final Set<Instruction> lifted = new HashSet<>();
+
+  /** For each instruction inside those, its loop's counter. */
+  private final Map<Instruction, Value> counters = new HashMap<>();
+
+  private final Set<Instruction> bounds = new LinkedHashSet<>();
+  private final Map<Value, Touched> reaches = new LinkedHashMap<>();
+  private Value condition = Value.TRUE;
+  private Value counter = Value.of(0);
+
+  private LiftInnerLoops(
+      Builder host, Instruction outermost, Instruction parent, Instruction model) {
+    this.host = host;
+    this.outermost = outermost;
+    this.parent = parent;
+    this.model = model;
+  }
+
+  public static Instruction apply(Builder host, Instruction loop, Assumptions assumptions) {
+    Instruction parent = loop;
+    int rank = 1;
+    for (Instruction inner = perfectInner(loop); inner != null; inner = perfectInner(inner)) {
+      parent = inner;
+      rank++;
+    }
+    int tried = 0;
+    for (Instruction model :
+        rank < LoopNest.MAX_RANK && parent.results().isEmpty()
+            ? parent.body().flatten()
+            : List.<Instruction>of()) {
+      if (isCandidate(model) && tried++ < MOST_TRIED) {
+        LiftInnerLoops pass = new LiftInnerLoops(host, loop, parent, model);
+        if (pass.plan()) {
+          assumptions.require(pass.condition);
+          return apply(host, pass.rewritten(loop), assumptions);
+        }
+      }
+    }
+    return loop;
+  }
+
+  private static @Nullable Instruction perfectInner(Instruction loop) {
+    for (Instruction instruction : loop.body().leading()) {
+      if (!instruction.regions().isEmpty()) {
+        boolean last =
+            loop.body().leading().indexOf(instruction) == loop.body().leading().size() - 1;
+        return last && instruction.opcode() == Opcode.PARALLEL ? instruction : null;
+      }
+    }
+    return null;
+  }
+
+  private static boolean isCandidate(Instruction loop) {
+    return (loop.opcode() == Opcode.PARALLEL || LoopForms.countsByOne(loop))
+        && loop.results().isEmpty()
+        && loop.body().parameter(0).type() == Type.I32;
+  }
+
+  private boolean plan() {
+    Region body = parent.body();
+    Summary whole = summaries.of(body);
+    if (whole.mayFault() || whole.has(Opcode.ATOMIC) || !LoopForms.isSimple(parent, summaries)) {
+      return false;
+    }
+    Set<Value> inside = body.definedValues();
+    inside.remove(body.parameter(0));
+    for (Value bound : model.operands()) {
+      if (!LoopForms.slice(bound, inside, bounds)) {
+        return false;
+      }
+    }
+    if (bounds.stream().anyMatch(step -> !step.opcode().isPure())) {
+      return false;
+    }
+    int repeated = gather(body);
+    return repeated >= 0 && repeated <= MOST_REPEATED && areIndependent();
+  }
+
+  /** Finds the loops to lift, and gives the weight of the rest, or -1 if it cannot be repeated. */
+  private int gather(Region region) {
+    int weight = 0;
+    for (Instruction instruction : region.instructions()) {
+      if (resemblesModel(instruction)) {
+        lifted.add(instruction);
+        instruction
+            .body()
+            .flatten()
+            .forEach(inner -> counters.put(inner, instruction.body().parameter(0)));
+        continue;
+      }
+      int before = lifted.size();
+      for (Region inner : instruction.regions()) {
+        int more = gather(inner);
+        if (more < 0) {
+          return -1;
+        }
+        weight += more;
+      }
+      boolean encloses = instruction.opcode() == Opcode.FOR && lifted.size() > before;
+      boolean acts =
+          instruction.regions().isEmpty()
+              && (summaries.of(instruction).writes() || summaries.of(instruction).hasLoop());
+      if (acts
+          || instruction.opcode() == Opcode.NEW_ARRAY
+          || (instruction.opcode().isLoop() && !encloses)) {
+        return -1;
+      }
+      weight += Weight.of(instruction);
+    }
+    return weight;
+  }
+
+  private boolean resemblesModel(Instruction loop) {
+    return isCandidate(loop)
+        && loop.operands().equals(model.operands())
+        && LoopForms.isSimple(loop, summaries)
+        && holdsCandidate(loop) == holdsCandidate(model);
+  }
+
+  private static boolean holdsCandidate(Instruction loop) {
+    return loop.body().flatten().stream().anyMatch(LiftInnerLoops::isCandidate);
+  }
+
+  private boolean areIndependent() {
+    Set<Value> varying = outermost.body().definedValues();
+    Set<Value> moving = new HashSet<>();
+    Set<Value> written = new LinkedHashSet<>();
+    for (Instruction instruction : parent.body().instructions()) {
+      instruction.regions().forEach(region -> moving.addAll(region.definedValues()));
+    }
+    for (Instruction instruction : parent.body().flatten()) {
+      if (instruction.opcode() == Opcode.STORE
+          && !Aliases.isDeviceMade(instruction.operand(0), varying)) {
+        written.add(instruction.operand(0));
+      } else if (instruction.opcode() == Opcode.CALL && summaries.of(instruction).writes()) {
+        return false;
+      }
+    }
+    Set<Instruction> own = new HashSet<>(parent.body().flatten());
+    Ranges ranges = new Ranges(host, outermost.body());
+    ranges.enter(outermost, outermost.body());
+    ranges.walk(
+        outermost.body(),
+        instruction -> {
+          if (own.contains(instruction)
+              && !instruction.opcode().isPure()
+              && instruction.opcode() != Opcode.ROW) {
+            note(instruction, written, varying, moving, ranges);
+          }
+        });
+    for (Touched reach : reaches.values()) {
+      Value width = host.sub(reach.spread.highest(), reach.spread.lowest());
+      require(host.lt(width, host.convert(reach.stride.build(host), Type.I64)));
+    }
+    return !condition.is(0) && !written.isEmpty() && Collections.disjoint(written, moving);
+  }
+
+  private void note(
+      Instruction access,
+      Set<Value> written,
+      Set<Value> varying,
+      Set<Value> moving,
+      Ranges ranges) {
+    for (Value array : access.operands()) {
+      for (Value other : array.type().isArray() ? written : Set.<Value>of()) {
+        require(
+            other.equals(array)
+                ? extend(access, moving, ranges)
+                : Aliases.disjoint(host, array, other, varying));
+      }
+    }
+  }
+
+  /** Adds an access to its array's reach, and gives the condition under which that is right. */
+  private Value extend(Instruction access, Set<Value> moving, Ranges ranges) {
+    Value own = counters.get(access);
+    if (own == null || (access.opcode() != Opcode.LOAD && access.opcode() != Opcode.STORE)) {
+      return Value.FALSE;
+    }
+    Polynomial index = ranges.polynomial(access.operand(1));
+    Polynomial stride = index.coefficient(own);
+    Polynomial fixed = index.plus(-index.constant());
+    for (Value atom : index.atoms()) {
+      fixed = moving.contains(atom) ? fixed.without(atom) : fixed;
+    }
+    Polynomial moves = index.without(own).minus(fixed);
+    Interval spread = ranges.congruent(moves);
+    // Decide now what would all but surely fail at launch: a spread of a higher order than the
+    // stride.
+    if (stride.is(0)
+        || (moves.degree() > stride.degree()
+            && !(spread.lowest().isConstant() && spread.highest().isConstant()))) {
+      return Value.FALSE;
+    }
+    Interval travel = ranges.congruent(Polynomial.atom(own));
+    Touched known = reaches.getOrDefault(access.operand(0), new Touched(fixed, stride, spread));
+    if (ranges.varies(stride)
+        || !spread.isKnown()
+        || !travel.isKnown()
+        || !known.fixed.equals(fixed)
+        || !known.stride.equals(stride)) {
+      return Value.FALSE;
+    }
+    reaches.put(access.operand(0), new Touched(fixed, stride, known.spread.union(host, spread)));
+    // Otherwise two distant iterations could wrap round to one element.
+    return travel
+        .times(host, Interval.point(host.convert(stride.build(host), Type.I64)))
+        .plus(host, spread)
+        .fits(host);
+  }
+
+  private void require(Value more) {
+    condition = host.and(condition, more);
+  }
+
+  @Override
+  protected void rewrite(Instruction instruction) {
+    if (lifted.contains(instruction)) {
+      inlineLeading(instruction.body(), List.of(counter));
+    } else if (instruction == parent) {
+      LoopForms.parallelLike(
+          parent, builder, this, map(parent.operand(0)), List.of(), this::buildParent);
+    } else {
+      copy(instruction);
+    }
+  }
+
+  private Value count(Value start, Value end) {
+    Builder where =
+        Collections.disjoint(outermost.body().definedValues(), model.operands()) ? host : builder;
+    return where.sub(where.convert(end, Type.I64), where.convert(start, Type.I64));
+  }
+
+  private void buildParent(List<Value> parameters) {
+    bind(parent.body().parameters(), parameters);
+    visit(new ArrayList<>(bounds));
+    boolean serial = model.opcode() == Opcode.FOR;
+    Value start = serial ? map(model.operand(0)) : Value.of(0);
+    Value count = serial ? count(start, map(model.operand(1))) : map(model.operand(0));
+    Value number = Value.parameter(Type.I32);
+    Label label = new Label();
+    builder.begin(List.of(number));
+    counter = builder.add(number, start);
+    visit(parent.body().leading());
+    builder.exit(Opcode.CONTINUE, label, List.of());
+    builder.construct(
+        Opcode.PARALLEL,
+        LoopMark.PARALLEL,
+        label,
+        List.of(count),
+        List.of(),
+        List.of(builder.end()));
+    visit(parent.body().terminator());
+  }
+}

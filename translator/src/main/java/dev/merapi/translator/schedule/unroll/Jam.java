@@ -1,0 +1,148 @@
+package dev.merapi.translator.schedule.unroll;
+
+import dev.merapi.translator.analysis.Summary;
+import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Counting;
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Region;
+import dev.merapi.translator.ir.Rewriter;
+import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.schedule.nest.LoopForms;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Builds several independent iterations at once, instruction by instruction, so that their loads
+ * are in flight together, lie side by side for {@link Widen}, and share what they have in common.
+ *
+ * <p>A loop with the same bounds in every lane becomes one loop, and likewise a branch. Any other
+ * construct is copied for each lane in turn.
+ */
+public final class Jam {
+  private final Builder device;
+  private final List<Rewriter> lanes = new ArrayList<>();
+  private final Summary.Cache summaries = new Summary.Cache();
+
+  public Jam(Builder device, int count) {
+    this.device = device;
+    for (int lane = 0; lane < count; lane++) {
+      lanes.add(new Rewriter(device));
+    }
+  }
+
+  private Jam(Builder device, List<Rewriter> lanes) {
+    this.device = device;
+    this.lanes.addAll(lanes);
+  }
+
+  public Rewriter lane(int lane) {
+    return lanes.get(lane);
+  }
+
+  /** Some of the lanes, with all that they have bound. */
+  public Jam lanes(int from, int to) {
+    return new Jam(device, lanes.subList(from, to));
+  }
+
+  /** The given values of each lane, one lane after another. */
+  public List<Value> map(List<Value> originals) {
+    List<Value> all = new ArrayList<>();
+    for (Rewriter lane : lanes) {
+      all.addAll(lane.map(originals));
+    }
+    return all;
+  }
+
+  /** The reverse of {@link #map}. */
+  public void bind(List<Value> originals, List<Value> all) {
+    int size = originals.size();
+    for (int lane = 0; lane < lanes.size(); lane++) {
+      lanes.get(lane).bind(originals, all.subList(lane * size, (lane + 1) * size));
+    }
+  }
+
+  /**
+   * Builds a region, which must run to its end, and gives its terminator's operands in each lane.
+   */
+  public List<Value> inline(Region region) {
+    visit(region.leading());
+    return map(region.terminator().operands());
+  }
+
+  public void visit(List<Instruction> instructions) {
+    for (Instruction instruction : instructions) {
+      device.at(instruction.position());
+      Opcode opcode = instruction.opcode();
+      if (opcode == Opcode.LOAD || opcode == Opcode.ROW) {
+        load(instruction);
+      } else if (opcode == Opcode.FOR
+          && agree(instruction.operands().subList(0, 3))
+          && LoopForms.isSimple(instruction, summaries)) {
+        loop(instruction);
+      } else if (opcode == Opcode.IF
+          && agree(instruction.operands())
+          && isSimpleBranch(instruction)) {
+        bind(instruction.results(), branch(instruction));
+      } else {
+        lanes.forEach(lane -> lane.visit(instruction));
+      }
+    }
+  }
+
+  // No iteration writes what another reads, so one load serves every lane that has its address.
+  private void load(Instruction load) {
+    Map<List<Value>, Value> loaded = new HashMap<>();
+    for (Rewriter lane : lanes) {
+      List<Value> address = lane.map(load.operands());
+      Value value = loaded.get(address);
+      if (value == null) {
+        value = device.emit(load.opcode(), address.get(0), address.get(1));
+        loaded.put(address, value);
+      }
+      lane.bind(load.result(), value);
+    }
+  }
+
+  private boolean agree(List<Value> originals) {
+    List<Value> first = lanes.get(0).map(originals);
+    for (Rewriter lane : lanes) {
+      if (!lane.map(originals).equals(first)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private void loop(Instruction loop) {
+    Region body = loop.body();
+    List<Value> bounds = lanes.get(0).map(loop.operands());
+    bind(
+        loop.results(),
+        device.forLoop(
+            loop.attribute(Counting.class),
+            bounds.get(0),
+            bounds.get(1),
+            bounds.get(2),
+            map(loop.operandsFrom(3)),
+            (counter, carried) -> {
+              bind(body.parameters().subList(0, 1), Collections.nCopies(lanes.size(), counter));
+              bind(body.parametersFrom(1), carried);
+              return inline(body);
+            }));
+  }
+
+  private boolean isSimpleBranch(Instruction branch) {
+    return !summaries.of(branch).escapes() && !summaries.of(branch).has(Opcode.UNREACHABLE);
+  }
+
+  private List<Value> branch(Instruction branch) {
+    return device.ifElse(
+        lanes.get(0).map(branch.operand(0)),
+        () -> inline(branch.body()),
+        () -> inline(branch.regions().get(1)));
+  }
+}
