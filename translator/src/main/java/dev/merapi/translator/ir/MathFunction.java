@@ -25,6 +25,14 @@ public enum MathFunction {
   TANH,
   IEEE_REMAINDER;
 
+  /** How many arguments it takes. */
+  public int arity() {
+    return switch (this) {
+      case POW, HYPOT, ATAN2, IEEE_REMAINDER -> 2;
+      default -> 1;
+    };
+  }
+
   /** The function's value; one of a single argument ignores {@code y}. */
   public double apply(double x, double y) {
     return switch (this) {

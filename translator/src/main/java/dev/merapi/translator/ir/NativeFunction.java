@@ -17,5 +17,14 @@ public enum NativeFunction {
   EXP2,
   LOG2,
   SIN,
-  COS
+  COS;
+
+  /** How many arguments it takes. */
+  public int arity() {
+    return switch (this) {
+      case FMA -> 3;
+      case DIVIDE, MIN, MAX -> 2;
+      default -> 1;
+    };
+  }
 }
