@@ -55,6 +55,11 @@
         <artifactId>asm-analysis</artifactId>
         <version>9.9</version>
       </dependency>
+      <dependency>
+        <groupId>org.jacoco</groupId>
+        <artifactId>org.jacoco.core</artifactId>
+        <version>0.8.13</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

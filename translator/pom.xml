@@ -63,7 +63,6 @@
     <dependency>
       <groupId>org.jacoco</groupId>
       <artifactId>org.jacoco.core</artifactId>
-      <version>0.8.13</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -73,6 +73,7 @@ public final class JvmBackend implements Backend {
       return call(invocation);
     }
     started = true;
+    Twins.dropIfStale();
     return new JvmLaunch(this, RaceCheck.mayAlias(invocation)).supervise(() -> call(invocation));
   }
 

@@ -1,8 +1,10 @@
 package dev.merapi.internal.jvm;
 
 import dev.merapi.GpuException;
+import dev.merapi.KernelCompileException;
+import dev.merapi.internal.classes.LoadedClassFile;
+import dev.merapi.internal.classes.Redefinitions;
 import dev.merapi.internal.launch.Members;
-import dev.merapi.translator.input.ClassSource;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -35,19 +37,36 @@ final class Twins {
   private record Key(Method method, Purpose purpose) {}
 
   /** A class's file, or null if its methods need no twins, and the handles made so far. */
-  private record Source(byte @Nullable [] classFile, Map<Key, MethodHandle> handles) {}
+  private record Source(byte @Nullable [] classFile, Map<Key, MethodHandle> handles) {
+    boolean hasTwin(Method method) {
+      int without = Modifier.ABSTRACT | Modifier.NATIVE | Modifier.SYNCHRONIZED;
+      return (method.getModifiers() & without) == 0 && classFile != null;
+    }
+  }
 
   private static final AtomicInteger NEXT_NUMBER = new AtomicInteger();
 
-  private static final ClassValue<Source> SOURCES =
-      new ClassValue<>() {
-        @Override
-        protected Source computeValue(Class<?> type) {
-          return new Source(relevantClassFile(type), new ConcurrentHashMap<>());
-        }
-      };
+  /** The twins of classes since the last redefinition. They call each other, so go together. */
+  private static final class Sources extends ClassValue<Source> {
+    final Redefinitions redefinitions = new Redefinitions();
+
+    @Override
+    protected Source computeValue(Class<?> type) {
+      redefinitions.watch(type);
+      return new Source(relevantClassFile(type), new ConcurrentHashMap<>());
+    }
+  }
+
+  private static volatile Sources sources = new Sources();
 
   private Twins() {}
+
+  /** Drops all twins if a class has been redefined since they were made. */
+  static void dropIfStale() {
+    if (sources.redefinitions.happened()) {
+      sources = new Sources();
+    }
+  }
 
   /** Returns the method that a call on exactly this class runs, or null if there is none. */
   static @Nullable Method find(Class<?> owner, String name, MethodType type) {
@@ -68,21 +87,19 @@ final class Twins {
 
   /** Returns whether a method has a twin. Only code that mentions this library can need one. */
   static boolean exists(Method method) {
-    int without = Modifier.ABSTRACT | Modifier.NATIVE | Modifier.SYNCHRONIZED;
-    return (method.getModifiers() & without) == 0
-        && SOURCES.get(method.getDeclaringClass()).classFile() != null;
+    return sources.get(method.getDeclaringClass()).hasTwin(method);
   }
 
   /** Returns a method's twin if it has one, and else the method. The receiver comes first. */
   static MethodHandle handle(Method method, Purpose purpose) {
-    Source source = SOURCES.get(method.getDeclaringClass());
+    Source source = sources.get(method.getDeclaringClass());
     Key key = new Key(method, purpose);
     MethodHandle handle = source.handles().get(key);
     if (handle == null) {
       // Not computeIfAbsent: the owner's static initializer may launch a kernel.
       try {
         handle =
-            exists(method)
+            source.hasTwin(method)
                 ? define(key, Objects.requireNonNull(source.classFile()))
                 : MethodHandles.lookup().unreflect(Members.open(method)).asFixedArity();
       } catch (ReflectiveOperationException e) {
@@ -103,6 +120,11 @@ final class Twins {
 
   /** Returns what to throw for something that a kernel threw, or throws it if it is an error. */
   static RuntimeException unchecked(Throwable thrown) {
+    if (thrown instanceof BootstrapMethodError
+        && thrown.getCause() instanceof KernelCompileException refusal) {
+      // A helper's twin is made when a call to it is first linked.
+      return refusal;
+    }
     if (thrown instanceof Error error) {
       throw error;
     }
@@ -156,10 +178,10 @@ final class Twins {
         || Relinker.isLibrary(Type.getInternalName(type))) {
       return null;
     }
-    byte[] classFile = ClassSource.of(type.getClassLoader()).read(Type.getInternalName(type));
+    byte[] classFile = LoadedClassFile.peek(type);
     boolean relevant =
         classFile != null
             && new String(classFile, StandardCharsets.ISO_8859_1).contains("dev/merapi/");
-    return relevant ? classFile : null;
+    return relevant ? LoadedClassFile.read(type) : null;
   }
 }

@@ -1,13 +1,10 @@
 package dev.merapi.internal.launch;
 
 import dev.merapi.KernelCompileException;
+import dev.merapi.internal.classes.LoadedClassFile;
+import dev.merapi.internal.classes.Redefinitions;
 import dev.merapi.translator.input.ClassSource;
-import java.io.IOException;
-import java.io.InputStream;
 import java.lang.ref.WeakReference;
-import java.net.URL;
-import java.net.URLClassLoader;
-import java.net.URLConnection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -21,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class ClassSpace implements ClassSource {
   private final List<WeakReference<ClassLoader>> loaders = new CopyOnWriteArrayList<>();
   private final Map<String, WeakReference<Class<?>>> classes = new ConcurrentHashMap<>();
+  private final Redefinitions redefinitions = new Redefinitions();
 
   /** Adds the loader of a class whose code the kernel may run. */
   void include(Class<?> type) {
@@ -85,28 +83,15 @@ final class ClassSpace implements ClassSource {
   @Override
   public byte @Nullable [] read(String internalName) {
     Class<?> type = find(internalName);
-    return type == null ? null : resourceBeside(type, internalName.concat(".class"));
+    if (type == null) {
+      return null;
+    }
+    redefinitions.watch(type);
+    return LoadedClassFile.read(type);
   }
 
-  /** Reads a resource from where a class came from, or returns null if there is none. */
-  static byte @Nullable [] resourceBeside(Class<?> type, String path) {
-    try (InputStream in = open(type, path)) {
-      return in == null ? null : in.readAllBytes();
-    } catch (IOException e) {
-      throw new KernelCompileException("Cannot read " + path + ": " + e.getMessage(), e);
-    }
-  }
-
-  private static @Nullable InputStream open(Class<?> type, String path) throws IOException {
-    // A loader that prefers its own classes to its parent's often forgets to do so for resources.
-    if (type.getClassLoader() instanceof URLClassLoader loader) {
-      URL own = loader.findResource(path);
-      if (own != null && !String.valueOf(loader.getResource(path)).equals(own.toString())) {
-        URLConnection connection = own.openConnection();
-        connection.setUseCaches(false);
-        return connection.getInputStream();
-      }
-    }
-    return type.getResourceAsStream("/".concat(path));
+  /** Returns whether the JVM still runs the code of every class that was {@link #read}. */
+  boolean isCurrent() {
+    return !redefinitions.happened();
   }
 }

@@ -1,6 +1,7 @@
 package dev.merapi.internal.launch;
 
 import dev.merapi.GpuException;
+import dev.merapi.internal.SerializationConstructors;
 import dev.merapi.internal.engine.KernelFault;
 import dev.merapi.translator.ir.Fault;
 import dev.merapi.translator.ir.Member;
@@ -52,19 +53,12 @@ public final class Faults {
 
   /**
    * The translator has already followed the exception's constructors to the final message, so only
-   * Throwable's may run. The factory is named reflectively because javac always warns about it.
+   * Throwable's may run.
    */
   private static Throwable construct(Class<?> type, @Nullable String message) {
     try {
-      Class<?> factory = Class.forName("sun.reflect.ReflectionFactory");
       Constructor<?> constructor =
-          (Constructor<?>)
-              factory
-                  .getMethod("newConstructorForSerialization", Class.class, Constructor.class)
-                  .invoke(
-                      factory.getMethod("getReflectionFactory").invoke(null),
-                      type,
-                      Throwable.class.getConstructor(String.class));
+          SerializationConstructors.of(type, Throwable.class.getConstructor(String.class));
       return (Throwable) constructor.newInstance(message);
     } catch (ReflectiveOperationException e) {
       return new GpuException("The kernel threw " + type.getName() + ": " + message, e);

@@ -2,6 +2,7 @@ package dev.merapi.internal.launch;
 
 import dev.merapi.KernelCompileException;
 import dev.merapi.internal.Compilation;
+import dev.merapi.internal.classes.ClassResources;
 import dev.merapi.internal.profile.Profiler;
 import dev.merapi.translator.Interruption;
 import dev.merapi.translator.Target;
@@ -63,7 +64,7 @@ final class VariantMaker {
     // A loop of forEach is stored with the lambda that it was made for.
     KernelMethod subject = method.subject(operands);
     Class<?> home = subject == method ? entryClass : subject.owner();
-    byte[] file = ClassSpace.resourceBeside(home, Precompiled.path(subject.in(home), entry));
+    byte[] file = ClassResources.read(home, Precompiled.path(subject.in(home), entry));
     Program program = file == null ? null : Precompiled.read(file);
     if (program == null || !program.runsOn(target)) {
       return null;

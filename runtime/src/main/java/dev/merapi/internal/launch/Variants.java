@@ -66,7 +66,7 @@ final class Variants {
   private @Nullable Variant search(
       Invocation invocation, @Nullable Object[] operands, Target target) {
     for (Variant variant : newestFirst) {
-      if (variant.serves(invocation, operands, target)) {
+      if (variant.space().isCurrent() && variant.serves(invocation, operands, target)) {
         return variant;
       }
     }

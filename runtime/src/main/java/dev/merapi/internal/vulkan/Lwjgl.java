@@ -20,7 +20,7 @@ import org.lwjgl.vulkan.VK10;
 import org.lwjgl.vulkan.VkInstanceCreateInfo;
 
 /** Starts LWJGL silently and quickly, leaving alone whatever the application has set itself. */
-final class Lwjgl {
+public final class Lwjgl {
   /**
    * From Java 25, LWJGL calls C through the foreign function API, and Unsafe prints warnings. A
    * shaded jar that is not multi-release hides the classes for that.
@@ -31,13 +31,18 @@ final class Lwjgl {
 
   private static final long TURN_PATIENCE_NANOS = 10_000_000_000L;
 
+  private static boolean loaded;
+
   private Lwjgl() {}
 
   /**
    * Loads LWJGL's native libraries, one process at a time. It unpacks them in place into a folder
    * that a user's processes share, so one could truncate a library that another has just loaded.
    */
-  static void load() {
+  public static synchronized void load() {
+    if (loaded) {
+      return;
+    }
     requireOneVersion();
     try {
       configure();
@@ -56,6 +61,7 @@ final class Lwjgl {
       if (Platform.get() == Platform.MACOSX) {
         VK.getFunctionProvider(); // Unpacks MoltenVK.
       }
+      loaded = true;
     } catch (UnsatisfiedLinkError e) {
       if (Library.class.getModule().isNamed()) {
         throw new GpuException(
