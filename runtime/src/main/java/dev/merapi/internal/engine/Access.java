@@ -33,6 +33,10 @@ final class Access {
     this.resident = resident;
   }
 
+  Coverage coverage() {
+    return writes ? footprint.coverage : Coverage.NONE;
+  }
+
   /** The bytes that the footprint spans. */
   long bytes() {
     return (footprint.to - footprint.from) * resident().kind.bytes();

@@ -1,5 +1,6 @@
 package dev.merapi.internal.engine;
 
+import dev.merapi.translator.interpreter.HeapArrays;
 import dev.merapi.translator.ir.Kind;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
@@ -73,6 +74,28 @@ final class Buffers {
   /** Advances a buffer past some elements. */
   static void skip(Buffer buffer, Kind kind, int count) {
     buffer.position(buffer.position() + count * (buffer instanceof ByteBuffer ? kind.bytes() : 1));
+  }
+
+  /** Throws as NIO does if a view's arena is closed, or is confined to another thread. */
+  static void checkAccess(Buffer view, Kind kind) {
+    get(view.duplicate(), HeapArrays.allocate(kind, 1), Math.min(view.remaining(), 1));
+  }
+
+  /** Copies what remains of one view to another of the same kind. */
+  static void copy(Buffer source, Buffer destination) {
+    if (destination instanceof ShortBuffer shorts) {
+      shorts.put((ShortBuffer) source);
+    } else if (destination instanceof IntBuffer ints) {
+      ints.put((IntBuffer) source);
+    } else if (destination instanceof LongBuffer longs) {
+      longs.put((LongBuffer) source);
+    } else if (destination instanceof FloatBuffer floats) {
+      floats.put((FloatBuffer) source);
+    } else if (destination instanceof DoubleBuffer doubles) {
+      doubles.put((DoubleBuffer) source);
+    } else {
+      ((ByteBuffer) destination).put((ByteBuffer) source);
+    }
   }
 
   static void get(Buffer view, Object array, int count) {

@@ -139,7 +139,9 @@ final class CopyJob {
       return false;
     }
     Throwable thrown = failure;
-    if (thrown != null) {
+    if (thrown instanceof IllegalStateException closedArena) {
+      throw closedArena;
+    } else if (thrown != null) {
       throw new GpuException("Copying failed: " + thrown, thrown);
     }
     return true;

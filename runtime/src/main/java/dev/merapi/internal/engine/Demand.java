@@ -11,7 +11,7 @@ final class Demand {
 
   private @Nullable PlainResident array;
   private long traffic;
-  private boolean isWritten;
+  private Coverage firstWrite = Coverage.NONE;
   private boolean hasWindows;
   private boolean isSplittable;
   private boolean isTouchedOnce;
@@ -20,7 +20,7 @@ final class Demand {
   void reset(@Nullable PlainResident subject) {
     array = subject;
     traffic = 0;
-    isWritten = false;
+    firstWrite = Coverage.NONE;
     hasWindows = false;
     isSplittable = true;
     isTouchedOnce = true;
@@ -33,7 +33,7 @@ final class Demand {
   void add(Dispatch dispatch, Access access) {
     Footprint footprint = access.footprint;
     traffic += access.bytes();
-    isWritten |= access.writes;
+    firstWrite = isWritten() ? firstWrite : access.coverage();
     if (footprint.hasWindows()) {
       hasWindows = true;
       isSplittable &=
@@ -47,7 +47,12 @@ final class Demand {
   }
 
   boolean isWritten() {
-    return isWritten;
+    return firstWrite != Coverage.NONE;
+  }
+
+  /** Whether the first dispatch that writes the array may leave some of its range alone. */
+  boolean isWrittenInPart() {
+    return firstWrite == Coverage.PARTIAL;
   }
 
   /** Whether some dispatch needs only part of the array for part of its groups. */

@@ -20,9 +20,9 @@ final class DeviceResident extends Resident {
   }
 
   @Override
-  void change(int index) {
+  void change(int index, long bits) {
     becomeWriter();
-    super.change(index);
+    super.change(index, bits);
   }
 
   private void becomeWriter() {

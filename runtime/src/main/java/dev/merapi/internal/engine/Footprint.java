@@ -18,14 +18,18 @@ final class Footprint {
   long extent;
   int axis;
 
-  /** Whether every element in the range is stored to, and none is read. */
-  boolean overwritten;
+  /** What the dispatch stores of the range, if it writes the array at all. */
+  Coverage coverage = Coverage.PARTIAL;
+
+  /** For an array of arrays: every row that is no longer than this is stored whole. */
+  long filledRowLength;
 
   void setWhole(int length) {
     from = 0;
     to = length;
     stride = 0;
-    overwritten = false;
+    coverage = Coverage.PARTIAL;
+    filledRowLength = 0;
   }
 
   void copyFrom(Footprint other) {
@@ -35,18 +39,24 @@ final class Footprint {
     stride = other.stride;
     extent = other.extent;
     axis = other.axis;
-    overwritten = other.overwritten;
+    coverage = other.coverage;
+    filledRowLength = other.filledRowLength;
   }
 
   /** Widens this one to cover another of the same array. */
   void include(Footprint other) {
+    coverage = fills(other) || other.fills(this) ? Coverage.FULL : Coverage.PARTIAL;
+    filledRowLength = Math.max(filledRowLength, other.filledRowLength);
     from = Math.min(from, other.from);
     to = Math.max(to, other.to);
     long end = Math.max(first + extent, other.first + other.extent);
     first = Math.min(first, other.first);
     extent = end - first;
     stride = stride == other.stride && axis == other.axis ? stride : 0;
-    overwritten = false;
+  }
+
+  private boolean fills(Footprint other) {
+    return coverage != Coverage.PARTIAL && from <= other.from && other.to <= to;
   }
 
   /** Clips the range to a view of this length, and counts from the start of the view's root. */

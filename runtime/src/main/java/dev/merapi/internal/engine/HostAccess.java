@@ -34,7 +34,7 @@ final class HostAccess {
         return;
       }
       // Zeroing a large temporary on the device is quicker than making it on the heap to upload.
-      workspace.placement.bring(plain, 0, plain.length, true, false);
+      workspace.placement.bring(plain, 0, plain.length, Coverage.PARTIAL);
       plain.use(true, workspace.sequencer.epoch());
     }
     storeOnDevice(array, index, bits);
@@ -46,7 +46,7 @@ final class HostAccess {
     if (array instanceof DeviceResident && sequencer.mayFault()) {
       sequencer.sync();
     }
-    array.change(index);
+    array.change(index, bits);
     boolean isBusy = array.usedIn == sequencer.epoch();
     if (array.kind.bytes() >= Integer.BYTES && (isBusy || !array.memory().isMapped())) {
       for (int word = 0; word < array.kind.bytes(); word += Integer.BYTES) {

@@ -1,12 +1,11 @@
 package dev.merapi.internal.engine;
 
 import dev.merapi.translator.ir.Kind;
-import java.nio.Buffer;
-import java.nio.ByteBuffer;
 import org.lwjgl.system.MemoryUtil;
 
 /**
- * Copies up to some megabytes between native memory and data: a primitive array or a direct buffer.
+ * Copies up to some megabytes between native memory and data: a primitive array or {@link
+ * HostData}.
  */
 final class HostCopy {
   private HostCopy() {}
@@ -34,9 +33,7 @@ final class HostCopy {
         MemoryUtil.memPutByte(address + i, (byte) (booleans[from + i] ? 1 : 0));
       }
     } else {
-      // A buffer's own copy turns a mapped file that was cut short into an error, not a crash.
-      int bytes = count * kind.bytes();
-      MemoryUtil.memByteBuffer(address, bytes).put(part((Buffer) data, from, kind, bytes));
+      ((HostData) data).toNative(from, count, address);
     }
   }
 
@@ -63,14 +60,7 @@ final class HostCopy {
         booleans[from + i] = MemoryUtil.memGetByte(address + i) != 0;
       }
     } else {
-      int bytes = count * kind.bytes();
-      part((Buffer) data, from, kind, bytes).put(MemoryUtil.memByteBuffer(address, bytes));
+      ((HostData) data).fromNative(from, count, address);
     }
-  }
-
-  /** Elements are counted from the buffer's position. */
-  private static ByteBuffer part(Buffer buffer, int from, Kind kind, int bytes) {
-    return MemoryUtil.memByteBuffer(
-        MemoryUtil.memAddress(buffer) + (long) from * kind.bytes(), bytes);
   }
 }

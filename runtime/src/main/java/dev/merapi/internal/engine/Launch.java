@@ -113,16 +113,20 @@ public final class Launch {
   /** Says what the next dispatch touches of an array, as the opcode {@code FOOTPRINT} does. */
   public void footprint(
       @Nullable Object array,
-      boolean overwritten,
+      Coverage coverage,
       long from,
       long to,
       int axis,
       long first,
       long stride,
       long extent) {
-    if (array != null && !(array instanceof Object[])) {
+    if (array instanceof Object[] rows) {
       Footprint footprint = workspace.sequencer.footprints.add(array);
-      footprint.overwritten = overwritten;
+      footprint.setWhole(rows.length);
+      footprint.filledRowLength = to == rows.length ? extent : 0;
+    } else if (array != null) {
+      Footprint footprint = workspace.sequencer.footprints.add(array);
+      footprint.coverage = coverage;
       footprint.from = from;
       footprint.to = to;
       footprint.axis = axis;

@@ -32,6 +32,13 @@ final class Placement {
    * @param isLast whether the launch ends with them
    */
   void prepare(List<Dispatch> dispatches, int count, boolean isLast) {
+    // Rows go up only once if their writers come first; see keepBaselines.
+    for (int i = 0; i < count; i++) {
+      prepareTables(dispatches.get(i), true);
+    }
+    for (int i = 0; i < count; i++) {
+      prepareTables(dispatches.get(i), false);
+    }
     boolean mayThrow = false;
     for (int i = 0; i < count; i++) {
       survey(dispatches.get(i));
@@ -52,12 +59,19 @@ final class Placement {
     workspace.transfers.finish();
   }
 
+  private void prepareTables(Dispatch dispatch, boolean written) {
+    for (int i = 0; i < dispatch.accessCount(); i++) {
+      Access access = dispatch.access(i);
+      if (access.writes == written && access.resident() instanceof RowTable table) {
+        table.prepare(written, access.footprint.filledRowLength, this, workspace);
+      }
+    }
+  }
+
   private void survey(Dispatch dispatch) {
     for (int i = 0; i < dispatch.accessCount(); i++) {
       Access access = dispatch.access(i);
-      if (access.resident() instanceof RowTable table) {
-        table.prepare(access.writes, this, workspace);
-      } else if (access.twin == access
+      if (access.twin == access
           && access.resident() instanceof PlainResident array
           && array.memory == null) {
         demandOn(array).add(dispatch, access);
@@ -95,6 +109,9 @@ final class Placement {
 
   private void place(Demand demand, boolean isLast, boolean mayThrow, boolean fits) {
     PlainResident array = demand.array();
+    if (demand.isWrittenInPart() && array.mayBeShared()) {
+      keepBaselines(array);
+    }
     long bytes = array.bytes();
     boolean isFleeting =
         isLast && array.hasArray() && !allocator.isUnified() && demand.isLight(bytes);
@@ -123,14 +140,17 @@ final class Placement {
           && access.resident() instanceof PlainResident array
           && !access.isStreamed()) {
         Footprint footprint = access.footprint;
-        bring(
-            array, (int) footprint.from, (int) footprint.to, access.writes, footprint.overwritten);
+        bring(array, (int) footprint.from, (int) footprint.to, access.coverage());
       }
     }
   }
 
   /** Makes a range of an array right on the device, before the commands recorded from now on. */
-  void bring(PlainResident array, int from, int to, boolean writes, boolean overwritten) {
+  void bring(PlainResident array, int from, int to, Coverage coverage) {
+    boolean overwritten = coverage == Coverage.OVERWRITE;
+    if (array.wouldCopyBackTooMuch(from, to, coverage)) {
+      keepBaselines(array);
+    }
     if (array.memory == null) {
       array.place(allocator.device(array.bytes()));
     }
@@ -145,9 +165,18 @@ final class Placement {
       recorder.await(recorder.lastBatch(), workspace.status);
     }
     array.validate(from, to, overwritten, workspace.transfers);
-    if (writes) {
+    if (coverage != Coverage.NONE) {
       array.soil(from, to);
     }
+  }
+
+  /** What went up before without a baseline goes up again, once nothing else is using it. */
+  private void keepBaselines(PlainResident array) {
+    if (array.hasCleanElements()) {
+      Recorder recorder = workspace.recorder();
+      recorder.await(recorder.lastBatch(), workspace.status);
+    }
+    array.keepBaselines(workspace.residents.baselines, workspace.transfers);
   }
 
   private void zero(Memory memory) {

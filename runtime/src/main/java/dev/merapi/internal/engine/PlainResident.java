@@ -5,6 +5,9 @@ import dev.merapi.translator.interpreter.HeapArrays;
 import dev.merapi.translator.ir.Allocation;
 import dev.merapi.translator.ir.Kind;
 import java.lang.reflect.Array;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +16,11 @@ import org.jspecify.annotations.Nullable;
  * <p>The device's copy is right within the <i>valid</i> range, and newer than the host's within the
  * <i>dirty</i> range inside that. The Java array itself changes only when the launch succeeds, or
  * through host stores that can be undone.
+ *
+ * <p>Other threads may be storing to the elements that the kernel leaves alone, so those must not
+ * be copied back. As long as the kernel surely stores every dirty element, all are copied. From the
+ * first write that would end that, every valid element is either surely stored or has a {@link
+ * Baseline}.
  */
 final class PlainResident extends Resident {
   /** The host's copy. A temporary has none, and is all zeros there, until the host needs one. */
@@ -23,6 +31,14 @@ final class PlainResident extends Resident {
   /** Whether the caller can see the Java array, so that it must be right at the end. */
   private boolean isVisible;
 
+  /** Whether the array is older than the launch, so that other threads may have it. */
+  private boolean mayBeShared;
+
+  /** Null until uploads have to keep baselines. */
+  private @Nullable Baselines arena;
+
+  private List<Baseline> baselines = List.of();
+  private long uploadRound = -1;
   private boolean isPinned;
   private boolean ownsMemory;
   private @Nullable Memory readback;
@@ -36,6 +52,7 @@ final class PlainResident extends Resident {
   PlainResident(Object array) {
     this(Operands.kind(array), Array.getLength(array), Allocation.ZEROED);
     this.array = array;
+    mayBeShared = true;
     isVisible = true;
   }
 
@@ -48,6 +65,10 @@ final class PlainResident extends Resident {
   /** The object by which the launch knows this array. */
   Object identity() {
     return isVisible ? array() : this;
+  }
+
+  boolean mayBeShared() {
+    return mayBeShared;
   }
 
   boolean hasArray() {
@@ -131,9 +152,55 @@ final class PlainResident extends Resident {
   private void upload(int from, int to, Transfers transfers) {
     if (from < to) {
       transfers.log.add(array(), true, (long) (to - from) * kind.bytes());
-      transfers.upload(array(), from, to - from, kind, memory(), offsetOf(from));
+      if (arena == null) {
+        transfers.upload(array(), from, to - from, kind, memory(), offsetOf(from));
+      }
+      for (int next = from; arena != null && next < to; ) {
+        Baseline baseline = arena.take(array(), kind, next, to);
+        baselines.add(baseline);
+        transfers.upload(baseline, next, baseline.end() - next, kind, memory(), offsetOf(next));
+        next = baseline.end();
+      }
       skipPadding(to, transfers);
+      uploadRound = transfers.round();
     }
+  }
+
+  /** Whether soiling a range would, with no baseline, dirty an element that may not be stored. */
+  boolean wouldCopyBackTooMuch(int from, int to, Coverage coverage) {
+    boolean leavesGap = dirtyFrom < dirtyTo && (to < dirtyFrom || from > dirtyTo);
+    return mayBeShared
+        && arena == null
+        && coverage != Coverage.NONE
+        && from < to
+        && (from < dirtyFrom || to > dirtyTo)
+        && (coverage == Coverage.PARTIAL || leavesGap);
+  }
+
+  /** Whether some elements are valid and not dirty. */
+  boolean hasCleanElements() {
+    return validTo - validFrom > dirtyTo - dirtyFrom;
+  }
+
+  /**
+   * Makes every upload keep a baseline, and uploads the clean elements again to give them one. No
+   * unfinished command may use those.
+   */
+  void keepBaselines(Baselines source, Transfers transfers) {
+    arena = source;
+    baselines = new ArrayList<>(1);
+    if (uploadRound == transfers.round()) {
+      transfers.finish();
+    }
+    boolean isClean = dirtyFrom == dirtyTo;
+    upload(validFrom, isClean ? validTo : dirtyFrom, transfers);
+    upload(isClean ? validTo : dirtyTo, validTo, transfers);
+  }
+
+  /** Takes over a baseline for the whole array, which someone else uploaded. */
+  void adoptBaseline(Baselines source, Baseline whole) {
+    arena = source;
+    baselines = List.of(whole);
   }
 
   private void skipPadding(int to, Transfers transfers) {
@@ -151,9 +218,14 @@ final class PlainResident extends Resident {
   }
 
   @Override
-  void change(int index) {
-    soil(index, index + 1);
-    super.change(index);
+  void change(int index, long bits) {
+    if (wouldCopyBackTooMuch(index, index + 1, Coverage.PARTIAL)) {
+      // With the store made on both sides, the element stays clean.
+      storeOnHost(index, bits);
+    } else {
+      soil(index, index + 1);
+    }
+    super.change(index, bits);
   }
 
   /** Reads an element that is not dirty. */
@@ -161,7 +233,7 @@ final class PlainResident extends Resident {
     return array == null ? 0 : HeapArrays.load(array, index);
   }
 
-  /** Writes an element that is not valid on the device. */
+  /** Writes an element that is not dirty. */
   void storeOnHost(int index, long bits) {
     if (isVisible) {
       if (undoLog == null) {
@@ -187,17 +259,40 @@ final class PlainResident extends Resident {
 
   /** Starts bringing the Java array up to date, after every command has ended. */
   void download(Transfers transfers) {
-    int count = dirtyTo - dirtyFrom;
-    if (!isVisible || count == 0) {
+    if (isVisible) {
+      download(array(), transfers);
+    }
+  }
+
+  /** As {@link #download(Transfers)}, to some {@link HostCopy data} in place of the array. */
+  void download(Object data, Transfers transfers) {
+    if (dirtyFrom == dirtyTo) {
       return;
     }
-    transfers.log.add(array(), false, (long) count * kind.bytes());
-    if (readback != null) {
-      HostCopy.fromNative(array(), dirtyFrom, count, kind, readback.hostAddress());
-    } else {
-      transfers.download(array(), dirtyFrom, count, kind, memory(), offsetOf(dirtyFrom));
-      skipPadding(dirtyTo, transfers);
+    transfers.log.add(array(), false, (long) (dirtyTo - dirtyFrom) * kind.bytes());
+    if (baselines.size() > 1) {
+      baselines.sort(Comparator.comparingInt(Baseline::start));
     }
+    int next = dirtyFrom;
+    for (int i = 0; i < baselines.size(); i++) {
+      Baseline baseline = baselines.get(i);
+      next = download(data, next, baseline.start(), transfers);
+      next = download(baseline, next, baseline.end(), transfers);
+    }
+    download(data, next, dirtyTo, transfers);
+    skipPadding(dirtyTo, transfers);
+  }
+
+  /** Copies the dirty elements from one of them up to a limit, and returns the next one. */
+  private int download(Object data, int from, int limit, Transfers transfers) {
+    int count = Math.max(Math.min(limit, dirtyTo) - from, 0);
+    if (count > 0 && readback != null) {
+      long address = readback.hostAddress() + (long) (from - dirtyFrom) * kind.bytes();
+      HostCopy.fromNative(data, from, count, kind, address);
+    } else if (count > 0) {
+      transfers.download(data, from, count, kind, memory(), offsetOf(from));
+    }
+    return from + count;
   }
 
   /** Takes back the host's stores. */

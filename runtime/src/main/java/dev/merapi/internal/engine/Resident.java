@@ -90,7 +90,7 @@ abstract sealed class Resident permits PlainResident, DeviceResident, RowTable, 
   }
 
   /** Notes that the host is about to change an element on the device. */
-  void change(int index) {
+  void change(int index, long bits) {
     windowLength = 0;
   }
 

@@ -14,6 +14,8 @@ final class Residents {
   /** The room that more residents than this took is not kept for the next launch. */
   private static final int MOST_KEPT = 64;
 
+  final Baselines baselines = new Baselines();
+
   private final Context context;
   private final List<Memory> owned = new ArrayList<>();
   private IdentityTable<Resident> byRoot = new IdentityTable<>();
@@ -184,6 +186,7 @@ final class Residents {
     byRoot.clear();
     all.clear();
     owned.clear();
+    baselines.clear();
     tables = 0;
   }
 }

@@ -69,22 +69,27 @@ final class RowTable extends Resident {
     }
   }
 
-  /** Brings the table and all of its rows to the device. */
-  void prepare(boolean writes, Placement placement, Workspace workspace) {
+  /**
+   * Brings the table and all of its rows to the device.
+   *
+   * @param filledLength rows that are no longer than this are stored whole, if it writes
+   */
+  void prepare(boolean writes, long filledLength, Placement placement, Workspace workspace) {
     if (memory != null && (isPreparedForWriting || !writes)) {
       return;
     }
     if (shortRows != null) {
-      shortRows.prepare(writes, placement);
+      shortRows.prepare(writes, filledLength, placement);
     }
     for (int first = 0; first < rows.length; ) {
       first = pack(first, workspace);
     }
     for (int i = 0; i < rows.length; i++) {
       if (rows[i] instanceof PlainResident row) {
-        placement.bring(row, offsets[i], offsets[i] + lengths[i], writes, false);
+        Coverage written = lengths[i] <= filledLength ? Coverage.FULL : Coverage.PARTIAL;
+        placement.bring(row, offsets[i], offsets[i] + lengths[i], writes ? written : Coverage.NONE);
       } else if (rows[i] instanceof RowTable table) {
-        table.prepare(writes, placement, workspace);
+        table.prepare(writes, 0, placement, workspace);
       }
     }
     if (memory == null) {

@@ -1,15 +1,19 @@
 package dev.merapi.internal.engine;
 
 import dev.merapi.internal.device.Memory;
-import dev.merapi.translator.interpreter.HeapArrays;
+import dev.merapi.translator.ir.Allocation;
 import dev.merapi.translator.ir.Kind;
 import java.lang.reflect.Array;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Short Java arrays that a launch has reached through one {@link RowTable} and in no other way.
  * They travel as one array, which spares each a resident and a copy of its own. Once the launch
  * reaches any of them again, they are {@link #split} into ordinary residents.
+ *
+ * <p>Unless the kernel surely stores all of every row, the joined array keeps what was uploaded,
+ * and is the rows' {@link Baseline}.
  */
 final class ShortRows extends Resident {
   private static final int MOST_ROW_BYTES = 1024;
@@ -26,7 +30,9 @@ final class ShortRows extends Resident {
 
   private int joinedLength;
   private @Nullable PlainResident joined;
+  private int longestLength;
   private boolean isWritten;
+  private boolean isFilled;
   private boolean isSplit;
 
   ShortRows(Kind kind, @Nullable Resident[] rows) {
@@ -48,21 +54,23 @@ final class ShortRows extends Resident {
   void add(int index, Object row) {
     arrays[index] = row;
     starts[index] = joinedLength;
+    longestLength = Math.max(longestLength, Array.getLength(row));
     long bytes = Math.max(Array.getLength(row) * kind.bytes(), 1);
     joinedLength += (int) Memory.align(bytes, Operands.ALIGNMENT) / kind.bytes();
   }
 
-  /** Brings the rows to the device. */
-  void prepare(boolean writes, Placement placement) {
+  /** Brings the rows to the device; see {@link RowTable#prepare}. */
+  void prepare(boolean writes, long filledLength, Placement placement) {
     if (isSplit || joinedLength == 0) {
       return;
     }
     if (joined == null) {
-      joined = new PlainResident(HeapArrays.allocate(kind, joinedLength));
-      copy(joined.array(), true);
+      joined = new PlainResident(kind, joinedLength, Allocation.ZEROED);
+      copy(joined.export(), true);
     }
-    placement.bring(joined, 0, joinedLength, writes, false);
+    placement.bring(joined, 0, joinedLength, writes ? Coverage.PARTIAL : Coverage.NONE);
     isWritten |= writes;
+    isFilled |= writes && longestLength <= filledLength;
   }
 
   /** The address of a prepared row, or zero for one that is not among them. */
@@ -83,6 +91,10 @@ final class ShortRows extends Resident {
           row.placeIn(joined.memory(), joined.offsetOf(starts[index]));
           row.validateAll();
           row.soil(0, isWritten ? row.length : 0);
+          if (isWritten && !isFilled) {
+            Baseline baseline = baseline(joined.array(), index, residents.baselines);
+            row.adoptBaseline(residents.baselines, baseline);
+          }
         }
         rows[index] = row;
         residents.register(array, row);
@@ -90,16 +102,24 @@ final class ShortRows extends Resident {
     }
   }
 
+  private Baseline baseline(Object uploaded, int index, Baselines arena) {
+    Object row = Objects.requireNonNull(arrays[index]);
+    Baseline baseline = arena.take(row, kind, 0, Array.getLength(row));
+    HostCopy.toNative(uploaded, starts[index], baseline.end(), kind, baseline.copy());
+    return baseline;
+  }
+
   /** Starts fetching what the device wrote, after every command has ended. */
   void download(Transfers transfers) {
-    if (joined != null && !isSplit) {
-      joined.download(transfers);
+    if (joined != null && isWritten && !isSplit) {
+      Object whole = joined.array();
+      joined.download(isFilled ? whole : new JoinedRows(whole, kind, arrays, starts), transfers);
     }
   }
 
   /** Brings the Java arrays up to date, once the download has finished. */
   void deliver() {
-    if (joined != null && isWritten && !isSplit) {
+    if (joined != null && isFilled && !isSplit) {
       copy(joined.array(), false);
     }
   }

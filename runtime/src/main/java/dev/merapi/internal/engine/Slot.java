@@ -24,6 +24,7 @@ final class Slot {
   final Commands transfers = new Commands();
   final Commands work = new Commands();
   final CopyJob out;
+  final Baselines baselines = new Baselines();
 
   private final Context context;
   private final Lane transferLane;
@@ -132,6 +133,7 @@ final class Slot {
   void clear() {
     in.clear();
     out.clear();
+    baselines.clear();
     transfers.clear();
     work.clear();
     try {

@@ -70,7 +70,8 @@ final class Streamer {
       Access access = dispatch.access(i);
       if (access.hasOwnWindows()) {
         Object array = ((PlainResident) access.resident()).array();
-        workspace.transfers.log.add(array, true, access.footprint.overwritten ? 0 : access.bytes());
+        workspace.transfers.log.add(
+            array, true, access.coverage() == Coverage.OVERWRITE ? 0 : access.bytes());
         workspace.transfers.log.add(array, false, access.writes ? access.bytes() : 0);
       }
     }
@@ -117,17 +118,27 @@ final class Streamer {
     boolean wantsMirror =
         !access.isTouchedOnce(dispatch) && !workspace.context.allocator.isUnified();
     Memory mirror = wantsMirror && count > 0 ? slot.mirror() : null;
-    if (!access.footprint.overwritten) {
-      slot.in.add(array.array(), from, count, array.kind, staging.hostAddress() + start);
-      if (mirror != null) {
-        slot.transfers.copy(staging, start, mirror, start, bytes);
+    boolean uploads = access.coverage() != Coverage.OVERWRITE;
+    boolean needsBaseline = access.coverage() == Coverage.PARTIAL && array.mayBeShared();
+    for (int next = from, end = from + count; next < end; ) {
+      Baseline baseline =
+          needsBaseline ? slot.baselines.take(array.array(), array.kind, next, end) : null;
+      Object data = baseline != null ? baseline : array.array();
+      int part = (baseline != null ? baseline.end() : end) - next;
+      long address = staging.hostAddress() + start + (long) (next - from) * array.kind.bytes();
+      if (uploads) {
+        slot.in.add(data, next, part, array.kind, address);
       }
+      if (access.writes) {
+        slot.out.add(data, next, part, array.kind, address);
+      }
+      next += part;
     }
-    if (access.writes) {
-      slot.out.add(array.array(), from, count, array.kind, staging.hostAddress() + start);
-      if (mirror != null) {
-        downloads.copy(mirror, start, staging, start, bytes);
-      }
+    if (mirror != null && uploads) {
+      slot.transfers.copy(staging, start, mirror, start, bytes);
+    }
+    if (mirror != null && access.writes) {
+      downloads.copy(mirror, start, staging, start, bytes);
     }
     return mirror != null ? mirror : staging;
   }

@@ -23,6 +23,7 @@ final class Transfers {
   private @Nullable Slot slot;
   private long slotBytes;
   private long slotUsed;
+  private long round;
 
   // The last copy command, held back in case the next one continues it.
   private @Nullable Memory runMemory;
@@ -149,10 +150,16 @@ final class Transfers {
     slotUsed = 0;
   }
 
+  /** A number that changes when the copies made so far have finished. */
+  long round() {
+    return round;
+  }
+
   /** Waits for every copy. */
   void finish() {
     send();
     conveyor.finish();
+    round++;
     log.report();
   }
 

@@ -150,10 +150,11 @@ abstract class View<A> implements DeviceArray<A> {
     if (!upward && buffer.isReadOnly()) {
       throw new ReadOnlyBufferException();
     }
+    Buffers.checkAccess(typed, storage.kind);
     storage.awaitQueued();
     storage.flushLoans();
     if (Buffers.isNative(typed) && storage.hasDevice()) {
-      storage.copy(upward, typed, length, offset);
+      storage.copy(upward, new BufferData(typed, storage.kind), length, offset);
     } else {
       copyThroughHeap(upward, typed);
     }

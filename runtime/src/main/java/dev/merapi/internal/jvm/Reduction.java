@@ -33,10 +33,11 @@ sealed interface Reduction {
         total[local] = operation.apply(number, (Number) part[local]);
       } else if (total[local] != null) {
         for (int index = 0; index < Array.getLength(total[local]); index++) {
-          Array.set(
-              total[local],
-              index,
-              operation.apply(element(total[local], index), element(part[local], index)));
+          Number partial = element(part[local], index);
+          // Another thread may own an element that the loop left alone.
+          if (!partial.equals(identity(partial))) {
+            Array.set(total[local], index, operation.apply(element(total[local], index), partial));
+          }
         }
       }
     }

@@ -1,5 +1,6 @@
 package dev.merapi.internal.launch;
 
+import dev.merapi.internal.engine.Coverage;
 import dev.merapi.internal.engine.Launch;
 import dev.merapi.internal.engine.Operands;
 import dev.merapi.internal.engine.Repeats;
@@ -113,7 +114,9 @@ final class HostArrays {
   private void footprint(int axis, Frame frame) {
     launch.footprint(
         frame.object(0),
-        frame.bits(1) != 0,
+        frame.bits(1) != 0
+            ? Coverage.OVERWRITE
+            : frame.bits(7) != 0 ? Coverage.FULL : Coverage.PARTIAL,
         frame.bits(2),
         frame.bits(3),
         axis,

@@ -11,6 +11,7 @@ import dev.merapi.kernel.IntArray;
 import dev.merapi.translator.ir.Allocation;
 import dev.merapi.translator.ir.Kind;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -94,6 +95,62 @@ class LaunchTest {
           y[500] = 7; // As another thread might.
         });
     assertThat(List.of(y[19], y[20], y[29], y[30], y[500])).containsExactly(9, 1, 1, 9, 7);
+  }
+
+  /** Random plans write some blocks of an array, and then another thread writes all the others. */
+  @ParameterizedTest
+  @ValueSource(ints = {1, 30, 9000})
+  void noOtherThreadsStoreIsUndone(int block) {
+    Random random = new Random(block);
+    for (int round = 0; round < 30; round++) {
+      int[] y = ramp(16 * block, 1, 0);
+      int[] expected = y.clone();
+      BitSet owned = new BitSet();
+      launch(
+          launch -> {
+            for (int step = random.nextInt(12); step >= 0; step--) {
+              int from = random.nextInt(16) * block;
+              owned.set(from, from + writeBlock(random, launch, y, expected, from, block));
+            }
+            launch.sync();
+            for (int i = owned.nextClearBit(0); i < y.length; i = owned.nextClearBit(i + 1)) {
+              y[i] = -1;
+              expected[i] = -1;
+            }
+          });
+      assertArrayEquals(expected, y);
+    }
+  }
+
+  /** Takes one random step, and returns how many elements from {@code from} on it wrote. */
+  private static int writeBlock(
+      Random random, Launch launch, int[] y, int[] expected, int from, int block) {
+    Object slice = Operands.slice(y, from, from + block);
+    int k = random.nextInt(3);
+    switch (random.nextInt(6)) {
+      case 0 -> {
+        dispatch(launch, SET, y, new int[y.length], 0);
+        return 0;
+      }
+      case 1 -> {
+        launch.store(y, from, from + k);
+        expected[from] = from + k;
+        return 1;
+      }
+      case 2 -> {
+        assertThat(launch.load(y, from)).isEqualTo(expected[from]);
+        return 0;
+      }
+      case 3 -> dispatch(launch, SET, ramp(block, 1, from), slice, k);
+      case 4 -> dispatchWithWindows(launch, SET, ramp(block, 1, from), slice, k);
+      default -> {
+        int[] rest = new int[block];
+        Arrays.setAll(rest, i -> from + i + k - expected[from + i]);
+        dispatchWithWindows(launch, ADD, rest, slice, 1);
+      }
+    }
+    System.arraycopy(ramp(block, 1, from + k), 0, expected, from, block);
+    return block;
   }
 
   /** Dispatches on random slices, between host loads and stores, against the same on the heap. */

@@ -48,8 +48,8 @@ class MemoryLimitTest {
     int[] y = new int[x.length];
     Consumer<Launch> shift =
         launch -> {
-          launch.footprint(x, false, 0, x.length, 0, 0, GROUP, GROUP + 1);
-          launch.footprint(y, false, 0, y.length, 0, 0, GROUP, GROUP);
+          launch.footprint(x, Coverage.PARTIAL, 0, x.length, 0, 0, GROUP, GROUP + 1);
+          launch.footprint(y, Coverage.PARTIAL, 0, y.length, 0, 0, GROUP, GROUP);
           dispatch(launch, SHIFT, x, y, 1);
         };
     assertThatThrownBy(() -> launch(SMALL, shift))

@@ -138,8 +138,9 @@ final class Shaders {
   /** Runs ADD or SET over y, with exact footprints. */
   static void dispatchWithWindows(Launch launch, Shader shader, Object x, Object y, int k) {
     int length = Operands.length(y);
-    launch.footprint(x, false, 0, length, 0, 0, GROUP, GROUP);
-    launch.footprint(y, shader == SET, 0, length, 0, 0, GROUP, GROUP);
+    launch.footprint(x, Coverage.PARTIAL, 0, length, 0, 0, GROUP, GROUP);
+    launch.footprint(
+        y, shader == SET ? Coverage.OVERWRITE : Coverage.FULL, 0, length, 0, 0, GROUP, GROUP);
     dispatch(launch, shader, x, y, k);
   }
 }

@@ -147,10 +147,12 @@ public enum Opcode {
   /** (array, bytes): whether its address on the device, or each row's, is a multiple of bytes. */
   ALIGNED,
   /**
-   * (array, overwritten, from, to, first, stride, extent), the last five i64: through this value,
-   * the next dispatch touches only the elements in [from, to) that the array has. If overwritten,
-   * it stores to all of them and reads none. If the stride is positive, the groups numbered g along
-   * the attribute's axis touch only the {@code extent} elements from {@code first + g * stride}.
+   * (array, overwritten, i64 from, to, first, stride and extent, filled): through this value, the
+   * next dispatch touches only the elements in [from, to) that the array has. If filled, it stores
+   * to all of them, and if overwritten, it also reads none. If the stride is positive, the groups
+   * numbered g along the attribute's axis touch only the {@code extent} elements from {@code first
+   * + g * stride}. Of an array of arrays it says only that the dispatch stores to at least {@code
+   * extent} elements in each of at least {@code to} rows.
    */
   FOOTPRINT(Effect.WRITES, Place.HOST, Integer.class),
   /** (array of arrays): the length of its shortest row, -1 if one is null, or MAX_VALUE if none. */

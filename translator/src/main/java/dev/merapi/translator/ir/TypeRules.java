@@ -103,7 +103,7 @@ final class TypeRules {
           rest(0, 1 + 3 * instruction.attribute(String.class).length(), I64) && gives(BOOL);
       case RACES -> begins(I32, I64, I64, I64, I64, I64, I64) && gives(BOOL);
       case ALIGNED -> takes(ARRAY, I32) && gives(BOOL);
-      case FOOTPRINT -> takes(ARRAY, BOOL, I64, I64, I64, I64, I64) && gives();
+      case FOOTPRINT -> takes(ARRAY, BOOL, I64, I64, I64, I64, I64, BOOL) && gives();
       case SHORTEST_ROW, LONGEST_ROW -> takes(TABLE) && gives(I32);
       case SHARES_ROWS -> takes(TABLE, I32, I64) && gives(BOOL);
       case TUNING -> takes(F64) && gives(F64);

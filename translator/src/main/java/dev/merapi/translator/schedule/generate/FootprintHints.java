@@ -12,13 +12,10 @@ import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.schedule.nest.DispatchCode;
 import dev.merapi.translator.schedule.nest.LoopForms;
 import dev.merapi.translator.schedule.nest.LoopNest;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +27,6 @@ final class FootprintHints {
    * The accesses through one array value: all at {@code stride * index + rest}, if stride is set.
    */
   private static final class ArrayUse {
-    final List<Polynomial> stores = new ArrayList<>();
     @Nullable Interval whole;
     @Nullable Interval rest;
     @Nullable Polynomial stride;
@@ -45,6 +41,7 @@ final class FootprintHints {
   private final Ranges ranges;
   private final Set<Instruction> unconditional;
   private final Summary.Cache summaries = new Summary.Cache();
+  private final SureStores sureStores;
 
   /** What is in loops that {@code Unroll} may run past their exits, and so outside their bounds. */
   private final Set<Instruction> speculated = new HashSet<>();
@@ -57,6 +54,7 @@ final class FootprintHints {
     this.slab = slab;
     this.ranges = nest.ranges(host);
     this.unconditional = new HashSet<>(nest.body().instructions());
+    this.sureStores = new SureStores(host, nest, ranges, summaries);
   }
 
   /** Builds the hints for the next dispatch, whose groups take these slabs if they are given. */
@@ -64,6 +62,7 @@ final class FootprintHints {
     FootprintHints analysis = new FootprintHints(host, nest, slab);
     analysis.ranges.walk(nest.body(), analysis::visit);
     analysis.footprints.forEach(analysis::announce);
+    analysis.sureStores.arrays().forEach(analysis::announceRows);
   }
 
   private void visit(Instruction instruction) {
@@ -95,7 +94,6 @@ final class FootprintHints {
     boolean first = footprint.whole == null;
     footprint.whole = join(footprint.whole, ranges.of(access.operand(1)));
     footprint.onlyStored &= access.opcode() == Opcode.STORE && unconditional.contains(access);
-    footprint.stores.add(index);
     if (slab != null) {
       Value slowest = nest.index(slab.nestAxis());
       Polynomial stride = index.coefficient(slowest);
@@ -116,15 +114,18 @@ final class FootprintHints {
     }
     Value from = whole.lowest();
     Value to = host.add(whole.highest(), 1);
-    Value overwritten =
-        footprint.onlyStored ? isDense(footprint.stores, host.sub(to, from)) : Value.FALSE;
+    Value filled = Value.FALSE;
+    for (SureStores.Count count : sureStores.counts(array)) {
+      filled = host.or(filled, host.eq(count.elements(), host.sub(to, from)));
+    }
+    Value overwritten = footprint.onlyStored ? filled : Value.FALSE;
     Interval rest = footprint.rest;
     if (slab == null
         || footprint.stride == null
         || footprint.stride.is(0)
         || rest == null
         || !rest.isKnown()) {
-      host.effect(Opcode.FOOTPRINT, 0, array, overwritten, from, to, ZERO, ZERO, ZERO);
+      host.effect(Opcode.FOOTPRINT, 0, array, overwritten, from, to, ZERO, ZERO, ZERO, filled);
       return;
     }
     Value stride = wide(footprint.stride.build(host));
@@ -144,41 +145,25 @@ final class FootprintHints {
         to,
         first,
         host.select(exact, step, ZERO),
-        extent);
+        extent,
+        filled);
   }
 
-  /**
-   * A host condition under which the stores of all iterations fill a range of this size exactly.
-   */
-  private Value isDense(List<Polynomial> stores, Value size) {
-    Polynomial base = stores.get(0);
-    TreeSet<Integer> offsets = new TreeSet<>();
-    for (Polynomial store : stores) {
-      if (!store.minus(base).isConstant()) {
-        return Value.FALSE;
-      }
-      offsets.add(store.minus(base).constant());
+  private void announceRows(Value table) {
+    if (table.type().rank() == 2 && !table.isConstant()) {
+      SureStores.Count count = sureStores.counts(table).get(0);
+      host.effect(
+          Opcode.FOOTPRINT,
+          0,
+          table,
+          Value.FALSE,
+          ZERO,
+          count.rows(),
+          ZERO,
+          ZERO,
+          count.elements(),
+          Value.TRUE);
     }
-    List<Integer> axes = new ArrayList<>();
-    Polynomial rest = base;
-    for (int axis = nest.rank() - 1; axis >= 0; axis--) {
-      Polynomial stride = base.coefficient(nest.index(axis));
-      axes.add(stride.is(offsets.size()) ? 0 : axes.size(), axis);
-      rest = rest.without(nest.index(axis));
-      if (ranges.varies(stride)) {
-        return Value.FALSE;
-      }
-    }
-    Value dense =
-        Value.of(
-            !ranges.varies(rest) && (long) offsets.last() - offsets.first() == offsets.size() - 1);
-    Value covered = Value.of((long) offsets.size());
-    for (int axis : axes) {
-      dense =
-          host.and(dense, host.eq(wide(base.coefficient(nest.index(axis)).build(host)), covered));
-      covered = host.mul(covered, wide(nest.extents().get(axis)));
-    }
-    return host.and(dense, host.eq(covered, size));
   }
 
   private Value wide(Value value) {
