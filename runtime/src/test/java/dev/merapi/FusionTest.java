@@ -69,4 +69,41 @@ class FusionTest {
       assertThat(data.slice(1, 1001).toArray()).isEqualTo(Arrays.copyOf(values, 1000));
     }
   }
+
+  static void drain(int[] signal, int[] frames, int count, int size, int hop, int stride) {
+    for (@Parallel int f = 0; f < count; f++) {
+      for (@Parallel int k = 0; k < size; k++) frames[f * size + k] = signal[f * hop + k * stride];
+    }
+    for (@Parallel int f = 0; f < count; f++) {
+      for (@Parallel int k = 0; k < size; k++) signal[f * hop + k * stride] = 0;
+    }
+  }
+
+  @Test
+  void elementsThatIterationsShareAreAllReadBeforeTheyAreCleared() {
+    int[][] layouts = {{100, 1}, {99, 1}, {50, 1}, {0, 1}, {1, 30}, {1, 29}, {1, 0}, {4, 6}};
+    for (int[] layout : layouts) {
+      Oracle.check(
+          Call.of(FusionTest::drain, ints(4000), new int[3000], 30, 100, layout[0], layout[1]));
+    }
+  }
+
+  static void drainRows(int[][][] cube, int[] out, int side) {
+    for (@Parallel int z = 0; z < side; z++) {
+      for (@Parallel int y = 0; y < side; y++) out[z * side + y] = cube[z][y][0];
+    }
+    for (@Parallel int z = 0; z < side; z++) {
+      for (@Parallel int y = 0; y < side; y++) cube[z][y][0] = 0;
+    }
+  }
+
+  @Test
+  void soAreThoseOfRowsThatAreOneArray() {
+    int[][][] cube = new int[40][40][];
+    int[] shared = {7};
+    for (int[][] plane : cube) {
+      Arrays.setAll(plane, y -> y == 3 ? shared : new int[] {y});
+    }
+    Oracle.check(Call.of(FusionTest::drainRows, cube, new int[1600], 40));
+  }
 }

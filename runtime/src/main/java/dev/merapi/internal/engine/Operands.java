@@ -4,6 +4,7 @@ import dev.merapi.translator.ir.Kind;
 import dev.merapi.translator.program.Abi;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
@@ -93,14 +94,37 @@ public final class Operands {
     return false;
   }
 
-  private static boolean rowsOverlap(Object a, Object b) {
-    List<Object> rows = rows(a);
-    int rowsOfA = rows.size();
-    addRows(b, rows);
+  private static Object[] roots(List<Object> rows) {
     Object[] roots = new Object[rows.size()];
     for (int i = 0; i < roots.length; i++) {
       roots[i] = root(rows.get(i));
     }
+    return roots;
+  }
+
+  /** Whether two of the innermost rows of an array of arrays share an element. */
+  public static boolean rowsOverlap(Object[] table) {
+    List<Object> rows = rows(table);
+    Set<Object> shared = Repeats.among(roots(rows));
+    if (shared.isEmpty()) {
+      return false;
+    }
+    rows.removeIf(row -> length(row) == 0 || !shared.contains(root(row)));
+    rows.sort(Comparator.comparingLong(Operands::offset));
+    IdentityHashMap<Object, Object> latest = new IdentityHashMap<>();
+    for (Object row : rows) {
+      if (overlap(latest.put(root(row), row), row)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean rowsOverlap(Object a, Object b) {
+    List<Object> rows = rows(a);
+    int rowsOfA = rows.size();
+    addRows(b, rows);
+    Object[] roots = roots(rows);
     Set<Object> shared = Repeats.among(roots);
     if (shared.isEmpty()) {
       return false;

@@ -3,7 +3,6 @@ package dev.merapi.internal.launch;
 import dev.merapi.internal.engine.Coverage;
 import dev.merapi.internal.engine.Launch;
 import dev.merapi.internal.engine.Operands;
-import dev.merapi.internal.engine.Repeats;
 import dev.merapi.translator.interpreter.Frame;
 import dev.merapi.translator.ir.Allocation;
 import dev.merapi.translator.ir.Instruction;
@@ -77,22 +76,13 @@ final class HostArrays {
     } else if (tablesOfDistinctRows.contains(rows)) {
       return false;
     }
-    if (!repeats(rows)) {
+    if (!Operands.rowsOverlap(rows)) {
       tablesOfDistinctRows.add(rows);
       return false;
     }
     int from = Math.max(first, 0);
     long to = Math.min(first + count, rows.length);
-    return from < to && repeats(Arrays.copyOfRange(rows, from, (int) to));
-  }
-
-  private static boolean repeats(Object[] rows) {
-    for (Object row : Repeats.among(rows)) {
-      if (Operands.length(row) > 0) {
-        return true;
-      }
-    }
-    return false;
+    return from < to && Operands.rowsOverlap(Arrays.copyOfRange(rows, from, (int) to));
   }
 
   private Object newArray(Instruction instruction, Frame frame) {

@@ -62,6 +62,12 @@ public final class Aliases {
         || !((isFresh(first) && isKnown(second)) || (isFresh(second) && isKnown(first)));
   }
 
+  /** As {@link #mayOverlap}, but an array of arrays stands for the elements of all its rows. */
+  public boolean mayShareElements(Value a, Value b) {
+    boolean rows = a.type().rank() > 1 || b.type().rank() > 1;
+    return rows ? a.type().kind() == b.type().kind() : mayOverlap(a, b);
+  }
+
   /**
    * A host condition under which two arrays share no element.
    *

@@ -159,7 +159,7 @@ public enum Opcode {
   SHORTEST_ROW(Effect.NONE, Place.HOST, null),
   /** (array of arrays): the length of its longest row, or -1 if it has none. */
   LONGEST_ROW(Effect.NONE, Place.HOST, null),
-  /** (array of arrays, first, i64 count): whether two of those rows are one array, not empty. */
+  /** (array of arrays, first, i64 count): whether two of those rows lead to one element. */
   SHARES_ROWS(Effect.NONE, Place.HOST, null),
   /** (): how many multiprocessors the device has, as an i32. */
   PROCESSORS(Effect.NONE, Place.HOST, null),

@@ -3,6 +3,7 @@ package dev.merapi.translator.passes;
 import dev.merapi.translator.analysis.Aliases;
 import dev.merapi.translator.analysis.Polynomial;
 import dev.merapi.translator.analysis.Summary;
+import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Value;
@@ -20,6 +21,27 @@ import org.jspecify.annotations.Nullable;
 
 /** Stages in a row that can run as one loop, with the host code between them. */
 final class Chain {
+  /** Something about the arrays that only the host can tell. */
+  sealed interface Condition {
+    Value build(Builder host);
+  }
+
+  /** Two arrays do not overlap. */
+  private record Separate(Value first, Value second) implements Condition {
+    @Override
+    public Value build(Builder host) {
+      return host.not(host.emit(Opcode.OVERLAP, first, second));
+    }
+  }
+
+  /** Each iteration has another element at a place, which is in terms of a stage's counters. */
+  private record OneToOne(Stage terms, Value array, List<Polynomial> place) implements Condition {
+    @Override
+    public Value build(Builder host) {
+      return terms.isOneToOne(host, array, place);
+    }
+  }
+
   private static final int MOST_STAGES = 8;
   private static final int MOST_INSTRUCTIONS = 600;
 
@@ -28,8 +50,8 @@ final class Chain {
   /** The stages' loops and what is between them, in order. */
   final List<Instruction> code = new ArrayList<>();
 
-  /** The pairs of arrays that must not overlap. */
-  final Set<List<Value>> separate = new LinkedHashSet<>();
+  /** What the host must find at launch for the stages to run as one. */
+  final Set<Condition> conditions = new LinkedHashSet<>();
 
   private final Aliases aliases;
   private final Set<Value> reduced = new HashSet<>();
@@ -41,7 +63,7 @@ final class Chain {
   }
 
   void add(Stage stage, List<Instruction> between) {
-    separate.addAll(Objects.requireNonNull(separation(stage)));
+    conditions.addAll(Objects.requireNonNull(separation(stage)));
     stages.add(stage);
     code.addAll(between);
     code.add(stage.nest.loop);
@@ -83,19 +105,19 @@ final class Chain {
     return separation(next) == null ? "it may touch the elements of other iterations" : null;
   }
 
-  /** The pairs of arrays that must not overlap for a stage to follow, or null if it cannot. */
-  private @Nullable Set<List<Value>> separation(Stage next) {
-    Set<List<Value>> pairs = new LinkedHashSet<>();
+  /** The conditions under which a stage can follow, or null if it cannot. */
+  private @Nullable Set<Condition> separation(Stage next) {
+    Set<Condition> needed = new LinkedHashSet<>();
     for (Stage earlier : stages) {
       for (Access a : earlier.nest.accesses) {
         for (Access b : next.nest.accesses) {
-          if (!(a.isLoad() && b.isLoad()) && !canInterleave(earlier, a, next, b, pairs)) {
+          if (!(a.isLoad() && b.isLoad()) && !canInterleave(earlier, a, next, b, needed)) {
             return null;
           }
         }
       }
     }
-    return pairs;
+    return needed;
   }
 
   /** Stages gain from sharing an array, and an inner loop is best tiled with little around it. */
@@ -112,16 +134,18 @@ final class Chain {
   }
 
   private boolean canInterleave(
-      Stage earlier, Access a, Stage later, Access b, Set<List<Value>> pairs) {
+      Stage earlier, Access a, Stage later, Access b, Set<Condition> needed) {
     if (a.array.equals(b.array)) {
-      List<Polynomial> place = earlier.ownPlace(a, earlier);
-      return place != null && place.equals(later.ownPlace(b, earlier));
+      Stage first = stages.get(0);
+      List<Polynomial> place = earlier.ownPlace(a, first);
+      if (place == null || !place.equals(later.ownPlace(b, first))) {
+        return false;
+      }
+      needed.add(new OneToOne(first, a.array, place));
+      return true;
     }
-    boolean rows = a.array.type().rank() + b.array.type().rank() > 2;
-    if (rows
-        ? a.array.type().kind() == b.array.type().kind()
-        : aliases.mayOverlap(a.array, b.array)) {
-      pairs.add(List.of(a.array, b.array));
+    if (aliases.mayShareElements(a.array, b.array)) {
+      needed.add(new Separate(a.array, b.array));
     }
     return true;
   }

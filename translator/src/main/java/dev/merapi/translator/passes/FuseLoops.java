@@ -26,9 +26,9 @@ import org.jspecify.annotations.Nullable;
  * loops before, so that what they hand on stays in registers.
  *
  * <p>Output: the host takes the fused loop if the counts are equal, the arrays that must not
- * overlap do not, and nothing can fault before the last loop. Otherwise it runs the loops as they
- * were, and so throws what the JVM would. Arrays that the fused loop makes local are left to {@link
- * ScalarArrays}.
+ * overlap do not, no two iterations share an element that is handed on, and nothing can fault
+ * before the last loop. Otherwise it runs the loops as they were, and so throws what the JVM would.
+ * Arrays that the fused loop makes local are left to {@link ScalarArrays}.
  */
 final class FuseLoops extends Rewriter {
   private final Summary.Cache summaries = new Summary.Cache();
@@ -181,10 +181,10 @@ final class FuseLoops extends Rewriter {
         fits = builder.and(fits, builder.eq(count, map(box.get(depth).operand(0))));
       }
     }
-    for (List<Value> pair : chain.separate) {
-      fits =
-          builder.and(
-              fits, builder.not(builder.emit(Opcode.OVERLAP, map(pair.get(0)), map(pair.get(1)))));
+    for (Chain.Condition condition : chain.conditions) {
+      Builder scratch = new Builder();
+      Region test = scratch.yielding(List.of(), () -> List.of(condition.build(scratch)));
+      fits = builder.and(fits, inline(test, List.of()).get(0));
     }
     return fits;
   }

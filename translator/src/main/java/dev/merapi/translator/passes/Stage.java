@@ -8,6 +8,7 @@ import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
+import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A perfect nest of parallel loops over a box, whose every access is known: one that may fuse. */
 final class Stage {
+  /** The distance at which two indices are the same int. */
+  private static final Value WRAP = Value.of(1L << Integer.SIZE);
+
   final Nest nest;
 
   /** The loops, outermost first. */
@@ -91,8 +95,8 @@ final class Stage {
   }
 
   /**
-   * An access's place in terms of another stage's counters, if each iteration has that one element
-   * to itself; or else null.
+   * An access's place in terms of another stage's counters, if that is one element for each
+   * iteration and moves with every loop; or else null. See {@link #isOneToOne}.
    */
   @Nullable List<Polynomial> ownPlace(Access access, Stage terms) {
     List<Polynomial> place = nest.place(access);
@@ -107,10 +111,57 @@ final class Stage {
       }
       place.replaceAll(index -> Nest.substitute(index, counter, renamed));
     }
-    // Unless the stride shows it, it follows from all iterations storing there without a race.
-    boolean strided =
-        levels.size() == 1 && place.get(0).coefficient(Nest.counter(terms.nest.loop)).isConstant();
-    return strided || access.isLoad() || access.isCertain() ? place : null;
+    return place;
+  }
+
+  /**
+   * Builds a host condition under which no two iterations have the same element at an {@link
+   * #ownPlace}. Being parallel does not show it: many iterations may store one value to an element.
+   */
+  Value isOneToOne(Builder host, Value array, List<Polynomial> place) {
+    Value distinct = Value.TRUE;
+    for (Polynomial index : place) {
+      distinct = host.and(distinct, separatesIterations(host, index));
+    }
+    if (place.size() > 1) {
+      Value rows = host.convert(host.length(array), Type.I64);
+      Value shared = host.emit(Opcode.SHARES_ROWS, null, Type.BOOL, array, Value.of(0), rows);
+      distinct = host.and(distinct, host.not(shared));
+    }
+    return distinct;
+  }
+
+  /** Builds whether each loop in an index steps over all that those with no longer stride cover. */
+  private Value separatesIterations(Builder host, Polynomial index) {
+    Polynomial outermost = index.coefficient(Nest.counter(nest.loop));
+    if (levels.size() == 1 && (outermost.is(1) || outermost.is(-1))) {
+      return Value.TRUE;
+    }
+    List<Value> strides = new ArrayList<>();
+    List<Value> steps = new ArrayList<>();
+    for (Instruction level : levels) {
+      if (index.mentions(Set.of(Nest.counter(level)))) {
+        Value stride = index.coefficient(Nest.counter(level)).build(host);
+        strides.add(host.emit(Opcode.ABS, host.convert(stride, Type.I64)));
+        steps.add(host.max(host.add(host.min(level.operand(0), WRAP), -1), Value.of(0L)));
+      }
+    }
+    Value all = Value.TRUE;
+    for (int level = 0; level < strides.size(); level++) {
+      Value stride = strides.get(level);
+      Value covered = Value.of(0L);
+      for (int other = 0; other < strides.size(); other++) {
+        if (other != level) {
+          Value span = host.min(host.mul(strides.get(other), steps.get(other)), WRAP);
+          Value finer = host.le(strides.get(other), stride);
+          covered = host.add(covered, host.select(finer, span, Value.of(0L)));
+        }
+      }
+      Value reach = host.add(host.min(host.mul(stride, steps.get(level)), WRAP), covered);
+      Value clears = host.and(host.lt(covered, stride), host.lt(reach, WRAP));
+      all = host.and(all, host.or(host.eq(steps.get(level), Value.of(0L)), clears));
+    }
+    return all;
   }
 
   /** Builds a host condition under which no check of the nest fails; false if there is none. */
