@@ -1,11 +1,13 @@
 package dev.merapi;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.merapi.kernel.IntArray;
 import dev.merapi.kernel.Kernel;
 import dev.merapi.kernel.Parallel;
+import dev.merapi.kernel.Reduce;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -78,5 +80,63 @@ class AliasingTest {
     assertThatThrownBy(() -> Gpu.launch(AliasingTest::shift, a, a))
         .isInstanceOf(IllegalArgumentException.class);
     assertThat(a).containsExactly(1, 2, 3);
+  }
+
+  static void sumAndParity(int[] keys, @Reduce int[] sum, @Reduce int[] parity) {
+    for (@Parallel int i = 0; i < keys.length; i++) {
+      sum[keys[i]] += 2;
+      parity[keys[i]] ^= i;
+    }
+  }
+
+  static void sumAndParityOfRows(int[] keys, @Reduce int[][] sums, @Reduce int[] parity) {
+    for (@Parallel int i = 0; i < keys.length; i++) {
+      sums[i & 1][keys[i]] += 2;
+      parity[keys[i]] ^= i;
+    }
+  }
+
+  static void sumAndParityByRow(int n, @Reduce int[][] totals) {
+    for (@Parallel int i = 0; i < n; i++) {
+      if (i % 3 == 0) totals[0][0] += 2;
+      else totals[1][0] ^= i;
+    }
+  }
+
+  static void sumOfRows(int[] keys, int[][] weights, @Reduce int[] sum) {
+    for (@Parallel int i = 0; i < keys.length; i++) sum[keys[i]] += weights[i & 1][0];
+  }
+
+  static void sumOfEither(int[] keys, int[] even, int[] odd, @Reduce int[] sum) {
+    for (@Parallel int i = 0; i < keys.length; i++) sum[keys[i]] += (i % 2 == 0 ? even : odd)[0];
+  }
+
+  static void twoSums(int[] keys, @Reduce int[] first, @Reduce int[] second) {
+    for (@Parallel int i = 0; i < keys.length; i++) {
+      first[keys[i]] += 2;
+      second[keys[i]] -= i;
+    }
+  }
+
+  @Test
+  void aReducedArrayHasNoOtherNameUnlessTheOperatorIsTheSame() {
+    int[] keys = new int[1001];
+    int[] one = {1};
+    int[] other = {2};
+    int[][] holdingOne = {other, one};
+    for (Call<?> call :
+        List.<Call<?>>of(
+            Call.of(AliasingTest::sumAndParity, keys, one, one),
+            Call.of(AliasingTest::sumAndParityOfRows, keys, holdingOne, one),
+            Call.of(AliasingTest::sumAndParityByRow, 1001, new int[][] {one, one}),
+            Call.of(AliasingTest::sumOfRows, keys, holdingOne, one),
+            Call.of(AliasingTest::sumOfEither, keys, other, one, one))) {
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> Gpu.device().run(call))
+          .withMessageContaining("overlap");
+    }
+    Oracle.check(Call.of(AliasingTest::sumAndParity, keys, one, other));
+    Oracle.check(Call.of(AliasingTest::sumAndParityByRow, 1001, holdingOne));
+    Oracle.check(Call.of(AliasingTest::twoSums, keys, one, one));
   }
 }

@@ -3,17 +3,15 @@ package dev.merapi.translator.passes;
 import dev.merapi.translator.analysis.Aliases;
 import dev.merapi.translator.analysis.Polynomial;
 import dev.merapi.translator.ir.AtomicOperation;
-import dev.merapi.translator.ir.Fault;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /**
  * Makes each update of a {@code @Reduce} array in a parallel loop an ATOMIC with an unused result,
@@ -66,27 +64,18 @@ final class ArrayReductions extends Rewriter {
   }
 
   private void plan(Nest nest) {
-    Map<Value, List<Access>> groups = nest.byArray();
-    Set<Value> reduced = new LinkedHashSet<>();
-    for (List<Access> accesses : groups.values()) {
+    Map<Value, ArrayUpdates> reduced = new LinkedHashMap<>();
+    for (List<Access> accesses : nest.byArray().values()) {
       Instruction marker = null;
       for (Access access : accesses) {
         marker = marker == null ? Aliases.marker(access.instruction.operand(0)) : marker;
       }
-      if (marker != null
-          && plan(new ArrayUpdates(nest, accesses), marker.attribute(String.class))) {
-        reduced.add(accesses.get(0).array);
+      ArrayUpdates found = marker == null ? null : new ArrayUpdates(nest, accesses);
+      if (marker != null && found != null && plan(found, marker.attribute(String.class))) {
+        reduced.put(accesses.get(0).array, found);
       }
     }
-    for (Value array : reduced) {
-      for (Value other : groups.keySet()) {
-        if (!reduced.contains(other) && aliases.mayOverlap(array, other)) {
-          Value overlap = builder.emit(Opcode.OVERLAP, map(array), map(other));
-          Value runs = builder.lt(Value.of(1L), map(nest.loop.operand(0)));
-          builder.check(builder.not(builder.and(overlap, runs)), Fault.OVERLAP);
-        }
-      }
-    }
+    ReducedOverlaps.refuse(builder, this, nest, aliases, reduced);
   }
 
   /** Gives whether the array is to be updated atomically. */

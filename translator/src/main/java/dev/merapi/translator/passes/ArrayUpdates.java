@@ -10,6 +10,7 @@ import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -64,6 +65,14 @@ final class ArrayUpdates {
 
   List<Update> updates() {
     return updates;
+  }
+
+  Set<Opcode> operators() {
+    Set<Opcode> operators = EnumSet.noneOf(Opcode.class);
+    for (Update update : updates) {
+      operators.add(update.operator);
+    }
+    return operators;
   }
 
   boolean areAllUpdates() {
