@@ -203,4 +203,37 @@ class JvmLoopsTest {
     assertThatThrownBy(() -> Gpu.jvm().run(Call.forEach(data.length, i -> bins[data[i] & 7]++)))
         .isInstanceOf(KernelCompileException.class);
   }
+
+  interface Step {
+    void take(int[] values, int i);
+  }
+
+  record Untranslatable() implements Step {
+    @Override
+    public void take(int[] values, int i) {
+      values[i] = String.valueOf(i).hashCode();
+    }
+  }
+
+  record Racing() implements Step {
+    @Override
+    public void take(int[] values, int i) {
+      values[i] = values[i - 1] + 1;
+    }
+  }
+
+  static void takeSteps(Step step, int[] values) {
+    for (@Parallel int i = 1; i < values.length; i++) step.take(values, i);
+  }
+
+  @Test
+  void theRulesStillHoldAfterALaunchThatCannotBeTranslated() {
+    int[] values = new int[100];
+    Call<?> tolerated = Call.of(JvmLoopsTest::takeSteps, new Untranslatable(), values);
+    assertThat(Oracle.refusal(tolerated)).doesNotContain("MERAPI038");
+    Oracle.check(Gpu.jvm(), tolerated);
+    assertThatThrownBy(() -> Gpu.jvm().run(Call.of(JvmLoopsTest::takeSteps, new Racing(), values)))
+        .isInstanceOf(KernelCompileException.class)
+        .hasMessageContaining("MERAPI038");
+  }
 }

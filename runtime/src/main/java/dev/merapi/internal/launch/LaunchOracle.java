@@ -11,13 +11,18 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Answers the translator's questions from the objects of one launch. */
 final class LaunchOracle implements ClassOracle {
   private final @Nullable Object[] operands;
   private final ClassSpace space;
+
+  /** A list, since hashing a record costs a cold JVM tens of milliseconds. */
+  private final List<AccessPath> asked = new ArrayList<>();
 
   LaunchOracle(@Nullable Object[] operands, ClassSpace space) {
     this.operands = operands;
@@ -26,11 +31,22 @@ final class LaunchOracle implements ClassOracle {
 
   @Override
   public List<ActualClass> classesAt(AccessPath path) {
+    asked.add(path);
     List<ActualClass> classes = new ArrayList<>();
     for (Object specimen : specimensAt(path).values()) {
       classes.add(describe(specimen));
     }
     return classes;
+  }
+
+  /** Returns the paths that it has been asked about. */
+  List<AccessPath> asked() {
+    return asked;
+  }
+
+  /** Returns the names of the classes at a path. */
+  Set<String> classNamesAt(AccessPath path) {
+    return specimensAt(path).keySet().stream().map(Class::getName).collect(Collectors.toSet());
   }
 
   /** Returns the guard that keeps an assumption true, or null if this launch already breaks it. */

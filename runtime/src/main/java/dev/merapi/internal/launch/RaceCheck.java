@@ -41,7 +41,7 @@ public final class RaceCheck {
    */
   public static boolean mayAlias(Invocation invocation) {
     @Nullable Object[] operands = invocation.operands();
-    Variant variant = translate(invocation, operands);
+    Variant variant = Variants.find(invocation, operands, Target.BASELINE, RaceCheck::breaksNoRule);
     if (variant == null) {
       return overlap(operands, new Object[0]);
     }
@@ -71,17 +71,8 @@ public final class RaceCheck {
     return false;
   }
 
-  private static @Nullable Variant translate(Invocation invocation, @Nullable Object[] operands) {
-    Variants variants = invocation.method().variants(operands);
-    try {
-      return variants.untranslatable ? null : Variants.find(invocation, operands, Target.BASELINE);
-    } catch (KernelCompileException refusal) {
-      if (RULES.stream()
-          .anyMatch(rule -> String.valueOf(refusal.getMessage()).contains(rule.code()))) {
-        throw refusal;
-      }
-      variants.untranslatable = true;
-      return null;
-    }
+  private static boolean breaksNoRule(KernelCompileException refusal) {
+    return RULES.stream()
+        .noneMatch(rule -> String.valueOf(refusal.getMessage()).contains(rule.code()));
   }
 }

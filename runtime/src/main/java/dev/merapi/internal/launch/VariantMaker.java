@@ -60,6 +60,14 @@ final class VariantMaker {
     return variant;
   }
 
+  /** Describes the translation that {@link #make} has just failed at. */
+  FailedTranslation failure() {
+    if (method.hasReceiver()) {
+      oracle.classesAt(AccessPath.ofParameter(0));
+    }
+    return new FailedTranslation(invocation, oracle, space);
+  }
+
   private @Nullable Variant precompiled() {
     // A loop of forEach is stored with the lambda that it was made for.
     KernelMethod subject = method.subject(operands);

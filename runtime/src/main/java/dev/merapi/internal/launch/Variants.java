@@ -1,12 +1,17 @@
 package dev.merapi.internal.launch;
 
+import dev.merapi.KernelCompileException;
 import dev.merapi.internal.Compilation;
 import dev.merapi.internal.Preload;
 import dev.merapi.translator.Target;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,8 +30,8 @@ final class Variants {
         }
       };
 
-  /** Whether a translation has failed, which {@link RaceCheck} then does not repeat. */
-  volatile boolean untranslatable;
+  /** The latest refusals that were no reason to stop a launch, which are not found again. */
+  private final List<FailedTranslation> tolerated = new CopyOnWriteArrayList<>();
 
   /** Threads that launch a new kernel together wait for one translation. */
   private final Lock translating = new ReentrantLock();
@@ -42,11 +47,28 @@ final class Variants {
 
   /** Returns a variant that serves a launch, loading or translating one if none does. */
   static Variant find(Invocation invocation, @Nullable Object[] operands, Target target) {
+    return Objects.requireNonNull(find(invocation, operands, target, null));
+  }
+
+  /**
+   * As {@link #find(Invocation, Object[], Target)}, for a launch that can do without a translation.
+   *
+   * @param tolerates picks the refusals for which to return null
+   */
+  static @Nullable Variant find(
+      Invocation invocation,
+      @Nullable Object[] operands,
+      Target target,
+      @Nullable Predicate<KernelCompileException> tolerates) {
     KernelMethod method = invocation.method();
     Variants variants = method.variants(operands);
     Variant variant = variants.search(invocation, operands, target);
     if (variant != null) {
       return variant;
+    }
+    if (tolerates != null
+        && variants.tolerated.stream().anyMatch(failed -> failed.recursIn(invocation, operands))) {
+      return null;
     }
     // A call would do this. It must come before the lock, since an initialiser may launch too.
     Preload.initialize(method.owner());
@@ -57,7 +79,7 @@ final class Variants {
       throw Compilation.interrupted(e);
     }
     try {
-      return variants.add(invocation, operands, target);
+      return variants.add(invocation, operands, target, tolerates);
     } finally {
       variants.translating.unlock();
     }
@@ -73,10 +95,26 @@ final class Variants {
     return null;
   }
 
-  private Variant add(Invocation invocation, @Nullable Object[] operands, Target target) {
+  private @Nullable Variant add(
+      Invocation invocation,
+      @Nullable Object[] operands,
+      Target target,
+      @Nullable Predicate<KernelCompileException> tolerates) {
     Variant variant = search(invocation, operands, target);
     if (variant == null) {
-      variant = new VariantMaker(invocation, operands, target).make();
+      VariantMaker maker = new VariantMaker(invocation, operands, target);
+      try {
+        variant = maker.make();
+      } catch (KernelCompileException refusal) {
+        if (tolerates == null || !tolerates.test(refusal)) {
+          throw refusal;
+        }
+        tolerated.add(maker.failure());
+        if (tolerated.size() > LIMIT) {
+          tolerated.remove(0);
+        }
+        return null;
+      }
       Variant[] longer = new Variant[Math.min(newestFirst.length + 1, LIMIT)];
       longer[0] = variant;
       System.arraycopy(newestFirst, 0, longer, 1, longer.length - 1);
