@@ -3,11 +3,13 @@ package dev.merapi.samples;
 import dev.merapi.samples.NumberTable.Row;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -17,10 +19,13 @@ import picocli.CommandLine.Option;
 /** Takes a light curve from two columns of a table, as these options say. */
 final class LightCurveReader {
   private static final int FEWEST_POINTS = 4;
+  private static final String UNCERTAINTY_NAME = ".*(err|sig|unc)";
   private static final Pattern TIME_NAME = columnName("time|t|[bhm]?jd|days?");
   private static final Pattern VALUE_NAME = columnName("\\w*flux|mag|magnitude|brightness|value");
-  private static final Set<String> MISSING =
-      Set.of("", "-", "--", "?", "na", "n/a", "#n/a", "nan", "null", "none");
+  private static final Set<String> SIGNS = Set.of("<", ">", "<=", ">=", "≤", "≥");
+  private static final Pattern MISSING =
+      Pattern.compile(
+          "(?i)[-–—.*?]*|n/?a|[-+]?(nan|inf|infinity)|null|none|nil|indef|masked|missing|\\\\N");
 
   @Option(
       names = "--time",
@@ -43,7 +48,7 @@ final class LightCurveReader {
 
   /** Matches a name with a unit or a time scale after it, as in "Time (d)" or "BJD_TDB". */
   private static Pattern columnName(String names) {
-    return Pattern.compile("(?i)(?!.*(err|sig|unc))#?\\s*(" + names + ")([^a-z].*)?");
+    return Pattern.compile("(?i)(?!" + UNCERTAINTY_NAME + ")#?\\s*(" + names + ")([^a-z].*)?");
   }
 
   /** Reads a file, and tells {@code report} what it took and what it left out. */
@@ -63,18 +68,62 @@ final class LightCurveReader {
       throw new IOException("times and values are one column: choose with --time and --value");
     }
     report.accept("Columns", describe(table, time) + " and " + describe(table, value));
-    List<Row> rows =
-        table.rows().stream()
-            .filter(row -> !isMissing(row.cell(time)) && !isMissing(row.cell(value)))
-            .toList();
-    if (rows.size() < table.rows().size()) {
-      report.accept("Incomplete rows", table.rows().size() - rows.size() + ", left out");
-    }
+    List<Row> rows = new ArrayList<>(table.rows());
+    leaveOut(rows, row -> isLimit(row, value), "Limits", report);
+    leaveOut(
+        rows,
+        row -> isMissing(row.cell(time)) || isMissing(row.cell(value)),
+        "Incomplete rows",
+        report);
+    DecimalMark mark = decimalMark != null ? decimalMark : findMark(rows, time, value);
+    requireNumbers(rows, time, mark);
+    requireNumbers(rows, value, mark);
+    Predicate<Row> unmeasured =
+        hasPlaceholder(rows, time, mark)
+            .or(hasPlaceholder(rows, value, mark))
+            .or(hasVastUncertainty(table.header(), rows, value + 1, mark));
+    leaveOut(rows, unmeasured, "Placeholders", report);
     if (rows.size() < FEWEST_POINTS) {
       throw new IOException("a search needs " + FEWEST_POINTS + " rows with a time and a value");
     }
-    DecimalMark mark = decimalMark != null ? decimalMark : findMark(rows, time, value);
     return new LightCurve(numbers(rows, time, mark), numbers(rows, value, mark));
+  }
+
+  private static void leaveOut(
+      List<Row> rows, Predicate<Row> unusable, String label, BiConsumer<String, Object> report) {
+    List<Row> found = rows.stream().filter(unusable).toList();
+    if (!found.isEmpty()) {
+      report.accept(
+          label, found.size() + ", left out; the first is on line " + found.get(0).line());
+      rows.removeIf(unusable);
+    }
+  }
+
+  /** The sign may have a cell of its own, before the number or in its place. */
+  private static boolean isLimit(Row row, int column) {
+    return NumberTable.isLimit(row.cell(column))
+        || SIGNS.contains(row.cell(column))
+        || (column > 0 && SIGNS.contains(row.cell(column - 1)));
+  }
+
+  private static Predicate<Row> hasPlaceholder(List<Row> rows, int column, DecimalMark mark) {
+    Placeholders placeholders =
+        new Placeholders(rows.stream().mapToDouble(row -> number(row, column, mark)).toArray());
+    return row -> placeholders.test(number(row, column, mark));
+  }
+
+  /** Some surveys give the faintest that they could have seen, with an uncertainty of 99.99. */
+  private static Predicate<Row> hasVastUncertainty(
+      List<String> header, List<Row> rows, int column, DecimalMark mark) {
+    if (column >= header.size()
+        || !header.get(column).matches("(?i)(e_|" + UNCERTAINTY_NAME + ").*")) {
+      return row -> false;
+    }
+    return hasPlaceholder(rows, column, mark).and(row -> number(row, column, mark) > 0);
+  }
+
+  private static double number(Row row, int column, DecimalMark mark) {
+    return mark.reads(row.cell(column)) ? mark.parse(row.cell(column)) : Double.NaN;
   }
 
   private static int column(
@@ -101,7 +150,7 @@ final class LightCurveReader {
   }
 
   private static boolean isMissing(String cell) {
-    return MISSING.contains(cell.toLowerCase(Locale.ROOT));
+    return MISSING.matcher(cell).matches() || NumberTable.SPREADSHEET_ERROR.matcher(cell).matches();
   }
 
   /** Decides by the first number that only one mark can read. */
@@ -122,7 +171,8 @@ final class LightCurveReader {
     return DecimalMark.POINT;
   }
 
-  private static double[] numbers(List<Row> rows, int column, DecimalMark mark) throws IOException {
+  private static void requireNumbers(List<Row> rows, int column, DecimalMark mark)
+      throws IOException {
     for (Row row : rows) {
       if (!mark.reads(row.cell(column))) {
         throw new IOException(
@@ -134,6 +184,9 @@ final class LightCurveReader {
                     mark.name().toLowerCase(Locale.ROOT)));
       }
     }
+  }
+
+  private static double[] numbers(List<Row> rows, int column, DecimalMark mark) throws IOException {
     double[] numbers = rows.stream().mapToDouble(row -> mark.parse(row.cell(column))).toArray();
     if (Arrays.stream(numbers).allMatch(number -> number == numbers[0])) {
       throw new IOException("column " + (column + 1) + " never changes, so there is no period");

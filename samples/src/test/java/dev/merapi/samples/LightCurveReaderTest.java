@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -23,6 +25,7 @@ class LightCurveReaderTest {
   @ValueSource(
       strings = {
         PLAIN,
+        "flux,n,JD\nmJy,,(d)\n1,7,1000.5\n-2.25,8,1001\n3,7,1002\n4,8,1003\n",
         "\uFEFFtime,mag\r\n1000.5,1\r\n1001,-2.25\r\n1002,3\r\n1003,4",
         "RR Lyrae;\n;\nZeit;Helligkeit\n1.000,5;1\n1.001;-2,25\n;\n1002;3\n1003;4\n",
         "# a star\n#  mag   JD\n   1   1000.5\n -2.25 1001\n# cloud\n 3  1002\n 4  1003\n",
@@ -31,6 +34,39 @@ class LightCurveReaderTest {
       })
   void readsATableAsPeopleSaveIt(String text) throws IOException {
     assertIsTheCurve(read(write(text)));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '=',
+      value = {
+        "Placeholders = 999,99.990,0.1|999.5,-99,0.1",
+        "Placeholders = 999,99.98999786,0.1|999.5,29.999,0.1",
+        "Placeholders = 999,-9999,0.1|999.5,1e30,0.1",
+        "Placeholders = 999,2,99.999|0,2,0.1",
+        "Limits = 999,<13.5,|999.5,>17.1,99.99",
+        "Limits = 999,< 13.5,|999.5,[13.5,",
+        "Incomplete rows = #DIV/0!,1,|999.5,#N/A,",
+        "Incomplete rows = 999,INDEF,|999.5,...,",
+        "Incomplete rows = 999,-inf,|999.5,*****,"
+      })
+  void skipsAndCountsWhatWasNotMeasured(String label, String lines) throws IOException {
+    String measured = "|1000.5,1,0.1|1001,-2.25,0.2|1002,3,-99|1003,4,";
+    Path file = write(("t,mag,mag_err|" + lines + measured).replace('|', '\n'));
+    Map<String, Object> report = new HashMap<>();
+    assertIsTheCurve(new LightCurveReader().read(file, report::put));
+    assertThat(report).hasSize(2).containsEntry(label, "2, left out; the first is on line 2");
+  }
+
+  @Test
+  void skipsALimitWhoseSignStandsApart() throws IOException {
+    assertIsTheCurve(read(write("999 < 13.5\n" + PLAIN.replace(',', ' '))));
+    assertIsTheCurve(read(write("t,l_mag,mag\n999,<,13.5\n" + PLAIN.replace(",", ",,"))));
+  }
+
+  @Test
+  void keepsMeasurementsThatLookLikePlaceholders() throws IOException {
+    assertThat(read(write("0,99.99\n1,100.2\n2,99.7\n3,100\n4,99\n5,40\n")).values()).hasSize(6);
   }
 
   @Test
@@ -59,7 +95,7 @@ class LightCurveReaderTest {
         "t,mag|1,dim|2,2|3,3|4,4 = line 2, column 2",
         "1,2|3,4 = needs 4 rows",
         "1,1|2,1|3,1|4,1 = column 2 never changes",
-        "t,mag|1,1||2,<15|3,3|4,4 = line 4, column 2: \"<15\" is not a number"
+        "t,mag|1,1||2,~15|3,3|4,4 = line 4, column 2: \"~15\" is not a number"
       })
   void namesWhatIsWrong(String lines, String cause) throws IOException {
     Path file = write(lines.replace('|', '\n'));

@@ -12,6 +12,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -67,6 +69,61 @@ class PhotosTest {
   @ValueSource(strings = {"grey.jpg", "grey-with-alpha.png"})
   void keepsTheLevelOfGrey(String name) throws IOException {
     assertThat(read(fixture(name)).pixels()[0] & 255).isCloseTo(100, within(2));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "f16, 0 0.25 1, false",
+    "f32, 0 0.25 1, false",
+    "f64, -0.01 0.25 1.01, false",
+    "f32, 0 64 255, true",
+    "f32, 0 16384 65535, true",
+    "f32, -1 -0.5 1, true",
+    "f64, 1e-9 2e-9 5e-9, true",
+    "s8, -128 -64 127, true",
+    "u16, 0 16384 65535, false",
+    "u16, 0 1024 4095, true",
+    "s16, 0 8192 32767, false",
+    "s16, -1000 0 3000, true",
+    "u32, 0 1073741824 4294967295, false",
+    "u32, 0 250000 1000000, true",
+    "s32, -2147483648 -1073741824 2147483647, true"
+  })
+  void showsSamplesOfAnyFormat(String format, String samples, boolean warns) throws IOException {
+    double[] three = Arrays.stream(samples.split(" ")).mapToDouble(Double::parseDouble).toArray();
+    assertThat(readTiff(format, 1, Map.of(), three)).containsExactly(0xFF000000, 0xFF404040, -1);
+    assertThat(readTiff(format, 1, Map.of(RawTiff.PHOTOMETRIC, 0), three))
+        .containsExactly(-1, 0xFFBFBFBF, 0xFF000000);
+    assertThat(readTiff(format, 3, Map.of(), three)).containsExactly(0xFF0040FF);
+    assertThat(warnings).hasSize(warns ? 3 : 0);
+  }
+
+  @Test
+  void leavesUnmeasuredPixelsTransparent() throws IOException {
+    double[] samples = {Double.NaN, Double.POSITIVE_INFINITY, -Float.MAX_VALUE, -99, 0.25};
+    assertThat(readTiff("f32", 1, Map.of(RawTiff.NO_DATA, "-99"), samples))
+        .containsExactly(0, 0, 0, 0, 0xFF404040);
+    assertThat(warnings).singleElement().asString().endsWith(": 4");
+  }
+
+  @Test
+  void isNotBlindedByAHotPixel() throws IOException {
+    double[] samples = IntStream.range(0, 2000).mapToDouble(i -> i % 5 / 4.0).toArray();
+    samples[0] = 1e6;
+    assertThat(readTiff("f32", 1, Map.of(), samples)).startsWith(-1, 0xFF404040);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 0.125", "2, 0.25"})
+  void readsFloatsWithOpacity(int association, double green) throws IOException {
+    assertThat(readTiff("f32", 4, Map.of(RawTiff.EXTRA_SAMPLES, association), 0, green, 1, 0.5))
+        .containsExactly(0x800040FF);
+  }
+
+  private int[] readTiff(String format, int bands, Map<Integer, Object> tags, double... samples)
+      throws IOException {
+    Path file = folder.resolve("samples.tif");
+    return read(Files.write(file, RawTiff.of(format, bands, samples, tags))).pixels();
   }
 
   @Test
