@@ -3,6 +3,8 @@ package dev.merapi;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.merapi.internal.launch.VulkanBackend;
+import dev.merapi.internal.verify.Verifier;
 import dev.merapi.kernel.Atomic;
 import dev.merapi.kernel.Grid;
 import dev.merapi.kernel.IntArray;
@@ -169,6 +171,54 @@ class LostWritesTest {
     Call<?> call = Call.of(LostWritesTest::markEvens, Grid.of(1024), values);
     beside(countIn(values, 11), () -> Gpu.device().run(call));
     assertThat(values[10]).isEqualTo(ROUNDS);
+  }
+
+  @ParameterizedTest
+  @MethodSource("devices")
+  void atomicSumsOfSeveralLaunchesAddUp(Device device) {
+    float[][] rows = new float[2][3];
+    int[] bits = new int[1];
+    IntStream.range(0, 60)
+        .parallel()
+        .forEach(
+            k ->
+                device.run(
+                    Call.forEach(
+                        100,
+                        i -> {
+                          Atomic.add(values, i & 1, 1);
+                          Atomic.add(rows[i & 1], 2, 0.5f);
+                          Atomic.or(bits, 0, 1 << k % 30);
+                        })));
+    assertThat(values).startsWith(3000, 3000, 0);
+    assertThat(rows[1]).containsExactly(0, 0, 1500);
+    assertThat(bits).containsExactly((1 << 30) - 1);
+  }
+
+  @Test
+  void theHostCopiesAnElementOfAnArrayThatTheJvmDeviceBorrowed() {
+    try (IntArray shared = Gpu.ints(LENGTH)) {
+      Call<?> evens = Call.forEach(LENGTH / 2, i -> shared.asArray()[2 * i]++);
+      IntUnaryOperator copying =
+          next -> {
+            int found = shared.slice(1, 2).toArray()[0];
+            shared.set(1, next);
+            return found;
+          };
+      beside(copying, () -> Gpu.jvm().run(evens));
+      int[] all = shared.toArray();
+      assertThat(IntStream.range(0, LENGTH / 2).map(i -> all[2 * i]).distinct())
+          .containsExactly(ROUNDS);
+    }
+  }
+
+  @Test
+  void verifyingLeavesOtherElementsAlone() {
+    int[] few = new int[2000];
+    Call<?> evens = Call.forEach(few.length / 2, i -> few[2 * i]++);
+    VulkanBackend backend = new VulkanBackend(STAGED.engine());
+    beside(countIn(few, 11), () -> Verifier.run(evens.invocation(), backend));
+    assertThat(few[10]).isEqualTo(ROUNDS);
   }
 
   static void storeThenFault(int[] array, int[] places) {

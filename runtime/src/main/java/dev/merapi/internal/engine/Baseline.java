@@ -1,6 +1,8 @@
 package dev.merapi.internal.engine;
 
+import dev.merapi.translator.ir.AtomicOperation;
 import dev.merapi.translator.ir.Kind;
+import org.jspecify.annotations.Nullable;
 import org.lwjgl.system.MemoryUtil;
 
 /**
@@ -25,7 +27,12 @@ record Baseline(Object array, Kind kind, int start, int end, long copy) implemen
     ChangedElements.store(array, from, count, kind, copyOf(from), address);
   }
 
-  private long copyOf(int index) {
+  /** This range as data to copy back to, for a kernel that used these atomics on it or none. */
+  HostData updatedBy(@Nullable AtomicOperation atomics) {
+    return atomics == null ? this : new AtomicUpdates(this, atomics);
+  }
+
+  long copyOf(int index) {
     return copy + (long) (index - start) * kind.bytes();
   }
 }

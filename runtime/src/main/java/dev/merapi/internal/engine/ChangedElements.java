@@ -113,7 +113,7 @@ final class ChangedElements {
     }
   }
 
-  private static long load(ByteBuffer bytes, int at, int size) {
+  static long load(ByteBuffer bytes, int at, int size) {
     return switch (size) {
       case 1 -> bytes.get(at);
       case 2 -> bytes.getShort(at);

@@ -139,8 +139,9 @@ final class CopyJob {
       return false;
     }
     Throwable thrown = failure;
-    if (thrown instanceof IllegalStateException closedArena) {
-      throw closedArena;
+    if (thrown instanceof IllegalStateException || thrown instanceof GpuException) {
+      // A closed arena, or a clash of atomics: the caller gets the same from a short copy.
+      throw (RuntimeException) thrown;
     } else if (thrown != null) {
       throw new GpuException("Copying failed: " + thrown, thrown);
     }

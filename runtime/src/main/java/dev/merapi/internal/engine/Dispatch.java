@@ -1,5 +1,6 @@
 package dev.merapi.internal.engine;
 
+import dev.merapi.translator.ir.AtomicOperation;
 import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.program.Argument;
 import dev.merapi.translator.program.Shader;
@@ -94,6 +95,10 @@ final class Dispatch {
     access.start = Operands.offset(array);
     access.reads = argument.reads();
     access.writes = argument.writes();
+    AtomicOperation atomics = argument.atomics();
+    if (atomics != null) {
+      resident.useAtomics(atomics);
+    }
     access.twin = access;
     for (int i = accessCount++ - 1; i >= 0; i--) {
       if (access(i).resident() == resident) {

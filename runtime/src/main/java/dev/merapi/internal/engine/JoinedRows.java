@@ -1,5 +1,6 @@
 package dev.merapi.internal.engine;
 
+import dev.merapi.translator.ir.AtomicOperation;
 import dev.merapi.translator.ir.Kind;
 import java.lang.reflect.Array;
 import java.util.Arrays;
@@ -17,10 +18,17 @@ final class JoinedRows implements HostData {
   /** Where each row begins in the joined array, in rising order. */
   private final int[] starts;
 
+  private final @Nullable AtomicOperation atomics;
   private int rowCount;
 
   /** Takes the rows that are not null, each with its start. */
-  JoinedRows(Object uploaded, Kind kind, @Nullable Object[] allRows, int[] allStarts) {
+  JoinedRows(
+      Object uploaded,
+      Kind kind,
+      @Nullable Object[] allRows,
+      int[] allStarts,
+      @Nullable AtomicOperation atomics) {
+    this.atomics = atomics;
     this.uploaded = uploaded;
     this.kind = kind;
     rows = new Object[allRows.length];
@@ -60,8 +68,9 @@ final class JoinedRows implements HostData {
       int from = Math.max(starts[i], before.start());
       int to = Math.min(starts[i] + Array.getLength(rows[i]), before.end());
       long offset = (long) (from - before.start()) * kind.bytes();
-      ChangedElements.store(
-          rows[i], from - starts[i], to - from, kind, before.copy() + offset, after + offset);
+      new Baseline(rows[i], kind, from - starts[i], to - starts[i], before.copy() + offset)
+          .updatedBy(atomics)
+          .fromNative(from - starts[i], to - from, after + offset);
     }
   }
 }

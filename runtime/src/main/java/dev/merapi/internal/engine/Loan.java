@@ -24,7 +24,7 @@ final class Loan<A> {
               page.retire();
               return page;
             });
-    reload();
+    view.copyElements(false, array);
   }
 
   /** The loan of a view's range, made if there is none. The caller holds the storage's lock. */
@@ -52,7 +52,7 @@ final class Loan<A> {
     synchronized (view.storage) {
       if (--borrowers == 0) {
         view.storage.loans.remove(this);
-        flush();
+        view.copyElements(true, array);
       }
     }
   }
@@ -77,11 +77,19 @@ final class Loan<A> {
     System.arraycopy(page.data, index & Page.MASK, array, index - view.offset, 1);
   }
 
-  void flush() {
-    view.copyElements(true, array);
-  }
-
-  void reload() {
-    view.copyElements(false, array);
+  /** Copies the loan's part of a range of the storage to the storage, or from it. */
+  void exchange(boolean upward, int from, int to) {
+    int start = Math.max(from, view.offset);
+    int count = Math.min(to, view.offset + length) - start;
+    if (count > 0) {
+      Object part = HeapArrays.allocate(view.storage.kind, count);
+      if (upward) {
+        System.arraycopy(array, start - view.offset, part, 0, count);
+      }
+      view.storage.copy(upward, part, count, start);
+      if (!upward) {
+        System.arraycopy(part, 0, array, start - view.offset, count);
+      }
+    }
   }
 }

@@ -277,7 +277,7 @@ final class PlainResident extends Resident {
     for (int i = 0; i < baselines.size(); i++) {
       Baseline baseline = baselines.get(i);
       next = download(data, next, baseline.start(), transfers);
-      next = download(baseline, next, baseline.end(), transfers);
+      next = download(baseline.updatedBy(atomics), next, baseline.end(), transfers);
     }
     download(data, next, dirtyTo, transfers);
     skipPadding(dirtyTo, transfers);

@@ -2,6 +2,7 @@ package dev.merapi.internal.engine;
 
 import dev.merapi.internal.device.Memory;
 import dev.merapi.translator.interpreter.HeapArrays;
+import dev.merapi.translator.ir.AtomicOperation;
 import dev.merapi.translator.ir.Kind;
 import dev.merapi.translator.program.Abi;
 import java.lang.reflect.Array;
@@ -28,6 +29,9 @@ abstract sealed class Resident permits PlainResident, DeviceResident, RowTable, 
 
   long usedIn;
   long writtenIn;
+
+  /** How shaders have updated it atomically, or null. */
+  @Nullable AtomicOperation atomics;
 
   /** The elements that the host last read from the device. */
   private @Nullable Object window;
@@ -69,6 +73,10 @@ abstract sealed class Resident permits PlainResident, DeviceResident, RowTable, 
       writtenIn = epoch;
       windowLength = 0;
     }
+  }
+
+  void useAtomics(AtomicOperation operation) {
+    atomics = operation.mixedWith(atomics);
   }
 
   /** Reads an element from the device, and more of them the more often the host does. */

@@ -1,6 +1,7 @@
 package dev.merapi.internal.engine;
 
 import dev.merapi.internal.device.Memory;
+import dev.merapi.translator.ir.AtomicOperation;
 import dev.merapi.translator.ir.Kind;
 import dev.merapi.translator.program.Abi;
 import org.jspecify.annotations.Nullable;
@@ -65,6 +66,22 @@ final class RowTable extends Resident {
     for (Resident row : rows) {
       if (row != null) {
         row.use(writes, epoch);
+      }
+    }
+  }
+
+  @Override
+  void useAtomics(AtomicOperation operation) {
+    if (operation.mixedWith(atomics) == atomics) {
+      return;
+    }
+    super.useAtomics(operation);
+    if (shortRows != null) {
+      shortRows.useAtomics(operation);
+    }
+    for (Resident row : rows) {
+      if (row != null) {
+        row.useAtomics(operation);
       }
     }
   }

@@ -87,6 +87,7 @@ final class ShortRows extends Resident {
         PlainResident row = new PlainResident(array);
         row.usedIn = usedIn;
         row.writtenIn = writtenIn;
+        row.atomics = atomics;
         if (joined != null) {
           row.placeIn(joined.memory(), joined.offsetOf(starts[index]));
           row.validateAll();
@@ -113,7 +114,8 @@ final class ShortRows extends Resident {
   void download(Transfers transfers) {
     if (joined != null && isWritten && !isSplit) {
       Object whole = joined.array();
-      joined.download(isFilled ? whole : new JoinedRows(whole, kind, arrays, starts), transfers);
+      joined.download(
+          isFilled ? whole : new JoinedRows(whole, kind, arrays, starts, atomics), transfers);
     }
   }
 

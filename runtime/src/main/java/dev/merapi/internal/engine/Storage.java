@@ -83,17 +83,29 @@ final class Storage {
     return null;
   }
 
-  /** Lets a bulk copy see the elements that are on loan. */
-  void flushLoans() {
-    for (Loan<?> loan : loans) {
-      loan.flush();
+  /**
+   * Runs a bulk copy of a range, some of which may be on loan. It leaves the rest of each loan
+   * alone, since kernels are storing to that.
+   */
+  void copyAroundLoans(boolean upward, int from, int to, Runnable copy) {
+    if (!upward) {
+      exchangeWithLoans(true, from, to);
+      copy.run();
+    } else if (loans.isEmpty()) {
+      copy.run();
+      exchangeWithLoans(false, from, to);
+    } else {
+      // A loan that ended between the two would be copied back over the new elements.
+      synchronized (this) {
+        copy.run();
+        exchangeWithLoans(false, from, to);
+      }
     }
   }
 
-  /** Lets the loans see what a bulk copy wrote. */
-  void reloadLoans() {
+  private void exchangeWithLoans(boolean upward, int from, int to) {
     for (Loan<?> loan : loans) {
-      loan.reload();
+      loan.exchange(upward, from, to);
     }
   }
 

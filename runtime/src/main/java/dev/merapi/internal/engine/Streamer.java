@@ -123,7 +123,7 @@ final class Streamer {
     for (int next = from, end = from + count; next < end; ) {
       Baseline baseline =
           needsBaseline ? slot.baselines.take(array.array(), array.kind, next, end) : null;
-      Object data = baseline != null ? baseline : array.array();
+      Object data = baseline != null ? baseline.updatedBy(array.atomics) : array.array();
       int part = (baseline != null ? baseline.end() : end) - next;
       long address = staging.hostAddress() + start + (long) (next - from) * array.kind.bytes();
       if (uploads) {

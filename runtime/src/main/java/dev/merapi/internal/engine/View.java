@@ -3,6 +3,7 @@ package dev.merapi.internal.engine;
 import dev.merapi.kernel.DeviceArray;
 import dev.merapi.translator.interpreter.HeapArrays;
 import dev.merapi.translator.ir.Fault;
+import java.lang.invoke.VarHandle;
 import java.lang.reflect.Array;
 import java.nio.Buffer;
 import java.nio.ReadOnlyBufferException;
@@ -72,7 +73,12 @@ abstract class View<A> implements DeviceArray<A> {
       throw new ArrayIndexOutOfBoundsException(Fault.INDEX.format(index, length));
     }
     Loan<?> loan = storage.loanAt(offset + index);
-    return loan != null ? loan.show(offset + index) : storage.page(offset + index);
+    if (loan != null) {
+      return loan.show(offset + index);
+    }
+    Page page = storage.page(offset + index);
+    // A loan may have begun while this thread waited for the page.
+    return storage.loanAt(offset + index) == null ? page : missingPage(index);
   }
 
   /** Where an element is in its page. */
@@ -88,7 +94,9 @@ abstract class View<A> implements DeviceArray<A> {
     Loan<?> loan = storage.loanAt(offset + index);
     if (loan != null) {
       loan.take(page, offset + index);
-      return true;
+      // A loan that ended meanwhile may have been copied back without this store.
+      VarHandle.fullFence();
+      return storage.loans.contains(loan);
     }
     storage.awaitRetirement(page);
     return false;
@@ -135,9 +143,7 @@ abstract class View<A> implements DeviceArray<A> {
           "The array has " + Array.getLength(array) + " elements, and the device array " + length);
     }
     storage.awaitQueued();
-    storage.flushLoans();
-    copyElements(upward, array);
-    storage.reloadLoans();
+    storage.copyAroundLoans(upward, offset, offset + length, () -> copyElements(upward, array));
   }
 
   /** Copies all elements from or to an array of the right length. */
@@ -152,14 +158,16 @@ abstract class View<A> implements DeviceArray<A> {
     }
     Buffers.checkAccess(typed, storage.kind);
     storage.awaitQueued();
-    storage.flushLoans();
+    storage.copyAroundLoans(upward, offset, offset + length, () -> copyView(upward, typed));
+    Buffers.skip(buffer, storage.kind, length);
+  }
+
+  private void copyView(boolean upward, Buffer typed) {
     if (Buffers.isNative(typed) && storage.hasDevice()) {
       storage.copy(upward, new BufferData(typed, storage.kind), length, offset);
     } else {
       copyThroughHeap(upward, typed);
     }
-    storage.reloadLoans();
-    Buffers.skip(buffer, storage.kind, length);
   }
 
   private void copyThroughHeap(boolean upward, Buffer typed) {

@@ -14,7 +14,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A launch's kernel as it is written, before any pass, to be looked at and tried on the host. */
@@ -69,14 +68,17 @@ public final class DryRun {
    * Interprets a version of the kernel, and then forgets what it wrote to fields and plain arrays.
    *
    * @param watcher puts a host of its own before the real one
+   * @return that host
    */
-  public void run(Function version, UnaryOperator<Host> watcher) {
+  public <H extends Host> H run(Function version, java.util.function.Function<Host, H> watcher) {
     Program program = new Program(version, List.of(), List.of(), Map.of());
     Variant variant = new Variant(program, Target.BASELINE, invocation, List.of(), space);
     Launch launch = engine.begin();
     try {
       Execution execution = new Execution(variant, new HostObjects(space), launch);
-      execution.run(invocation.method(), operands, watcher.apply(execution));
+      H host = watcher.apply(execution);
+      execution.run(invocation.method(), operands, host);
+      return host;
     } finally {
       launch.abort();
     }

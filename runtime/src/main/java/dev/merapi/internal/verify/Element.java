@@ -49,6 +49,7 @@ final class Element {
   private static final int REMEMBERED = 2 * Use.values().length;
 
   long bits;
+  boolean isWritten;
   private final @Nullable Access[] accesses = new Access[REMEMBERED];
 
   Element(long bits) {

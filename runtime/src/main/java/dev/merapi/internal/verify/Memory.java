@@ -12,6 +12,7 @@ import dev.merapi.translator.ir.Kind;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Type;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.IdentityHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -63,6 +64,19 @@ final class Memory {
     return true;
   }
 
+  /** The indices at which a plain or device array has been written. */
+  BitSet written(Object array) {
+    @Nullable Element[] elements =
+        elementsByRoot.getOrDefault(Operands.root(array), new Element[0]);
+    int offset = Operands.offset(array);
+    BitSet written = new BitSet();
+    for (int i = Math.min(Operands.length(array), elements.length - offset) - 1; i >= 0; i--) {
+      Element element = elements[offset + i];
+      written.set(i, element != null && element.isWritten);
+    }
+    return written;
+  }
+
   private void loadWords(Instruction load, Frame frame) {
     int width = kind(load).bytes() * Byte.SIZE;
     int perWord = Integer.SIZE / width;
@@ -112,6 +126,7 @@ final class Memory {
     Object array = frame.nonNull(0);
     int index = frame.integer(1) + past;
     Element element = find(array, index);
+    element.isWritten |= use == Element.Use.WRITE || use == Element.Use.ATOMIC_UPDATE;
     watcher.uses(instruction, use, array, index, element);
     return element;
   }

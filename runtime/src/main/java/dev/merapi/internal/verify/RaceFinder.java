@@ -36,7 +36,7 @@ final class RaceFinder implements GridHost {
   }
 
   private final Host host;
-  private final Memory memory = new Memory(this::note);
+  final Memory memory = new Memory(this::note);
   private final Set<Object> exempt = Collections.newSetFromMap(new IdentityHashMap<>());
   private Actor.@Nullable Iteration iteration;
   private @Nullable Actor invocation;

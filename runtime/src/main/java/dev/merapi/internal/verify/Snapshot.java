@@ -1,5 +1,6 @@
 package dev.merapi.internal.verify;
 
+import dev.merapi.internal.engine.Operands;
 import dev.merapi.internal.launch.Members;
 import dev.merapi.kernel.DeviceArray;
 import dev.merapi.kernel.Grid;
@@ -8,6 +9,7 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.IdentityHashMap;
@@ -15,6 +17,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +31,10 @@ public final class Snapshot {
   private final List<Named> plain = new ArrayList<>();
   private final List<Named> onDevice = new ArrayList<>();
   private final List<Runnable> restorers = new ArrayList<>();
+
+  /** The elements of each plain array of primitives, and of each device array. */
+  private final IdentityHashMap<Object, Object> copies = new IdentityHashMap<>();
+
   private final Deque<Named> pending = new ArrayDeque<>();
   private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
 
@@ -47,6 +55,50 @@ public final class Snapshot {
   /** Gives every array and field the value that it had. */
   public void restore() {
     restorers.forEach(Runnable::run);
+    copies.forEach((array, copy) -> restore(array, copy, 0, Array.getLength(copy)));
+  }
+
+  /** As {@link #restore()}, but of arrays of primitives only the elements that a kernel writes. */
+  void restore(Function<Object, BitSet> written) {
+    restorers.forEach(Runnable::run);
+    copies.forEach(
+        (array, copy) ->
+            forEachRun(written.apply(array), (from, to) -> restore(array, copy, from, to)));
+  }
+
+  /** Takes from a later snapshot the elements of older arrays that a kernel does not write. */
+  void adoptUnwritten(Snapshot later, Function<Object, BitSet> written) {
+    copies.forEach(
+        (array, copy) -> {
+          Object source = later.copies.get(array);
+          if (source != null) {
+            BitSet others = written.apply(array);
+            others.flip(0, Array.getLength(copy));
+            forEachRun(others, (from, to) -> System.arraycopy(source, from, copy, from, to - from));
+          }
+        });
+  }
+
+  private static void forEachRun(BitSet indices, BiConsumer<Integer, Integer> action) {
+    for (int from = indices.nextSetBit(0); from >= 0; ) {
+      int to = indices.nextClearBit(from);
+      action.accept(from, to);
+      from = indices.nextSetBit(to);
+    }
+  }
+
+  private static void restore(Object array, Object copy, int from, int to) {
+    if (array instanceof DeviceArray<?> whole) {
+      restorePart(whole.slice(from, to), copy, from);
+    } else {
+      System.arraycopy(copy, from, array, from, to - from);
+    }
+  }
+
+  private static <A> void restorePart(DeviceArray<A> part, Object copy, int from) {
+    A elements = part.toArray();
+    System.arraycopy(copy, from, elements, 0, part.length());
+    part.copyFrom(elements);
   }
 
   /** Describes the first value that a launch left otherwise than here, or returns null. */
@@ -93,21 +145,30 @@ public final class Snapshot {
       return;
     }
     onDevice.add(new Named(path, contents));
-    restorers.add(() -> array.copyFrom(contents));
+    copies.put(array, contents);
   }
 
   private void visitArray(String path, Object array) {
     int length = Array.getLength(array);
     Object copy = Array.newInstance(array.getClass().getComponentType(), length);
     System.arraycopy(array, 0, copy, 0, length);
-    restorers.add(() -> System.arraycopy(copy, 0, array, 0, length));
     if (array instanceof Object[] elements) {
+      restorers.add(() -> restoreChanged(elements, (Object[]) copy));
       plain.add(new Named(path + ".length", length));
       for (int index = 0; index < length; index++) {
         pending.add(new Named(path + "[" + index + "]", elements[index]));
       }
     } else {
       plain.add(new Named(path, copy));
+      copies.put(array, copy);
+    }
+  }
+
+  private static void restoreChanged(Object[] elements, Object[] copy) {
+    for (int index = 0; index < copy.length; index++) {
+      if (!Operands.same(elements[index], copy[index])) {
+        elements[index] = copy[index];
+      }
     }
   }
 

@@ -23,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /** Verifies one launch, and leaves what the device computed. */
@@ -39,6 +40,9 @@ public final class Verifier {
       }
     }
   }
+
+  /** Each verification undoes a run, which must not undo another's. */
+  private static final ReentrantLock TURN = new ReentrantLock();
 
   private final Invocation invocation;
   private final DryRun dryRun;
@@ -79,7 +83,17 @@ public final class Verifier {
   public static @Nullable Object run(Invocation invocation, VulkanBackend device) {
     Verifier verifier = new Verifier(invocation, new DryRun(invocation, device.engine()));
     Backend jvm = new JvmBackend(device.subgroups().size());
-    return verifier.compare(jvm, device, Settings.verifyTolerance());
+    try {
+      TURN.lockInterruptibly();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new GpuException("Interrupted while another launch was being verified", e);
+    }
+    try {
+      return verifier.compare(jvm, device, Settings.verifyTolerance());
+    } finally {
+      TURN.unlock();
+    }
   }
 
   /** Does as {@link #run}, at once, and delivers the outcome through a future. */
@@ -88,11 +102,26 @@ public final class Verifier {
   }
 
   private @Nullable Object compare(Backend jvm, Backend device, double tolerance) {
-    findRaces();
+    Memory memory = findRaces();
+    boolean orderShows = exchanges || !Collections.disjoint(atomicResults, used);
+    // Where every run writes the same elements, the rest are other threads' to change.
+    Memory writes = orderShows || inexact ? null : memory;
     Snapshot before = snapshot(null);
+    if (memory == null) {
+      // The interpreter has found a fault, so there is no need for a run that must be undone.
+      Throwable thrown = Outcome.of(device, invocation).thrown();
+      if (thrown != null) {
+        throw Faults.rethrow(thrown);
+      }
+      before.restore();
+    }
     Outcome expected = Outcome.of(jvm, invocation);
     Snapshot afterJvm = snapshot(expected.value());
-    before.restore();
+    if (writes == null) {
+      before.restore();
+    } else {
+      before.restore(writes::written);
+    }
     Outcome actual = Outcome.of(device, invocation);
     // Iterations may fault in different ways, and any one is allowed.
     if (actual.thrown() != null && expected.thrown() != null) {
@@ -103,12 +132,18 @@ public final class Verifier {
       throw failure("only the JVM threw " + expected.thrown(), expected.thrown());
     }
     Tolerance allowed = new Tolerance(inexact ? tolerance : 0, !device.keepsSubnormals());
-    String difference = afterJvm.difference(snapshot(actual.value()), allowed);
-    if (difference != null && (exchanges || !Collections.disjoint(atomicResults, used))) {
-      System.getLogger("dev.merapi")
-          .log(
-              System.Logger.Level.WARNING,
-              titled(difference + ". The order of its atomics may explain that"));
+    Snapshot afterDevice = snapshot(actual.value());
+    String difference = afterJvm.difference(afterDevice, allowed);
+    if (difference != null && writes != null) {
+      String first = difference;
+      afterJvm.adoptUnwritten(afterDevice, writes::written);
+      difference = afterJvm.difference(afterDevice, allowed);
+      if (difference == null) {
+        warn(first + ". The kernel does not write that, so another thread may have");
+      }
+    }
+    if (difference != null && orderShows) {
+      warn(difference + ". The order of its atomics may explain that");
     } else if (difference != null) {
       String hint =
           ". The kernel may round otherwise than the JVM; merapi.verify sets the tolerance, now ";
@@ -117,13 +152,19 @@ public final class Verifier {
     return actual.value();
   }
 
-  private void findRaces() {
+  private void warn(String problem) {
+    System.getLogger("dev.merapi").log(System.Logger.Level.WARNING, titled(problem));
+  }
+
+  /** Returns the elements that the kernel used, or null if it faulted. */
+  private @Nullable Memory findRaces() {
     try {
-      dryRun.run(new LoopMarkers().run(dryRun.function()), RaceFinder::new);
+      return dryRun.run(new LoopMarkers().run(dryRun.function()), RaceFinder::new).memory;
     } catch (RaceFinder.Race race) {
       throw failure(String.valueOf(race.getMessage()), null);
     } catch (RaceFinder.Faulted e) {
       // The runs that follow throw the exception itself.
+      return null;
     }
   }
 

@@ -1,15 +1,61 @@
 package dev.merapi.internal.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.merapi.GpuException;
 import dev.merapi.translator.interpreter.HeapArrays;
+import dev.merapi.translator.ir.AtomicOperation;
 import dev.merapi.translator.ir.Kind;
 import java.util.SplittableRandom;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class ChangedElementsTest {
   private final SplittableRandom random = new SplittableRandom(1);
+
+  /** The device takes an element from 12 to one value, while another thread takes it to 9. */
+  @ParameterizedTest
+  @CsvSource({
+    "ADD,20,17",
+    "MIN,10,9",
+    "MAX,15,15",
+    "AND,4,1",
+    "OR,14,11",
+    "XOR,5,0",
+    "EXCHANGE,3,3"
+  })
+  void atomicUpdatesAreAppliedToTheOtherThreadsValue(
+      AtomicOperation operation, long after, long both) {
+    assertThat(updateBesideAnother(operation, after)).containsExactly(both, after, 9);
+  }
+
+  @Test
+  void unlessTheirOrderMatters() {
+    assertThatThrownBy(() -> updateBesideAnother(AtomicOperation.COMPARE_AND_EXCHANGE, 13))
+        .isInstanceOf(GpuException.class)
+        .hasMessageContaining("element 0");
+  }
+
+  private static long[] updateBesideAnother(AtomicOperation operation, long after) {
+    Rig.engine();
+    long[] array = {12, 12, 12};
+    Baselines arena = new Baselines();
+    try {
+      HostData data = arena.take(array, Kind.I64, 0, 3).updatedBy(operation);
+      long device = arena.take(array, Kind.I64, 0, 3).copy();
+      data.toNative(0, 3, device);
+      HostCopy.toNative(new long[] {after, after}, 0, 2, Kind.I64, device);
+      array[0] = 9;
+      array[2] = 9;
+      data.fromNative(0, 3, device);
+      return array;
+    } finally {
+      arena.clear();
+    }
+  }
 
   /** The device flips one bit of some elements, and another thread stores to all the others. */
   @ParameterizedTest

@@ -11,10 +11,10 @@ import org.junit.jupiter.api.Test;
 class PaceTest {
   private static final List<Argument> ARGUMENTS =
       List.of(
-          new Argument(Type.I32, 0, ABSENT, false, false),
-          new Argument(Type.I64, 8, ABSENT, false, false),
-          new Argument(Type.I32.array(), 16, 4, true, false),
-          new Argument(Type.F32, 24, ABSENT, false, false));
+          new Argument(Type.I32, 0, ABSENT, false, false, null),
+          new Argument(Type.I64, 8, ABSENT, false, false, null),
+          new Argument(Type.I32.array(), 16, 4, true, false, null),
+          new Argument(Type.F32, 24, ABSENT, false, false, null));
 
   private static Dispatch dispatch(int steps, long rounds, int length, float factor) {
     Dispatch dispatch = new Dispatch();

@@ -91,9 +91,9 @@ final class Shaders {
   private static Shader shader(Type x, boolean readsY, FaultSite site, String body) {
     List<Argument> arguments =
         List.of(
-            new Argument(x, 24, 40, true, x != INTS),
-            new Argument(INTS, 32, 44, readsY, true),
-            new Argument(Type.I32, 48, Argument.ABSENT, false, false));
+            new Argument(x, 24, 40, true, x != INTS, null),
+            new Argument(INTS, 32, 44, readsY, true, null),
+            new Argument(Type.I32, 48, Argument.ABSENT, false, false, null));
     String source = TEMPLATE.replace("X_TYPE", x == INTS ? "Ints" : "Rows").replace("BODY", body);
     List<Size> size = List.of(Size.of(GROUP), Size.of(1), Size.of(1));
     Code.Traits traits =

@@ -5,6 +5,7 @@ import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.MatrixOperation;
+import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
@@ -13,11 +14,13 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Traces each array in device code, and in the functions that it calls, to its <i>roots</i>: the
@@ -49,6 +52,7 @@ public final class Provenance {
   private final Map<Function, List<Value>> returned = new HashMap<>();
   private final List<Value> allRoots = new ArrayList<>();
   private final List<Instruction> users = new ArrayList<>();
+  private final Set<Instruction> usedAtomics = new HashSet<>();
 
   public Provenance(Function shader) {
     this(shader.parameters(), shader.body());
@@ -83,6 +87,22 @@ public final class Provenance {
     return uses.getOrDefault(root, Set.of()).contains(use);
   }
 
+  /** How a root is updated atomically, or null; an update whose result is used may be any. */
+  public @Nullable AtomicOperation atomics(Value root) {
+    AtomicOperation all = null;
+    if (has(root, Use.ADDED_ATOMICALLY) || has(root, Use.UPDATED_ATOMICALLY)) {
+      for (Instruction user : users) {
+        if (user.opcode() == Opcode.ATOMIC && roots(user.operand(0)).contains(root)) {
+          all =
+              usedAtomics.contains(user)
+                  ? AtomicOperation.COMPARE_AND_EXCHANGE
+                  : user.attribute(AtomicOperation.class).mixedWith(all);
+        }
+      }
+    }
+    return all;
+  }
+
   /** Returns stand-ins for the function's results. */
   private List<Value> scan(Function function) {
     List<Value> results = returned.get(function);
@@ -101,6 +121,12 @@ public final class Provenance {
     for (Instruction instruction : region.instructions()) {
       List<Value> operands = instruction.operands();
       List<Value> results = instruction.results();
+      for (Value operand : operands) {
+        Instruction definition = operand.definition();
+        if (definition != null && definition.opcode() == Opcode.ATOMIC) {
+          usedAtomics.add(definition);
+        }
+      }
       switch (instruction.opcode()) {
         case NEW_ARRAY, SHARED_ARRAY -> allRoots.add(instruction.result());
         case ROW, SLICE, REDUCED -> flow(operands.get(0), instruction.result());

@@ -1,6 +1,8 @@
 package dev.merapi.translator.program;
 
+import dev.merapi.translator.ir.AtomicOperation;
 import dev.merapi.translator.ir.Type;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where one of a launch's arguments goes in the parameter block, and what the shader does to it. An
@@ -10,8 +12,16 @@ import dev.merapi.translator.ir.Type;
  * @param lengthOffset where an array's length goes, or {@link #ABSENT} if it is not wanted
  * @param reads whether the shader may read an element of the array, or of one of its rows
  * @param writes whether it may write one
+ * @param atomics how it updates them atomically, or null if it does not. Updates of several kinds,
+ *     or whose results are used, count as {@code COMPARE_AND_EXCHANGE}.
  */
-public record Argument(Type type, int offset, int lengthOffset, boolean reads, boolean writes) {
+public record Argument(
+    Type type,
+    int offset,
+    int lengthOffset,
+    boolean reads,
+    boolean writes,
+    @Nullable AtomicOperation atomics) {
   /** The offset of what is not in the parameter block. */
   public static final int ABSENT = -1;
 }

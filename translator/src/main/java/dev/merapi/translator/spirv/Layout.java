@@ -47,7 +47,14 @@ final class Layout {
       }
       boolean reads = provenance.has(parameter, Provenance.Use.READ);
       boolean writes = provenance.has(parameter, Provenance.Use.WRITTEN);
-      arguments.add(new Argument(parameter.type(), offset, lengthOffset, reads, writes));
+      arguments.add(
+          new Argument(
+              parameter.type(),
+              offset,
+              lengthOffset,
+              reads,
+              writes,
+              provenance.atomics(parameter)));
     }
     boolean spills = nextNarrow > target.pushBytes();
     return new Shader.Signature(
