@@ -172,6 +172,11 @@ public final class Engine {
     return quirks.among(wanted);
   }
 
+  /** See {@link Quirks#checkArithmetic}. */
+  void checkArithmetic(Set<Quirk> wanted) {
+    quirks.checkArithmetic(wanted);
+  }
+
   /** What the driver tells of its code for a shader with these size arguments, if anything. */
   public Map<String, String> statistics(Shader shader, long[] sizes) {
     Context open = context();

@@ -77,6 +77,7 @@ final class PipelineTable {
   private Pipeline findOrCreate(Shader shader, long[] arguments, boolean hugeArrays) {
     Code code = shader.code();
     checkFits(shader, arguments);
+    engine.checkArithmetic(code.quirks());
     Set<Quirk> quirks = engine.quirks(code.quirks());
     synchronized (code) {
       Pipeline pipeline = find(shader, arguments, hugeArrays);

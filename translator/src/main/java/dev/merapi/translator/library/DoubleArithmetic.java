@@ -170,11 +170,11 @@ final class DoubleArithmetic {
 
   /** The lesser of two numbers, or anything if one is NaN. So is {@link #max}. */
   static double min(double a, double b) {
-    return has(Quirk.MIN_ORDERS_ZEROS) ? Hardware.min(a, b) : precedes(a, b) ? a : b;
+    return has(Quirk.DOUBLE_MIN_ORDERS_ZEROS) ? Hardware.min(a, b) : precedes(a, b) ? a : b;
   }
 
   static double max(double a, double b) {
-    return has(Quirk.MIN_ORDERS_ZEROS) ? Hardware.max(a, b) : precedes(a, b) ? b : a;
+    return has(Quirk.DOUBLE_MIN_ORDERS_ZEROS) ? Hardware.max(a, b) : precedes(a, b) ? b : a;
   }
 
   /** The order of different numbers, with -0 before +0. Negative ones have their bits reversed. */

@@ -51,11 +51,6 @@ final class DoubleRounding {
     return fromBits(bits(whole) | (bits(x) & DoubleBits.SIGN));
   }
 
-  static double fromLong(long x) {
-    double size = x == Long.MIN_VALUE ? 0x1p63 : DoubleBits.round(Math.abs(x), 0);
-    return x == 0 ? 0 : x < 0 ? -size : size;
-  }
-
   static int toInt(double x) {
     int converted = (int) (Math.abs(x) < 0x1p31 ? x : 0);
     return x >= 0x1p31 ? Integer.MAX_VALUE : x <= -0x1p31 ? Integer.MIN_VALUE : converted;

@@ -216,11 +216,11 @@ final class FloatArithmetic {
 
   /** The lesser of two numbers, or anything if one is NaN. So is {@link #max}. */
   static float min(float a, float b) {
-    return has(Quirk.MIN_ORDERS_ZEROS) ? Hardware.min(a, b) : precedes(a, b) ? a : b;
+    return has(Quirk.FLOAT_MIN_ORDERS_ZEROS) ? Hardware.min(a, b) : precedes(a, b) ? a : b;
   }
 
   static float max(float a, float b) {
-    return has(Quirk.MIN_ORDERS_ZEROS) ? Hardware.max(a, b) : precedes(a, b) ? b : a;
+    return has(Quirk.FLOAT_MIN_ORDERS_ZEROS) ? Hardware.max(a, b) : precedes(a, b) ? b : a;
   }
 
   /** The order of different numbers, with -0 before +0. Negative ones have their bits reversed. */

@@ -51,21 +51,6 @@ final class FloatRounding {
     return fromBits(bits(whole) | (bits(x) & FloatBits.SIGN));
   }
 
-  static float fromLong(long x) {
-    long magnitude = Math.abs(x);
-    int shift = Math.max(34 - Long.numberOfLeadingZeros(magnitude), 0);
-    float size = FloatBits.round((int) Wide.shiftedRightSticky(magnitude, shift), shift);
-    return x == 0 ? 0 : x < 0 ? -size : size;
-  }
-
-  static float fromDouble(double x) {
-    int significand = (int) Wide.shiftedRightSticky(DoubleBits.significand(x), 23);
-    float size = FloatBits.round(significand, DoubleBits.exponent(x) - 29);
-    return DoubleBits.isOrdinary(x)
-        ? FloatBits.flipSign(size, DoubleBits.isNegative(x) ? -1 : 1)
-        : (float) x;
-  }
-
   static int toInt(float x) {
     int converted = (int) (Math.abs(x) < 0x1p31f ? x : 0);
     return x >= 0x1p31f ? Integer.MAX_VALUE : x <= -0x1p31f ? Integer.MIN_VALUE : converted;

@@ -6,21 +6,58 @@ import java.math.BigInteger;
 import java.util.Random;
 
 /**
- * Operands on which an approximate instruction goes wrong: special values, and those whose root or
- * quotient lies next to the midpoint of two neighbours, which random ones hardly ever do.
+ * Operands on which an approximate instruction goes wrong: special values, and those whose root,
+ * quotient or rounding lies next to the midpoint of two neighbours, which random ones hardly ever
+ * do. Each kind comes in a long run, so that it meets every lane.
  */
 final class HardOperands {
-  static final int COUNT = 2048;
+  /** The operands of one case: three of the probe's type, and an integer. */
+  static final int WIDTH = 4;
+
+  private static final int FLOATING_CASES = 2816;
+  private static final int INTEGER_CASES = 1024;
 
   private final Type type;
   private final int precision;
   private final Random random = new Random(1);
-  private final double[] triples = new double[3 * COUNT];
+  private final long[] cases;
   private int size;
 
   HardOperands(Type type) {
     this.type = type;
     this.precision = type == Type.F32 ? 24 : 53;
+    this.cases = new long[WIDTH * (type.isFloating() ? FLOATING_CASES : INTEGER_CASES)];
+    if (type.isFloating()) {
+      addNumbers();
+    } else {
+      addIntegers();
+    }
+  }
+
+  /** The operands' bits, a case at a time. */
+  long[] cases() {
+    return cases;
+  }
+
+  private void addIntegers() {
+    long[] edges = {0, 1, 2, 3, 0xffff, (1L << 31) - 1, 1L << 31, (1L << 32) - 1, Long.MAX_VALUE};
+    for (long a : edges) {
+      for (long b : edges) {
+        addBits(a, b, a);
+        addBits(~a, b, b);
+        addBits(a, ~b, ~b);
+        addBits(~a, ~b, ~a);
+      }
+    }
+    while (size < cases.length) {
+      long divisor = anyInteger();
+      // A quotient is hardest when the remainder is least or greatest.
+      addBits(divisor * anyInteger() - random.nextInt(2), divisor, anyInteger());
+      addBits(anyInteger() << random.nextInt(Long.SIZE), random.nextLong(), anyInteger());
+    }
+  }
+
+  private void addNumbers() {
     addSpecials();
     for (int distance = -1535; distance < 1536; distance += 8) {
       addHardRoots(distance);
@@ -28,14 +65,40 @@ final class HardOperands {
     for (int i = 0; i < 256; i++) {
       addHardQuotient();
     }
-    while (size < triples.length) {
+    for (int exponent = -2; exponent <= Long.SIZE; exponent++) {
+      double power = Math.scalb(1.0, exponent);
+      double whole = Math.floor(power * (1 + random.nextDouble()));
+      addWithBothSigns(power);
+      addWithBothSigns(power - Math.scalb(power, -precision));
+      addWithBothSigns(whole + 0.25 + 0.5 * random.nextInt(2));
+      addWithBothSigns(whole + 0.5);
+      addWithBothSigns(whole + 1.5);
+    }
+    for (int i = 0; i < 256; i++) {
+      // For the next narrower type, from below its subnormals to beyond its range.
+      int exponent = type == Type.F32 ? random.nextInt(-26, 17) : random.nextInt(-151, 129);
+      long midpoint = nearMidpoint(type == Type.F32 ? 11 : 24, precision);
+      add(Math.scalb((double) midpoint, exponent + 1 - precision), anyNumber());
+    }
+    while (size < cases.length) {
       add(anyNumber(), anyNumber());
     }
   }
 
-  /** Numbers of the type, three at a time. */
-  double[] triples() {
-    return triples;
+  private void addWithBothSigns(double x) {
+    add(x, anyNumber());
+    add(-x, anyNumber());
+  }
+
+  /** An integer of some length that is at most one from a tie, if rounded to fewer bits. */
+  private long nearMidpoint(int kept, int length) {
+    long leading = random.nextLong() >>> (Long.SIZE - kept) | 1L << (kept - 1);
+    long near = ((2 * leading + 1) << (length - kept - 1)) + random.nextInt(-1, 2);
+    return random.nextBoolean() ? near : -near;
+  }
+
+  private long anyInteger() {
+    return random.nextLong() >> random.nextInt(Long.SIZE);
   }
 
   private void addSpecials() {
@@ -90,9 +153,17 @@ final class HardOperands {
   private void add(double first, double second) {
     double a = rounded(first);
     double b = rounded(second);
-    triples[size++] = a;
-    triples[size++] = b;
-    triples[size++] = rounded(-a * b);
+    addBits(Arithmetic.bits(type, a), Arithmetic.bits(type, b), Arithmetic.bits(type, -a * b));
+  }
+
+  private void addBits(long a, long b, long c) {
+    cases[size++] = a;
+    cases[size++] = b;
+    cases[size++] = c;
+    cases[size++] =
+        random.nextBoolean()
+            ? anyInteger()
+            : nearMidpoint(precision, random.nextInt(precision + 1, Long.SIZE));
   }
 
   private double rounded(double x) {

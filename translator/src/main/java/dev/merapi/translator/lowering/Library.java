@@ -44,7 +44,21 @@ final class Library {
       String method,
       Type result,
       List<Value> arguments) {
-    Function function = compiled(owner(precision, family), method, result, arguments);
+    return call(builder, compiled(owner(precision, family), method, result, arguments), arguments);
+  }
+
+  /** Builds a call of the replacement for an instruction. */
+  static Value callSoftware(Builder builder, String method, Type result, List<Value> arguments) {
+    return call(builder, software(method, result, arguments), arguments);
+  }
+
+  /** The replacement for an instruction with operands of these values' types. */
+  static Function software(String method, Type result, List<Value> arguments) {
+    return compiled("SoftwareInstructions", method, result, arguments);
+  }
+
+  private static Value call(Builder builder, Function function, List<Value> arguments) {
+    Type result = function.resultTypes().get(0);
     List<Instruction> code = function.body().leading();
     boolean endsInBranch = MergeRareBranches.isRareBranch(code.get(code.size() - 1));
     if (code.size() > (endsInBranch ? INLINED_WITH_BRANCH : INLINED)) {

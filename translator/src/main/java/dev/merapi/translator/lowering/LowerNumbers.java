@@ -141,9 +141,6 @@ public final class LowerNumbers extends Rewriter {
     if (!inexact || target.has(rounding) || builder.position().fastMath()) {
       return null;
     }
-    return from == Type.F64
-        ? Library.call(builder, to, "Rounding", "fromDouble", to, List.of(value))
-        : Library.call(
-            builder, to, "Rounding", "fromLong", to, List.of(builder.convert(value, Type.I64)));
+    return Library.callSoftware(builder, Replacement.conversionTo(to), to, List.of(value));
   }
 }

@@ -1,5 +1,7 @@
 package dev.merapi.translator.spirv;
 
+import static org.lwjgl.util.spvc.Spv.SpvCapabilityDotProduct;
+import static org.lwjgl.util.spvc.Spv.SpvCapabilityDotProductInput4x8BitPacked;
 import static org.lwjgl.util.spvc.Spv.SpvCapabilityRoundingModeRTE;
 import static org.lwjgl.util.spvc.Spv.SpvCapabilitySignedZeroInfNanPreserve;
 import static org.lwjgl.util.spvc.Spv.SpvDecorationNoContraction;
@@ -37,25 +39,31 @@ import static org.lwjgl.util.spvc.Spv.SpvOpLogicalOr;
 import static org.lwjgl.util.spvc.Spv.SpvOpNot;
 import static org.lwjgl.util.spvc.Spv.SpvOpSConvert;
 import static org.lwjgl.util.spvc.Spv.SpvOpSDiv;
+import static org.lwjgl.util.spvc.Spv.SpvOpSDot;
 import static org.lwjgl.util.spvc.Spv.SpvOpSLessThan;
 import static org.lwjgl.util.spvc.Spv.SpvOpSLessThanEqual;
 import static org.lwjgl.util.spvc.Spv.SpvOpSMulExtended;
 import static org.lwjgl.util.spvc.Spv.SpvOpSNegate;
+import static org.lwjgl.util.spvc.Spv.SpvOpSUDot;
 import static org.lwjgl.util.spvc.Spv.SpvOpShiftLeftLogical;
 import static org.lwjgl.util.spvc.Spv.SpvOpShiftRightArithmetic;
 import static org.lwjgl.util.spvc.Spv.SpvOpShiftRightLogical;
 import static org.lwjgl.util.spvc.Spv.SpvOpTypeStruct;
 import static org.lwjgl.util.spvc.Spv.SpvOpUConvert;
 import static org.lwjgl.util.spvc.Spv.SpvOpUDiv;
+import static org.lwjgl.util.spvc.Spv.SpvOpUDot;
 import static org.lwjgl.util.spvc.Spv.SpvOpULessThan;
 import static org.lwjgl.util.spvc.Spv.SpvOpUMulExtended;
+import static org.lwjgl.util.spvc.Spv.SpvPackedVectorFormatPackedVectorFormat4x8Bit;
 
 import dev.merapi.translator.Feature;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.NativeFunction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Quirk;
+import dev.merapi.translator.ir.Signs;
 import dev.merapi.translator.ir.Type;
+import dev.merapi.translator.lowering.Replacement;
 
 /**
  * Emits arithmetic whose numbers have been lowered, so that each opcode is one SPIR-V instruction
@@ -83,7 +91,6 @@ final class ArithmeticEmitter {
         || instruction.results().size() != 1) {
       throw unsupported(instruction);
     }
-    Type from = instruction.operand(0).type();
     Type to = instruction.result().type();
     int[] operands = new int[instruction.operands().size()];
     for (int i = 0; i < operands.length; i++) {
@@ -95,6 +102,16 @@ final class ArithmeticEmitter {
     if (opcode == Opcode.BITCAST) {
       return code.value(SpvOpBitcast, shader.type(to), operands);
     }
+    Replacement replacement = Replacement.of(instruction);
+    return replacement == null
+        ? emit(instruction, operands)
+        : shader.orReplacement(code, replacement, operands, () -> emit(instruction, operands));
+  }
+
+  private int emit(Instruction instruction, int[] operands) {
+    Opcode opcode = instruction.opcode();
+    Type from = instruction.operand(0).type();
+    Type to = instruction.result().type();
     boolean strict = !instruction.position().fastMath();
     if (strict) {
       askForIeeeModes(from);
@@ -123,7 +140,7 @@ final class ArithmeticEmitter {
     return result;
   }
 
-  /** A device that does not offer a mode is taken to behave so anyway, as all known ones do. */
+  /** A device that does not promise to round to even must show in the self-test that it does. */
   private void askForIeeeModes(Type type) {
     if (!type.isFloating()) {
       return;
@@ -133,6 +150,8 @@ final class ArithmeticEmitter {
     if (shader.has(rounding)) {
       shader.require(rounding, SpvCapabilityRoundingModeRTE);
       module.executionMode(SpvExecutionModeRoundingModeRTE, bits);
+    } else if (!shader.isProbe()) {
+      shader.quirk(type == Type.F32 ? Quirk.EXACT_FLOAT_ARITHMETIC : Quirk.EXACT_DOUBLE_ARITHMETIC);
     }
     Feature specials =
         type == Type.F32 ? Feature.PRESERVE_SPECIALS_32 : Feature.PRESERVE_SPECIALS_64;
@@ -200,6 +219,7 @@ final class ArithmeticEmitter {
       case ABS -> code.glsl(Glsl.S_ABS, type, operands);
       case MIN -> code.glsl(Glsl.S_MIN, type, operands);
       case MAX -> code.glsl(Glsl.S_MAX, type, operands);
+      case PACKED_DOT -> packedDot(instruction.attribute(Signs.class), operands);
       case MUL_HIGH -> highHalf(SpvOpSMulExtended, type, operands);
       case UNSIGNED_MUL_HIGH -> highHalf(SpvOpUMulExtended, type, operands);
       // Both searches give -1 for zero.
@@ -216,6 +236,19 @@ final class ArithmeticEmitter {
               module.intConstant(Integer.SIZE));
       default -> code.value(integerOpcode(instruction), type, operands);
     };
+  }
+
+  private int packedDot(Signs signs, int[] operands) {
+    shader.require(Feature.INTEGER_DOT_PRODUCT, SpvCapabilityDotProduct);
+    module.capability(SpvCapabilityDotProductInput4x8BitPacked, "SPV_KHR_integer_dot_product");
+    int opcode =
+        switch (signs) {
+          case BOTH -> SpvOpSDot;
+          case NEITHER -> SpvOpUDot;
+          case FIRST -> SpvOpSUDot;
+        };
+    return code.integer(
+        opcode, Words.join(operands, SpvPackedVectorFormatPackedVectorFormat4x8Bit));
   }
 
   private int highHalf(int opcode, int type, int[] operands) {

@@ -1,5 +1,6 @@
 package dev.merapi.translator.spirv;
 
+import static org.lwjgl.util.spvc.Spv.SpvDecorationNoContraction;
 import static org.lwjgl.util.spvc.Spv.SpvOpBitFieldInsert;
 import static org.lwjgl.util.spvc.Spv.SpvOpBitFieldSExtract;
 import static org.lwjgl.util.spvc.Spv.SpvOpBitFieldUExtract;
@@ -8,14 +9,16 @@ import static org.lwjgl.util.spvc.Spv.SpvOpBitwiseAnd;
 import static org.lwjgl.util.spvc.Spv.SpvOpBitwiseOr;
 import static org.lwjgl.util.spvc.Spv.SpvOpCompositeExtract;
 import static org.lwjgl.util.spvc.Spv.SpvOpConstant;
-import static org.lwjgl.util.spvc.Spv.SpvOpConvertFToU;
-import static org.lwjgl.util.spvc.Spv.SpvOpFMul;
+import static org.lwjgl.util.spvc.Spv.SpvOpFAdd;
+import static org.lwjgl.util.spvc.Spv.SpvOpFSub;
 import static org.lwjgl.util.spvc.Spv.SpvOpIAdd;
+import static org.lwjgl.util.spvc.Spv.SpvOpShiftLeftLogical;
 import static org.lwjgl.util.spvc.Spv.SpvOpShiftRightLogical;
 import static org.lwjgl.util.spvc.Spv.SpvOpUGreaterThan;
 import static org.lwjgl.util.spvc.Spv.SpvOpULessThan;
 
 import dev.merapi.translator.ir.Kind;
+import dev.merapi.translator.ir.Quirk;
 import dev.merapi.translator.ir.Type;
 
 /** Converts between the values that the IR loads and stores, and the bits that an array holds. */
@@ -24,6 +27,10 @@ final class Elements {
   private static final int HALF_INFINITY = 0x7c00;
   private static final int HALF_NAN = 0x7e00;
   private static final int HALF_SIGN = 0x8000;
+  private static final int HALF_LEAST_NORMAL = 0x0400;
+
+  /** A subnormal half counts units of 2^-24, and so does the fraction of a float just over this. */
+  private static final int SHIFTER = Float.floatToRawIntBits(0.5f);
 
   /** How many more bits a float's fraction has than a half's. */
   private static final int DROPPED_BITS = 13;
@@ -58,11 +65,40 @@ final class Elements {
     int extract =
         kind == Kind.BYTE || kind == Kind.SHORT ? SpvOpBitFieldSExtract : SpvOpBitFieldUExtract;
     int bits = code.integer(extract, content, shift, width(kind));
-    if (kind != Kind.HALF) {
-      return bits;
-    }
-    int pair = code.glsl(Glsl.UNPACK_HALF2X16, module.vectorType(valueType(kind), 2), bits);
-    return code.value(SpvOpCompositeExtract, valueType(kind), pair, 0);
+    return kind == Kind.HALF ? fromHalf(bits) : bits;
+  }
+
+  private int fromHalf(int bits) {
+    int real = shader.type(Type.F32);
+    int pair = code.glsl(Glsl.UNPACK_HALF2X16, module.vectorType(real, 2), bits);
+    int unpacked = code.value(SpvOpCompositeExtract, real, pair, 0);
+    return shader.isProbe()
+        ? unpacked
+        : code.select(real, shader.quirk(Quirk.EXACT_HALF_CONVERSIONS), unpacked, widened(bits));
+  }
+
+  /** The value of a half, without the driver's instruction. */
+  private int widened(int bits) {
+    int integer = module.intType();
+    int real = shader.type(Type.F32);
+    int magnitude = code.withConstant(SpvOpBitwiseAnd, bits, HALF_SIGN - 1);
+    int isFinite = code.test(SpvOpULessThan, magnitude, module.intConstant(HALF_INFINITY));
+    int bias =
+        code.select(integer, isFinite, module.intConstant(REBIAS), module.intConstant(2 * REBIAS));
+    int normal =
+        code.integer(
+            SpvOpIAdd, code.withConstant(SpvOpShiftLeftLogical, magnitude, DROPPED_BITS), bias);
+    int shifted = code.value(SpvOpBitcast, real, code.withConstant(SpvOpIAdd, magnitude, SHIFTER));
+    int subnormal =
+        code.value(SpvOpFSub, real, shifted, module.constant(SpvOpConstant, real, SHIFTER));
+    int isSmall = code.test(SpvOpULessThan, magnitude, module.intConstant(HALF_LEAST_NORMAL));
+    int size = code.select(integer, isSmall, code.integer(SpvOpBitcast, subnormal), normal);
+    int sign = code.withConstant(SpvOpBitwiseAnd, bits, HALF_SIGN);
+    return code.value(
+        SpvOpBitcast,
+        real,
+        code.integer(
+            SpvOpBitwiseOr, size, code.withConstant(SpvOpShiftLeftLogical, sign, Short.SIZE)));
   }
 
   /**
@@ -118,15 +154,12 @@ final class Elements {
             code.withConstant(SpvOpShiftRightLogical, rounded, DROPPED_BITS),
             module.intConstant(HALF_INFINITY));
 
-    // A subnormal half counts units of 2^-24.
-    int scale = module.constant(SpvOpConstant, real, Float.floatToRawIntBits(0x1p24f));
     int smallestNormal = module.intConstant(Float.floatToRawIntBits(0x1p-14f));
     int small =
         code.value(SpvOpBitcast, real, code.glsl(Glsl.U_MIN, integer, magnitude, smallestNormal));
-    int subnormal =
-        code.integer(
-            SpvOpConvertFToU,
-            code.glsl(Glsl.ROUND_EVEN, real, code.value(SpvOpFMul, real, small, scale)));
+    int shifted = code.value(SpvOpFAdd, real, small, module.constant(SpvOpConstant, real, SHIFTER));
+    module.decorate(shifted, SpvDecorationNoContraction);
+    int subnormal = code.withConstant(SpvOpIAdd, code.integer(SpvOpBitcast, shifted), -SHIFTER);
 
     int number =
         code.select(

@@ -3,26 +3,18 @@ package dev.merapi.translator.spirv;
 import static org.lwjgl.util.spvc.Spv.SpvBuiltInLocalInvocationId;
 import static org.lwjgl.util.spvc.Spv.SpvBuiltInLocalInvocationIndex;
 import static org.lwjgl.util.spvc.Spv.SpvBuiltInWorkgroupId;
-import static org.lwjgl.util.spvc.Spv.SpvCapabilityDotProduct;
-import static org.lwjgl.util.spvc.Spv.SpvCapabilityDotProductInput4x8BitPacked;
 import static org.lwjgl.util.spvc.Spv.SpvOpCompositeExtract;
 import static org.lwjgl.util.spvc.Spv.SpvOpFunctionCall;
 import static org.lwjgl.util.spvc.Spv.SpvOpIAdd;
 import static org.lwjgl.util.spvc.Spv.SpvOpLine;
 import static org.lwjgl.util.spvc.Spv.SpvOpLoad;
-import static org.lwjgl.util.spvc.Spv.SpvOpSDot;
-import static org.lwjgl.util.spvc.Spv.SpvOpSUDot;
 import static org.lwjgl.util.spvc.Spv.SpvOpTypeStruct;
-import static org.lwjgl.util.spvc.Spv.SpvOpUDot;
-import static org.lwjgl.util.spvc.Spv.SpvPackedVectorFormatPackedVectorFormat4x8Bit;
 
-import dev.merapi.translator.Feature;
 import dev.merapi.translator.ir.Fence;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Position;
 import dev.merapi.translator.ir.Quirk;
-import dev.merapi.translator.ir.Signs;
 import dev.merapi.translator.ir.SubgroupUse;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.program.Abi;
@@ -94,7 +86,10 @@ final class FunctionEmitter {
     List<Value> parameters = function.parameters();
     if (isShaderBody()) {
       for (int i = 0; i < parameters.size(); i++) {
-        values.define(parameters.get(i), shader.parameters.argument(code, i));
+        int[] ids = shader.parameters.argument(code, i);
+        boolean isArray = parameters.get(i).type().isArray();
+        values.define(
+            parameters.get(i), isArray ? memory.perLane(ArrayIds.of(ids)).toArray() : ids);
       }
     } else {
       values.define(parameters, code.parameters());
@@ -137,7 +132,6 @@ final class FunctionEmitter {
           values.define(instruction.result(), result);
         }
       }
-      case PACKED_DOT -> values.define(instruction.result(), packedDot(instruction));
       case LOCAL_INDEX ->
           values.define(
               instruction.result(),
@@ -163,20 +157,6 @@ final class FunctionEmitter {
       String file = position.file() == null ? position.className() : position.file();
       code.effect(SpvOpLine, module.string(file), position.line(), /* column */ 0);
     }
-  }
-
-  private int packedDot(Instruction dot) {
-    shader.require(Feature.INTEGER_DOT_PRODUCT, SpvCapabilityDotProduct);
-    module.capability(SpvCapabilityDotProductInput4x8BitPacked, "SPV_KHR_integer_dot_product");
-    int opcode =
-        switch (dot.attribute(Signs.class)) {
-          case BOTH -> SpvOpSDot;
-          case NEITHER -> SpvOpUDot;
-          case FIRST -> SpvOpSUDot;
-        };
-    return code.integer(
-        opcode,
-        Words.join(values.ids(dot.operands()), SpvPackedVectorFormatPackedVectorFormat4x8Bit));
   }
 
   private int groupId(int axis) {

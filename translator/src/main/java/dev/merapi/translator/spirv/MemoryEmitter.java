@@ -143,16 +143,24 @@ final class MemoryEmitter {
             SpvOpUConvert,
             code.value(SpvOpCompositeExtract, wide, pair, Abi.ROW_LENGTH / Long.BYTES));
     int start = code.value(SpvOpCompositeExtract, wide, pair, 0);
-    return ArrayIds.global(module, perLane(start), length);
+    return perLane(ArrayIds.global(module, start, length));
   }
 
-  /** The same address, which a driver with the quirk must load through lane by lane. */
-  private int perLane(int address) {
+  /**
+   * The same global array, at an address that a driver with the quirk takes to differ by lane.
+   *
+   * <p>Lavapipe runs code that no lane has reached, with whatever its registers hold. It masks a
+   * load only if the lanes' addresses may differ, and every address is derived from one of these.
+   */
+  ArrayIds perLane(ArrayIds array) {
     int lane =
         code.integer(SpvOpLoad, module.builtIn(SpvBuiltInLocalInvocationIndex, module.intType()));
     int zero =
         code.integer(SpvOpBitwiseAnd, lane, values.hiddenZero(Type.I32, Quirk.LOADS_WHEN_INACTIVE));
-    return shader.globalMemory.address(code, address, zero, 1);
+    int wide = module.intType(Long.SIZE);
+    int address =
+        code.value(SpvOpIAdd, wide, array.address(), code.value(SpvOpUConvert, wide, zero));
+    return ArrayIds.global(module, address, array.length());
   }
 
   /** The variables that an array may be, followed by null if it may be in global memory. */

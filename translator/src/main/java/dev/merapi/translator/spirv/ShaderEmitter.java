@@ -8,8 +8,10 @@ import static org.lwjgl.util.spvc.Spv.SpvCapabilityPhysicalStorageBufferAddresse
 import static org.lwjgl.util.spvc.Spv.SpvCapabilityShader;
 import static org.lwjgl.util.spvc.Spv.SpvDecorationBuiltIn;
 import static org.lwjgl.util.spvc.Spv.SpvExecutionModeLocalSize;
+import static org.lwjgl.util.spvc.Spv.SpvOpFunctionCall;
 import static org.lwjgl.util.spvc.Spv.SpvOpShiftRightLogical;
 import static org.lwjgl.util.spvc.Spv.SpvOpSpecConstantComposite;
+import static org.lwjgl.util.spvc.Spv.SpvSelectionControlMaskNone;
 
 import dev.merapi.translator.Feature;
 import dev.merapi.translator.Target;
@@ -20,6 +22,8 @@ import dev.merapi.translator.ir.Quirk;
 import dev.merapi.translator.ir.SubgroupUse;
 import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.lowering.QuirkProbe;
+import dev.merapi.translator.lowering.Replacement;
 import dev.merapi.translator.program.Abi;
 import dev.merapi.translator.program.Code;
 import dev.merapi.translator.program.Shader;
@@ -32,6 +36,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntSupplier;
 
 /**
  * Emits one shader's module, and holds what its functions share.
@@ -205,6 +210,27 @@ final class ShaderEmitter {
   int quirk(Quirk quirk) {
     quirks.add(quirk);
     return module.specialisedFlag(quirk.ordinal());
+  }
+
+  /** Whether this shader is the self-test, which must meet the driver's own instructions. */
+  boolean isProbe() {
+    return signature.position().className().equals(QuirkProbe.CLASS_NAME);
+  }
+
+  /** The result of an instruction, or of its replacement if the self-test finds it wrong. */
+  int orReplacement(
+      FunctionBuilder code, Replacement replacement, int[] operands, IntSupplier instruction) {
+    if (isProbe()) {
+      return instruction.getAsInt();
+    }
+    int type = type(replacement.result());
+    int callee = function(replacement.function()).id;
+    return code.ifElse(
+            quirk(replacement.quirk()),
+            SpvSelectionControlMaskNone,
+            new int[] {type},
+            () -> new int[] {instruction.getAsInt()},
+            () -> new int[] {code.value(SpvOpFunctionCall, type, Words.join(callee, operands))})[0];
   }
 
   /** An integer zero that no driver can see to be one: the sign of the site base. */

@@ -3,6 +3,7 @@ package dev.merapi.translator.library;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.fail;
 
+import dev.merapi.translator.Target;
 import dev.merapi.translator.ir.Arithmetic;
 import dev.merapi.translator.ir.Quirk;
 import dev.merapi.translator.ir.Type;
@@ -169,8 +170,11 @@ class LibraryTest {
   void rootsAndQuotientsNextToAMidpointRoundCorrectly(boolean fused) {
     imitate(fused);
     for (Type type : List.of(Type.F32, Type.F64)) {
-      long[] operands = new QuirkProbe(type).operands();
-      for (int i = 0; i < operands.length; i += 3) {
+      long[] operands =
+          new QuirkProbe(
+                  type == Type.F32 ? Quirk.Probe.FLOATS : Quirk.Probe.DOUBLES, Target.MINIMAL)
+              .operands();
+      for (int i = 0; i < operands.length; i += 4) {
         // Scaled to near 1, where the quick forms apply.
         double a = Arithmetic.number(type, operands[i]) * (type == Type.F32 ? 0x1p-48 : 1);
         double b = Arithmetic.number(type, operands[i + 1]);
@@ -211,9 +215,25 @@ class LibraryTest {
       assertThat(DoubleRounding.toLong(x)).isEqualTo((long) x);
       assertThat(FloatRounding.toInt((float) x)).isEqualTo((int) (float) x);
       assertThat(FloatRounding.toLong((float) x)).isEqualTo((long) (float) x);
-      compare("d2f", x, 0, (float) x, FloatRounding.fromDouble(x), 0);
-      compare("l2f", (double) n, 0, (float) n, FloatRounding.fromLong(n), 0);
-      compare("l2d", (double) n, 0, (double) n, DoubleRounding.fromLong(n), 0);
+      compare("d2f", x, 0, (float) x, SoftwareInstructions.toFloat(x), 0);
+      compare("l2f", (double) n, 0, (float) n, SoftwareInstructions.toFloat(n), 0);
+      compare("l2d", (double) n, 0, (double) n, SoftwareInstructions.toDouble(n), 0);
+    }
+  }
+
+  @Test
+  void replacementsGiveTheJvmsBits() {
+    unary("floor", 0, Math::floor, SoftwareInstructions::floor, SoftwareInstructions::floor);
+    unary("ceil", 0, Math::ceil, SoftwareInstructions::ceil, SoftwareInstructions::ceil);
+    unary("rint", 0, Math::rint, SoftwareInstructions::rint, SoftwareInstructions::rint);
+    for (int i = 0; i < SAMPLES; i++) {
+      long b = (random.nextLong() >>> random.nextInt(64)) | 1L << random.nextInt(64);
+      b = i % 3 == 0 ? Long.highestOneBit(b) + random.nextInt(2) : b;
+      long a = random.nextLong();
+      a = i % 2 == 0 ? a : Long.divideUnsigned(a, b) * b - random.nextInt(2);
+      assertThat(SoftwareInstructions.divide(a, b)).isEqualTo(a / b);
+      assertThat(SoftwareInstructions.divideUnsigned(a, b)).isEqualTo(Long.divideUnsigned(a, b));
+      assertThat(SoftwareInstructions.multiplyHigh(a, b)).isEqualTo(Math.multiplyHigh(a, b));
     }
   }
 
