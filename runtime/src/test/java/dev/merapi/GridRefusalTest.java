@@ -116,6 +116,19 @@ class GridRefusalTest {
   }
 
   @Test
+  void aSharedArrayThatSomeIterationsKeep() {
+    assertRefused(
+        Diagnostic.SHARED_ARRAY_KEPT,
+        (g, data) -> {
+          int[][] rows = new int[3][];
+          for (int i = 0; i < data.length; i++) {
+            rows[i] = g.sharedInts(4);
+          }
+          data[0] = rows[0][0]++ + rows[1][0];
+        });
+  }
+
+  @Test
   void aMatrixThatOnlySomeLanesWorkOn() {
     assumeTrue(Gpu.device().subgroupSize() > 1, "one lane cannot diverge");
     assertRefused(

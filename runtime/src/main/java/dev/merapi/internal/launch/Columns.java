@@ -25,10 +25,16 @@ final class Columns {
     final List<Step> steps;
 
     final Column column;
+    final Type type;
     final Object values;
     boolean written;
 
-    private Gathered(@Nullable Object[] elements, List<Step> steps, Column column, Object values) {
+    /** The values as they were gathered, if the kernel may change them and they go back singly. */
+    @Nullable Object original;
+
+    private Gathered(
+        @Nullable Object[] elements, List<Step> steps, Column column, Type type, Object values) {
+      this.type = type;
       this.elements = elements;
       this.steps = steps;
       this.column = column;
@@ -109,7 +115,7 @@ final class Columns {
   /** Returns a column that is an array or an object. */
   @Nullable Object gather(@Nullable Object root, Column column, Type type) {
     return leadingFields(column.steps()) == column.steps().size()
-        ? follow(root, column)
+        ? ArrayClasses.orNull(follow(root, column), type)
         : gather(root, column.steps(), column, type);
   }
 
@@ -117,20 +123,34 @@ final class Columns {
       @Nullable Object start, List<Step> steps, Column column, Type type) {
     int fields = leadingFields(steps);
     Object reached = fields == 0 ? start : path(steps.subList(0, fields)).end(start);
-    if (fields == steps.size() || !(reached instanceof Object[] elements)) {
-      return reached;
+    if (fields == steps.size()) {
+      return ArrayClasses.orNull(reached, type);
+    }
+    if (!(reached instanceof Object[] elements)) {
+      return null;
     }
     List<Step> rest = steps.subList(fields + 1, steps.size());
-    Gathered gathered = known(elements, rest, column);
+    Gathered gathered = known(elements, rest, column, type);
     if (gathered == null) {
-      gathered = new Gathered(elements, rest, column, collect(elements, rest, column, type));
+      gathered = new Gathered(elements, rest, column, type, collect(elements, rest, column, type));
       gatheredFrom(elements).add(gathered);
     } else if (column.written() && !gathered.written && !gathered.isLeaf()) {
       // The rows are all known too, and must learn that they are written.
       collect(elements, rest, column, type);
     }
-    gathered.written |= column.written();
+    if (column.written() && !gathered.written) {
+      gathered.written = true;
+      if (gathered.isLeaf() && !isComponent(gathered)) {
+        gathered.original = HeapArrays.allocate(type.kind(), elements.length);
+        System.arraycopy(gathered.values, 0, gathered.original, 0, elements.length);
+      }
+    }
     return gathered.values;
+  }
+
+  /** A record's components go back with the record, if it was replaced. */
+  private boolean isComponent(Gathered gathered) {
+    return !gathered.steps.isEmpty() && space.get(gathered.lastStep().owner()).isRecord();
   }
 
   private Object collect(@Nullable Object[] elements, List<Step> steps, Column column, Type type) {
@@ -145,7 +165,7 @@ final class Columns {
     // A value's own field is read last and apart, so that a primitive needs no box.
     int shared = column.part() == Column.Part.VALUE ? Math.max(steps.size() - 1, 0) : steps.size();
     @Nullable Object[] starts = ends(elements, steps.subList(0, shared));
-    Gathered rest = new Gathered(starts, steps.subList(shared, steps.size()), column, values);
+    Gathered rest = new Gathered(starts, steps.subList(shared, steps.size()), column, type, values);
     if (column.part() == Column.Part.IDENTITY) {
       fill(rest, type.kind(), 0, elements.length);
     } else {
@@ -165,6 +185,13 @@ final class Columns {
 
   /** Fills in a column that is at most one step from its elements. */
   private void fill(Gathered gathered, Kind kind, int from, int to) {
+    // Nearly every kernel wants this column, so it has a loop of its own.
+    if (gathered.column.part() == Column.Part.STATE && gathered.values instanceof byte[] states) {
+      for (int index = from; index < to; index++) {
+        states[index] = (byte) (gathered.elements[index] == null ? 0 : 1);
+      }
+      return;
+    }
     FieldPath path = path(gathered.steps);
     for (int index = from; index < to; ) {
       Object holder = gathered.elements[index];
@@ -189,7 +216,15 @@ final class Columns {
   }
 
   private static boolean isBox(@Nullable Object value) {
-    return value instanceof Number || value instanceof Boolean || value instanceof Character;
+    // The methods of any other Number are code that the kernel may never run.
+    return value instanceof Integer
+        || value instanceof Double
+        || value instanceof Float
+        || value instanceof Long
+        || value instanceof Short
+        || value instanceof Byte
+        || value instanceof Boolean
+        || value instanceof Character;
   }
 
   private int identity(Object object) {
@@ -210,9 +245,10 @@ final class Columns {
     return -1;
   }
 
-  private @Nullable Gathered known(Object elements, List<Step> steps, Column column) {
+  private @Nullable Gathered known(Object elements, List<Step> steps, Column column, Type type) {
     for (Gathered gathered : gatheredFrom(elements)) {
-      if (gathered.column.part() == column.part()
+      if (gathered.type == type
+          && gathered.column.part() == column.part()
           && gathered.column.classes().equals(column.classes())
           && gathered.steps.size() == steps.size()
           && startsWith(gathered.steps, steps)) {

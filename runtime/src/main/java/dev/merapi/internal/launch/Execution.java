@@ -28,6 +28,7 @@ final class Execution implements Host {
   private final Launch launch;
   private final Variant.Workspace workspace;
   private @Nullable Object result;
+  private @Nullable Scatter scatter;
   private @Nullable PrintLog printLog;
   private @Nullable TunedRun tuned;
   private boolean timed;
@@ -56,6 +57,7 @@ final class Execution implements Host {
       }
       if (variant.effects().scatters()) {
         new SingleCopies(objects).require(columns);
+        scatter = new Scatter(columns);
       }
     } finally {
       variant.giveBack(workspace);
@@ -75,8 +77,8 @@ final class Execution implements Host {
   /** Stores what the kernel wrote to objects, and returns its value. The engine must be done. */
   @Nullable Object commit() {
     objects.commit();
-    if (variant.effects().scatters()) {
-      new Scatter(columns, variant.space()).run();
+    if (scatter != null) {
+      scatter.run();
     }
     return result;
   }

@@ -61,6 +61,15 @@ public final class Members {
     return type.getName().replace('.', '/');
   }
 
+  /** Runs a class's static initialiser, unless it has run. */
+  static void initialize(Class<?> type) {
+    try {
+      Class.forName(type.getName(), true, type.getClassLoader());
+    } catch (ClassNotFoundException e) {
+      throw new LinkageError("The loader of " + type + " does not find it", e);
+    }
+  }
+
   /** Makes a member accessible, or says which package its module must open. */
   public static <T extends AccessibleObject & Member> T open(T member) {
     if (member.trySetAccessible()) {

@@ -78,8 +78,13 @@ final class Movers {
       MethodHandle mover, @Nullable Object[] holders, Object column, int from, int to) {
     int index = from;
     try {
-      for (; index < to && type.isInstance(holders[index]); index++) {
-        mover.invokeExact(column, index, holders[index]);
+      for (; index < to; index++) {
+        // Read once: another thread may replace an element that the kernel does not use.
+        Object holder = holders[index];
+        if (!type.isInstance(holder)) {
+          break;
+        }
+        mover.invokeExact(column, index, holder);
       }
     } catch (Throwable e) {
       throw Faults.rethrow(e);
@@ -128,6 +133,7 @@ final class Movers {
     Class<?>[] types = new Class<?>[components.length];
     Arrays.setAll(types, place -> components[place].getType());
     Constructor<?> canonical = Members.constructor(type, types);
+    Members.initialize(type);
     try {
       MethodHandle make = MethodHandles.lookup().unreflectConstructor(canonical);
       make = MethodHandles.dropArguments(make, types.length, int.class, Object[].class);

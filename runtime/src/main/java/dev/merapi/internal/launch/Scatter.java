@@ -7,129 +7,165 @@ import dev.merapi.translator.ir.Column;
 import java.lang.reflect.Field;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Puts the {@link Columns} that a kernel wrote back into the objects that they came from. */
+/**
+ * Puts what a kernel changed in its {@link Columns} back into the objects. Nothing else is stored,
+ * since other threads may be using the rest.
+ */
 final class Scatter {
-  private final Columns columns;
-  private final ClassSpace space;
+  /** The work on the columns of one array. */
+  private record Target(int length, List<Chunks.Walk> columns) {}
 
-  Scatter(Columns columns, ClassSpace space) {
-    this.columns = columns;
-    this.space = space;
+  /** Stores the values at one index and some that follow, and returns the first index left. */
+  private interface Store {
+    int from(int index, int limit);
   }
 
-  /** Stores every written column. */
-  void run() {
+  private final Columns columns;
+  private final List<Target> targets = new ArrayList<>();
+
+  /** Finds and initialises all that {@link #run} needs, while a failure still leaves no trace. */
+  Scatter(Columns columns) {
+    this.columns = columns;
     for (List<Gathered> ofArray : columns.byArray()) {
-      List<Gathered> written = new ArrayList<>();
+      List<Chunks.Walk> walks = new ArrayList<>();
       for (Gathered gathered : ofArray) {
-        // A record's components go back with the record, if it was replaced.
-        if (gathered.written && gathered.isLeaf() && !isComponent(gathered)) {
-          written.add(gathered);
+        Object original = gathered.original;
+        if (original != null && !gathered.steps.isEmpty()) {
+          walks.add(
+              (from, to) ->
+                  storeChanges(gathered.values, original, intoFields(gathered), from, to));
+        } else if (original != null) {
+          Store store = intoElements(gathered, ofArray);
+          if (store != null) {
+            walks.add((from, to) -> storeChanges(gathered.values, original, store, from, to));
+          }
         }
       }
-      if (!written.isEmpty()) {
-        // A chunk's objects stay in the cache from one column to the next.
-        Chunks.run(
-            written.get(0).elements.length,
-            (from, to) -> written.forEach(gathered -> putBack(gathered, ofArray, from, to)));
+      if (!walks.isEmpty()) {
+        targets.add(new Target(ofArray.get(0).elements.length, walks));
       }
     }
   }
 
-  private boolean isComponent(Gathered gathered) {
-    return !gathered.steps.isEmpty() && space.get(gathered.lastStep().owner()).isRecord();
+  /** Stores every change. */
+  void run() {
+    for (Target target : targets) {
+      // A chunk's objects stay in the cache from one column to the next.
+      Chunks.run(target.length, (from, to) -> target.columns.forEach(walk -> walk.run(from, to)));
+    }
   }
 
-  private void putBack(Gathered gathered, List<Gathered> siblings, int from, int to) {
-    if (gathered.steps.isEmpty()) {
-      Class<?> type = gathered.elements.getClass().getComponentType();
-      IntFunction<@Nullable Object> values = null;
-      for (int index = from; index < to; index++) {
-        if (!isKept(gathered, index)) {
-          values = values == null ? reader(gathered, type, siblings) : values;
-          gathered.elements[index] = values.apply(index);
-        }
+  private static void storeChanges(Object values, Object original, Store store, int from, int to) {
+    for (int index = from; index < to; index++) {
+      int end = firstUnchanged(values, original, index, to);
+      while (index < end) {
+        index = store.from(index, end);
+      }
+    }
+  }
+
+  /** The commonest columns have loops of their own, which spare a type test for each element. */
+  private static int firstUnchanged(Object values, Object original, int from, int to) {
+    int index = from;
+    if (values instanceof float[] now && original instanceof float[] then) {
+      while (index < to
+          && Float.floatToRawIntBits(now[index]) != Float.floatToRawIntBits(then[index])) {
+        index++;
+      }
+    } else if (values instanceof double[] now && original instanceof double[] then) {
+      while (index < to
+          && Double.doubleToRawLongBits(now[index]) != Double.doubleToRawLongBits(then[index])) {
+        index++;
       }
     } else {
-      putInFields(gathered, siblings, from, to);
+      while (index < to && HeapArrays.load(values, index) != HeapArrays.load(original, index)) {
+        index++;
+      }
     }
+    return index;
   }
 
-  private void putInFields(Gathered gathered, List<Gathered> siblings, int from, int to) {
+  private Store intoFields(Gathered gathered) {
     FieldPath path = columns.path(gathered.steps);
-    IntFunction<@Nullable Object> values = null;
-    for (int index = from; index < to; index++) {
+    return (index, limit) -> {
       Object holder = path.holder(gathered.elements[index]);
       Field field = path.lastField(holder);
-      if (field == null || isKept(gathered, index)) {
-        continue;
+      if (field != null && gathered.steps.size() == 1 && gathered.hasTypeOf(field)) {
+        return Movers.write(field, gathered.elements, gathered.values, index, limit);
+      } else if (field != null) {
+        long bits = HeapArrays.load(gathered.values, index);
+        Members.write(field, holder, Scalars.box(bits, field.getType()));
       }
-      if (gathered.steps.size() == 1 && gathered.hasTypeOf(field)) {
-        index = Movers.write(field, gathered.elements, gathered.values, index, to) - 1;
-      } else {
-        values = values == null ? reader(gathered, field.getType(), siblings) : values;
-        Members.write(field, holder, values.apply(index));
-      }
+      return index + 1;
+    };
+  }
+
+  /**
+   * Null for a row of another class, which shares a table with those that the kernel stores into.
+   */
+  private static @Nullable Store intoElements(Gathered gathered, List<Gathered> siblings) {
+    Class<?> type = gathered.elements.getClass().getComponentType();
+    if (gathered.column.part() != partFor(type)) {
+      return null;
     }
+    IntFunction<@Nullable Object> values = reader(gathered, type, siblings);
+    return (index, limit) -> {
+      for (int next = index; next < limit; next++) {
+        gathered.elements[next] = values.apply(next);
+      }
+      return limit;
+    };
   }
 
-  /** Whether the kernel left the record that was there. */
-  private static boolean isKept(Gathered gathered, int index) {
-    return gathered.column.part() == Column.Part.STATE
-        && HeapArrays.load(gathered.values, index) == 1;
+  private static Column.Part partFor(Class<?> type) {
+    if (type.isEnum()) {
+      return Column.Part.ORDINAL;
+    }
+    return type.isRecord() ? Column.Part.STATE : Column.Part.VALUE;
   }
 
-  /** Returns what makes the Java value, of a declared type, that a column holds at an index. */
-  private IntFunction<@Nullable Object> reader(
+  /** Returns what makes the enum or the record that a column holds at an index. */
+  private static IntFunction<@Nullable Object> reader(
       Gathered gathered, Class<?> type, List<Gathered> siblings) {
     Object values = gathered.values;
-    if (values instanceof Object[] references) {
-      return index -> references[index];
-    }
-    if (gathered.column.part() == Column.Part.STATE) {
-      IntFunction<Object> records = recordReader(gathered.steps, type, siblings);
-      return index -> HeapArrays.load(values, index) == 0 ? null : records.apply(index);
-    }
-    if (gathered.column.part() == Column.Part.ORDINAL) {
+    if (type.isEnum()) {
+      Members.initialize(type);
       Object[] constants = type.getEnumConstants();
       return index -> {
         int ordinal = (int) HeapArrays.load(values, index);
         return ordinal < 0 ? null : constants[ordinal];
       };
     }
-    Class<?> primitive = type.isPrimitive() ? type : values.getClass().getComponentType();
-    return index -> Scalars.box(HeapArrays.load(values, index), primitive);
-  }
-
-  private IntFunction<Object> recordReader(
-      List<Step> steps, Class<?> declared, List<Gathered> siblings) {
-    Class<?> type = declared;
-    Map<String, Gathered> byComponent = new HashMap<>();
-    for (Gathered sibling : siblings) {
-      if (sibling.steps.size() == steps.size() + 1 && Columns.startsWith(sibling.steps, steps)) {
-        Step step = sibling.steps.get(steps.size());
-        // Another fact about a component may have been gathered only to be read.
-        if (sibling.written || !byComponent.containsKey(step.name())) {
-          byComponent.put(step.name(), sibling);
-        }
-        type = space.get(step.owner());
-      }
-    }
     List<Object> components = new ArrayList<>();
     for (RecordComponent component : type.getRecordComponents()) {
-      Gathered column = byComponent.get(component.getName());
+      Gathered column = writtenColumn(component, gathered.steps, siblings);
       if (column == null) {
-        throw new IllegalStateException("The plan gathered no column for " + component);
+        // Storing a record writes all its components, so the kernel stores only null here.
+        return index -> null;
       }
       Class<?> held = component.getType();
       components.add(held.isPrimitive() ? column.values : reader(column, held, siblings));
     }
-    return Movers.records(type, components.toArray());
+    IntFunction<Object> records = Movers.records(type, components.toArray());
+    return index -> HeapArrays.load(values, index) == 0 ? null : records.apply(index);
+  }
+
+  private static @Nullable Gathered writtenColumn(
+      RecordComponent component, List<Step> record, List<Gathered> siblings) {
+    List<Step> steps = new ArrayList<>(record);
+    steps.add(new Step(Members.internalName(component.getDeclaringRecord()), component.getName()));
+    for (Gathered sibling : siblings) {
+      if (sibling.written
+          && sibling.column.part() == partFor(component.getType())
+          && sibling.steps.size() == steps.size()
+          && Columns.startsWith(sibling.steps, steps)) {
+        return sibling;
+      }
+    }
+    return null;
   }
 }

@@ -62,8 +62,10 @@ final class SingleCopies {
     if (!users.isEmpty()) {
       holders.add(users.toArray());
     }
-    for (Object holder : repeats.computeIfAbsent(holders, SingleCopies::repeatsAmong)) {
-      if (step.lastField(holder) != null) {
+    Set<Object> repeated = repeats.computeIfAbsent(holders, SingleCopies::repeatsAmong);
+    // An object may be shared freely among the copies that are only read.
+    for (int copy = 0; copy < copies.size() && !repeated.isEmpty(); copy++) {
+      if (copies.get(copy).written && anyHasField(holders.get(copy), repeated, step)) {
         throw new IllegalArgumentException(
             "The kernel writes the field "
                 + field.getName()
@@ -72,6 +74,16 @@ final class SingleCopies {
                 + " twice. Give each element an object of its own, and pass it only there.");
       }
     }
+  }
+
+  private static boolean anyHasField(
+      @Nullable Object[] holders, Set<Object> among, FieldPath step) {
+    for (Object holder : holders) {
+      if (step.lastField(holder) != null && among.contains(holder)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static @Nullable Field fieldOfAny(List<@Nullable Object[]> holders, FieldPath step) {

@@ -135,10 +135,8 @@ final class Allocations {
       localLengths.add(length.bits());
     }
     Type type = Descriptors.type(className);
-    return new Array(
-        className,
-        machine.builder.emit(Opcode.NEW_ARRAY, Allocation.ZEROED, type, length),
-        onDevice);
+    Value array = machine.builder.emit(Opcode.NEW_ARRAY, Allocation.ZEROED, type, length);
+    return machine.references.identities.made(new Array(className, array, onDevice));
   }
 
   private boolean isTable(String className, List<Value> lengths) {

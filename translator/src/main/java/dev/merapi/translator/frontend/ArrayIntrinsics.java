@@ -19,6 +19,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The methods of device arrays, and the JDK's ways to copy and fill arrays. */
@@ -66,7 +67,7 @@ final class ArrayIntrinsics {
       return arrays.onDeviceArray(call, device);
     }
     return call.name().equals("clone")
-        ? arrays.resized(array, arrays.elements.lengthOf(array))
+        ? arrays.withOwnClass(array, own -> arrays.resized(own, arrays.elements.lengthOf(own)))
         : null;
   }
 
@@ -94,7 +95,8 @@ final class ArrayIntrinsics {
   }
 
   private static Array asPlain(Array array) {
-    return new Array(plainClass(array.value().type().kind()), array.value());
+    return new Array(plainClass(array.value().type().kind()), array.value())
+        .identifiedBy(array.identities());
   }
 
   private JavaValue copyWhole(CallSite call, Array device) {
@@ -132,7 +134,8 @@ final class ArrayIntrinsics {
             builder.and(builder.le(ZERO, from), builder.le(from, to)), builder.le(to, length));
     String message = "Range [{}, {}) out of bounds for length {}";
     check(inside, "java.lang.IndexOutOfBoundsException", message, from, to, length);
-    return new Array(array.className(), builder.emit(Opcode.SLICE, array.value(), from, to));
+    return machine.references.identities.made(
+        new Array(array.className(), builder.emit(Opcode.SLICE, array.value(), from, to)));
   }
 
   private void check(Value condition, String exception, String message, Value... arguments) {
@@ -163,8 +166,18 @@ final class ArrayIntrinsics {
         });
   }
 
+  /** Applies an operation to an array as one of its actual class, which a copy has too. */
+  private JavaValue withOwnClass(JavaValue reference, UnaryOperator<JavaValue> operation) {
+    return machine.references.access(
+        reference,
+        array ->
+            array instanceof HostObject unknown && !machine.hostClasses.isExact(unknown)
+                ? machine.hostClasses.dispatch(unknown, exact -> withOwnClass(exact, operation))
+                : operation.apply(array));
+  }
+
   private JavaValue copyOf(CallSite call) {
-    return machine.references.access(call.argument(0), array -> resized(array, call.value(1)));
+    return withOwnClass(call.argument(0), array -> resized(array, call.value(1)));
   }
 
   /** The JDK's own code may clone instead, and so loses a length that is constant. */
@@ -173,7 +186,7 @@ final class ArrayIntrinsics {
     Value to = call.value(2);
     Value length = difference(to, from);
     check(builder.le(ZERO, length), ILLEGAL_ARGUMENT, "{} > {}", from, to);
-    return machine.references.access(
+    return withOwnClass(
         call.argument(0),
         array -> {
           JavaValue copy = machine.allocations.array(array.className(), List.of(length));

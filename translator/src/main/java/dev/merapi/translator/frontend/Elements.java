@@ -2,6 +2,7 @@ package dev.merapi.translator.frontend;
 
 import dev.merapi.translator.Diagnostic;
 import dev.merapi.translator.frontend.JavaValue.Array;
+import dev.merapi.translator.frontend.JavaValue.EnumConstant;
 import dev.merapi.translator.frontend.JavaValue.Frozen;
 import dev.merapi.translator.frontend.JavaValue.HostObject;
 import dev.merapi.translator.frontend.JavaValue.Mutable;
@@ -53,9 +54,12 @@ final class Elements {
     if (array instanceof Array plain) {
       return plain.value().type().rank() == 1
           ? new Primitive(machine.builder.emit(Opcode.LOAD, place(plain, index)))
-          : new Array(
-              Descriptors.className(Descriptors.element(plain.className())),
-              machine.builder.emit(Opcode.ROW, plain.value(), index));
+          : machine.references.identities.row(
+              new Array(
+                  Descriptors.className(Descriptors.element(plain.className())),
+                  machine.builder.emit(Opcode.ROW, plain.value(), index)),
+              plain,
+              index);
     } else if (array instanceof Mutable small) {
       List<JavaValue> contents = machine.state.contents(small);
       return machine.control.chooseAt(index, contents.size(), contents::get);
@@ -120,16 +124,32 @@ final class Elements {
     }
   }
 
-  private void checkClass(JavaValue value, String element) {
-    Value fits =
-        machine.control.test(
-            value,
-            option ->
-                option == Null.NULL || machine.classes.isSubtype(option.className(), element)
-                    ? Value.TRUE
-                    : machine.builder.or(
-                        machine.references.isNull(option),
-                        machine.references.isInstance(option, element)));
-    machine.check(fits, Explanations.badStore(machine, value));
+  /** Faults as a store does, unless a reference fits an array of some class. */
+  void checkClass(JavaValue reference, String element) {
+    machine.control.dispatch(
+        reference,
+        value -> {
+          if (value == Null.NULL || machine.classes.isSubtype(value.className(), element)) {
+            return Null.NULL;
+          } else if (value instanceof HostObject unknown && !machine.hostClasses.isExact(unknown)) {
+            return machine.hostClasses.dispatch(
+                unknown,
+                exact -> {
+                  checkClass(exact, element);
+                  return Null.NULL;
+                });
+          }
+          Value fits =
+              machine.builder.or(
+                  machine.references.isNull(value), machine.references.isInstance(value, element));
+          return value instanceof EnumConstant constant
+              ? machine.enums.dispatch(constant, type -> requireFit(fits, type))
+              : requireFit(fits, value.className());
+        });
+  }
+
+  private JavaValue requireFit(Value fits, String className) {
+    machine.check(fits, Explanations.badStore(className));
+    return Null.NULL;
   }
 }

@@ -93,8 +93,8 @@ final class Explanations {
   }
 
   /** The fault of storing an object in an array of another class. */
-  static Fault badStore(Machine machine, JavaValue object) {
-    return new Fault("java.lang.ArrayStoreException", exactClass(machine, object), "");
+  static Fault badStore(String className) {
+    return new Fault("java.lang.ArrayStoreException", className.replace('/', '.'), "");
   }
 
   private static @Nullable String exactClass(Machine machine, JavaValue object) {

@@ -11,8 +11,20 @@ import java.util.Set;
  * knowledge from the start.
  */
 final class Findings {
-  /** The fields, and the classes of array elements, that the kernel stores. */
+  /** The fields that the kernel stores. */
   final Set<String> written = new HashSet<>();
+
+  /** Those of them that it stores in an object outside any array. */
+  final Set<String> writtenByHost = new HashSet<>();
+
+  /** The columns that it stores, by their path and part. */
+  final Set<String> writtenColumns = new HashSet<>();
+
+  /** The records and enums that it stores in arrays. */
+  final Set<String> replaced = new HashSet<>();
+
+  /** Whether arrays need their {@link ArrayIdentities}. */
+  boolean comparesArrays;
 
   /** The records in whose place, in an array, the kernel may store null. */
   final Set<String> nullified = new HashSet<>();
@@ -70,6 +82,10 @@ final class Findings {
         + catching.size()
         + changed.size()
         + written.size()
+        + writtenByHost.size()
+        + writtenColumns.size()
+        + replaced.size()
+        + (comparesArrays ? 1 : 0)
         + nullified.size()
         + carriedLengths.size()
         + sharedLengths.size()

@@ -86,9 +86,11 @@ final class GridIntrinsics {
   private static JavaValue array(CallSite call, Opcode opcode, Object attribute, Value length) {
     String descriptor = Descriptors.result(call.descriptor());
     call.machine().check(call.builder().le(Value.of(0), length), Allocations.NEGATIVE_SIZE, length);
-    return new Array(
-        Descriptors.className(descriptor),
-        call.builder().emit(opcode, attribute, Descriptors.type(descriptor), length));
+    Value array = call.builder().emit(opcode, attribute, Descriptors.type(descriptor), length);
+    return call.machine()
+        .references
+        .identities
+        .made(new Array(Descriptors.className(descriptor), array));
   }
 
   private static JavaValue onPoint(CallSite call) {

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.objectweb.asm.Opcodes;
 
@@ -42,8 +43,70 @@ final class HostClasses {
 
   /** Whether an object cannot be of a subclass of the class that it is known by. */
   boolean isExact(HostObject object) {
-    JavaClass type = machine.classes.find(object.className());
-    return exact.contains(object) || type != null && type.has(Opcodes.ACC_FINAL);
+    String name = object.className();
+    String innermost = name.substring(name.lastIndexOf('[') + 1);
+    boolean isArray = Descriptors.isArray(name);
+    JavaClass type = machine.classes.find(isArray ? Descriptors.className(innermost) : name);
+    return exact.contains(object)
+        || type != null && (type.has(Opcodes.ACC_FINAL) || isArray && type.isEnum());
+  }
+
+  /**
+   * Applies an operation to an array that is not null, as an array of records or enums if it is one
+   * under a supertype's name. Kernels replace such elements, so every access must know them.
+   */
+  JavaValue dispatchArray(
+      HostObject array, boolean stores, Function<HostObject, JavaValue> operation) {
+    // Where no launch tells the class, a kernel that replaces nothing can do without it.
+    if (!mayHideValues(elementClass(array.className()))
+        || !stores && machine.findings.replaced.isEmpty() && !isKnown(array)) {
+      return operation.apply(array);
+    }
+    List<String> names = new ArrayList<>();
+    boolean hasOthers = false;
+    for (ActualClass actual : classesOf(array)) {
+      String name = actual.name();
+      if (Descriptors.isArray(name) && machine.classes.isSubtype(name, array.className())) {
+        JavaClass element = machine.classes.find(elementClass(name));
+        if (element != null && (element.isRecord() || element.isEnum())) {
+          names.add(name);
+        } else {
+          hasOthers = true;
+        }
+      }
+    }
+    List<HostObject> options = new ArrayList<>();
+    if (hasOthers || names.isEmpty()) {
+      options.add(array);
+    }
+    int first = options.size();
+    for (String name : names) {
+      options.add(array.as(name));
+    }
+    return options.size() == 1
+        ? operation.apply(options.get(0))
+        : machine.control.chooseAt(
+            machine.builder.add(machine.host.classIndex(array, names), first),
+            options.size(),
+            index -> operation.apply(options.get(index)));
+  }
+
+  private static String elementClass(String array) {
+    return Descriptors.className(Descriptors.element(array));
+  }
+
+  /** Whether records or enums may have this class as a supertype. */
+  private boolean mayHideValues(String className) {
+    JavaClass type = machine.classes.find(className);
+    return className.equals(Descriptors.OBJECT)
+        || className.equals("java/lang/Record")
+        || className.equals("java/lang/Enum")
+        || type != null && type.has(Opcodes.ACC_INTERFACE);
+  }
+
+  private boolean isKnown(HostObject object) {
+    return assumptions.containsKey(object.path().toString())
+        || oracle.classesAt(object.path()) != null;
   }
 
   /**

@@ -4,6 +4,7 @@ import dev.merapi.translator.Diagnostic;
 import dev.merapi.translator.frontend.JavaValue.Array;
 import dev.merapi.translator.frontend.JavaValue.EnumConstant;
 import dev.merapi.translator.frontend.JavaValue.HostObject;
+import dev.merapi.translator.frontend.JavaValue.Null;
 import dev.merapi.translator.frontend.JavaValue.Primitive;
 import dev.merapi.translator.input.AccessPath;
 import dev.merapi.translator.ir.Column;
@@ -37,10 +38,10 @@ final class HostHeap {
       return new Primitive(value);
     }
     String type = Descriptors.className(descriptor);
-    if (value.type().kind() != Kind.REF) {
-      return new Array(type, value);
-    }
     HostObject object = new HostObject(type, path, value, List.of());
+    if (value.type().kind() != Kind.REF) {
+      return machine.references.identities.passed(new Array(type, value), object);
+    }
     return isEnum(type) ? constant(object) : copyIfWanted(object);
   }
 
@@ -56,9 +57,10 @@ final class HostHeap {
     String descriptor = Descriptors.descriptor(type);
     Type wanted = Descriptors.type(descriptor);
     if (wanted.kind() != Kind.REF) {
-      return new Array(type, read(object, Column.Part.VALUE, descriptor, false));
+      Array array = new Array(type, read(object, Column.Part.VALUE, descriptor));
+      return machine.references.identities.passed(array, object.as(type));
     } else if (object.indices().isEmpty() && wanted != object.root().type()) {
-      return value(read(object, Column.Part.VALUE, descriptor, false), descriptor, object.path());
+      return value(read(object, Column.Part.VALUE, descriptor), descriptor, object.path());
     }
     return isEnum(type) ? constant(object.as(type)) : object.as(type);
   }
@@ -69,13 +71,7 @@ final class HostHeap {
   }
 
   private JavaValue constant(HostObject object) {
-    boolean stored = isElement(object) && machine.findings.written.contains(object.className());
-    return new EnumConstant(object.className(), read(object, Column.Part.ORDINAL, "I", stored));
-  }
-
-  private static boolean isElement(HostObject object) {
-    List<AccessPath.Step> steps = object.path().steps();
-    return !steps.isEmpty() && steps.get(steps.size() - 1).isElement();
+    return new EnumConstant(object.className(), read(object, Column.Part.ORDINAL, "I"));
   }
 
   Value isNull(HostObject object) {
@@ -84,12 +80,12 @@ final class HostHeap {
     } else if (object.indices().isEmpty()) {
       return machine.prologue.ask(machine.builder, Opcode.IS_NULL, Type.BOOL, object.root());
     }
-    Value absent = machine.builder.eq(read(object, Column.Part.STATE, "B", false), Value.of(0));
+    Value absent = machine.builder.eq(read(object, Column.Part.STATE, "B"), Value.of(0));
     if (machine.findings.nullified.contains(object.className())) {
       return absent;
     }
     // The host's answer lets a launch without nulls pick code that has no null checks.
-    return machine.builder.and(column(object, Column.Part.ANY_NULL, List.of(), "Z", false), absent);
+    return machine.builder.and(column(object, Column.Part.ANY_NULL, List.of(), "Z"), absent);
   }
 
   /** Whether a path is a {@code static final} field that is only ever given a new object. */
@@ -106,17 +102,28 @@ final class HostHeap {
       return machine.prologue.ask(machine.builder, Opcode.SAME, Type.BOOL, a.root(), b.root());
     }
     return machine.builder.eq(
-        read(a, Column.Part.IDENTITY, "I", false), read(b, Column.Part.IDENTITY, "I", false));
+        read(a, Column.Part.IDENTITY, "I"), read(b, Column.Part.IDENTITY, "I"));
+  }
+
+  /**
+   * The identity of an object, or a table of those of the arrays that lie some levels inside it.
+   */
+  Value identities(HostObject object, int depth) {
+    HostObject inner = object;
+    for (int level = 0; level < depth; level++) {
+      inner = elementOf(inner, Value.of(0));
+    }
+    return element(column(inner, Column.Part.IDENTITY, List.of(), "I"), object.indices());
   }
 
   /** The index of an object's class among some classes, or -1. */
   Value classIndex(HostObject object, List<String> classes) {
-    return element(column(object, Column.Part.CLASS, classes, "I", false), object.indices());
+    return element(column(object, Column.Part.CLASS, classes, "I"), object.indices());
   }
 
   JavaValue get(HostObject object, JavaField field) {
     if (Descriptors.unboxed(field.owner.name) != null) {
-      return new Primitive(read(object, Column.Part.VALUE, field.descriptor, false));
+      return new Primitive(read(object, Column.Part.VALUE, field.descriptor));
     }
     refuseIfHidden(field);
     return get(object, field.step(), field.descriptor, isWritten(field));
@@ -131,7 +138,7 @@ final class HostHeap {
     }
     HostObject target = step(object, step, descriptor, null);
     return Descriptors.isPrimitive(descriptor)
-        ? new Primitive(read(target, Column.Part.VALUE, descriptor, changes))
+        ? new Primitive(read(target, Column.Part.VALUE, descriptor))
         : copyIfWanted(narrow(target, target.className()));
   }
 
@@ -162,10 +169,11 @@ final class HostHeap {
   void put(HostObject object, JavaField field, Value value) {
     noteWritten(field);
     if (object.indices().isEmpty()) {
+      machine.findings.writtenByHost.add(field.owner.name + '.' + field.name);
       machine.builder.effect(Opcode.PUT_FIELD, field.member(), object.root(), value);
     } else {
       HostObject target = step(object, field.step(), field.descriptor, null);
-      write(target, Column.Part.VALUE, field.descriptor, true, value);
+      write(target, Column.Part.VALUE, field.descriptor, value);
     }
   }
 
@@ -196,26 +204,37 @@ final class HostHeap {
     } else if (array.indices().isEmpty()) {
       return machine.prologue.ask(machine.builder, Opcode.LENGTH, Type.I32, array.root());
     }
-    Value states = column(elementOf(array, Value.of(0)), Column.Part.STATE, List.of(), "B", false);
+    Value states = column(elementOf(array, Value.of(0)), Column.Part.STATE, List.of(), "B");
     return machine.builder.length(element(states, array.indices()));
   }
 
   /** An element of an array of objects, at an index that has been checked. */
   JavaValue load(HostObject array, Value index) {
-    HostObject element = elementOf(array, index);
+    return machine.hostClasses.dispatchArray(
+        array, false, actual -> load(elementOf(actual, index)));
+  }
+
+  private JavaValue load(HostObject element) {
     String type = element.className();
     // A record that may be replaced is copied now; any other element can be read when it is used.
-    return machine.findings.written.contains(type) && !isEnum(type)
+    return machine.findings.replaced.contains(type) && !isEnum(type)
         ? machine.records.snapshot(element)
         : copyIfWanted(narrow(element, type));
   }
 
   /** Stores an enum or a record in an array, at an index that has been checked. */
   void store(HostObject array, Value index, JavaValue value) {
-    HostObject element = elementOf(array, index);
-    machine.records.requireStorable(element.className());
-    machine.findings.written.add(element.className());
-    machine.records.store(element, value, true);
+    machine.hostClasses.dispatchArray(
+        array,
+        true,
+        actual -> {
+          HostObject element = elementOf(actual, index);
+          machine.records.requireStorable(element.className());
+          machine.elements.checkClass(value, element.className());
+          machine.findings.replaced.add(element.className());
+          machine.records.store(element, value);
+          return Null.NULL;
+        });
   }
 
   static HostObject elementOf(HostObject array, Value index) {
@@ -233,50 +252,45 @@ final class HostHeap {
         Descriptors.className(descriptor), from.path().then(step), from.root(), indices);
   }
 
-  private Value read(HostObject place, Column.Part part, String descriptor, boolean changes) {
-    return element(column(place, part, List.of(), descriptor, changes), place.indices());
+  private Value read(HostObject place, Column.Part part, String descriptor) {
+    return element(column(place, part, List.of(), descriptor), place.indices());
   }
 
-  /**
-   * Stores into a column.
-   *
-   * @param scattered whether the column itself goes back to the objects
-   */
-  void write(
-      HostObject place, Column.Part part, String descriptor, boolean scattered, Value value) {
+  /** Stores into a column. */
+  void write(HostObject place, Column.Part part, String descriptor, Value value) {
+    machine.findings.writtenColumns.add(place.path() + " " + part);
     List<Value> indices = place.indices();
     int last = indices.size() - 1;
-    Value column = column(place, part, List.of(), descriptor, scattered);
+    Value column = column(place, part, List.of(), descriptor);
     machine.builder.store(element(column, indices.subList(0, last)), indices.get(last), value);
   }
 
   private Value column(
-      HostObject place,
-      Column.Part part,
-      List<String> classes,
-      String descriptor,
-      boolean changes) {
+      HostObject place, Column.Part part, List<String> classes, String descriptor) {
     List<AccessPath.Step> steps = place.path().steps();
     int first = 0;
     while (first < steps.size() && !steps.get(first).isElement()) {
       first++;
     }
-    boolean storedRecord =
-        part == Column.Part.STATE
-            && isElement(place)
-            && machine.findings.written.contains(place.className());
     Column column =
         new Column(
             List.copyOf(steps.subList(first, steps.size())),
             part,
             classes,
-            changes || storedRecord);
+            first < steps.size() && mayChange(place.path(), part));
     Type type =
         part == Column.Part.ANY_NULL
             ? Type.BOOL
             : Descriptors.type(descriptor, place.indices().size());
-    String key = place.path() + " " + part + type;
+    String key = place.path() + " " + part + classes + type;
     return machine.prologue.read(machine.builder, key, Opcode.GATHER, column, type, place.root());
+  }
+
+  /** An object whose field the host stores may be in the array too, which the launch checks. */
+  private boolean mayChange(AccessPath path, Column.Part part) {
+    AccessPath.Step last = path.steps().get(path.steps().size() - 1);
+    return machine.findings.writtenColumns.contains(path + " " + part)
+        || machine.findings.writtenByHost.contains(last.owner() + '.' + last.name());
   }
 
   private Value element(Value column, List<Value> indices) {

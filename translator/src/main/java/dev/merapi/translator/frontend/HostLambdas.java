@@ -26,6 +26,9 @@ final class HostLambdas {
   private final ClassPool classes;
   private final Map<String, Capture> captures = new HashMap<>();
 
+  /** The classes in which the serializable lambdas are written, by their implementations. */
+  private final Map<String, String> origins = new HashMap<>();
+
   HostLambdas(ClassPool classes) {
     this.classes = classes;
   }
@@ -38,8 +41,13 @@ final class HostLambdas {
   /** The lambda that the object at a path is, less what it captured. */
   Lambda identify(AccessPath path, String origin, ActualClass.Lambda lambda) {
     if (lambda.implementation() != null) {
+      origins.put(lambda.implementation().toString(), origin);
       return new Lambda(
-          lambda.functionalInterface(), lambda.kind(), lambda.implementation(), List.of());
+          lambda.functionalInterface(),
+          List.of(Lambdas.SERIALIZABLE),
+          lambda.kind(),
+          lambda.implementation(),
+          List.of());
     }
     String factory =
         '('
@@ -56,6 +64,26 @@ final class HostLambdas {
           Diagnostic.OPAQUE_LAMBDA, Descriptors.simpleName(lambda.functionalInterface()));
     }
     return found;
+  }
+
+  /** A lambda's other interfaces. A serialized one names none, so its source is asked. */
+  List<String> markers(Lambda lambda) {
+    String origin = origins.get(lambda.implementation().toString());
+    JavaClass source = origin == null ? null : classes.find(origin);
+    if (source != null && lambda.markers().equals(List.of(Lambdas.SERIALIZABLE))) {
+      for (JavaMethod method : source.methods()) {
+        for (AbstractInsnNode node : method.node().instructions) {
+          Lambda written = madeBy(node, null);
+          if (written != null
+              && written.className().equals(lambda.className())
+              && written.markers().contains(Lambdas.SERIALIZABLE)
+              && written.implementation().equals(lambda.implementation())) {
+            return written.markers();
+          }
+        }
+      }
+    }
+    return lambda.markers();
   }
 
   /** The one lambda of a class that a call site with this descriptor makes, or else null. */

@@ -80,9 +80,15 @@ sealed interface JavaValue {
    *
    * @param local whether it belongs to one invocation; a shader cannot choose between such arrays
    * @param buffer that of a {@link KeptArray}, whose views a shader need not choose between
+   * @param identities its {@link ArrayIdentities}, if the kernel needs them
    */
-  record Array(String className, Value value, boolean local, @Nullable Value buffer)
+  record Array(
+      String className, Value value, boolean local, @Nullable Value buffer, List<Value> identities)
       implements Composite {
+    Array(String className, Value value, boolean local, @Nullable Value buffer) {
+      this(className, value, local, buffer, List.of());
+    }
+
     Array(String className, Value value, boolean local) {
       this(className, value, local, null);
     }
@@ -91,9 +97,13 @@ sealed interface JavaValue {
       this(className, value, false);
     }
 
+    Array identifiedBy(List<Value> given) {
+      return new Array(className, value, local, buffer, given);
+    }
+
     @Override
     public String shape() {
-      return className + value.type();
+      return className + value.type() + identities.size();
     }
 
     @Override
@@ -107,12 +117,15 @@ sealed interface JavaValue {
 
     @Override
     public List<JavaValue> parts() {
-      return List.of(new Primitive(value));
+      List<JavaValue> parts = primitives(identities);
+      parts.add(0, new Primitive(value));
+      return parts;
     }
 
     @Override
     public Composite with(List<JavaValue> parts) {
-      return new Array(className, values(parts).get(0), local, buffer);
+      List<Value> values = values(parts);
+      return new Array(className, values.remove(0), local, buffer, values);
     }
   }
 
@@ -145,17 +158,23 @@ sealed interface JavaValue {
    *
    * @param className its interface
    * @param kind how it calls its implementation, as a method handle's tag
+   * @param markers its other interfaces, as in {@code (Runnable & Serializable)}
    */
-  record Lambda(String className, int kind, MethodName implementation, List<JavaValue> parts)
+  record Lambda(
+      String className,
+      List<String> markers,
+      int kind,
+      MethodName implementation,
+      List<JavaValue> parts)
       implements Composite {
     @Override
     public String shape() {
-      return className + kind + implementation + parts.size();
+      return className + markers + kind + implementation + parts.size();
     }
 
     @Override
     public Composite with(List<JavaValue> captured) {
-      return new Lambda(className, kind, implementation, captured);
+      return new Lambda(className, markers, kind, implementation, captured);
     }
   }
 
@@ -185,7 +204,7 @@ sealed interface JavaValue {
 
     @Override
     public String shape() {
-      return className + ' ' + path;
+      return className + ' ' + path + ' ' + root.type();
     }
 
     @Override

@@ -5,6 +5,7 @@ import dev.merapi.translator.frontend.JavaValue.Lambda;
 import dev.merapi.translator.frontend.JavaValue.Null;
 import dev.merapi.translator.frontend.JavaValue.Primitive;
 import dev.merapi.translator.input.MethodName;
+import java.lang.invoke.LambdaMetafactory;
 import java.util.ArrayList;
 import java.util.List;
 import org.objectweb.asm.Handle;
@@ -14,6 +15,7 @@ import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 /** Makes and calls lambdas and method references, converting arguments as the JVM's adapters do. */
 final class Lambdas {
   static final String FACTORY = "java/lang/invoke/LambdaMetafactory";
+  static final String SERIALIZABLE = "java/io/Serializable";
 
   private final Machine machine;
 
@@ -28,9 +30,24 @@ final class Lambdas {
     Handle target = (Handle) site.bsmArgs[1];
     return new Lambda(
         Descriptors.className(Descriptors.result(site.desc)),
+        markers(site),
         target.getTag(),
         new MethodName(target.getOwner(), target.getName(), target.getDesc()),
         captured);
+  }
+
+  /** The interfaces that {@link LambdaMetafactory#altMetafactory} is asked to add. */
+  private static List<String> markers(InvokeDynamicInsnNode site) {
+    List<String> markers = new ArrayList<>();
+    int flags = site.bsmArgs.length > 3 ? (int) site.bsmArgs[3] : 0;
+    if ((flags & LambdaMetafactory.FLAG_SERIALIZABLE) != 0) {
+      markers.add(SERIALIZABLE);
+    }
+    int count = (flags & LambdaMetafactory.FLAG_MARKERS) == 0 ? 0 : (int) site.bsmArgs[4];
+    for (int i = 0; i < count; i++) {
+      markers.add(((org.objectweb.asm.Type) site.bsmArgs[5 + i]).getInternalName());
+    }
+    return markers;
   }
 
   /** Calls a lambda, whose interface declares its method with this descriptor. */

@@ -8,21 +8,15 @@ import dev.merapi.translator.frontend.JavaValue.HostObject;
 import dev.merapi.translator.frontend.JavaValue.Null;
 import dev.merapi.translator.frontend.JavaValue.Primitive;
 import dev.merapi.translator.frontend.JavaValue.Text;
-import dev.merapi.translator.frontend.flow.Code;
 import dev.merapi.translator.input.MethodName;
 import dev.merapi.translator.ir.Column;
-import dev.merapi.translator.ir.Member;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import org.objectweb.asm.Opcodes;
-import org.objectweb.asm.tree.FieldInsnNode;
 
 /** Records as values: their generated methods, and their copies in and out of arrays. */
 final class Records {
@@ -146,74 +140,40 @@ final class Records {
         : new Choice(List.of(isNull, machine.builder.not(isNull)), List.of(Null.NULL, copy));
   }
 
-  /**
-   * Stores a storable value, or null, in the columns of a place.
-   *
-   * @param isElement whether the place is an array's element, and not a component of one
-   */
-  void store(HostObject place, JavaValue reference, boolean isElement) {
+  /** Stores a storable value, or null, in the columns of a place. */
+  void store(HostObject place, JavaValue reference) {
     boolean isEnum = machine.classes.get(place.className()).isEnum();
     machine.control.dispatch(
         machine.references.cast(reference, place.className()),
         value -> {
           if (isEnum) {
             Value ordinal = value instanceof EnumConstant named ? named.ordinal() : Value.of(-1);
-            machine.host.write(place, Column.Part.ORDINAL, "I", isElement, ordinal);
+            machine.host.write(place, Column.Part.ORDINAL, "I", ordinal);
           } else {
-            storeRecord(place, value, isElement);
+            storeRecord(place, value);
           }
           return Null.NULL;
         });
   }
 
-  private void storeRecord(HostObject place, JavaValue record, boolean isElement) {
+  private void storeRecord(HostObject place, JavaValue record) {
     Value isNull = machine.references.isNull(record);
     if (!isNull.is(0)) {
       machine.findings.nullified.add(place.className());
     }
     if (record != Null.NULL) {
-      requirePlainConstructor(place.className());
+      RecordConstructors.requirePlain(machine, place.className());
       for (JavaField field : machine.classes.layout(place.className())) {
         HostObject target = HostHeap.step(place, field.step(), field.descriptor, null);
         JavaValue component = machine.fields.get(record, field);
         if (component instanceof Primitive number) {
-          machine.host.write(target, Column.Part.VALUE, field.descriptor, false, number.value());
+          machine.host.write(target, Column.Part.VALUE, field.descriptor, number.value());
         } else {
-          store(target, component, false);
+          store(target, component);
         }
       }
     }
     Value state = machine.builder.select(isNull, Value.of(0), Value.of(Column.STORED));
-    machine.host.write(place, Column.Part.STATE, "B", isElement, state);
-  }
-
-  /**
-   * The canonical constructor, by which the host makes a record again from its components. It may
-   * check them, but must store them as they are.
-   */
-  Member requirePlainConstructor(String className) {
-    List<JavaField> fields = machine.classes.layout(className);
-    StringBuilder descriptor = new StringBuilder("(");
-    Map<String, Integer> slots = new HashMap<>();
-    int end = 1;
-    for (JavaField field : fields) {
-      descriptor.append(field.descriptor);
-      slots.put(field.name, end);
-      end += field.descriptor.equals("J") || field.descriptor.equals("D") ? 2 : 1;
-    }
-    Member constructor = new Member(className, "<init>", descriptor + ")V");
-    Code code = machine.classes.method(className, "<init>", constructor.descriptor()).code();
-    for (int index = 0; index < code.size(); index++) {
-      int assigned = code.slotWritten(index);
-      if (assigned >= 0 && assigned < end
-          || code.at(index) instanceof FieldInsnNode store
-              && store.getOpcode() == Opcodes.PUTFIELD
-              && store.owner.equals(className)
-              && !(code.slotRead(index - 2) == 0
-                  && Objects.equals(slots.get(store.name), code.slotRead(index - 1)))) {
-        throw new Refusal(Diagnostic.CHANGING_CONSTRUCTOR, Descriptors.simpleName(className));
-      }
-    }
-    return constructor;
+    machine.host.write(place, Column.Part.STATE, "B", state);
   }
 }

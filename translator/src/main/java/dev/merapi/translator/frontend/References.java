@@ -22,10 +22,13 @@ import java.util.function.UnaryOperator;
 
 /** What any reference allows: tests for null, identity and class, and casts. */
 final class References {
+  final ArrayIdentities identities;
+
   private final Machine machine;
 
   References(Machine machine) {
     this.machine = machine;
+    this.identities = new ArrayIdentities(machine);
   }
 
   static JavaValue classLiteral(String className) {
@@ -79,19 +82,23 @@ final class References {
       return same(b, a);
     } else if (a == b) {
       return Value.TRUE;
-    } else if (a instanceof Array x
-        && b instanceof Array y
-        && x.value().type() == y.value().type()) {
-      boolean bothNew =
-          x.value().definedBy(Opcode.NEW_ARRAY) != null
-              && y.value().definedBy(Opcode.NEW_ARRAY) != null;
-      return bothNew || x.local() != y.local()
-          ? Value.of(x.value() == y.value())
-          : builder.emit(Opcode.SAME, x.value(), y.value());
+    } else if (a instanceof Array x && b instanceof Array y) {
+      return x.className().equals(y.className())
+          ? identities.same(x, y)
+          : builder.and(isNull(a), isNull(b));
     } else if (a instanceof EnumConstant x && b instanceof EnumConstant y && x.hasShapeOf(y)) {
       return builder.eq(x.ordinal(), y.ordinal());
     } else if (a instanceof HostObject x && b instanceof HostObject y) {
       return machine.host.same(x, y);
+    } else if (a instanceof HostObject && (b instanceof EnumConstant || b instanceof Array)) {
+      return same(b, a);
+    } else if ((a instanceof EnumConstant || a instanceof Array) && b instanceof HostObject y) {
+      // The host's object is held as the other is, once it is known to be of that class.
+      return JavaValue.valueOf(
+          machine.control.choose(
+              isInstance(y, a.className()),
+              () -> new Primitive(same(a, machine.host.narrow(y, a.className()))),
+              () -> new Primitive(builder.and(isNull(a), isNull(y)))));
     } else if (a instanceof Opaque x && b instanceof Opaque y) {
       return Value.of(x.hasShapeOf(y));
     } else if (a instanceof Frozen x
@@ -135,9 +142,12 @@ final class References {
     Value present = machine.builder.not(isNull(reference));
     if (machine.classes.isSubtype(reference.className(), type)) {
       return present;
-    } else if (reference instanceof Lambda && type.equals("java/io/Serializable")) {
-      // Compilers cast a lambda to this only when they have made it serializable.
-      return Value.TRUE;
+    } else if (reference instanceof Lambda lambda) {
+      for (String marker : machine.hostClasses.lambdas.markers(lambda)) {
+        if (machine.classes.isSubtype(marker, type)) {
+          return Value.TRUE;
+        }
+      }
     } else if (reference instanceof HostObject object && !machine.hostClasses.isExact(object)) {
       JavaValue matches =
           machine.hostClasses.dispatch(object, exact -> new Primitive(isInstance(exact, type)));
@@ -169,6 +179,11 @@ final class References {
       return machine.hostClasses.dispatch(unknown, exact -> access(exact, this::classOf));
     } else if (object instanceof EnumConstant constant) {
       return machine.enums.dispatch(constant, References::classLiteral);
+    } else if (object instanceof Lambda
+        || object instanceof Array && !Descriptors.isArray(object.className())) {
+      // A kernel knows these by an interface, which is not their class.
+      return classLiteral(
+          object instanceof Lambda lambda ? lambda.shape() : object.className() + "$View");
     }
     return classLiteral(object.className());
   }

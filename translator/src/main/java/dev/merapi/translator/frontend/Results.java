@@ -11,6 +11,7 @@ import dev.merapi.translator.frontend.JavaValue.Null;
 import dev.merapi.translator.frontend.JavaValue.Primitive;
 import dev.merapi.translator.input.AccessPath;
 import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Column;
 import dev.merapi.translator.ir.Member;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Type;
@@ -74,7 +75,7 @@ final class Results {
         String descriptor = '(' + primitive + ')' + Descriptors.descriptor(frozen.className());
         return create(new Member(frozen.className(), "valueOf", descriptor), frozen);
       } else if (machine.classes.get(frozen.className()).isRecord()) {
-        return create(machine.records.requirePlainConstructor(frozen.className()), frozen);
+        return create(RecordConstructors.requirePlain(machine, frozen.className()), frozen);
       }
     }
     throw escapes(value);
@@ -117,6 +118,7 @@ final class Results {
     for (int i = 0; i < steps.size(); i++) {
       AccessPath.Step step = steps.get(i);
       if (step.isElement()) {
+        value = value.type().isArray() ? value : as(Type.REF.array(), value);
         value = builder.emit(Opcode.ROW, value, object.indices().get(dimension++));
       } else if (dimension > 0) {
         JavaField field = machine.classes.field(step.owner(), step.name());
@@ -124,7 +126,15 @@ final class Results {
         value = builder.emit(Opcode.GET_FIELD, field.member(), type, value);
       }
     }
-    return value;
+    return as(Descriptors.type(Descriptors.descriptor(object.className())), value);
+  }
+
+  /** An object of the host, as the type that a cast has shown it to have. */
+  private Value as(Type type, Value object) {
+    Column itself = new Column(List.of(), Column.Part.VALUE, List.of(), false);
+    return object.type() == type
+        ? object
+        : machine.builder.emit(Opcode.GATHER, itself, type, object);
   }
 
   private Value create(Member factory, Frozen object) {

@@ -2,7 +2,7 @@ package dev.merapi.translator.grid;
 
 import dev.merapi.translator.Diagnostic;
 import dev.merapi.translator.TranslationException;
-import dev.merapi.translator.analysis.Aliases;
+import dev.merapi.translator.analysis.Provenance;
 import dev.merapi.translator.grid.Uniformity.Level;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Position;
@@ -42,6 +42,26 @@ final class GridKernel {
     local = dispatch.body().definedValues();
     barriers = new BarrierScopes(dispatch.body(), local);
     check(dispatch.body(), false);
+    if (!repeated.isEmpty()) {
+      refuseKeptArrays();
+    }
+  }
+
+  /**
+   * The iterations of a loop reuse one piece of shared memory, so none may see an earlier one's.
+   */
+  private void refuseKeptArrays() {
+    Provenance provenance = new Provenance(List.of(), new Region(List.of(), List.of(dispatch)));
+    for (Instruction loop : instructions) {
+      for (Value carried : loop.opcode().isLoop() ? loop.carried() : List.<Value>of()) {
+        for (Value root : provenance.roots(carried)) {
+          require(
+              !repeated.contains(root.definition()) || !loop.body().definedValues().contains(root),
+              Diagnostic.SHARED_ARRAY_KEPT,
+              loop);
+        }
+      }
+    }
   }
 
   Value groupSize(int axis) {
@@ -62,14 +82,6 @@ final class GridKernel {
         case SPECIALIZED ->
             require(isKnownToHost(instruction.operand(0)), Diagnostic.SHARED_LENGTH, instruction);
         case SUBGROUP -> checkSubgroup(instruction);
-        case CONTINUE -> {
-          for (Value carried : instruction.operands()) {
-            require(
-                !repeated.contains(Aliases.root(carried).definition()),
-                Diagnostic.SHARED_ARRAY_KEPT,
-                instruction);
-          }
-        }
         case LOOP, FOR -> {
           if (uniformity.flow(instruction) == Level.LANE && subgroups.size() > 1) {
             divergentLoops.add(instruction.position());

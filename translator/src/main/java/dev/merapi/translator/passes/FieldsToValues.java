@@ -10,6 +10,7 @@ import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -119,21 +120,34 @@ final class FieldsToValues extends CarriedVariables {
   }
 
   private void promote(Instruction construct) {
+    Map<String, Value> before = new HashMap<>();
     writes.forEach(
         (name, write) -> {
           Opcode read = write.opcode() == Opcode.PUT_FIELD ? Opcode.GET_FIELD : Opcode.GET_STATIC;
           Type type = write.operand(write.operands().size() - 1).type();
           List<Value> first =
               builder.instruction(read, write.attribute(), map(object(write)), List.of(type));
+          before.put(name, first.get(0));
           variables.put(name, new Variable(first.get(0)));
         });
     super.rewrite(construct);
     variables.forEach(
-        (name, variable) -> writeBack(Objects.requireNonNull(writes.get(name)), variable.value));
+        (name, variable) ->
+            writeBack(
+                Objects.requireNonNull(writes.get(name)),
+                Objects.requireNonNull(before.get(name)),
+                variable.value));
     variables.clear();
   }
 
-  private void writeBack(Instruction write, Value value) {
+  private Value bits(Value value) {
+    return value.type().isFloating()
+        ? builder.emit(Opcode.BITCAST, null, value.type() == Type.F32 ? Type.I32 : Type.I64, value)
+        : value;
+  }
+
+  /** A field that the loop has not changed is left alone, since another thread may be using it. */
+  private void writeBack(Instruction write, Value before, Value value) {
     List<Value> operands = map(object(write));
     Value exists =
         operands.isEmpty()
@@ -142,6 +156,7 @@ final class FieldsToValues extends CarriedVariables {
     operands.add(value);
     builder.at(write.position());
     builder.when(
-        exists, () -> builder.instruction(write.opcode(), write.attribute(), operands, List.of()));
+        builder.and(exists, builder.not(builder.eq(bits(before), bits(value)))),
+        () -> builder.instruction(write.opcode(), write.attribute(), operands, List.of()));
   }
 }
