@@ -14,6 +14,7 @@ import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntConsumer;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
@@ -56,7 +57,7 @@ class LostWritesTest {
             () -> {
               while (!isOver.get()) {
                 counting.accept(count.incrementAndGet());
-                Thread.yield();
+                LockSupport.parkNanos(1000);
               }
             },
             task -> new Thread(task).start());

@@ -51,8 +51,11 @@ final class BufferData implements HostData {
       }
     }
     long start = MemoryUtil.memAddress(view) + (long) from * kind.bytes();
-    copy(toNative, bufferAt(start, count), other);
-    Reference.reachabilityFence(view);
+    try {
+      copy(toNative, bufferAt(start, count), other);
+    } finally {
+      Reference.reachabilityFence(view);
+    }
   }
 
   private static void copy(boolean toNative, Buffer users, Buffer other) {

@@ -18,6 +18,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.SortedSet;
 import java.util.TreeSet;
 
 /**
@@ -129,7 +130,7 @@ final class SureStores {
     return new Axis(loop.body().parameter(0), host.emit(Opcode.MAX, count, Value.of(0L)));
   }
 
-  private Count count(Store pattern, TreeSet<Integer> offsets) {
+  private Count count(Store pattern, SortedSet<Integer> offsets) {
     boolean adjacent = (long) offsets.last() - offsets.first() == offsets.size() - 1;
     List<Axis> ofRow = new ArrayList<>();
     List<Axis> ofIndex = new ArrayList<>();
