@@ -44,7 +44,7 @@ final class ClassPool {
       if (classFile == null) {
         return null;
       }
-      found = new JavaClass(classFile);
+      found = new JavaClass(classFile, source);
       if (!found.isPlatform) {
         hashes.put(name, ClassSource.hash(classFile));
       }

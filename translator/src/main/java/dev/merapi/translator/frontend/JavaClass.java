@@ -1,5 +1,6 @@
 package dev.merapi.translator.frontend;
 
+import dev.merapi.translator.input.ClassSource;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,11 +25,13 @@ final class JavaClass {
   final boolean isPlatform;
 
   private final ClassReader reader;
+  private final ClassSource source;
   private final Map<String, JavaMethod> methods = new LinkedHashMap<>();
   private final Map<String, JavaField> fields = new LinkedHashMap<>();
   private @Nullable ClassNode members;
 
-  JavaClass(byte[] classFile) {
+  JavaClass(byte[] classFile, ClassSource source) {
+    this.source = source;
     reader = ClassFiles.reader(classFile);
     name = reader.getClassName();
     superName = reader.getSuperName();
@@ -94,7 +97,7 @@ final class JavaClass {
   private ClassNode members() {
     if (members == null) {
       members = new ClassNode();
-      reader.accept(members, ClassReader.SKIP_CODE);
+      accept(members, ClassReader.SKIP_CODE);
       for (MethodNode method : members.methods) {
         methods.put(method.name + method.desc, new JavaMethod(this, method));
       }
@@ -105,10 +108,15 @@ final class JavaClass {
     return members;
   }
 
+  private void accept(ClassVisitor visitor, int options) {
+    reader.accept(
+        source instanceof AdaptedSource adapted ? adapted.adapt(name, visitor) : visitor, options);
+  }
+
   /** Reads the code of one method. */
   MethodNode readCode(JavaMethod method) {
     MethodNode node = new MethodNode(method.access, method.name, method.descriptor, null, null);
-    reader.accept(
+    accept(
         new ClassVisitor(Opcodes.ASM9) {
           @Override
           public @Nullable MethodVisitor visitMethod(

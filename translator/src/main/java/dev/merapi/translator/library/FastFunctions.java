@@ -20,7 +20,7 @@ final class FastFunctions {
 
   static float pow(float x, float y) {
     float size = Hardware.exp2(y * Hardware.log2(Math.abs(x)));
-    return y == 0 ? 1 : FloatLogarithm.withSignOfPower(x, y, size);
+    return y == 0 ? 1 : (float) Logarithm.withSignOfPower(x, y, size);
   }
 
   static float tan(float x) {

@@ -128,13 +128,14 @@ final class Hardware {
 
   /** Moves a result by up to an ulp more. */
   private static float blurred(float x) {
-    return FloatBits.isOrdinary(x)
-        ? FloatBits.fromBits(FloatBits.bits(x) + Math.floorMod(FloatBits.bits(x), 3) - 1)
+    int bits = Float.floatToRawIntBits(x);
+    return x != 0 && Float.isFinite(x)
+        ? Float.intBitsToFloat(bits + Math.floorMod(bits, 3) - 1)
         : x;
   }
 
   /** Leaves a result a float's precision. */
   private static double blurred(double x) {
-    return x * (1 + 0x1p-23 * (Math.floorMod(DoubleBits.bits(x), 3) - 1));
+    return x * (1 + 0x1p-23 * (Math.floorMod(Double.doubleToRawLongBits(x), 3) - 1));
   }
 }

@@ -4,9 +4,46 @@ package dev.merapi.translator.library;
  * Payne and Hanek's reduction of a large angle: significand * 2^exponent * 2 / pi, modulo 4, with
  * 126 bits after the point. Only a window of the bits of 2 / pi matters, since those before it add
  * whole turns, and those after it too little.
+ *
+ * @param quadrant the nearest whole number of quarter turns
+ * @param fallsShort whether the angle is less than that
+ * @param distance how far it is, as a fraction of a quarter turn without its leading {@code zeros}
  */
-final class QuarterTurns {
-  private QuarterTurns() {}
+record QuarterTurns(int quadrant, boolean fallsShort, Wide distance, int zeros) {
+  /** Reduces a float. */
+  static QuarterTurns of(boolean negative, int significand, int exponent) {
+    return of(ofFloat(significand, exponent).negatedIf(negative));
+  }
+
+  /** Reduces a double. */
+  static QuarterTurns of(boolean negative, long significand, int exponent) {
+    return of(ofDouble(significand, exponent).negatedIf(negative));
+  }
+
+  private static QuarterTurns of(Wide turns) {
+    int quadrant = (int) ((turns.hi() + (1L << 61)) >>> 62);
+    Wide signed = turns.shiftedLeft(2);
+    Wide distance = signed.negatedIf(signed.hi() < 0);
+    int zeros = distance.leadingZeros();
+    return new QuarterTurns(quadrant, signed.hi() < 0, distance.shiftedLeft(zeros), zeros);
+  }
+
+  /** The distance's first 24 bits. The next are {@link #secondFloat}, and so for doubles. */
+  float firstFloat() {
+    return (float) (int) (distance.hi() >>> 40) * 0x1p-24f;
+  }
+
+  float secondFloat() {
+    return (float) ((int) (distance.hi() >>> 16) & 0xff_ffff) * 0x1p-48f;
+  }
+
+  double firstDouble() {
+    return (double) (distance.hi() >>> 11) * 0x1p-53;
+  }
+
+  double secondDouble() {
+    return (double) (distance.shiftedLeft(53).hi() >>> 11) * 0x1p-106;
+  }
 
   /** Four adjacent words of 2 / pi, whose first word of all is its whole part. */
   private static long[] window(int index) {
@@ -47,7 +84,7 @@ final class QuarterTurns {
     }
   }
 
-  static Wide ofFloat(long significand, int exponent) {
+  private static Wide ofFloat(long significand, int exponent) {
     int first = exponent + 62;
     // The mask leaves out the shifts that no float needs.
     long[] words = window((first >> 6) & 3);
@@ -57,7 +94,7 @@ final class QuarterTurns {
         Wide.funnel(words[1], words[2], first));
   }
 
-  static Wide ofDouble(long significand, int exponent) {
+  private static Wide ofDouble(long significand, int exponent) {
     int first = exponent + 62;
     long[] words = window(first >> 6);
     long carry = Hardware.unsignedMultiplyHigh(significand, Wide.funnel(words[2], words[3], first));

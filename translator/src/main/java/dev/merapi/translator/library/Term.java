@@ -7,6 +7,16 @@ package dev.merapi.translator.library;
  * @param exponent the power of two that the top bit stands for
  */
 record Term(boolean negative, Wide significand, int exponent) {
+  /** A float's term, from a significand of 24 bits. */
+  static Term of(boolean negative, int significand, int exponent) {
+    return new Term(negative, new Wide((long) significand << 40, 0), exponent);
+  }
+
+  /** A double's term, from a significand of 53 bits. */
+  static Term of(boolean negative, long significand, int exponent) {
+    return new Term(negative, new Wide(significand << 11, 0), exponent);
+  }
+
   private static Term normalised(boolean negative, Wide significand, int exponent) {
     int zeros = significand.leadingZeros();
     return new Term(negative, significand.shiftedLeft(zeros), exponent - zeros);
@@ -34,8 +44,16 @@ record Term(boolean negative, Wide significand, int exponent) {
     return significand.hi() == 0;
   }
 
+  int leadingInt() {
+    return (int) leadingBits(Integer.SIZE - 2);
+  }
+
+  long leadingLong() {
+    return leadingBits(Long.SIZE - 2);
+  }
+
   /** So many of the leading bits, the lowest of them set if any that follows is. */
-  long leadingBits(int count) {
+  private long leadingBits(int count) {
     return Wide.shiftedRightSticky(
         significand.hi() | (significand.lo() != 0 ? 1 : 0), Long.SIZE - count);
   }

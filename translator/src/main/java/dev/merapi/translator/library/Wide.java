@@ -39,6 +39,27 @@ record Wide(long hi, long lo) {
     return new Wide(count < Long.SIZE ? hi >>> count : 0, count < Long.SIZE ? near : far);
   }
 
+  /** (x * 2^shift) % modulus, for the significands of floats. */
+  static int shiftedRemainder(int x, int shift, int modulus) {
+    return (int) shiftedRemainder(x, shift, modulus, Long.SIZE - 1 - 24);
+  }
+
+  /** The same for the significands of doubles. */
+  static long shiftedRemainder(long x, int shift, long modulus) {
+    return shiftedRemainder(x, shift, modulus, Long.SIZE - 1 - 53);
+  }
+
+  private static long shiftedRemainder(long x, int shift, long modulus, int room) {
+    long rest = x;
+    int left = shift;
+    do {
+      int step = Math.min(left, room);
+      rest = (rest << step) % modulus;
+      left -= step;
+    } while (left > 0);
+    return rest;
+  }
+
   /** An unsigned long shifted by a count below 64, with the lowest bit set if a one was lost. */
   static long shiftedRightSticky(long x, int count) {
     return (x >>> count) | ((x << 1 << ~count) != 0 ? 1 : 0);

@@ -51,14 +51,14 @@ final class FloatLowering {
           builder.emit(opcode, forArithmetic(a), forArithmetic(b));
       case NEG, ABS -> fast ? null : changeSign(opcode, a);
       case DIV -> fast ? divideFast(a, b) : divide(a, b, reciprocals.get(instruction.operand(1)));
-      case REM -> library("Arithmetic", "remainder", operands);
+      case REM -> library("ExactArithmetic", "remainder", operands);
       case MIN, MAX ->
           fast
               ? hardware(opcode == Opcode.MIN ? NativeFunction.MIN : NativeFunction.MAX, a, b)
               : extreme(opcode, a, b);
       case SQRT -> {
         Value root =
-            fast ? hardware(NativeFunction.SQRT, a) : library("Arithmetic", "sqrt", operands);
+            fast ? hardware(NativeFunction.SQRT, a) : library("ExactArithmetic", "sqrt", operands);
         radicands.put(root, a);
         yield root;
       }
@@ -66,7 +66,7 @@ final class FloatLowering {
           fast
               ? hardware(NativeFunction.FMA, a, operands.get(1), b)
               : library(
-                  "Arithmetic",
+                  "ExactArithmetic",
                   "fma",
                   List.of(forArithmetic(a), forArithmetic(operands.get(1)), forArithmetic(b)));
       case MATH -> {
@@ -102,26 +102,26 @@ final class FloatLowering {
 
   /** Builds, here, the reciprocal for later divisions by a value of the input. */
   void prepareDivisor(Value original, Value divisor) {
-    reciprocals.put(original, library("Arithmetic", "reusableReciprocal", List.of(divisor)));
+    reciprocals.put(original, library("ExactArithmetic", "reusableReciprocal", List.of(divisor)));
   }
 
   private Value divide(Value a, Value b, @Nullable Value prepared) {
     Value radicand = radicands.get(b);
     if (radicand != null && a.equals(Value.of(1f))) {
-      return library("Arithmetic", "reciprocalOfSqrt", List.of(radicand));
+      return library("FloatShortcuts", "reciprocalOfSqrt", List.of(radicand));
     }
     Value reciprocal = b.isConstant() ? normalReciprocal(b) : prepared;
     if (reciprocal == null && a.equals(Value.of(1f))) {
-      return library("Arithmetic", "reciprocal", List.of(b));
+      return library("FloatShortcuts", "reciprocal", List.of(b));
     }
     if (reciprocal == null) {
-      return library("Arithmetic", "divide", List.of(a, b));
+      return library("ExactArithmetic", "divide", List.of(a, b));
     }
     boolean powerOfTwo =
         b.isConstant() && Math.abs(number(b)) == Math.scalb(1.0, Math.getExponent(number(b)));
     return powerOfTwo
         ? builder.mul(a, reciprocal)
-        : library("Arithmetic", "divideAgain", List.of(a, b, reciprocal));
+        : library("ExactArithmetic", "divideAgain", List.of(a, b, reciprocal));
   }
 
   private Value divideFast(Value a, Value b) {
@@ -150,7 +150,7 @@ final class FloatLowering {
       Extreme b = extremeOf(limit);
       Extreme both =
           new Extreme(
-              library("Arithmetic", least ? "min" : "max", List.of(a.ifNumber, b.ifNumber)),
+              library("ExactArithmetic", least ? "min" : "max", List.of(a.ifNumber, b.ifNumber)),
               builder.and(a.isNumber, b.isNumber));
       Value nan = Value.constant(x.type(), Arithmetic.bits(x.type(), Double.NaN));
       Value result = builder.select(both.isNumber, both.ifNumber, nan);
@@ -194,7 +194,7 @@ final class FloatLowering {
   }
 
   private Value function(MathFunction function, List<Value> operands) {
-    String family =
+    String owner =
         switch (function) {
           case FLOOR, CEIL, RINT -> "Rounding";
           case EXP, EXPM1, SINH, COSH, TANH -> "Exponential";
@@ -202,9 +202,9 @@ final class FloatLowering {
           case CBRT, HYPOT -> "Roots";
           case SIN, COS, TAN -> "Trigonometry";
           case ASIN, ACOS, ATAN, ATAN2 -> "InverseTrigonometry";
-          case IEEE_REMAINDER -> "Arithmetic";
+          case IEEE_REMAINDER -> "ExactArithmetic";
         };
-    return library(family, methodName(function), operands);
+    return library(owner, methodName(function), operands);
   }
 
   private static String methodName(MathFunction function) {
@@ -213,9 +213,9 @@ final class FloatLowering {
         : function.name().toLowerCase(Locale.ROOT);
   }
 
-  private Value library(String family, String method, List<Value> operands) {
+  private Value library(String owner, String method, List<Value> operands) {
     Type type = operands.get(0).type();
-    return Library.call(builder, type, family, method, type, operands);
+    return Library.call(builder, type, owner, method, type, operands);
   }
 
   private Value hardware(NativeFunction function, Value... operands) {

@@ -1,6 +1,7 @@
 package dev.merapi.translator.lowering;
 
 import dev.merapi.translator.Target;
+import dev.merapi.translator.frontend.AdaptedSource;
 import dev.merapi.translator.frontend.Frontend;
 import dev.merapi.translator.input.ClassOracle;
 import dev.merapi.translator.input.ClassSource;
@@ -18,10 +19,12 @@ import dev.merapi.translator.passes.Passes;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.ClassVisitor;
 
 /** The methods of the number library as lowered functions, each compiled once in a process. */
 final class Library {
-  private static final String PACKAGE = "dev/merapi/translator/library/";
+  static final String PACKAGE = "dev/merapi/translator/library/";
 
   /** A function of at most this many instructions is copied into its caller. */
   private static final int INLINED = 16;
@@ -34,17 +37,35 @@ final class Library {
 
   private static final Map<String, Function> COMPILED = new HashMap<>();
 
+  private static final Map<String, byte @Nullable []> CLASS_FILES = new HashMap<>();
+
   private Library() {}
 
-  /** Builds a call of a method in the float or the double class of a family. */
+  /** The library in one precision. Each class file is fetched once, for all that use it. */
+  private record Classes(Type precision) implements AdaptedSource {
+    @Override
+    public byte @Nullable [] read(String name) {
+      if (!CLASS_FILES.containsKey(name)) {
+        CLASS_FILES.put(name, ClassSource.of(Library.class.getClassLoader()).read(name));
+      }
+      return CLASS_FILES.get(name);
+    }
+
+    @Override
+    public ClassVisitor adapt(String name, ClassVisitor next) {
+      return precision == Type.F32 ? FloatForm.of(name, next) : next;
+    }
+  }
+
+  /** Builds a call of a method, in its form for floats or for doubles. */
   static Value call(
       Builder builder,
       Type precision,
-      String family,
+      String owner,
       String method,
       Type result,
       List<Value> arguments) {
-    return call(builder, compiled(owner(precision, family), method, result, arguments), arguments);
+    return call(builder, compiled(precision, owner, method, result, arguments), arguments);
   }
 
   /** Builds a call of the replacement for an instruction. */
@@ -54,7 +75,7 @@ final class Library {
 
   /** The replacement for an instruction with operands of these values' types. */
   static Function software(String method, Type result, List<Value> arguments) {
-    return compiled("SoftwareInstructions", method, result, arguments);
+    return compiled(Type.F64, "SoftwareInstructions", method, result, arguments);
   }
 
   private static Value call(Builder builder, Function function, List<Value> arguments) {
@@ -80,12 +101,10 @@ final class Library {
   static Value callFast(
       Builder builder, String owner, String method, Type result, List<Value> arguments) {
     return inline(
-        builder, compiled(owner, method, result, arguments), arguments, builder.position());
-  }
-
-  /** The float or the double class of a family. */
-  static String owner(Type precision, String family) {
-    return (precision == Type.F32 ? "Float" : "Double") + family;
+        builder,
+        compiled(arguments.get(0).type(), owner, method, result, arguments),
+        arguments,
+        builder.position());
   }
 
   private static Value inline(
@@ -105,7 +124,7 @@ final class Library {
   }
 
   private static synchronized Function compiled(
-      String owner, String method, Type result, List<Value> arguments) {
+      Type precision, String owner, String method, Type result, List<Value> arguments) {
     StringBuilder descriptor = new StringBuilder("(");
     for (Value argument : arguments) {
       descriptor.append(letter(argument.type()));
@@ -114,14 +133,13 @@ final class Library {
     MethodName name = new MethodName(PACKAGE + owner, method, descriptor.toString());
     Function function = COMPILED.get(name.toString());
     if (function == null) {
-      function = new LowerLibrary().run(read(name));
+      function = new LowerLibrary().run(read(name, new Classes(precision)));
       COMPILED.put(name.toString(), function);
     }
     return function;
   }
 
-  private static Function read(MethodName name) {
-    ClassSource classes = ClassSource.of(Library.class.getClassLoader());
+  private static Function read(MethodName name, ClassSource classes) {
     return Passes.optimize(
         Frontend.read(new KernelSource(name, classes, ClassOracle.UNKNOWN), Target.MINIMAL)
             .function());

@@ -133,8 +133,8 @@ public final class LowerNumbers extends Rewriter {
     if (from.isFloating() && to.isInteger()) {
       String method = to == Type.I32 ? "toInt" : "toLong";
       return builder.position().fastMath()
-          ? Library.callFast(builder, Library.owner(from, "Rounding"), method, to, List.of(value))
-          : Library.call(builder, from, "Rounding", method, to, List.of(value));
+          ? Library.callFast(builder, "Saturation", method, to, List.of(value))
+          : Library.call(builder, from, "Saturation", method, to, List.of(value));
     }
     boolean inexact = to == Type.F32 ? from != Type.BOOL : to == Type.F64 && from == Type.I64;
     Feature rounding = to == Type.F32 ? Feature.ROUND_TO_EVEN_32 : Feature.ROUND_TO_EVEN_64;

@@ -57,7 +57,7 @@ record Trial(
       return builder.emit(Opcode.NATIVE, function, to, values);
     } else if (opcode == Opcode.CALL) {
       String method = invertsRoot() ? "reciprocalOfSqrtFromEstimate" : "sqrtFromEstimate";
-      return Library.call(builder, from, "Arithmetic", method, to, List.of(values));
+      return Library.call(builder, from, "FloatShortcuts", method, to, List.of(values));
     } else if (attribute instanceof Kind kind) {
       Value array =
           builder.emit(Opcode.NEW_ARRAY, Allocation.SCRATCH, Type.of(kind, 1), Value.of(1));

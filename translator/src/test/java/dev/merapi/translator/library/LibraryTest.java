@@ -1,5 +1,6 @@
 package dev.merapi.translator.library;
 
+import static dev.merapi.translator.library.FloatLibrary.method;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.fail;
 
@@ -9,7 +10,6 @@ import dev.merapi.translator.ir.Quirk;
 import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.lowering.QuirkProbe;
 import java.math.BigDecimal;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.DoubleBinaryOperator;
@@ -73,11 +73,13 @@ class LibraryTest {
   @AfterEach
   void forgetQuirks() {
     Hardware.IMITATED.clear();
+    FloatLibrary.imitated().clear();
   }
 
   private static void imitate(boolean fused) {
     if (fused) {
-      Hardware.IMITATED.addAll(EnumSet.of(Quirk.FUSED_FLOAT_FMA, Quirk.FUSED_DOUBLE_FMA));
+      Hardware.IMITATED.add(Quirk.FUSED_DOUBLE_FMA);
+      FloatLibrary.imitated().add(Quirk.FUSED_FLOAT_FMA);
     }
   }
 
@@ -85,67 +87,98 @@ class LibraryTest {
   @ValueSource(booleans = {false, true})
   void inexactFunctionsKeepTheirBounds(boolean fused) {
     imitate(fused);
-    unary("exp", 1, StrictMath::exp, FloatExponential::exp, DoubleExponential::exp);
-    unary("expm1", 1, StrictMath::expm1, FloatExponential::expm1, DoubleExponential::expm1);
-    unary("sinh", 2.5, StrictMath::sinh, FloatExponential::sinh, DoubleExponential::sinh);
-    unary("cosh", 2.5, StrictMath::cosh, FloatExponential::cosh, DoubleExponential::cosh);
-    unary("tanh", 2.5, StrictMath::tanh, FloatExponential::tanh, DoubleExponential::tanh);
-    unary("log", 1, StrictMath::log, FloatLogarithm::log, DoubleLogarithm::log);
+    unary("exp", 1, StrictMath::exp, method(Exponential.class, "exp")::apply, Exponential::exp);
+    unary(
+        "expm1",
+        1,
+        StrictMath::expm1,
+        method(Exponential.class, "expm1")::apply,
+        Exponential::expm1);
+    unary(
+        "sinh", 2.5, StrictMath::sinh, method(Exponential.class, "sinh")::apply, Exponential::sinh);
+    unary(
+        "cosh", 2.5, StrictMath::cosh, method(Exponential.class, "cosh")::apply, Exponential::cosh);
+    unary(
+        "tanh", 2.5, StrictMath::tanh, method(Exponential.class, "tanh")::apply, Exponential::tanh);
+    unary("log", 1, StrictMath::log, method(Logarithm.class, "log")::apply, Logarithm::log);
     // StrictMath.log10 can be more than an ulp off.
-    unary("log10", 1.01, StrictMath::log10, FloatLogarithm::log10, DoubleLogarithm::log10);
-    unary("log1p", 1, StrictMath::log1p, FloatLogarithm::log1p, DoubleLogarithm::log1p);
-    unary("cbrt", 1, StrictMath::cbrt, FloatRoots::cbrt, DoubleRoots::cbrt);
-    unary("sin", 1, StrictMath::sin, FloatTrigonometry::sin, DoubleTrigonometry::sin);
-    unary("cos", 1, StrictMath::cos, FloatTrigonometry::cos, DoubleTrigonometry::cos);
-    unary("tan", 1, StrictMath::tan, FloatTrigonometry::tan, DoubleTrigonometry::tan);
+    unary(
+        "log10",
+        1.01,
+        StrictMath::log10,
+        method(Logarithm.class, "log10")::apply,
+        Logarithm::log10);
+    unary("log1p", 1, StrictMath::log1p, method(Logarithm.class, "log1p")::apply, Logarithm::log1p);
+    unary("cbrt", 1, StrictMath::cbrt, method(Roots.class, "cbrt")::apply, Roots::cbrt);
+    unary("sin", 1, StrictMath::sin, method(Trigonometry.class, "sin")::apply, Trigonometry::sin);
+    unary("cos", 1, StrictMath::cos, method(Trigonometry.class, "cos")::apply, Trigonometry::cos);
+    unary("tan", 1, StrictMath::tan, method(Trigonometry.class, "tan")::apply, Trigonometry::tan);
     unary(
         "asin",
         1,
         StrictMath::asin,
-        FloatInverseTrigonometry::asin,
-        DoubleInverseTrigonometry::asin);
+        method(InverseTrigonometry.class, "asin")::apply,
+        InverseTrigonometry::asin);
     unary(
         "acos",
         1,
         StrictMath::acos,
-        FloatInverseTrigonometry::acos,
-        DoubleInverseTrigonometry::acos);
+        method(InverseTrigonometry.class, "acos")::apply,
+        InverseTrigonometry::acos);
     unary(
         "atan",
         1,
         StrictMath::atan,
-        FloatInverseTrigonometry::atan,
-        DoubleInverseTrigonometry::atan);
+        method(InverseTrigonometry.class, "atan")::apply,
+        InverseTrigonometry::atan);
     binary(
         "atan2",
         1,
         StrictMath::atan2,
-        FloatInverseTrigonometry::atan2,
-        DoubleInverseTrigonometry::atan2);
-    binary("hypot", 1, StrictMath::hypot, FloatRoots::hypot, DoubleRoots::hypot);
-    binary("pow", 1, StrictMath::pow, FloatLogarithm::pow, DoubleLogarithm::pow);
+        method(InverseTrigonometry.class, "atan2")::apply,
+        InverseTrigonometry::atan2);
+    binary("hypot", 1, StrictMath::hypot, method(Roots.class, "hypot")::apply, Roots::hypot);
+    binary("pow", 1, StrictMath::pow, method(Logarithm.class, "pow")::apply, Logarithm::pow);
   }
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void exactOperationsGiveTheJvmsBits(boolean fused) {
     imitate(fused);
-    unary("sqrt", 0, Math::sqrt, FloatArithmetic::sqrt, DoubleArithmetic::sqrt);
-    unary("1 /", 0, x -> 1 / x, FloatArithmetic::reciprocal, x -> DoubleArithmetic.divide(1, x));
-    unary("floor", 0, Math::floor, FloatRounding::floor, DoubleRounding::floor);
-    unary("ceil", 0, Math::ceil, FloatRounding::ceil, DoubleRounding::ceil);
-    unary("rint", 0, Math::rint, FloatRounding::rint, DoubleRounding::rint);
-    binary("/", 0, (a, b) -> a / b, FloatArithmetic::divide, DoubleArithmetic::divide);
+    unary(
+        "sqrt", 0, Math::sqrt, method(ExactArithmetic.class, "sqrt")::apply, ExactArithmetic::sqrt);
+    unary(
+        "1 /",
+        0,
+        x -> 1 / x,
+        method(FloatShortcuts.class, "reciprocal")::apply,
+        x -> ExactArithmetic.divide(1, x));
+    unary("floor", 0, Math::floor, method(Rounding.class, "floor")::apply, Rounding::floor);
+    unary("ceil", 0, Math::ceil, method(Rounding.class, "ceil")::apply, Rounding::ceil);
+    unary("rint", 0, Math::rint, method(Rounding.class, "rint")::apply, Rounding::rint);
+    binary(
+        "/",
+        0,
+        (a, b) -> a / b,
+        method(ExactArithmetic.class, "divide")::apply,
+        ExactArithmetic::divide);
     binary("/ again", 0, (a, b) -> a / b, LibraryTest::divideAgain, LibraryTest::divideAgain);
-    binary("%", 0, (a, b) -> a % b, FloatArithmetic::remainder, DoubleArithmetic::remainder);
+    binary(
+        "%",
+        0,
+        (a, b) -> a % b,
+        method(ExactArithmetic.class, "remainder")::apply,
+        ExactArithmetic::remainder);
     binary(
         "IEEEremainder",
         0,
         Math::IEEEremainder,
-        FloatArithmetic::ieeeRemainder,
-        DoubleArithmetic::ieeeRemainder);
-    binaryOnNumbers("min", Math::min, FloatArithmetic::min, DoubleArithmetic::min);
-    binaryOnNumbers("max", Math::max, FloatArithmetic::max, DoubleArithmetic::max);
+        method(ExactArithmetic.class, "ieeeRemainder")::apply,
+        ExactArithmetic::ieeeRemainder);
+    binaryOnNumbers(
+        "min", Math::min, method(ExactArithmetic.class, "min")::apply, ExactArithmetic::min);
+    binaryOnNumbers(
+        "max", Math::max, method(ExactArithmetic.class, "max")::apply, ExactArithmetic::max);
   }
 
   @ParameterizedTest
@@ -155,13 +188,13 @@ class LibraryTest {
     for (int base = -12; base <= 12; base++) {
       for (int n = 0; n <= 6; n++) {
         double power = BigDecimal.valueOf(base).pow(n).doubleValue();
-        assertThat(FloatLogarithm.pow(base, n)).isEqualTo((float) power);
-        assertThat(DoubleLogarithm.pow(base, n)).isEqualTo(power);
+        assertThat(method(Logarithm.class, "pow").apply(base, n)).isEqualTo((float) power);
+        assertThat(Logarithm.pow(base, n)).isEqualTo(power);
       }
-      assertThat(FloatRoots.cbrt(base * base * base)).isEqualTo(base);
+      assertThat(method(Roots.class, "cbrt").apply(base * base * base)).isEqualTo(base);
     }
     for (int n = 0; n <= 22; n++) {
-      assertThat(DoubleLogarithm.log10(BigDecimal.TEN.pow(n).doubleValue())).isEqualTo(n);
+      assertThat(Logarithm.log10(BigDecimal.TEN.pow(n).doubleValue())).isEqualTo(n);
     }
   }
 
@@ -178,13 +211,14 @@ class LibraryTest {
         // Scaled to near 1, where the quick forms apply.
         double a = Arithmetic.number(type, operands[i]) * (type == Type.F32 ? 0x1p-48 : 1);
         double b = Arithmetic.number(type, operands[i + 1]);
-        compare("sqrt", a, b, Math.sqrt(a), DoubleArithmetic.sqrt(a), 0);
-        compare("/", a, b, a / b, DoubleArithmetic.divide(a, b), 0);
+        compare("sqrt", a, b, Math.sqrt(a), ExactArithmetic.sqrt(a), 0);
+        compare("/", a, b, a / b, ExactArithmetic.divide(a, b), 0);
         float x = (float) a;
         float y = (float) b;
-        compare("sqrt", x, y, (float) Math.sqrt(x), FloatArithmetic.sqrt(x), 0);
-        compare("/", x, y, x / y, FloatArithmetic.divide(x, y), 0);
-        compare("1 /", x, y, 1 / y, FloatArithmetic.reciprocal(y), 0);
+        compare(
+            "sqrt", x, y, (float) Math.sqrt(x), method(ExactArithmetic.class, "sqrt").apply(x), 0);
+        compare("/", x, y, x / y, method(ExactArithmetic.class, "divide").apply(x, y), 0);
+        compare("1 /", x, y, 1 / y, method(FloatShortcuts.class, "reciprocal").apply(y), 0);
         compare("/ again", x, y, x / y, divideAgain(x, y), 0);
         compare("/ again", a, b, a / b, divideAgain(a, b), 0);
       }
@@ -198,11 +232,12 @@ class LibraryTest {
       double b = sample();
       boolean cancels = i % 3 == 0;
       double c = cancels ? -a * b : sample();
-      compare("fma", a, b, Math.fma(a, b, c), DoubleArithmetic.fma(a, b, c), 0);
+      compare("fma", a, b, Math.fma(a, b, c), ExactArithmetic.fma(a, b, c), 0);
       float x = (float) a;
       float y = (float) b;
       float z = cancels ? -x * y : (float) c;
-      compare("fma", x, y, Math.fma(x, y, z), FloatArithmetic.fma(x, y, z), 0);
+      compare(
+          "fma", x, y, Math.fma(x, y, z), method(ExactArithmetic.class, "fma").apply(x, y, z), 0);
     }
   }
 
@@ -211,10 +246,10 @@ class LibraryTest {
     for (int i = 0; i < SAMPLES; i++) {
       double x = sample();
       long n = i % 2 == 0 ? (long) x : random.nextLong() >> random.nextInt(64);
-      assertThat(DoubleRounding.toInt(x)).isEqualTo((int) x);
-      assertThat(DoubleRounding.toLong(x)).isEqualTo((long) x);
-      assertThat(FloatRounding.toInt((float) x)).isEqualTo((int) (float) x);
-      assertThat(FloatRounding.toLong((float) x)).isEqualTo((long) (float) x);
+      assertThat(Saturation.toInt(x)).isEqualTo((int) x);
+      assertThat(Saturation.toLong(x)).isEqualTo((long) x);
+      assertThat(Saturation.toInt((float) x)).isEqualTo((int) (float) x);
+      assertThat(Saturation.toLong((float) x)).isEqualTo((long) (float) x);
       compare("d2f", x, 0, (float) x, SoftwareInstructions.toFloat(x), 0);
       compare("l2f", (double) n, 0, (float) n, SoftwareInstructions.toFloat(n), 0);
       compare("l2d", (double) n, 0, (double) n, SoftwareInstructions.toDouble(n), 0);
@@ -287,7 +322,7 @@ class LibraryTest {
           Math.ceil(bound) * Math.ulp(expected));
       double exact = reference.applyAsDouble((float) x, (float) y);
       float rounded = (float) exact;
-      boolean plain = bound == 0 || !FloatBits.isOrdinary(rounded);
+      boolean plain = bound == 0 || !Bits.isOrdinary(rounded);
       compare(
           name + " of floats",
           (float) x,
@@ -300,18 +335,19 @@ class LibraryTest {
 
   private static void compare(
       String name, double x, double y, double expected, double actual, double tolerance) {
-    boolean close = DoubleBits.isOrdinary(expected) && Math.abs(actual - expected) <= tolerance;
+    boolean close = Bits.isOrdinary(expected) && Math.abs(actual - expected) <= tolerance;
     if (!close && Double.compare(expected, actual) != 0) {
       fail(name + " at " + x + ", " + y + " is " + actual + ", not " + expected);
     }
   }
 
   private static float divideAgain(float a, float b) {
-    return FloatArithmetic.divideAgain(a, b, FloatArithmetic.reusableReciprocal(b));
+    return method(ExactArithmetic.class, "divideAgain")
+        .apply(a, b, method(ExactArithmetic.class, "reusableReciprocal").apply(b));
   }
 
   private static double divideAgain(double a, double b) {
-    return DoubleArithmetic.divideAgain(a, b, DoubleArithmetic.reusableReciprocal(b));
+    return ExactArithmetic.divideAgain(a, b, ExactArithmetic.reusableReciprocal(b));
   }
 
   private static double edge(int index) {

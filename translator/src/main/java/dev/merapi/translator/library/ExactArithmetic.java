@@ -1,25 +1,29 @@
 package dev.merapi.translator.library;
 
-import static dev.merapi.translator.library.DoubleBits.bits;
-import static dev.merapi.translator.library.DoubleBits.fromBits;
-import static dev.merapi.translator.library.DoublePair.fused;
+import static dev.merapi.translator.library.Bits.bits;
+import static dev.merapi.translator.library.Bits.fromBits;
 import static dev.merapi.translator.library.Hardware.has;
 import static dev.merapi.translator.library.Hardware.mulAdd;
+import static dev.merapi.translator.library.Pair.fused;
+import static dev.merapi.translator.library.Pair.fuses;
+import static dev.merapi.translator.library.Precision.isFloat;
+import static dev.merapi.translator.library.Precision.pick;
 
 import dev.merapi.translator.ir.Quirk;
 
-/** The exact operations on doubles, with Java's results whatever the driver gives. */
-final class DoubleArithmetic {
-  private static final int FRACTION_BITS = DoubleBits.FRACTION_BITS;
-
-  /** Quotients and roots in integers carry these bits beyond a double's, for rounding. */
+/** The exact operations on floats and doubles, with Java's results whatever the driver gives. */
+final class ExactArithmetic {
+  /** Quotients and roots in integers carry these bits beyond the type's, for rounding. */
   private static final int EXTRA_BITS = 3;
 
-  private DoubleArithmetic() {}
+  private ExactArithmetic() {}
 
   /** 1 / x within a few ulps. */
   static double estimateReciprocal(double x) {
     double estimate = Hardware.divide(1, x);
+    if (isFloat()) {
+      return estimate;
+    }
     // Vulkan promises only a float's precision, which one cubic step triples.
     double error = mulAdd(-x, estimate, 1);
     double refined = mulAdd(estimate, mulAdd(error, error, error), estimate);
@@ -29,17 +33,22 @@ final class DoubleArithmetic {
   /** 1 / sqrt(x) within a few ulps. */
   static double estimateInverseSqrt(double x) {
     double estimate = Hardware.inverseSqrt(x);
+    if (isFloat()) {
+      return estimate;
+    }
     double error = mulAdd(-x * estimate, estimate, 1);
     return mulAdd(estimate * error, mulAdd(0.375, error, 0.5), estimate);
   }
 
   static double divide(double a, double b) {
-    return has(Quirk.EXACT_DOUBLE_DIVISION) ? Hardware.divide(a, b) : divideInSoftware(a, b);
+    return has(pick(Quirk.EXACT_FLOAT_DIVISION, Quirk.EXACT_DOUBLE_DIVISION))
+        ? Hardware.divide(a, b)
+        : divideInSoftware(a, b);
   }
 
   /** What {@link #divideAgain} needs of a divisor: its reciprocal if both are normal, else NaN. */
   static double reusableReciprocal(double b) {
-    boolean normal = Math.abs(b) >= Double.MIN_NORMAL && Math.abs(b) <= 1 / Double.MIN_NORMAL;
+    boolean normal = Math.abs(b) >= leastNormal() && Math.abs(b) <= 1 / leastNormal();
     double reciprocal = divide(1, b);
     return normal ? reciprocal : Double.NaN;
   }
@@ -52,21 +61,23 @@ final class DoubleArithmetic {
   static double divideAgain(double a, double b, double reciprocal) {
     double estimate = a * reciprocal;
     double quotient = mulAdd(mulAdd(-b, estimate, a), reciprocal, estimate);
-    double least = mulAdd(Math.abs(reciprocal), 0x1p-915, 2 * Double.MIN_NORMAL);
-    return has(Quirk.FUSED_DOUBLE_FMA) && Math.abs(quotient) > least ? quotient : divide(a, b);
+    double least = mulAdd(Math.abs(reciprocal), pick(0x1p-77f, 0x1p-915), 2 * leastNormal());
+    return fuses() && Math.abs(quotient) > least ? quotient : divide(a, b);
+  }
+
+  private static double leastNormal() {
+    return pick(Float.MIN_NORMAL, Double.MIN_NORMAL);
   }
 
   private static double divideInSoftware(double a, double b) {
     Hardware.outOfLine();
-    double dividend = DoubleBits.abs(a);
-    double divisor = DoubleBits.abs(b);
+    double dividend = Bits.abs(a);
+    double divisor = Bits.abs(b);
     boolean moderate =
-        (DoubleBits.isModerate(dividend) || bits(dividend) == 0) && DoubleBits.isModerate(divisor);
+        (Bits.isModerate(dividend) || bits(dividend) == 0) && Bits.isModerate(divisor);
     double size =
-        has(Quirk.FUSED_DOUBLE_FMA) && moderate
-            ? divideByFma(dividend, divisor)
-            : divideInIntegers(dividend, divisor);
-    return DoubleBits.flipSign(DoubleBits.flipSign(size, a), b);
+        fuses() && moderate ? divideByFma(dividend, divisor) : divideInIntegers(dividend, divisor);
+    return Bits.flipSign(Bits.flipSign(size, a), b);
   }
 
   /** One step leaves a neighbour of the quotient, and the nearer one has the lesser remainder. */
@@ -81,17 +92,17 @@ final class DoubleArithmetic {
 
   private static double divideInIntegers(double a, double b) {
     Hardware.outOfLine();
-    int shift = FRACTION_BITS + EXTRA_BITS;
-    long divisor = DoubleBits.significand(b);
+    int shift = Bits.fractionBits() + EXTRA_BITS;
+    long divisor = Bits.significand(b);
     double reciprocal = estimateReciprocal((double) divisor);
-    long dividend = DoubleBits.significand(a);
-    long quotient = (long) ((double) dividend * reciprocal * DoubleBits.powerOfTwo(shift));
+    long dividend = Bits.significand(a);
+    long quotient = (long) ((double) dividend * reciprocal * Bits.powerOfTwo(shift));
     // The estimate is so near that the remainder is right although both its terms overflow.
     quotient += floorOfNearly((double) ((dividend << shift) - quotient * divisor) * reciprocal);
     long remainder = (dividend << shift) - quotient * divisor;
-    int exponent = DoubleBits.exponent(a) - DoubleBits.exponent(b) - shift;
-    double result = DoubleBits.round(withStickyBit(quotient, remainder), exponent);
-    return DoubleBits.isOrdinary(a) && DoubleBits.isOrdinary(b) ? result : specialQuotient(a, b);
+    int exponent = Bits.exponent(a) - Bits.exponent(b) - shift;
+    double result = Bits.round(withStickyBit(quotient, remainder), exponent);
+    return Bits.isOrdinary(a) && Bits.isOrdinary(b) ? result : specialQuotient(a, b);
   }
 
   private static double specialQuotient(double a, double b) {
@@ -112,13 +123,15 @@ final class DoubleArithmetic {
   }
 
   static double sqrt(double x) {
-    return has(Quirk.EXACT_DOUBLE_SQRT) ? Hardware.sqrt(x) : sqrtInSoftware(x);
+    return has(pick(Quirk.EXACT_FLOAT_SQRT, Quirk.EXACT_DOUBLE_SQRT))
+        ? Hardware.sqrt(x)
+        : isFloat() && has(Quirk.FLOAT_SQRT_FROM_ESTIMATE)
+            ? FloatShortcuts.sqrtFromEstimate((float) x)
+            : sqrtInSoftware(x);
   }
 
   private static double sqrtInSoftware(double x) {
-    return has(Quirk.FUSED_DOUBLE_FMA) && DoubleBits.isModerate(x)
-        ? sqrtByFma(x)
-        : sqrtInIntegers(x);
+    return fuses() && Bits.isModerate(x) ? sqrtByFma(x) : sqrtInIntegers(x);
   }
 
   /** Tuckerman's test: r is the nearest root if x lies between its products with its neighbours. */
@@ -133,48 +146,51 @@ final class DoubleArithmetic {
 
   private static double sqrtInIntegers(double x) {
     Hardware.outOfLine();
-    int precision = FRACTION_BITS + EXTRA_BITS - 1;
-    int exponent = DoubleBits.exponent(x);
-    double mantissa = DoubleBits.scaleNormal(DoubleBits.mantissa(x), exponent & 1);
+    int precision = Bits.fractionBits() + EXTRA_BITS - 1;
+    int exponent = Bits.exponent(x);
+    double mantissa = Bits.scaleNormal(Bits.mantissa(x), exponent & 1);
     double inverse = estimateInverseSqrt(mantissa);
-    long root = (long) (mantissa * inverse * DoubleBits.powerOfTwo(precision));
-    long square = DoubleBits.significand(x) << (2 * precision - FRACTION_BITS + (exponent & 1));
+    long root = (long) (mantissa * inverse * Bits.powerOfTwo(precision));
+    long square = Bits.significand(x) << (2 * precision - Bits.fractionBits() + (exponent & 1));
     // The estimate is so near that the remainder is right although both its terms overflow.
-    double slope = inverse * DoubleBits.powerOfTwo(-precision - 1);
+    double slope = inverse * Bits.powerOfTwo(-precision - 1);
     root += floorOfNearly((double) (square - root * root) * slope);
     double result =
-        DoubleBits.round(withStickyBit(root, square - root * root), (exponent >> 1) - precision);
-    boolean invalid = DoubleBits.isNegative(x) && (DoubleBits.magnitude(x) != 0);
-    return invalid ? Double.NaN : DoubleBits.isOrdinary(x) ? result : x;
+        Bits.round(withStickyBit(root, square - root * root), (exponent >> 1) - precision);
+    boolean invalid = Bits.isNegative(x) && (Bits.magnitude(x) != 0);
+    return invalid ? Double.NaN : Bits.isOrdinary(x) ? result : x;
   }
 
   static double fma(double a, double b, double c) {
-    return has(Quirk.FUSED_DOUBLE_FMA) ? mulAdd(a, b, c) : fmaInIntegers(a, b, c);
+    return fuses() ? mulAdd(a, b, c) : fmaInIntegers(a, b, c);
   }
 
   private static double fmaInIntegers(double a, double b, double c) {
     Hardware.outOfLine();
     Term sum = term(a).times(term(b)).plus(term(c));
     double size =
-        DoubleBits.round(sum.leadingBits(Double.SIZE - 2), sum.exponent() - (Double.SIZE - 3));
-    double result = sum.isZero() ? 0 : DoubleBits.flipSign(size, sum.negative() ? -1 : 1);
-    double ofOrdinaryProduct =
-        DoubleBits.isOrdinary(c) ? result : DoubleBits.magnitude(c) == 0 ? a * b : c;
-    return DoubleBits.isOrdinary(a) && DoubleBits.isOrdinary(b) ? ofOrdinaryProduct : a * b + c;
+        Bits.round(
+            isFloat() ? sum.leadingInt() : sum.leadingLong(), sum.exponent() - (Bits.size() - 3));
+    double result = sum.isZero() ? 0 : Bits.flipSign(size, sum.negative() ? -1 : 1);
+    double ofOrdinaryProduct = Bits.isOrdinary(c) ? result : Bits.magnitude(c) == 0 ? a * b : c;
+    return Bits.isOrdinary(a) && Bits.isOrdinary(b) ? ofOrdinaryProduct : a * b + c;
   }
 
   private static Term term(double x) {
-    long significand = DoubleBits.significand(x) << (Long.SIZE - 1 - FRACTION_BITS);
-    return new Term(DoubleBits.isNegative(x), new Wide(significand, 0), DoubleBits.exponent(x));
+    return Term.of(Bits.isNegative(x), Bits.significand(x), Bits.exponent(x));
   }
 
   /** The lesser of two numbers, or anything if one is NaN. So is {@link #max}. */
   static double min(double a, double b) {
-    return has(Quirk.DOUBLE_MIN_ORDERS_ZEROS) ? Hardware.min(a, b) : precedes(a, b) ? a : b;
+    return ordersZeros() ? Hardware.min(a, b) : precedes(a, b) ? a : b;
   }
 
   static double max(double a, double b) {
-    return has(Quirk.DOUBLE_MIN_ORDERS_ZEROS) ? Hardware.max(a, b) : precedes(a, b) ? b : a;
+    return ordersZeros() ? Hardware.max(a, b) : precedes(a, b) ? b : a;
+  }
+
+  private static boolean ordersZeros() {
+    return has(pick(Quirk.FLOAT_MIN_ORDERS_ZEROS, Quirk.DOUBLE_MIN_ORDERS_ZEROS));
   }
 
   /** The order of different numbers, with -0 before +0. Negative ones have their bits reversed. */
@@ -184,12 +200,12 @@ final class DoubleArithmetic {
 
   /** Java's {@code a % b}. */
   static double remainder(double a, double b) {
-    double dividend = DoubleBits.abs(a);
-    double divisor = DoubleBits.abs(b);
-    boolean near = DoubleBits.isModerate(divisor) && (dividend < divisor * 0x1p48);
+    double dividend = Bits.abs(a);
+    double divisor = Bits.abs(b);
+    boolean near = Bits.isModerate(divisor) && (dividend < divisor * pick(0x1p20f, 0x1p48));
     double result =
         near ? nearRemainder(dividend, divisor) : remainderInIntegers(dividend, divisor);
-    return DoubleBits.flipSign(result, a);
+    return Bits.flipSign(result, a);
   }
 
   private static double nearRemainder(double dividend, double divisor) {
@@ -200,13 +216,13 @@ final class DoubleArithmetic {
   }
 
   static double ieeeRemainder(double a, double b) {
-    double divisor = DoubleBits.abs(b);
+    double divisor = Bits.abs(b);
     // Modulo twice the divisor, a tie is seen to go to the even quotient.
-    double rest = remainder(DoubleBits.abs(a), divisor + divisor);
+    double rest = remainder(Bits.abs(a), divisor + divisor);
     double once = rest - divisor;
     double nearest =
         rest + rest > divisor ? (once + once >= divisor ? once - divisor : once) : rest;
-    return DoubleBits.flipSign(nearest, a);
+    return Bits.flipSign(nearest, a);
   }
 
   private static double remainderInIntegers(double dividend, double divisor) {
@@ -217,14 +233,8 @@ final class DoubleArithmetic {
     if (bits(dividend) < bits(divisor)) {
       return dividend;
     }
-    long modulus = DoubleBits.significand(divisor);
-    long rest = DoubleBits.significand(dividend);
-    int shift = DoubleBits.exponent(dividend) - DoubleBits.exponent(divisor);
-    do {
-      int step = Math.min(shift, Long.SIZE - 2 - FRACTION_BITS);
-      rest = (rest << step) % modulus;
-      shift -= step;
-    } while (shift > 0);
-    return rest == 0 ? 0 : DoubleBits.round(rest, DoubleBits.exponent(divisor) - FRACTION_BITS);
+    int shift = Bits.exponent(dividend) - Bits.exponent(divisor);
+    long rest = Wide.shiftedRemainder(Bits.significand(dividend), shift, Bits.significand(divisor));
+    return rest == 0 ? 0 : Bits.round(rest, Bits.exponent(divisor) - Bits.fractionBits());
   }
 }
