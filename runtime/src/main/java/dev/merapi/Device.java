@@ -125,9 +125,14 @@ public final class Device {
   /**
    * Queues a call, and returns the future of what {@link #run} would return or throw.
    *
-   * <p>Scalars and fields are read at once. Plain arrays belong to the call until its future
-   * completes. Calls keep their order for each submitting thread, and when they share an array. A
-   * queued call that uses the output of a failed one fails with the same cause.
+   * <p>A series of these calls does what the same series of launches would. The plain arrays and
+   * fields that a call reads are captured before this returns, or else when an earlier queued call
+   * has written them. A plain array that it writes, or a field that it writes in the objects of an
+   * array, belongs to it until its future completes.
+   *
+   * <p>Completing the future in any way, such as by {@code cancel} or {@code orTimeout}, stops the
+   * call. Until a failure has been thrown to user code or given to a handler, whatever uses the
+   * call's output fails with the same exception.
    */
   @SuppressWarnings("unchecked") // R is the kernel's own result type, or Void.
   public <R> CompletableFuture<R> submit(Call<R> call) {

@@ -1,16 +1,10 @@
 package dev.merapi.internal.engine;
 
 import dev.merapi.GpuException;
-import dev.merapi.internal.Daemons;
 import java.util.ArrayDeque;
-import java.util.Arrays;
-import java.util.IdentityHashMap;
-import java.util.Map;
-import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
 import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,8 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A call's commands join the batch in hand, and the thread goes on to the next call without
  * waiting for them. It waits only if the next call uses what a running one may yet copy back or
- * fail to produce. Futures are completed on this thread too, so a dependent stage that waits for a
- * later call does the queue's work meanwhile.
+ * fail to produce. No user code runs on this thread: {@link Completions} completes the futures.
  */
 final class CallQueue {
   private static final int MOST_BATCH_CALLS = 128;
@@ -39,34 +32,29 @@ final class CallQueue {
   private static final long IDLE_SPIN_NANOS = 2_000_000;
   private static final long BLOCK_NANOS = 1_000_000;
 
-  private static final class Completers {
-    static final Executor POOL =
-        Executors.newCachedThreadPool(task -> Daemons.create("merapi-complete", task));
-  }
+  /** Calls on all devices are in one order, so that no two queues can wait for each other. */
+  private static final ReentrantLock ORDER = new ReentrantLock();
+
+  private static volatile long submitted;
+
+  final boolean maySpin;
 
   private final ConcurrentLinkedQueue<QueuedLaunch> waiting = new ConcurrentLinkedQueue<>();
-  private final ConcurrentLinkedQueue<QueuedLaunch> withPlainArrays = new ConcurrentLinkedQueue<>();
 
   @SuppressWarnings("ThreadLocalUsage") // Order is kept for each thread and device.
   private final ThreadLocal<@Nullable QueuedLaunch> lastOfThread = new ThreadLocal<>();
 
   private final Engine engine;
   private final Thread thread;
-  private final boolean maySpin;
-  private volatile long submitted;
   private volatile long lastAwaited;
   private volatile boolean isAsleep;
 
   // The rest belongs to the queue's thread.
   private final ArrayDeque<QueuedLaunch> running = new ArrayDeque<>();
-
-  /** The arrays that no later call may use until the running call that writes them has ended. */
-  private final IdentityHashMap<Object, QueuedLaunch> unready = new IdentityHashMap<>();
-
-  private final Map<Object, Failure> spoiled = new WeakHashMap<>();
   private @Nullable Recorder recorder;
   private boolean isInCall;
   private int batchCalls;
+  private long firstOfBatch;
   private int runningWithCopies;
   private long idleSince;
   private long lastSubmission = System.nanoTime() - SUBMISSION_GAP_NANOS;
@@ -77,46 +65,37 @@ final class CallQueue {
     thread = Threads.start("merapi-queue", this::serve);
   }
 
-  QueuedLaunch submit(QueuedCall call) {
-    QueuedLaunch queued = new QueuedLaunch(this, call);
-    for (Object array : queued.arrays()) {
-      if (array instanceof Storage storage) {
-        storage.awaitOtherQueue(this);
-      }
+  CallFuture submit(QueuedCall call) {
+    QueuedLaunch queued;
+    CallFuture future;
+    ORDER.lock();
+    try {
+      queued = new QueuedLaunch(this, call, submitted + 1);
+      submitted = queued.number;
+      future = queued.future();
+      enqueue(queued);
+    } finally {
+      ORDER.unlock();
     }
-    enqueue(queued);
     lastOfThread.set(queued);
     if (isAsleep) {
       LockSupport.unpark(thread);
     }
-    return queued;
+    return future;
   }
 
-  private synchronized void enqueue(QueuedLaunch queued) {
-    queued.number = submitted + 1;
-    submitted = queued.number;
-    for (Object array : queued.arrays()) {
-      if (array instanceof Storage storage) {
-        storage.enqueue(queued);
-      }
-    }
-    if (hasPlainArrays(queued)) {
-      withPlainArrays.add(queued);
+  private void enqueue(QueuedLaunch queued) {
+    try {
+      queued.call().declare(queued);
+    } catch (RuntimeException | Error e) {
+      // Some arrays may wait for the call already, so it must take its turn and fail.
+      queued.earlyFailure = e;
     }
     waiting.add(queued);
   }
 
-  private static boolean hasPlainArrays(QueuedLaunch queued) {
-    for (Object array : queued.arrays()) {
-      if (!(array instanceof Storage)) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  /** How many calls have been submitted. */
-  long submitted() {
+  /** How many calls have been submitted, to all devices. */
+  static long submitted() {
     return submitted;
   }
 
@@ -127,39 +106,9 @@ final class CallQueue {
     }
   }
 
-  void awaitCallsUsing(Object plainArray) {
-    if (withPlainArrays.isEmpty()) {
-      return;
-    }
-    long last = submitted;
-    for (QueuedLaunch queued : withPlainArrays) {
-      if (queued.number <= last && Arrays.asList(queued.arrays()).contains(plainArray)) {
-        queued.awaitSettled();
-      }
-    }
-  }
-
-  /** Notes that somebody is about to wait for a call. */
-  void hurry(QueuedLaunch queued) {
-    if (!queued.isSettled()) {
-      lastAwaited = queued.number;
-    }
-  }
-
-  /** Tries to see a call settled without blocking, and says whether it is. */
-  boolean helpOrSpin(QueuedLaunch queued) {
-    hurry(queued);
-    if (Thread.currentThread() == thread) {
-      while (!queued.isSettled()) {
-        step();
-      }
-    } else if (maySpin && !queued.isSettled()) {
-      long start = System.nanoTime();
-      while (!queued.isDone() && System.nanoTime() - start < Context.SPIN_NANOS) {
-        Thread.onSpinWait();
-      }
-    }
-    return queued.isSettled();
+  /** Notes that somebody is about to wait for the call that has this number. */
+  void hurry(long call) {
+    lastAwaited = call;
   }
 
   private void serve() {
@@ -168,13 +117,12 @@ final class CallQueue {
     }
   }
 
-  /** Does one thing, and settles at most one call, as its last act. */
   private void step() {
     QueuedLaunch oldest = running.peek();
     QueuedLaunch next = waiting.peek();
     if (oldest != null && (oldest.hasEnded() || (next != null && mustWait(next)))) {
       idleSince = 0;
-      retire(running.remove()).run();
+      retireOldest();
     } else if (next != null) {
       idleSince = 0;
       start(waiting.remove());
@@ -190,28 +138,24 @@ final class CallQueue {
   }
 
   private boolean mustWait(QueuedLaunch next) {
-    if (running.size() >= MOST_RUNNING_CALLS
-        || (runningWithCopies >= MOST_RUNNING_WITH_COPIES && hasPlainArrays(next))
-        || running.getLast().earlyFailure != null
+    QueuedLaunch last = running.getLast();
+    return running.size() >= MOST_RUNNING_CALLS
+        || (runningWithCopies >= MOST_RUNNING_WITH_COPIES && next.call().hasCopies())
+        || !last.wasSent()
         // While the next call waits for the device, nobody would watch this one's clock.
-        || running.getLast().launch().mayTimeOut()) {
-      return true;
-    }
-    for (Object array : next.arrays()) {
-      if (!unready.isEmpty() && unready.containsKey(array)) {
-        return true;
-      }
-    }
-    return false;
+        || last.launch().mayTimeOut()
+        || next.blocker() != null;
   }
 
   private void start(QueuedLaunch queued) {
+    // Only another device's calls can be left to wait for, and nothing is running here if they are.
+    for (QueuedLaunch other = queued.blocker(); other != null; other = queued.blocker()) {
+      other.awaitSettledUninterruptibly();
+    }
     running.add(queued);
-    boolean copies = hasPlainArrays(queued);
+    boolean copies = queued.call().hasCopies();
     runningWithCopies += copies ? 1 : 0;
-    Failure inherited = inheritedFailure(queued);
-    if (inherited != null) {
-      queued.earlyFailure = inherited.cause;
+    if (queued.isDoomed()) {
       return;
     }
     try {
@@ -221,7 +165,8 @@ final class CallQueue {
       queued.call().run(launch);
       launch.send();
       launch.status().pauseClock();
-      markUnready(queued, launch.status().siteCount() > 0);
+      queued.mayFault = launch.status().siteCount() > 0;
+      firstOfBatch = batchCalls == 0 ? queued.number : firstOfBatch;
       if (copies || ++batchCalls >= MOST_BATCH_CALLS) {
         submitBatch(launch.recorder());
       } else if (batchCalls % CALLS_PER_LOOK == 0) {
@@ -252,21 +197,7 @@ final class CallQueue {
       feed(running.element().launch().recorder(), 0);
     }
     while (isInCall && running.size() > 1 && running.element().hasEnded()) {
-      QueuedLaunch queued = running.remove();
-      // Dependent stages may wait for the call in hand, so they cannot run on this thread now.
-      Completers.POOL.execute(retire(queued));
-      while (!queued.isDone()) {
-        Threads.giveWay();
-      }
-    }
-  }
-
-  private void markUnready(QueuedLaunch queued, boolean mayFault) {
-    for (int i = 0; i < queued.writtenCount(); i++) {
-      Object array = queued.arrays()[i];
-      if (mayFault || !(array instanceof Storage)) {
-        unready.put(array, queued);
-      }
+      retireOldest();
     }
   }
 
@@ -279,7 +210,7 @@ final class CallQueue {
   }
 
   private boolean isDue() {
-    return (waiting.isEmpty() && lastAwaited > running.getLast().number - batchCalls)
+    return (waiting.isEmpty() && lastAwaited >= firstOfBatch)
         || System.nanoTime() - lastSubmission >= SUBMISSION_GAP_NANOS;
   }
 
@@ -315,45 +246,9 @@ final class CallQueue {
     return maySpin && System.nanoTime() - idleSince < IDLE_SPIN_NANOS;
   }
 
-  private @Nullable Failure inheritedFailure(QueuedLaunch queued) {
-    if (spoiled.isEmpty()) {
-      return null;
-    }
-    for (Object array : queued.arrays()) {
-      Failure failure = spoiled.get(array);
-      if (failure != null && failure.affects(queued.number)) {
-        return failure;
-      }
-    }
-    return null;
-  }
-
-  /** Ends a call, and returns what completes its future. */
-  private Runnable retire(QueuedLaunch queued) {
-    Object value = null;
-    Failure failure = inheritedFailure(queued);
-    try {
-      value = failure == null ? queued.finish() : null;
-    } catch (Throwable e) {
-      failure = new Failure(queued.explain(e));
-    }
-    queued.abort();
-    queued.call().ended();
-    for (int i = 0; i < queued.writtenCount(); i++) {
-      Object array = queued.arrays()[i];
-      if (!unready.isEmpty()) {
-        unready.remove(array, queued);
-      }
-      if (failure != null) {
-        spoiled.put(array, failure);
-      } else if (!spoiled.isEmpty()) {
-        spoiled.remove(array);
-      }
-    }
-    if (hasPlainArrays(queued)) {
-      runningWithCopies--;
-      withPlainArrays.remove(queued);
-    }
-    return queued.settle(value, failure);
+  private void retireOldest() {
+    QueuedLaunch queued = running.remove();
+    runningWithCopies -= queued.call().hasCopies() ? 1 : 0;
+    queued.retire();
   }
 }

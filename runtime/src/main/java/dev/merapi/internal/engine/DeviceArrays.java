@@ -1,6 +1,7 @@
 package dev.merapi.internal.engine;
 
 import dev.merapi.kernel.ByteArray;
+import dev.merapi.kernel.DeviceArray;
 import dev.merapi.kernel.DoubleArray;
 import dev.merapi.kernel.FloatArray;
 import dev.merapi.kernel.HalfArray;
@@ -82,6 +83,31 @@ public final class DeviceArrays {
   /** A copy. */
   public static HalfArray halves(@Nullable Engine engine, float[] values) {
     return filled(new HalfView(storage(engine, Kind.HALF, values.length, false)), values);
+  }
+
+  /** A copy of an array of primitives, or null if no device array has their type. */
+  public static @Nullable DeviceArray<?> copyOf(Engine engine, Object array) {
+    return switch (Operands.kind(array)) {
+      case F32 -> floats(engine, (float[]) array);
+      case F64 -> doubles(engine, (double[]) array);
+      case I32 -> ints(engine, (int[]) array);
+      case I64 -> longs(engine, (long[]) array);
+      case SHORT -> shorts(engine, (short[]) array);
+      case BYTE -> bytes(engine, (byte[]) array);
+      default -> null;
+    };
+  }
+
+  /** Waits for the queued calls that use an array, and returns an unreported failure or null. */
+  public static @Nullable Failure settle(Object deviceArray) {
+    return deviceArray instanceof View<?> view ? view.storage.settle() : null;
+  }
+
+  /** Makes every use of an array fail, until a failure is reported. */
+  public static void spoil(Object deviceArray, Failure failure) {
+    if (deviceArray instanceof View<?> view) {
+      view.storage.spoil(failure);
+    }
   }
 
   private static Storage storage(@Nullable Engine engine, Kind kind, int length, boolean zeroed) {

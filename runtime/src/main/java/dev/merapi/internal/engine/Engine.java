@@ -120,6 +120,7 @@ public final class Engine {
         Sequencer.class,
         Streamer.class,
         HostAccess.class,
+        HostWrites.class,
         Operands.class,
         Dispatch.class,
         PlainResident.class,
@@ -245,17 +246,16 @@ public final class Engine {
     launchCount.incrementAndGet();
   }
 
-  /** Begins a launch that the calling thread will wait for, after the calls that it has queued. */
-  public Launch begin() {
+  /** Waits for the calls that this thread has queued. */
+  public void awaitCallsOfThisThread() {
     CallQueue calls = queue;
     if (calls != null) {
       calls.awaitCallsOfThisThread();
     }
-    return beginAside();
   }
 
-  /** Begins a launch that has nothing to do with the calls in the queue. */
-  Launch beginAside() {
+  /** Begins a launch that the calling thread will wait for. */
+  public Launch begin() {
     return new Launch(context(), null);
   }
 
@@ -272,13 +272,8 @@ public final class Engine {
     return queue;
   }
 
-  /** Waits for the queued calls that use an array, given as its {@link Operands#root}. */
-  void awaitQueued(Object root) {
-    CallQueue calls = queue;
-    if (root instanceof Storage storage) {
-      storage.awaitQueued();
-    } else if (calls != null) {
-      calls.awaitCallsUsing(root);
-    }
+  /** Whether the device has plenty of room for this many more bytes. */
+  public boolean hasRoomFor(long bytes) {
+    return memory().used() + bytes < context().allocator.capacity() / 4;
   }
 }

@@ -1,28 +1,100 @@
 package dev.merapi.internal.engine;
 
+import dev.merapi.GpuException;
+import java.lang.ref.WeakReference;
+import java.util.Collections;
+import java.util.Map;
+import java.util.WeakHashMap;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+
 /**
- * Why a queued call failed, and so why the calls that use its output do.
+ * Why a submitted call failed, and so why whatever uses its output does.
  *
- * <p>It counts against every call submitted before the application could have known of it. Whether
- * a call fails therefore does not depend on how fast an earlier one did.
+ * <p>It counts until it is reported, which is when its exception reaches user code, and after that
+ * against the calls that were submitted before. Whether a call fails therefore does not depend on
+ * how fast an earlier one did.
  */
-final class Failure {
-  final Throwable cause;
+public final class Failure {
+  private static final long UNREPORTED = Long.MAX_VALUE;
+  private static final AtomicLong REPORTS = new AtomicLong();
 
-  private volatile long lastAffected = Long.MAX_VALUE;
+  /**
+   * An exception refers to user classes, and a failure may be kept for ever with an array. So one
+   * of those classes holds the exception, for as long as both it and the failure live.
+   */
+  private static final ClassValue<Map<Failure, Throwable>> CAUSES =
+      new ClassValue<>() {
+        @Override
+        protected Map<Failure, Throwable> computeValue(Class<?> type) {
+          return Collections.synchronizedMap(new WeakHashMap<>());
+        }
+      };
 
-  Failure(Throwable cause) {
-    this.cause = cause;
+  private final WeakReference<Throwable> cause;
+  private final String typeName;
+  private final AtomicLong lastAffected = new AtomicLong(UNREPORTED);
+
+  /** Makes the failure of a call of a kernel that is written in some class. */
+  public Failure(Throwable cause, Class<?> kernelClass) {
+    this.cause = new WeakReference<>(cause);
+    typeName = cause.getClass().getName();
+    ClassLoader loader = cause.getClass().getClassLoader();
+    boolean isUsersOwn = loader != null && loader != Failure.class.getClassLoader();
+    CAUSES.get(isUsersOwn ? cause.getClass() : kernelClass).put(this, cause);
   }
 
-  /** Notes that the application knows, now that this many calls have been submitted. */
-  void acknowledge(long submitted) {
-    if (submitted < lastAffected) {
-      lastAffected = submitted;
+  /** A count that changes whenever a failure is reported. */
+  public static long reports() {
+    return REPORTS.get();
+  }
+
+  Throwable cause() {
+    Throwable thrown = cause.get();
+    return thrown != null
+        ? thrown
+        : new GpuException(
+            "The submitted call that wrote this threw " + typeName + ", and has been unloaded");
+  }
+
+  /** Notes that the exception has reached user code. */
+  void report() {
+    if (lastAffected.compareAndSet(UNREPORTED, CallQueue.submitted())) {
+      REPORTS.incrementAndGet();
     }
   }
 
+  /** Whether the exception has reached user code. */
+  public boolean isReported() {
+    return lastAffected.get() != UNREPORTED;
+  }
+
+  /** Whether it counts against the call that has this {@link QueuedLaunch#number}. */
   boolean affects(long call) {
-    return call <= lastAffected;
+    return call <= lastAffected.get();
+  }
+
+  /** Throws the exception as it is, even a checked one, which reports it. */
+  @SuppressWarnings("unchecked")
+  public <T extends Throwable> RuntimeException raise() throws T {
+    report();
+    throw (T) cause();
+  }
+
+  /** What a future should complete with. */
+  Throwable forFuture() {
+    Throwable thrown = cause();
+    // A future counts as cancelled only if it holds this exception bare.
+    return thrown instanceof CancellationException && isReported()
+        ? thrown
+        : new FailureNotice(this, thrown);
+  }
+
+  /** Returns a future that has failed in this way. */
+  public CompletableFuture<?> future() {
+    CompletableFuture<?> future = new ReportingFuture<>(true);
+    future.completeExceptionally(forFuture());
+    return future;
   }
 }

@@ -30,7 +30,7 @@ final class HostAccess {
     }
     if (array instanceof PlainResident plain && !plain.isValid(index)) {
       if (plain.hasArray() || plain.bytes() <= Allocator.SMALL_BYTES) {
-        plain.storeOnHost(index, bits);
+        workspace.hostWrites.store(plain, index, bits);
         return;
       }
       // Zeroing a large temporary on the device is quicker than making it on the heap to upload.

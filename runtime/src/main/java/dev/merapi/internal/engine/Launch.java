@@ -6,8 +6,6 @@ import dev.merapi.translator.interpreter.Frame;
 import dev.merapi.translator.ir.Allocation;
 import dev.merapi.translator.ir.Kind;
 import dev.merapi.translator.program.Shader;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
@@ -28,10 +26,7 @@ public final class Launch {
   private static final long MOST_TEMPORARY_BYTES = 1L << 30;
   private static final int IDLE_DIVISOR = 64;
 
-  private record ReplacedRow(@Nullable Object[] table, int index, @Nullable Object row) {}
-
   private final Workspace workspace;
-  private @Nullable List<ReplacedRow> replacedRows;
   private int temporaries;
   private long temporaryBytes;
   private long lastBatch = -1;
@@ -74,11 +69,7 @@ public final class Launch {
       sync();
       workspace.residents.dropTables();
     }
-    if (replacedRows == null) {
-      replacedRows = new ArrayList<>();
-    }
-    replacedRows.add(new ReplacedRow(table, index, table[index]));
-    table[index] = export(row);
+    workspace.hostWrites.storeRow(table, index, export(row));
   }
 
   /**
@@ -210,6 +201,12 @@ public final class Launch {
     end();
   }
 
+  /** Stops a queued launch that has not ended, from any thread, and takes back its stores. */
+  void revoke() {
+    workspace.status.stop("The launch was cancelled");
+    workspace.hostWrites.undo();
+  }
+
   /** Ends the launch with plain arrays as they were, unless it has ended already. */
   public void abort() {
     if (hasEnded) {
@@ -225,16 +222,13 @@ public final class Launch {
     } catch (GpuException e) {
       // The device is lost, so it touches nothing any more, and the next use reports it.
     }
-    workspace.residents.undo();
-    while (replacedRows != null && !replacedRows.isEmpty()) {
-      ReplacedRow replaced = replacedRows.remove(replacedRows.size() - 1);
-      replaced.table()[replaced.index()] = replaced.row();
-    }
+    workspace.hostWrites.undo();
     end();
   }
 
   private void end() {
     hasEnded = true;
+    workspace.hostWrites.keep();
     workspace.sequencer.endEpoch();
     workspace.residents.release();
     workspace.giveBack();

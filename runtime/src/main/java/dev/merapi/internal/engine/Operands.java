@@ -180,6 +180,12 @@ public final class Operands {
     return array instanceof Slice slice ? slice.offset() : 0;
   }
 
+  /** The bytes that a Java array's elements take at most. */
+  public static long bytes(Object array) {
+    return (long) Array.getLength(array)
+        * (array instanceof Object[] ? Long.BYTES : kind(array).bytes());
+  }
+
   /** The kind of a root's elements. */
   static Kind kind(Object root) {
     if (root instanceof Storage storage) {

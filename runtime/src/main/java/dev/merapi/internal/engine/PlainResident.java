@@ -295,6 +295,11 @@ final class PlainResident extends Resident {
     return from + count;
   }
 
+  /** Whether the host has stored to an array that the caller can see. */
+  boolean canUndo() {
+    return undoLog != null;
+  }
+
   /** Takes back the host's stores. */
   void undo() {
     if (undoLog != null) {

@@ -5,13 +5,16 @@ import org.jspecify.annotations.Nullable;
 /** A call of a kernel that an {@link Engine} runs later, on the thread of its queue. */
 public interface QueuedCall {
   /**
-   * The arrays that the call may read. Rows are listed as well as their tables, and nulls are
-   * ignored.
+   * Tells its place in the queue which device arrays the call uses, and which calls it follows. No
+   * other call is submitted meanwhile, on any device.
    */
-  @Nullable Object[] reads();
+  void declare(QueuedLaunch queued);
 
-  /** The arrays that it may write, likewise. */
-  @Nullable Object[] writes();
+  /** Whether the call has plain arrays, whose copies hold device memory while it runs. */
+  boolean hasCopies();
+
+  /** The class in which the kernel is written. */
+  Class<?> kernelClass();
 
   /** Runs the host plan, without ending the launch. */
   void run(Launch launch);
@@ -19,8 +22,12 @@ public interface QueuedCall {
   /** Completes the call once its launch has finished, and returns its value. */
   @Nullable Object result();
 
-  /** Called once the launch has ended, in whatever way, before the future completes. */
-  default void ended() {}
+  /**
+   * Called once the call has ended, in whatever way, before anybody who waits for it goes on.
+   *
+   * @param failure what counts against those who use its output, if anything does
+   */
+  default void ended(@Nullable Failure failure) {}
 
   /** The JVM's exception for a fault on the device. */
   Throwable explain(KernelFault fault);

@@ -1,127 +1,223 @@
 package dev.merapi.internal.engine;
 
 import dev.merapi.GpuException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** The future of a {@link QueuedCall}, and the call's place in a {@link CallQueue}. */
-final class QueuedLaunch extends CompletableFuture<@Nullable Object> {
-  private static final Object[] NO_ARRAYS = {};
+/**
+ * A {@link QueuedCall}'s place in a {@link CallQueue}, and its links to the calls before it.
+ *
+ * <p>A call is <i>settled</i> once it will never touch an array again. From then on this holds
+ * nothing of the user's, since arrays and threads remember their last call for ever.
+ */
+public final class QueuedLaunch {
+  /**
+   * A link to an earlier call.
+   *
+   * @param usesOutput whether its failure is this call's too
+   * @param mustSettle whether it must have settled before this call starts, even if it cannot fault
+   */
+  private record Link(
+      QueuedLaunch earlier, boolean usesOutput, boolean mustSettle, @Nullable Link next) {}
 
-  final CallQueue queue;
+  /** Counts from 1, in the order of submission to all devices. */
+  final long number;
 
-  /** Counts from 1, in the order of submission. */
-  long number;
+  /** Whether a dispatch of the call, which has been sent, may fault. */
+  boolean mayFault;
 
   /** What went wrong before the call's turn came to be settled. */
   @Nullable Throwable earlyFailure;
 
-  /** The {@link Operands#root roots} of the arrays that the call uses, the written ones first. */
-  private volatile Object[] arrays;
-
-  private final int writtenCount;
+  private final CallQueue queue;
+  private @Nullable Link links;
+  private @Nullable List<Failure> earlierFailures;
   private @Nullable QueuedCall call;
+  private @Nullable CallFuture future = new CallFuture(this);
   private @Nullable Launch launch;
   private boolean isCommitted;
-
-  /** How many calls had been submitted when this one was cancelled, or 0. */
-  private volatile long cancelledAt;
-
-  private volatile boolean isSettled;
+  private volatile @Nullable Failure stop;
   private volatile @Nullable Failure failure;
+  private volatile boolean isSettled;
   private volatile @Nullable CountDownLatch sleepers;
 
-  QueuedLaunch(CallQueue queue, QueuedCall call) {
+  QueuedLaunch(CallQueue queue, QueuedCall call, long number) {
     this.queue = queue;
     this.call = call;
-    writtenCount = countArrays(call.writes());
-    Object[] roots = new Object[writtenCount + countArrays(call.reads())];
-    putRoots(call.writes(), roots, 0);
-    putRoots(call.reads(), roots, writtenCount);
-    arrays = roots;
+    this.number = number;
   }
 
-  private static int countArrays(@Nullable Object[] references) {
-    int count = 0;
-    for (Object reference : references) {
-      count += reference == null ? 0 : 1;
+  /** Declares that the call reads a device array, or may write it too. */
+  public void use(Object deviceArray, boolean writes) {
+    if (deviceArray instanceof View<?> view) {
+      view.storage.enqueue(this, writes);
     }
-    return count;
   }
 
-  private static void putRoots(@Nullable Object[] references, Object[] roots, int start) {
-    int index = start;
-    for (Object reference : references) {
-      if (reference != null) {
-        roots[index++] = Operands.root(reference);
+  /** Links the call to the last that used one of its device arrays, and the last that wrote it. */
+  void followOnDevice(@Nullable QueuedLaunch user, @Nullable QueuedLaunch writer) {
+    // The array must move, which it cannot while it is in use.
+    if (user != null && user.queue != queue) {
+      link(user, false, true);
+    }
+    if (writer != null) {
+      link(writer, true, false);
+    }
+  }
+
+  /** Declares that the call uses a field or a plain array that an earlier call may write. */
+  public void follow(QueuedLaunch writer) {
+    link(writer, true, true);
+  }
+
+  private void link(QueuedLaunch earlier, boolean usesOutput, boolean mustSettle) {
+    if (earlier != this && (!earlier.isSettled || earlier.failure != null)) {
+      links = new Link(earlier, usesOutput, mustSettle, links);
+    }
+  }
+
+  /** Declares that the call uses the output of one that has failed. */
+  public void inherit(Failure earlier) {
+    if (earlierFailures == null) {
+      earlierFailures = new ArrayList<>();
+    }
+    earlierFailures.add(earlier);
+  }
+
+  /** An earlier call that must settle before this one starts, if there is one. */
+  @Nullable QueuedLaunch blocker() {
+    for (Link link = links; link != null; link = link.next()) {
+      QueuedLaunch earlier = link.earlier();
+      if (!earlier.isSettled && (link.mustSettle() || earlier.mayFault)) {
+        return earlier;
       }
     }
+    return null;
   }
 
-  Object[] arrays() {
-    return arrays;
-  }
-
-  int writtenCount() {
-    return writtenCount;
+  /** The earliest failure so far that counts against this call. */
+  @Nullable Failure inheritedFailure() {
+    for (int i = 0; earlierFailures != null && i < earlierFailures.size(); i++) {
+      if (earlierFailures.get(i).affects(number)) {
+        return earlierFailures.get(i);
+      }
+    }
+    QueuedLaunch first = null;
+    for (Link link = links; link != null; link = link.next()) {
+      Failure failed = link.usesOutput() ? link.earlier().failure : null;
+      if (failed != null
+          && failed.affects(number)
+          && (first == null || link.earlier().number < first.number)) {
+        first = link.earlier();
+      }
+    }
+    return first == null ? null : first.failure;
   }
 
   QueuedCall call() {
     return Objects.requireNonNull(call);
   }
 
-  /** Whether finishing the call would not have to wait for the device. */
-  boolean hasEnded() {
-    return launch == null || earlyFailure != null || launch.hasLeftDevice();
+  CallFuture future() {
+    return Objects.requireNonNull(future);
   }
 
   Launch launch() {
     return Objects.requireNonNull(launch);
   }
 
-  /** Lets {@link #cancel} stop a launch, until it is about to end. */
+  /** Whether the call, which has yet to start, is sure to fail. */
+  boolean isDoomed() {
+    return earlyFailure != null || stop != null || inheritedFailure() != null;
+  }
+
+  /** Whether the call, which has started, got as far as sending its commands. */
+  boolean wasSent() {
+    return launch != null && earlyFailure == null;
+  }
+
+  /** Whether finishing the call would not have to wait for the device. */
+  boolean hasEnded() {
+    return !wasSent() || launch().hasLeftDevice();
+  }
+
+  /** Lets {@link #stop} reach a launch, until it is about to end. */
   synchronized void attach(Launch running) {
     launch = running;
-    if (cancelledAt > 0) {
+    if (stop != null) {
       throw new CancellationException();
     }
   }
 
-  /** Passes the point after which the call cannot be cancelled. */
+  /**
+   * Stops the call. When this returns, it has written no field or plain array, and never will.
+   *
+   * @param isKnown whether user code knows of the reason already
+   * @return why it was first stopped, or null if it is too late to
+   */
+  synchronized @Nullable Failure stop(Throwable reason, boolean isKnown) {
+    if (stop == null && !isCommitted) {
+      Failure stopped = new Failure(reason, call().kernelClass());
+      if (isKnown) {
+        stopped.report();
+      }
+      if (launch != null) {
+        launch.revoke();
+      }
+      stop = stopped;
+    }
+    return stop;
+  }
+
+  /** Why the call was stopped, if it was. */
+  public @Nullable Failure stopReason() {
+    return stop;
+  }
+
+  /** Passes the point after which the call cannot be stopped. */
   private synchronized void commit() {
     isCommitted = true;
   }
 
-  /** Ends the launch, and returns the call's value or throws why there is none. */
-  @Nullable Object finish() throws Throwable {
+  /** Ends the call, which must not be waiting for an earlier one, and settles it. */
+  void retire() {
+    Object value = null;
+    Failure inherited = inheritedFailure();
+    Failure failed = inherited;
+    try {
+      value = inherited == null && stop == null ? finish() : null;
+    } catch (Throwable e) {
+      failed = new Failure(explain(e), call().kernelClass());
+    }
+    commit();
+    if (launch != null) {
+      launch.abort();
+    }
+    // A stop must not hide an earlier call's failure that nobody knows of.
+    if (stop != null && (inherited == null || inherited.isReported())) {
+      failed = stop;
+    }
+    settle(value, failed);
+  }
+
+  private @Nullable Object finish() throws Throwable {
     if (earlyFailure != null) {
       throw earlyFailure;
     }
     launch().awaitDevice();
     commit();
-    if (cancelledAt > 0) {
-      throw new CancellationException();
+    if (stop != null) {
+      return null;
     }
     launch().collect();
     return call().result();
   }
 
-  /** Ends the launch, if there is one that has not ended. */
-  void abort() {
-    commit();
-    if (launch != null) {
-      launch.abort();
-    }
-  }
-
-  /** What the application should see for something that was thrown. */
-  Throwable explain(Throwable thrown) {
+  private Throwable explain(Throwable thrown) {
     try {
       return thrown instanceof KernelFault fault ? call().explain(fault) : thrown;
     } catch (RuntimeException | Error e) {
@@ -129,60 +225,90 @@ final class QueuedLaunch extends CompletableFuture<@Nullable Object> {
     }
   }
 
-  @Override
-  public boolean cancel(boolean mayInterruptIfRunning) {
-    synchronized (this) {
-      if (isCommitted) {
-        return isCancelled();
-      }
-      cancelledAt = queue.submitted();
-      if (launch != null) {
-        launch.status().stop("The launch was cancelled");
-      }
-    }
-    return super.cancel(mayInterruptIfRunning);
-  }
-
-  /** Lets go of the arrays, wakes their waiters, and returns what completes the future. */
-  Runnable settle(@Nullable Object value, @Nullable Failure failed) {
-    call = null;
-    launch = null;
-    arrays = NO_ARRAYS;
+  private void settle(@Nullable Object value, @Nullable Failure failed) {
+    CallFuture completing = future();
     failure = failed;
-    if (failed != null && cancelledAt > 0) {
-      failed.acknowledge(cancelledAt);
-    } else if (failed != null && getNumberOfDependents() > 0) {
-      acknowledge();
+    call().ended(failed);
+    call = null;
+    future = null;
+    launch = null;
+    links = null;
+    earlierFailures = null;
+    earlyFailure = null;
+    // Whoever stopped a call completes its future.
+    if (stop == null) {
+      completing.setOutcome(value, failed);
+      Completions.add(completing);
     }
     isSettled = true;
     CountDownLatch latch = sleepers;
     if (latch != null) {
       latch.countDown();
     }
-    if (failed == null) {
-      return () -> complete(value);
-    }
-    return () ->
-        completeExceptionally(cancelledAt > 0 ? new CancellationException() : failed.cause);
   }
 
-  /** Whether the call will never touch an array again. A cancelled one is done before that. */
   boolean isSettled() {
     return isSettled;
   }
 
-  void awaitSettled() {
-    if (isSettled || queue.helpOrSpin(this)) {
-      return;
+  /** What counts against those who use the output of the call, once it has settled. */
+  @Nullable Failure unreportedFailure() {
+    Failure failed = failure;
+    return failed == null || failed.isReported() ? null : failed;
+  }
+
+  /** Notes that somebody is about to wait for the call. */
+  void hurry() {
+    if (!isSettled) {
+      queue.hurry(number);
     }
-    CountDownLatch latch = latch();
+  }
+
+  /** Whether a thread that began to wait at some time should still spin rather than block. */
+  boolean maySpinSince(long start) {
+    return queue.maySpin && System.nanoTime() - start < Context.SPIN_NANOS;
+  }
+
+  /**
+   * Waits until the call has settled.
+   *
+   * @throws GpuException if the thread is interrupted, which it stays
+   */
+  public void awaitSettled() {
     try {
-      if (!isSettled) {
-        latch.await();
-      }
+      await();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new GpuException("Interrupted while waiting for a queued call", e);
+    }
+  }
+
+  void awaitSettledUninterruptibly() {
+    boolean wasInterrupted = false;
+    while (!isSettled) {
+      try {
+        await();
+      } catch (InterruptedException e) {
+        wasInterrupted = true;
+      }
+    }
+    if (wasInterrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void await() throws InterruptedException {
+    if (isSettled) {
+      return;
+    }
+    hurry();
+    long start = System.nanoTime();
+    while (!isSettled && maySpinSince(start)) {
+      Thread.onSpinWait();
+    }
+    CountDownLatch latch = isSettled ? null : latch();
+    if (latch != null && !isSettled) {
+      latch.await();
     }
   }
 
@@ -191,58 +317,5 @@ final class QueuedLaunch extends CompletableFuture<@Nullable Object> {
       sleepers = new CountDownLatch(1);
     }
     return sleepers;
-  }
-
-  /** Notes that the application has seen the call's failure, if it has failed. */
-  void acknowledge() {
-    Failure failed = failure;
-    if (failed != null) {
-      failed.acknowledge(queue.submitted());
-    }
-  }
-
-  @Override
-  public @Nullable Object join() {
-    try {
-      queue.helpOrSpin(this);
-      return super.join();
-    } finally {
-      acknowledge();
-    }
-  }
-
-  @Override
-  public @Nullable Object get() throws InterruptedException, ExecutionException {
-    try {
-      queue.helpOrSpin(this);
-      return super.get();
-    } finally {
-      acknowledge();
-    }
-  }
-
-  @Override
-  public @Nullable Object get(long timeout, TimeUnit unit)
-      throws InterruptedException, ExecutionException, TimeoutException {
-    try {
-      queue.hurry(this);
-      return super.get(timeout, unit);
-    } finally {
-      acknowledge();
-    }
-  }
-
-  @Override
-  public boolean isCompletedExceptionally() {
-    boolean hasFailed = super.isCompletedExceptionally();
-    acknowledge();
-    return hasFailed;
-  }
-
-  /** Every dependent stage is made here, and is one way to learn of a failure. */
-  @Override
-  public <U extends @Nullable Object> CompletableFuture<U> newIncompleteFuture() {
-    acknowledge();
-    return new CompletableFuture<>();
   }
 }

@@ -27,7 +27,7 @@ final class Residents {
     this.context = context;
   }
 
-  /** Starts a launch, which the engine's queue runs or else must wait its turn at each array. */
+  /** Starts a launch, which the engine's queue runs or else must wait its turn at device arrays. */
   void begin(boolean queued) {
     isQueued = queued;
   }
@@ -60,15 +60,8 @@ final class Residents {
     if (byRoot.get(row) != null) {
       return false;
     }
-    awaitTurn(row);
     byRoot.put(row, shortRows);
     return true;
-  }
-
-  private void awaitTurn(Object root) {
-    if (!isQueued) {
-      context.engine.awaitQueued(root);
-    }
   }
 
   private Resident create(Object root) {
@@ -77,9 +70,11 @@ final class Residents {
       byRoot.reserve(rows.length);
       return new RowTable(rows, this);
     }
-    awaitTurn(root);
     if (!(root instanceof Storage storage)) {
       return new PlainResident(root);
+    }
+    if (!isQueued) {
+      storage.awaitQueued();
     }
     Resident resident = new DeviceResident(storage, context);
     if (isQueued) {
@@ -156,14 +151,6 @@ final class Residents {
     for (int i = 0; i < all.size(); i++) {
       if (all.get(i) instanceof ShortRows shortRows) {
         shortRows.deliver();
-      }
-    }
-  }
-
-  void undo() {
-    for (Resident resident : all) {
-      if (resident instanceof PlainResident plain) {
-        plain.undo();
       }
     }
   }

@@ -26,7 +26,7 @@ final class SelfTest {
     for (int i = 0; i < arrays.length; i++) {
       arrays[i] = shader.arguments().get(i).writes() ? results : probe.operands();
     }
-    Launch launch = engine.beginAside();
+    Launch launch = engine.begin();
     try {
       launch.dispatch(shader, probe.groups(), 1, 1, new long[arrays.length], arrays);
       launch.finish();

@@ -146,10 +146,16 @@ final class Status {
 
   private void checkNotStopped() {
     context.device.checkOpen();
-    String reason = stopReason;
-    if (reason != null) {
-      throw new GpuException(reason);
+    GpuException stop = stopException();
+    if (stop != null) {
+      throw stop;
     }
+  }
+
+  /** What to throw, if the launch was stopped. */
+  @Nullable GpuException stopException() {
+    String reason = stopReason;
+    return reason == null ? null : new GpuException(reason);
   }
 
   /** Throws if the launch was stopped, or a dispatch that has ended has faulted. */

@@ -32,6 +32,10 @@ final class Storage {
   private int writers;
   private volatile boolean isClosed;
   private volatile @Nullable QueuedLaunch lastQueued;
+  private volatile @Nullable QueuedLaunch lastWriter;
+
+  /** The failure of a call that wrote the array without being queued. */
+  private volatile @Nullable Failure spoiledBy;
 
   Storage(Kind kind, int length) {
     this.kind = kind;
@@ -130,7 +134,9 @@ final class Storage {
         }
       }
       Page page = pages.findOrZero(index);
-      if (loans.isEmpty() && (lastQueued == null || lastQueued.isSettled())) {
+      if (loans.isEmpty()
+          && (lastQueued == null || lastQueued.isSettled())
+          && unreportedFailure() == null) {
         pages.show();
       }
       return page;
@@ -256,25 +262,62 @@ final class Storage {
     }
   }
 
-  /** Makes the host and other launches wait for a queued call. */
-  synchronized void enqueue(QueuedLaunch call) {
+  /** Puts a call behind those that use the array, and makes the host and launches wait for it. */
+  synchronized void enqueue(QueuedLaunch call, boolean writes) {
+    call.followOnDevice(lastQueued, lastWriter);
+    Failure failure = spoiledBy;
+    if (failure != null && !failure.isReported()) {
+      call.inherit(failure);
+    }
     lastQueued = call;
+    if (writes) {
+      lastWriter = call;
+    }
     pages.hide();
   }
 
-  void awaitOtherQueue(CallQueue own) {
-    QueuedLaunch call = lastQueued;
-    if (call != null && call.queue != own) {
-      call.awaitSettled();
+  /** Makes every use of the array fail, until a failure is reported. */
+  synchronized void spoil(Failure failure) {
+    spoiledBy = failure;
+    pages.hide();
+  }
+
+  /** Waits for the queued calls that use the array, and throws if the one that wrote it failed. */
+  void awaitQueued() {
+    Failure failure = settle();
+    if (failure != null) {
+      throw failure.raise();
     }
   }
 
-  void awaitQueued() {
+  /** Waits for the queued calls that use the array, and returns an unreported failure or null. */
+  @Nullable Failure settle() {
     QueuedLaunch call = lastQueued;
     if (call != null) {
       call.awaitSettled();
-      call.acknowledge();
     }
+    return unreportedFailure();
+  }
+
+  /** Lets the calls that were submitted before a view is closed have its elements. */
+  void awaitBeforeClosing() {
+    QueuedLaunch call = lastQueued;
+    if (call != null) {
+      try {
+        call.awaitSettled();
+      } catch (GpuException interrupted) {
+        // The array must be closed all the same, and calls that have yet to run then say so.
+      }
+    }
+  }
+
+  private @Nullable Failure unreportedFailure() {
+    Failure failure = spoiledBy;
+    if (failure != null && !failure.isReported()) {
+      return failure;
+    }
+    QueuedLaunch writer = lastWriter;
+    return writer == null ? null : writer.unreportedFailure();
   }
 
   synchronized void close() {

@@ -31,13 +31,18 @@ final class Streamer {
 
   /** Runs the dispatch to its end, after everything recorded before it. */
   void run(Dispatch dispatch) {
+    workspace.hostWrites.enter();
     try {
       runParts(dispatch);
-    } catch (KernelFault early) {
-      // The part that faulted may still have been running, and its operands not yet written.
+    } catch (RuntimeException | Error early) {
+      // Parts may still be running: one that faulted may not have written its operands yet.
       workspace.transfers.abandon();
-      workspace.status.check();
+      if (early instanceof KernelFault) {
+        workspace.status.check();
+      }
       throw early;
+    } finally {
+      workspace.hostWrites.leave();
     }
   }
 

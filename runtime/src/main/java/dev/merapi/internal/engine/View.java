@@ -186,6 +186,7 @@ abstract class View<A> implements DeviceArray<A> {
 
   @Override
   public final void close() {
+    storage.awaitBeforeClosing();
     isClosed = true;
     if (!isSlice) {
       storage.close();

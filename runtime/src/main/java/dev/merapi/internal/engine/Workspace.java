@@ -16,6 +16,7 @@ final class Workspace {
   final Encoder encoder;
   final Sequencer sequencer;
   final HostAccess hostAccess;
+  final HostWrites hostWrites;
 
   private final Recorder ownRecorder;
   private Recorder recorder;
@@ -32,6 +33,7 @@ final class Workspace {
     encoder = new Encoder(this);
     sequencer = new Sequencer(this);
     hostAccess = new HostAccess(this);
+    hostWrites = new HostWrites(status);
   }
 
   /**
@@ -43,6 +45,7 @@ final class Workspace {
     recorder = queue == null ? ownRecorder : queue.recorder(context);
     status.begin(queue);
     residents.begin(queue != null);
+    hostWrites.begin(queue != null);
     sequencer.begin();
   }
 

@@ -3,6 +3,7 @@ package dev.merapi.internal.jvm;
 import dev.merapi.Device;
 import dev.merapi.KernelCompileException;
 import dev.merapi.internal.launch.Backend;
+import dev.merapi.internal.launch.DirectCall;
 import dev.merapi.internal.launch.Invocation;
 import dev.merapi.internal.launch.KernelMethod;
 import dev.merapi.internal.launch.RaceCheck;
@@ -73,6 +74,7 @@ public final class JvmBackend implements Backend {
       return call(invocation);
     }
     started = true;
+    DirectCall.awaitTurn(invocation, null);
     Twins.dropIfStale();
     return new JvmLaunch(this, RaceCheck.mayAlias(invocation)).supervise(() -> call(invocation));
   }
@@ -80,11 +82,7 @@ public final class JvmBackend implements Backend {
   /** Runs the call at once: the cores that it would be queued for are the caller's own. */
   @Override
   public CompletableFuture<?> submit(Invocation invocation) {
-    try {
-      return CompletableFuture.completedFuture(run(invocation));
-    } catch (RuntimeException | Error e) {
-      return CompletableFuture.failedFuture(e);
-    }
+    return DirectCall.submit(invocation, null, () -> run(invocation));
   }
 
   private @Nullable Object call(Invocation invocation) {

@@ -196,8 +196,12 @@ final class Columns {
     for (int index = from; index < to; ) {
       Object holder = gathered.elements[index];
       Field field = path.lastField(holder);
-      if (field != null && gathered.hasTypeOf(field) && objects.usersOf(field).isEmpty()) {
-        index = Movers.read(field, gathered.elements, gathered.values, index, to);
+      int end =
+          field != null && gathered.hasTypeOf(field)
+              ? objects.readRun(field, gathered.elements, gathered.values, index, to)
+              : index;
+      if (end > index) {
+        index = end;
       } else {
         HeapArrays.store(gathered.values, index++, bits(path.end(holder), gathered.column, kind));
       }

@@ -191,7 +191,7 @@ final class Execution implements Host {
 
   /** The plan holds a device array and its {@code asArray()} as one value, which Java does not. */
   private @Nullable Object export(@Nullable Object reference, Class<?> type) {
-    Object exported = launch.export(reference);
+    Object exported = objects.original(launch.export(reference));
     if (exported instanceof DeviceArray && type.isArray()) {
       throw new IllegalStateException(
           "What asArray() returns must not outlive its launch. Keep the device array itself.");

@@ -16,24 +16,55 @@ final class HostObjects {
   private record Shadow(@Nullable Object value, boolean written) {}
 
   private final ClassSpace space;
+  private final @Nullable CapturedMemory captured;
 
   /** By field, then by object; that of a static field is null. */
   private @Nullable Map<Field, IdentityHashMap<@Nullable Object, Shadow>> shadows;
 
+  /** Makes the objects of a launch, which reads them as they are. */
   HostObjects(ClassSpace space) {
+    this(space, null);
+  }
+
+  /** Makes the objects of a call that may have been queued. */
+  HostObjects(ClassSpace space, @Nullable CapturedMemory captured) {
     this.space = space;
+    this.captured = captured;
   }
 
   long getBits(@Nullable Object object, Field field) {
-    Shadow shadow = shadow(object, field);
-    return shadow == null
+    return captured == null && shadow(object, field) == null
         ? Scalars.read(field, object)
-        : Scalars.unbox(shadow.value(), field.getType());
+        : Scalars.unbox(getReference(object, field), field.getType());
   }
 
   @Nullable Object getReference(@Nullable Object object, Field field) {
     Shadow shadow = shadow(object, field);
-    return shadow == null ? Members.read(field, object) : shadow.value();
+    Object value = shadow == null ? read(object, field) : shadow.value();
+    return captured == null ? value : captured.standIn(value);
+  }
+
+  private @Nullable Object read(@Nullable Object object, Field field) {
+    return captured == null ? Members.read(field, object) : captured.read(object, field);
+  }
+
+  /** Returns the object that user code knows for one that the launch holds. */
+  @Nullable Object original(@Nullable Object object) {
+    return captured == null ? object : captured.original(object);
+  }
+
+  /**
+   * Fills part of a column with a primitive field of some objects, for as long as that is quick.
+   *
+   * @return where it stopped, which may be where it began
+   */
+  int readRun(Field field, @Nullable Object[] holders, Object column, int from, int to) {
+    if (!usersOf(field).isEmpty()) {
+      return from;
+    }
+    return captured != null && captured.covers(field)
+        ? captured.copyRun(field, holders, column, from, to)
+        : Movers.read(field, holders, column, from, to);
   }
 
   /** Returns a field of an object or, for null, a static field. */
@@ -50,9 +81,9 @@ final class HostObjects {
     shadowsOf(field).put(object, new Shadow(value, true));
   }
 
-  /** Reads a field now, so that the launch sees this value however late it runs. */
+  /** Notes that serial code has read a field, and keeps the value for the rest of the launch. */
   void freeze(@Nullable Object object, Field field) {
-    shadowsOf(field).putIfAbsent(object, new Shadow(Members.read(field, object), false));
+    shadowsOf(field).putIfAbsent(object, new Shadow(read(object, field), false));
   }
 
   /** Returns the objects in which a field was frozen or given a value. */
@@ -67,10 +98,18 @@ final class HostObjects {
       for (Field field : shadows.keySet()) {
         for (Map.Entry<@Nullable Object, Shadow> entry : shadowsOf(field).entrySet()) {
           if (entry.getValue().written()) {
-            Members.write(field, entry.getKey(), entry.getValue().value());
+            write(entry.getKey(), field, entry.getValue().value());
           }
         }
       }
+    }
+  }
+
+  private void write(@Nullable Object object, Field field, @Nullable Object value) {
+    if (captured == null) {
+      Members.write(field, object, value);
+    } else {
+      captured.write(object, field, value);
     }
   }
 

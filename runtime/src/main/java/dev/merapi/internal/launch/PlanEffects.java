@@ -24,48 +24,114 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which fields a plan may read, and which parameters and fields hold arrays that it may write. A
- * queued call needs both before it runs.
+ * Which fields a plan uses, and through which parameters and fields it may write. A queued call
+ * needs both before it runs.
+ *
+ * <p>A write is traced back along every way by which the plan may have come to what it writes. So
+ * in {@code out.data[i] = in.data[i]}, both {@code out} and the field {@code data} lead to a write,
+ * and {@code in} does not. Only what is reached by such steps alone can be written.
  */
 final class PlanEffects {
+  /** The most that a plan may do to an array or object, or to anything that it leads to. */
+  enum Change {
+    NONE,
+    /** Write fields, and the elements of arrays of primitives. */
+    VALUES,
+    /** Replace the elements of arrays of rows or of objects, too. */
+    REFERENCES;
+
+    Change atMost(Change limit) {
+      return compareTo(limit) <= 0 ? this : limit;
+    }
+
+    /** Whether an array's own elements may be written. */
+    boolean writes(Object array) {
+      return array instanceof Object[] ? this == REFERENCES : this != NONE;
+    }
+  }
+
   /**
-   * A field that the plan reads.
+   * A field that the plan uses.
    *
-   * @param inElements whether it is read only from the elements of arrays, which belong to the call
-   * @param arrayWritten whether the plan may write the array found there
+   * @param isReadAlone whether it is read other than from all the elements of an array
+   * @param isStored whether serial code stores to it
+   * @param isScattered whether it is written in all the elements of an array
+   * @param change what the plan may do through its value
    */
-  record FieldRead(
-      String owner, String name, boolean isStatic, boolean inElements, boolean arrayWritten) {}
+  record FieldUse(
+      String owner,
+      String name,
+      boolean isStatic,
+      boolean isRead,
+      boolean isReadAlone,
+      boolean isStored,
+      boolean isScattered,
+      Change change) {}
+
+  private record Named(String owner, String name, boolean isStatic) {}
 
   private final Program program;
-  private final Map<String, FieldRead> reads = new LinkedHashMap<>();
+
+  // Fields are known by their keys.
+  private final Map<String, Named> named = new LinkedHashMap<>();
+  private final Set<String> read = new HashSet<>();
+  private final Set<String> readAlone = new HashSet<>();
+  private final Set<String> stored = new HashSet<>();
+  private final Set<String> scattered = new HashSet<>();
+
   private final Map<Label, Instruction> constructs = new HashMap<>();
   private final Set<Function> visited = new HashSet<>();
 
-  /** For a value or a field's key, the values and fields that its array may have come from. */
+  /** For a value or a field's key, the values and fields by way of which it may have come. */
   private final Map<Object, List<Object>> sources = new HashMap<>();
 
   private final Set<Object> written = new HashSet<>();
-  private final List<FieldRead> fields = new ArrayList<>();
+  private final Set<Object> replaced = new HashSet<>();
+  private final List<FieldUse> fields = new ArrayList<>();
+  private final Change[] parameters;
   private boolean scatters;
 
   PlanEffects(Program program) {
     this.program = program;
     visit(program.plan().body(), null, program.plan());
-    Deque<Object> pending = new ArrayDeque<>(written);
+    addSources(written);
+    addSources(replaced);
+    for (Map.Entry<String, Named> entry : named.entrySet()) {
+      String key = entry.getKey();
+      Named field = entry.getValue();
+      fields.add(
+          new FieldUse(
+              field.owner(),
+              field.name(),
+              field.isStatic(),
+              read.contains(key),
+              readAlone.contains(key),
+              stored.contains(key),
+              scattered.contains(key),
+              changeOf(key)));
+    }
+    parameters = new Change[program.plan().parameters().size()];
+    for (int index = 0; index < parameters.length; index++) {
+      parameters[index] = changeOf(program.plan().parameters().get(index));
+    }
+  }
+
+  private void addSources(Set<Object> targets) {
+    Deque<Object> pending = new ArrayDeque<>(targets);
     while (!pending.isEmpty()) {
       for (Object source : sources.getOrDefault(pending.pop(), List.of())) {
-        if (written.add(source)) {
+        if (targets.add(source)) {
           pending.push(source);
         }
       }
     }
-    for (FieldRead read : reads.values()) {
-      boolean arrayWritten = written.contains(key(read.owner(), read.name()));
-      fields.add(
-          new FieldRead(
-              read.owner(), read.name(), read.isStatic(), read.inElements(), arrayWritten));
+  }
+
+  private Change changeOf(Object valueOrKey) {
+    if (replaced.contains(valueOrKey)) {
+      return Change.REFERENCES;
     }
+    return written.contains(valueOrKey) ? Change.VALUES : Change.NONE;
   }
 
   /** Returns whether the plan writes a column of an array of objects. */
@@ -73,13 +139,12 @@ final class PlanEffects {
     return scatters;
   }
 
-  List<FieldRead> fieldsRead() {
+  List<FieldUse> fields() {
     return fields;
   }
 
-  /** Returns whether the plan may write the array that a parameter holds, or one of its rows. */
-  boolean writesParameter(int index) {
-    return written.contains(program.plan().parameters().get(index));
+  Change changeOfParameter(int index) {
+    return parameters[index];
   }
 
   private void visit(Region region, @Nullable Instruction parent, Function function) {
@@ -97,18 +162,21 @@ final class PlanEffects {
   private void note(Instruction instruction, @Nullable Instruction parent, Function function) {
     List<Value> operands = instruction.operands();
     switch (instruction.opcode()) {
-      case STORE -> written.add(operands.get(0));
+      case STORE -> noteStore(operands.get(0), operands.get(2));
       case LAUNCH -> noteLaunch(instruction);
       case DEFERRED -> noteDeferred(instruction);
       case GET_FIELD, GET_STATIC -> {
         Member member = instruction.attribute(Member.class);
-        FieldRead read =
-            new FieldRead(member.owner(), member.name(), operands.isEmpty(), false, false);
-        noteRead(read, instruction.result());
+        String key = name(member.owner(), member.name(), operands.isEmpty());
+        noteRead(key, true, instruction.result());
+        flowEach(operands, instruction.result());
       }
       case PUT_FIELD, PUT_STATIC -> {
         Member member = instruction.attribute(Member.class);
-        flow(operands.get(operands.size() - 1), key(member.owner(), member.name()));
+        String key = name(member.owner(), member.name(), operands.size() == 1);
+        stored.add(key);
+        flow(operands.get(operands.size() - 1), key);
+        written.addAll(operands.subList(0, operands.size() - 1));
       }
       case GATHER -> noteGather(instruction);
       case CALL -> noteCall(instruction);
@@ -129,10 +197,18 @@ final class PlanEffects {
     }
   }
 
-  private void noteRead(FieldRead read, Value result) {
-    String key = key(read.owner(), read.name());
-    if (!read.inElements() || !reads.containsKey(key)) {
-      reads.put(key, read);
+  private void noteStore(Value array, Value element) {
+    written.add(array);
+    if (element.type().isReference()) {
+      replaced.add(array);
+      flow(element, array);
+    }
+  }
+
+  private void noteRead(String key, boolean isAlone, Value result) {
+    read.add(key);
+    if (isAlone) {
+      readAlone.add(key);
     }
     flow(key, result);
   }
@@ -140,17 +216,23 @@ final class PlanEffects {
   private void noteGather(Instruction gather) {
     Column column = gather.attribute(Column.class);
     boolean inElements = false;
+    String lastField = null;
     for (Step step : column.steps()) {
       inElements |= step.isElement();
-      if (!step.isElement()) {
-        noteRead(
-            new FieldRead(step.owner(), step.name(), false, inElements, false), gather.result());
+      lastField = step.isElement() ? null : name(step.owner(), step.name(), false);
+      if (lastField != null) {
+        noteRead(lastField, !inElements, gather.result());
       }
     }
     flow(gather.operand(0), gather.result());
     if (column.written()) {
       scatters = true;
       written.add(gather.result());
+      if (lastField == null) {
+        replaced.add(gather.result());
+      } else {
+        scattered.add(lastField);
+      }
     }
   }
 
@@ -208,7 +290,10 @@ final class PlanEffects {
     }
   }
 
-  private static String key(String owner, String name) {
-    return owner.concat(".").concat(name);
+  /** Notes a field, and returns its key. */
+  private String name(String owner, String name, boolean isStatic) {
+    String key = owner.concat(".").concat(name);
+    named.putIfAbsent(key, new Named(owner, name, isStatic));
+    return key;
   }
 }

@@ -2,6 +2,7 @@ package dev.merapi.internal.launch;
 
 import dev.merapi.KernelCompileException;
 import dev.merapi.internal.engine.Operands;
+import dev.merapi.internal.launch.PlanEffects.Change;
 import dev.merapi.kernel.DeviceArray;
 import dev.merapi.translator.Diagnostic;
 import dev.merapi.translator.Target;
@@ -41,12 +42,15 @@ public final class RaceCheck {
    */
   public static boolean mayAlias(Invocation invocation) {
     @Nullable Object[] operands = invocation.operands();
-    Variant variant = Variants.find(invocation, operands, Target.BASELINE, RaceCheck::breaksNoRule);
+    Variant variant = translate(invocation, operands);
     if (variant == null) {
       return overlap(operands, new Object[0]);
     }
-    Reach reach = new Reach(variant.effects(), operands, new HostObjects(variant.space()));
-    return overlap(reach.writes(), reach.reads());
+    List<Object> written = new ArrayList<>();
+    List<Object> read = new ArrayList<>();
+    Reach.walk(
+        variant, operands, (array, change) -> (change == Change.NONE ? read : written).add(array));
+    return overlap(written.toArray(), read.toArray());
   }
 
   /**
@@ -69,6 +73,11 @@ public final class RaceCheck {
       }
     }
     return false;
+  }
+
+  /** Returns the variant for the baseline, or null if only a GPU cannot run the kernel. */
+  static @Nullable Variant translate(Invocation invocation, @Nullable Object[] operands) {
+    return Variants.find(invocation, operands, Target.BASELINE, RaceCheck::breaksNoRule);
   }
 
   private static boolean breaksNoRule(KernelCompileException refusal) {

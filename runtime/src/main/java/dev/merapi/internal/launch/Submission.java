@@ -1,42 +1,131 @@
 package dev.merapi.internal.launch;
 
+import dev.merapi.GpuException;
+import dev.merapi.internal.engine.Engine;
+import dev.merapi.internal.engine.Failure;
 import dev.merapi.internal.engine.KernelFault;
 import dev.merapi.internal.engine.Launch;
+import dev.merapi.internal.engine.Operands;
 import dev.merapi.internal.engine.QueuedCall;
+import dev.merapi.internal.engine.QueuedLaunch;
+import dev.merapi.internal.launch.PlanEffects.Change;
+import dev.merapi.internal.launch.Reach.FieldAccess;
+import dev.merapi.kernel.DeviceArray;
+import java.lang.reflect.Field;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** A queued call, with its scalars and fields as they were when it was submitted. */
-final class Submission implements QueuedCall {
+/** A queued call, with its inputs as a launch in its place would find them. */
+final class Submission implements QueuedCall, Reach.Visitor {
+  private record DeviceUse(Object array, boolean writes, @Nullable DeviceUse next) {}
+
   private final Variant variant;
   private final KernelMethod method;
   private final @Nullable Object[] operands;
-  private final HostObjects objects;
-  private final Reach reach;
+  private @Nullable DeviceUse deviceUses;
+
+  /** Null for a call on scalars and device arrays alone, which should make little garbage. */
+  private @Nullable CapturedMemory memory;
+
+  private @Nullable QueuedLaunch queued;
   private @Nullable Execution execution;
 
-  Submission(Variant variant, KernelMethod method, @Nullable Object[] operands) {
+  private Submission(Variant variant, KernelMethod method, @Nullable Object[] operands) {
     this.variant = variant;
     this.method = method;
     this.operands = operands;
-    this.objects = new HostObjects(variant.space());
-    this.reach = new Reach(variant.effects(), operands, objects);
+  }
+
+  /** Captures a call's inputs, and queues it. */
+  static CompletableFuture<?> submit(Invocation invocation, Engine engine) {
+    @Nullable Object[] operands = invocation.operands();
+    boolean isAlone = PendingWrites.isEmpty();
+    while (true) {
+      Variant variant = Variants.find(invocation, operands, engine.target());
+      Submission submission = new Submission(variant, invocation.method(), operands);
+      Reach.walk(variant, operands, submission);
+      // An earlier call may have stored an object of another class meanwhile.
+      if (isAlone
+          || submission.memory == null
+          || variant == Variants.find(invocation, operands, engine.target())) {
+        return submission.enqueue(engine);
+      }
+    }
+  }
+
+  private CompletableFuture<?> enqueue(Engine engine) {
+    boolean isCaptured = memory == null || memory.copyArrays(engine);
+    CompletableFuture<?> future = engine.submit(this);
+    try {
+      if (!isCaptured) {
+        Objects.requireNonNull(queued).awaitSettled();
+      }
+    } catch (GpuException interrupted) {
+      future.completeExceptionally(interrupted);
+    }
+    return future;
+  }
+
+  private CapturedMemory memory() {
+    if (memory == null) {
+      memory = new CapturedMemory();
+    }
+    return memory;
   }
 
   @Override
-  public @Nullable Object[] reads() {
-    return reach.reads();
+  public void array(Object array, Change change) {
+    if (array instanceof DeviceArray) {
+      deviceUses = new DeviceUse(array, change.writes(array), deviceUses);
+    } else {
+      memory().addArray(array, change.writes(array));
+    }
   }
 
   @Override
-  public @Nullable Object[] writes() {
-    return reach.writes();
+  public void field(@Nullable Object holder, Field field, FieldAccess access) {
+    memory().addField(holder, field, access);
+  }
+
+  @Override
+  public @Nullable Object reference(@Nullable Object holder, Field field) {
+    return memory().addReference(holder, field);
+  }
+
+  @Override
+  public void declare(QueuedLaunch place) {
+    queued = place;
+    for (DeviceUse use = deviceUses; use != null; use = use.next()) {
+      place.use(use.array(), use.writes());
+    }
+    if (memory != null) {
+      memory.declare(place);
+    }
+  }
+
+  @Override
+  public boolean hasCopies() {
+    return memory != null && memory.hasArrays();
+  }
+
+  @Override
+  public Class<?> kernelClass() {
+    return method.subject(operands).owner();
   }
 
   @Override
   public void run(Launch launch) {
-    execution = new Execution(variant, objects, launch);
-    execution.run(method, operands, execution);
+    @Nullable Object[] standIns = operands;
+    if (memory != null) {
+      memory.linkCopies();
+      standIns = new Object[operands.length];
+      for (int index = 0; index < operands.length; index++) {
+        standIns[index] = memory.standIn(operands[index]);
+      }
+    }
+    execution = new Execution(variant, new HostObjects(variant.space(), memory), launch);
+    execution.run(method, standIns, execution);
   }
 
   @Override
@@ -45,7 +134,16 @@ final class Submission implements QueuedCall {
   }
 
   @Override
-  public void ended() {
+  public void ended(@Nullable Failure failure) {
+    // The array knows of the failure itself. This makes a launch look before it writes anything.
+    for (DeviceUse use = deviceUses; failure != null && use != null; use = use.next()) {
+      if (use.writes()) {
+        PendingWrites.spoil(Operands.root(use.array()), null, failure);
+      }
+    }
+    if (memory != null) {
+      memory.release(failure);
+    }
     if (execution != null) {
       execution.flushOutput();
     }

@@ -54,6 +54,8 @@ public final class VulkanBackend implements Backend {
   @Override
   public @Nullable Object run(Invocation invocation) {
     engine.open();
+    engine.awaitCallsOfThisThread();
+    DirectCall.awaitTurn(invocation, engine);
     @Nullable Object[] operands = invocation.operands();
     Variant variant = Variants.find(invocation, operands, engine.target());
     long start = Profiler.ON ? System.nanoTime() : 0;
@@ -77,9 +79,7 @@ public final class VulkanBackend implements Backend {
   public CompletableFuture<?> submit(Invocation invocation) {
     try {
       engine.open();
-      @Nullable Object[] operands = invocation.operands();
-      Variant variant = Variants.find(invocation, operands, engine.target());
-      return engine.submit(new Submission(variant, invocation.method(), operands));
+      return Submission.submit(invocation, engine);
     } catch (RuntimeException e) {
       return CompletableFuture.failedFuture(e);
     }

@@ -5,6 +5,7 @@ import dev.merapi.KernelCompileException;
 import dev.merapi.internal.Settings;
 import dev.merapi.internal.jvm.JvmBackend;
 import dev.merapi.internal.launch.Backend;
+import dev.merapi.internal.launch.DirectCall;
 import dev.merapi.internal.launch.DryRun;
 import dev.merapi.internal.launch.Faults;
 import dev.merapi.internal.launch.Invocation;
@@ -81,6 +82,7 @@ public final class Verifier {
    *     allowed
    */
   public static @Nullable Object run(Invocation invocation, VulkanBackend device) {
+    DirectCall.awaitTurn(invocation, device.engine());
     Verifier verifier = new Verifier(invocation, new DryRun(invocation, device.engine()));
     Backend jvm = new JvmBackend(device.subgroups().size());
     try {
@@ -98,7 +100,7 @@ public final class Verifier {
 
   /** Does as {@link #run}, at once, and delivers the outcome through a future. */
   public static CompletableFuture<?> submit(Invocation invocation, VulkanBackend device) {
-    return CompletableFuture.supplyAsync(() -> run(invocation, device), Runnable::run);
+    return DirectCall.submit(invocation, device.engine(), () -> run(invocation, device));
   }
 
   private @Nullable Object compare(Backend jvm, Backend device, double tolerance) {

@@ -41,19 +41,8 @@ class CallQueueTest {
   }
 
   @Test
-  void plainArraysPassFromCallToCallAndToALaunch() {
-    int[] x = ramp(70_000, 1, 0);
-    int[] y = new int[x.length];
-    for (int i = 0; i < 5; i++) {
-      var unused = submit(engine, ADD, x, y, 1);
-    }
-    CompletableFuture.runAsync(() -> launch(launch -> dispatch(launch, ADD, y, y, 1))).join();
-    assertArrayEquals(ramp(x.length, 10, 0), y);
-  }
-
-  @Test
   void aFailureReachesOnlyTheCallsThatUseItsOutput() {
-    int[] middle = new int[100];
+    IntArray middle = DeviceArrays.ints(engine, 100);
     int[] other = new int[100];
     CompletableFuture<Object> failed = submit(engine, SHIFT, ones, middle, 1);
     submit(engine, ADD, ones, other, 1).join();
@@ -64,6 +53,7 @@ class CallQueueTest {
     assertThat(other).containsOnly(1);
     assertThat(sum.toArray()).containsOnly(0);
 
+    middle.copyFrom(new int[100]);
     submit(engine, SET, middle, sum, 5).join();
     assertThat(sum.toArray()).as("once the failure has been seen").containsOnly(5);
   }
@@ -136,7 +126,7 @@ class CallQueueTest {
   }
 
   @Test
-  void closingUnderACallGivesTheAnswerOrSaysSo() {
+  void closingWaitsForEarlierCalls() {
     for (int round = 0; round < 50; round++) {
       IntArray x = DeviceArrays.ints(engine, ramp(100, 1, 0));
       int[] y = new int[100];
@@ -144,12 +134,8 @@ class CallQueueTest {
       LockSupport.parkNanos(round * 5000L);
       x.close();
       DeviceArrays.ints(engine, 100).close();
-      Throwable thrown = catchThrowable(future::join);
-      if (thrown == null) {
-        assertArrayEquals(ramp(100, 1, 0), y);
-      } else {
-        assertThat(thrown).hasCauseInstanceOf(IllegalStateException.class);
-      }
+      future.join();
+      assertArrayEquals(ramp(100, 1, 0), y);
     }
   }
 

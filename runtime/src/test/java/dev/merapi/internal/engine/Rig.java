@@ -48,6 +48,7 @@ public final class Rig {
   }
 
   static void launch(Engine engine, Consumer<Launch> plan) {
+    engine.awaitCallsOfThisThread();
     Launch launch = engine.begin();
     try {
       plan.accept(launch);
@@ -66,13 +67,19 @@ public final class Rig {
     return engine.submit(
         new QueuedCall() {
           @Override
-          public Object[] reads() {
-            return new Object[] {x, y};
+          public void declare(QueuedLaunch queued) {
+            queued.use(x, false);
+            queued.use(y, true);
           }
 
           @Override
-          public Object[] writes() {
-            return new Object[] {y};
+          public boolean hasCopies() {
+            return x instanceof int[] || y instanceof int[];
+          }
+
+          @Override
+          public Class<?> kernelClass() {
+            return Rig.class;
           }
 
           @Override

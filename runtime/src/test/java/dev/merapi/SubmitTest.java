@@ -1,0 +1,270 @@
+package dev.merapi;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import dev.merapi.kernel.IntArray;
+import dev.merapi.kernel.Parallel;
+import java.lang.ref.WeakReference;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** What {@link QueueHistoryTest} leaves to chance or cannot see. */
+class SubmitTest {
+  private static int ticks;
+
+  private final Device device = Gpu.device();
+  private CompletableFuture<?> holdUp = CompletableFuture.completedFuture(null);
+
+  /** Keeps later calls waiting until {@link #release}. */
+  private void holdUpQueue() {
+    holdUp = device.submit(StoppingTest.longLoopOfLoops());
+  }
+
+  @AfterEach
+  void release() {
+    holdUp.cancel(true);
+  }
+
+  static final class Vector {
+    int[] data = new int[4];
+    int last;
+  }
+
+  static int[] copy(Vector in, Vector out) {
+    for (@Parallel int i = 0; i < 4; i++) {
+      out.data[i] = in.data[i] + in.last;
+    }
+    out.last = in.last;
+    return in.data;
+  }
+
+  @Test
+  void anInputIsCapturedThoughItsClassIsThatOfTheOutput() {
+    Vector in = new Vector();
+    List<Vector> outs = List.of(new Vector(), new Vector());
+    List<CompletableFuture<int[]>> calls = new ArrayList<>();
+    holdUpQueue();
+    for (Vector out : outs) {
+      in.data[3] += 10;
+      in.last++;
+      calls.add(device.submit(Call.of(SubmitTest::copy, in, out)));
+    }
+    in.data[3] = -1;
+    release();
+    assertThat(calls).allMatch(call -> call.join() == in.data);
+    assertThat(outs).extracting(out -> out.data[3]).containsExactly(11, 22);
+  }
+
+  @Test
+  void longRowsAreCapturedToo() {
+    int[][] rows = {new int[1 << 17], {0, 0}};
+    int[] out = new int[2];
+    holdUpQueue();
+    rows[0][1] = 5;
+    CompletableFuture<Void> call = device.submit(Call.forEach(2, i -> out[i] = rows[i][1] + 1));
+    rows[0][1] = 7;
+    rows[1] = null;
+    release();
+    call.join();
+    assertThat(out).containsExactly(6, 1);
+  }
+
+  static void tick(int[] seen) {
+    for (@Parallel int i = 0; i < seen.length; i++) {
+      seen[i] = ticks;
+    }
+    ticks++;
+  }
+
+  @Test
+  void aFieldThatTheHostChangedKeepsItsValue() {
+    int[][] seen = new int[6][1];
+    List<CompletableFuture<Void>> calls = new ArrayList<>();
+    ticks = 0;
+    holdUpQueue();
+    for (int call = 0; call < seen.length; call++) {
+      calls.add(device.submit(Call.of(SubmitTest::tick, seen[call])));
+      if (call == 3) {
+        ticks = 2;
+      }
+    }
+    ticks = -9;
+    release();
+    calls.forEach(CompletableFuture::join);
+    assertThat(seen).isDeepEqualTo(new int[][] {{0}, {1}, {2}, {3}, {2}, {3}});
+    assertThat(ticks).isEqualTo(-9);
+  }
+
+  static void divide(IntArray values, int divisor) {
+    for (@Parallel int i = 0; i < values.length(); i++) {
+      values.set(i, i / divisor);
+    }
+  }
+
+  private boolean reports(Device on, Consumer<CompletableFuture<Void>> look) {
+    try (IntArray values = on.ints(4)) {
+      look.accept(on.submit(Call.of(SubmitTest::divide, values, 0)));
+      Throwable thrown = catchThrowable(() -> values.get(0));
+      assertThat(values.get(0)).isZero();
+      return !(thrown instanceof ArithmeticException);
+    }
+  }
+
+  @Test
+  void aFailureIsReportedOnlyByReachingUserCode() {
+    List<Consumer<CompletableFuture<Void>>> reporting =
+        List.of(
+            call -> catchThrowable(call::join),
+            call -> catchThrowable(() -> call.thenRun(() -> {}).get(60, SECONDS)),
+            call -> call.thenRun(() -> {}).exceptionally(failure -> null).join(),
+            call -> call.handleAsync((value, failure) -> 0).join(),
+            call -> call.exceptionallyCompose(failure -> holdUp.thenRun(() -> {})).join(),
+            call -> catchThrowable(CompletableFuture.allOf(call)::get));
+    List<Consumer<CompletableFuture<Void>>> silent =
+        List.of(
+            call -> {},
+            call -> call.thenRun(() -> {}),
+            call -> call.orTimeout(60, SECONDS),
+            call -> CompletableFuture.allOf(call),
+            CompletableFuture::isCompletedExceptionally);
+    for (Device on : List.of(device, Gpu.jvm())) {
+      assertThat(reporting).allMatch(look -> reports(on, look));
+      assertThat(silent).noneMatch(look -> reports(on, look));
+    }
+  }
+
+  static void storeThenChurn(int[] marks, IntArray values, int rounds) {
+    marks[0] = 1;
+    for (int round = 0; round < rounds; round++) {
+      for (@Parallel int i = 0; i < values.length(); i++) {
+        values.set(i, 31 * values.get(i) + 1);
+      }
+    }
+    marks[1] = 1;
+  }
+
+  @Test
+  void aCompletedFutureHasGivenBackItsArrays() {
+    List<Consumer<CompletableFuture<Void>>> stops =
+        List.of(
+            call -> call.cancel(false),
+            call -> call.completeOnTimeout(null, 20, MILLISECONDS).join(),
+            call -> call.completeAsync(() -> null).join(),
+            call -> call.obtrudeValue(null),
+            call ->
+                assertThatThrownBy(call.orTimeout(20, MILLISECONDS)::join)
+                    .hasCauseInstanceOf(TimeoutException.class));
+    try (IntArray values = device.ints(1 << 10)) {
+      int[] marks = new int[2];
+      device.run(Call.of(SubmitTest::storeThenChurn, marks, values, 1));
+      for (Consumer<CompletableFuture<Void>> stop : stops) {
+        Arrays.fill(marks, 0);
+        stop.accept(device.submit(Call.of(SubmitTest::storeThenChurn, marks, values, 5_000_000)));
+        assertThat(marks).containsOnly(0);
+        Arrays.fill(marks, 7);
+        // Host access waits for the call to end.
+        values.set(0, 0);
+        assertThat(marks).containsOnly(7);
+      }
+    }
+  }
+
+  @Test
+  void aTimeoutThatNobodySawFailsTheNextUse() {
+    int[] seen = new int[1];
+    holdUpQueue();
+    CompletableFuture<Void> call = device.submit(Call.of(SubmitTest::tick, seen));
+    call.completeExceptionally(new TimeoutException());
+    release();
+    assertThatThrownBy(() -> Gpu.launch(SubmitTest::tick, seen))
+        .isInstanceOf(TimeoutException.class);
+    Gpu.launch(SubmitTest::tick, seen);
+  }
+
+  @Test
+  void stagesMayWaitForLaterStagesAndForTheQueue() throws Exception {
+    try (IntArray values = device.ints(4)) {
+      Call<Void> increment = Call.forEach(4, i -> values.set(i, values.get(i) + 1));
+      holdUpQueue();
+      List<CompletableFuture<Void>> calls =
+          IntStream.range(0, 3000).mapToObj(call -> device.submit(increment)).toList();
+      CompletableFuture<?>[] stages = new CompletableFuture<?>[calls.size()];
+      for (int call = stages.length - 1; call >= 0; call--) {
+        CompletableFuture<?> later = call < 20 ? CompletableFuture.allOf(stages[call + 1]) : null;
+        stages[call] =
+            calls.get(call).thenApply(done -> later == null ? values.get(0) : later.join());
+      }
+      release();
+      CompletableFuture.allOf(stages).get(120, SECONDS);
+      assertThat(stages[20].join()).isEqualTo(3000);
+    }
+  }
+
+  /** Fails with an exception of its own, on arrays that its class holds, and tells nobody. */
+  public static final class Plugin implements Runnable {
+    static final int[] PLAIN = new int[4];
+    static final IntArray RESIDENT = Gpu.ints(4);
+    static int runs;
+
+    @SuppressWarnings("serial")
+    static final class Refusal extends RuntimeException {}
+
+    static void refuse(int at) {
+      runs++;
+      for (@Parallel int i = 0; i < PLAIN.length; i++) {
+        if (i == at) {
+          throw new Refusal();
+        }
+        PLAIN[i] = i;
+        RESIDENT.set(i, i);
+      }
+    }
+
+    @Override
+    public void run() {
+      var unused = Gpu.device().submit(Call.of(Plugin::refuse, 2));
+    }
+  }
+
+  private static WeakReference<ClassLoader> runPlugin() throws Exception {
+    URL[] classes = {SubmitTest.class.getProtectionDomain().getCodeSource().getLocation()};
+    try (URLClassLoader loader =
+        new URLClassLoader(classes, SubmitTest.class.getClassLoader()) {
+          @Override
+          protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+            if (!name.startsWith(SubmitTest.class.getName())) {
+              return super.loadClass(name, resolve);
+            }
+            Class<?> loaded = findLoadedClass(name);
+            return loaded == null ? findClass(name) : loaded;
+          }
+        }) {
+      ((Runnable) loader.loadClass(Plugin.class.getName()).getConstructor().newInstance()).run();
+      Gpu.launch(SubmitTest::tick, new int[1]);
+      return new WeakReference<>(loader);
+    }
+  }
+
+  @Test
+  void aFailureThatIsNeverReportedPinsNoClassLoader() throws Exception {
+    WeakReference<ClassLoader> loader = runPlugin();
+    for (int round = 0; round < 20 && !loader.refersTo(null); round++) {
+      Thread.sleep(20);
+      System.gc();
+    }
+    assertThat(loader.get()).isNull();
+  }
+}
