@@ -173,19 +173,18 @@ record Trial(
     for (int i = 0; i < operands.size(); i++) {
       arguments.add(show(from, operand(i, cases, at)));
     }
-    // Concatenation would cost a cold start more than the whole comparison.
-    return new StringBuilder(
-            String.valueOf(attribute instanceof MathFunction ? attribute : opcode)
-                .toLowerCase(Locale.ROOT))
-        .append('(')
-        .append(String.join(", ", arguments))
-        .append(") on ")
-        .append(from)
-        .append(" gives ")
-        .append(show(to, actual))
-        .append(", not ")
-        .append(show(to, expected))
-        .toString();
+    String name = String.valueOf(attribute instanceof MathFunction ? attribute : opcode);
+    // The first use of + would cost a cold start more than the whole comparison.
+    String call = String.join("", name, "(", String.join(", ", arguments), ")");
+    return String.join(
+        " ",
+        call.toLowerCase(Locale.ROOT),
+        "on",
+        from.toString(),
+        "gives",
+        show(to, actual).concat(","),
+        "not",
+        show(to, expected));
   }
 
   private static String show(Type type, long bits) {
