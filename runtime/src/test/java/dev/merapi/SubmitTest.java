@@ -182,6 +182,25 @@ class SubmitTest {
     }
   }
 
+  static void readThenStore(int[] marks, IntArray values, int divisor) {
+    for (@Parallel int i = 0; i < marks.length; i++) {
+      values.set(i, marks[i]);
+    }
+    marks[2] = values.get(0) + 1;
+    divide(values, divisor);
+  }
+
+  @Test
+  void aStoreToAnUploadedArrayIsTakenBack() {
+    int[] marks = new int[4];
+    try (IntArray values = device.ints(4)) {
+      Call<Void> call = Call.of(SubmitTest::readThenStore, marks, values, 0);
+      assertThatThrownBy(device.submit(call)::join).hasCauseInstanceOf(ArithmeticException.class);
+      assertThatThrownBy(() -> device.run(call)).isInstanceOf(ArithmeticException.class);
+    }
+    assertThat(marks).containsOnly(0);
+  }
+
   @Test
   void aTimeoutThatNobodySawFailsTheNextUse() {
     int[] seen = new int[1];

@@ -20,9 +20,9 @@ final class DeviceResident extends Resident {
   }
 
   @Override
-  void change(int index, long bits) {
+  void change(int index, long bits, HostWrites hostWrites) {
     becomeWriter();
-    super.change(index, bits);
+    super.change(index, bits, hostWrites);
   }
 
   private void becomeWriter() {

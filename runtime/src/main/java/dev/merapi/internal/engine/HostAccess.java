@@ -46,7 +46,7 @@ final class HostAccess {
     if (array instanceof DeviceResident && sequencer.mayFault()) {
       sequencer.sync();
     }
-    array.change(index, bits);
+    array.change(index, bits, workspace.hostWrites);
     boolean isBusy = array.usedIn == sequencer.epoch();
     if (array.kind.bytes() >= Integer.BYTES && (isBusy || !array.memory().isMapped())) {
       for (int word = 0; word < array.kind.bytes(); word += Integer.BYTES) {

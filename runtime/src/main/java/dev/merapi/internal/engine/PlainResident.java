@@ -218,14 +218,14 @@ final class PlainResident extends Resident {
   }
 
   @Override
-  void change(int index, long bits) {
+  void change(int index, long bits, HostWrites hostWrites) {
     if (wouldCopyBackTooMuch(index, index + 1, Coverage.PARTIAL)) {
       // With the store made on both sides, the element stays clean.
-      storeOnHost(index, bits);
+      hostWrites.store(this, index, bits);
     } else {
       soil(index, index + 1);
     }
-    super.change(index, bits);
+    super.change(index, bits, hostWrites);
   }
 
   /** Reads an element that is not dirty. */
@@ -233,7 +233,7 @@ final class PlainResident extends Resident {
     return array == null ? 0 : HeapArrays.load(array, index);
   }
 
-  /** Writes an element that is not dirty. */
+  /** Writes an element that is not dirty. Only {@link HostWrites} may, which can undo it. */
   void storeOnHost(int index, long bits) {
     if (isVisible) {
       if (undoLog == null) {

@@ -98,7 +98,7 @@ abstract sealed class Resident permits PlainResident, DeviceResident, RowTable, 
   }
 
   /** Notes that the host is about to change an element on the device. */
-  void change(int index, long bits) {
+  void change(int index, long bits, HostWrites hostWrites) {
     windowLength = 0;
   }
 
