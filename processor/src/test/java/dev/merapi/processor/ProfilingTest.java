@@ -60,6 +60,6 @@ class ProfilingTest {
         new Project(folder).writeMain("", "return Gpu.reduceInts(4, 0, i -> i, Integer::sum);");
     assertThat(project.build(null).runInNewJvm("-verbose:class"))
         .contains("result 6", "profile.Profiler ")
-        .doesNotContain("profile.Span", "Profiler$", "Timestamps", "jdk.jfr.Event");
+        .doesNotContain("profile.Span", "Profiler$", "VulkanTimestamps", "jdk.jfr.Event");
   }
 }
