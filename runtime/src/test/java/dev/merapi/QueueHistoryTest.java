@@ -17,9 +17,9 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
@@ -287,7 +287,7 @@ class QueueHistoryTest {
     }
 
     boolean stop(CompletableFuture<?> future) {
-      IntStream.range(0, random.nextInt(3)).forEach(round -> Thread.yield());
+      LockSupport.parkNanos(random.nextInt(3) * 20_000L);
       return switch (random.nextInt(3)) {
         case 0 -> future.cancel(true);
         case 1 -> future.complete(null);

@@ -108,6 +108,20 @@ class SubmitTest {
     assertThat(ticks).isEqualTo(-9);
   }
 
+  @Test
+  void theCallsOfSeveralThreadsTakeTurnsAtAField() {
+    int[][] seen = new int[400][1];
+    ticks = 0;
+    Arrays.stream(seen)
+        .parallel()
+        .map(own -> device.submit(Call.of(SubmitTest::tick, own)))
+        .toList()
+        .forEach(CompletableFuture::join);
+    assertThat(Arrays.stream(seen).mapToInt(own -> own[0]).sorted().toArray())
+        .isEqualTo(IntStream.range(0, seen.length).toArray());
+    assertThat(ticks).isEqualTo(seen.length);
+  }
+
   static void divide(IntArray values, int divisor) {
     for (@Parallel int i = 0; i < values.length(); i++) {
       values.set(i, i / divisor);
@@ -124,6 +138,8 @@ class SubmitTest {
   }
 
   @Test
+  // Dropping futures and exceptions unread is what is being tested.
+  @SuppressWarnings({"FutureReturnValueIgnored", "CheckReturnValue"})
   void aFailureIsReportedOnlyByReachingUserCode() {
     List<Consumer<CompletableFuture<Void>>> reporting =
         List.of(

@@ -66,6 +66,7 @@ final class CallFuture extends ReportingFuture<@Nullable Object> {
   }
 
   @Override
+  @SuppressWarnings("NullAway") // It does not see that T is nullable here.
   public @Nullable Object join() {
     expect();
     return super.join();

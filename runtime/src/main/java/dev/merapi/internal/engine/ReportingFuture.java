@@ -50,7 +50,7 @@ class ReportingFuture<T extends @Nullable Object> extends CompletableFuture<T> {
     return thrown;
   }
 
-  private <R> Function<Throwable, R> reporting(Function<Throwable, ? extends R> handler) {
+  private <R> Function<Throwable, R> recovery(Function<Throwable, ? extends R> handler) {
     return handler.compose(this::deliver)::apply;
   }
 
@@ -60,7 +60,7 @@ class ReportingFuture<T extends @Nullable Object> extends CompletableFuture<T> {
     return (value, thrown) -> handler.apply(value, deliver(thrown));
   }
 
-  private BiConsumer<? super T, ? super Throwable> reporting(
+  private BiConsumer<? super T, ? super Throwable> observer(
       BiConsumer<? super T, ? super Throwable> handler) {
     // orTimeout cancels its timer through a handler of the JDK's own, which is not user code.
     if (handler.getClass().getNestHost() == CompletableFuture.class) {
@@ -89,52 +89,52 @@ class ReportingFuture<T extends @Nullable Object> extends CompletableFuture<T> {
 
   @Override
   public final CompletableFuture<T> whenComplete(BiConsumer<? super T, ? super Throwable> handler) {
-    return super.whenComplete(reporting(handler));
+    return super.whenComplete(observer(handler));
   }
 
   @Override
   public final CompletableFuture<T> whenCompleteAsync(
       BiConsumer<? super T, ? super Throwable> handler) {
-    return super.whenCompleteAsync(reporting(handler));
+    return super.whenCompleteAsync(observer(handler));
   }
 
   @Override
   public final CompletableFuture<T> whenCompleteAsync(
       BiConsumer<? super T, ? super Throwable> handler, Executor executor) {
-    return super.whenCompleteAsync(reporting(handler), executor);
+    return super.whenCompleteAsync(observer(handler), executor);
   }
 
   @Override
   public final CompletableFuture<T> exceptionally(Function<Throwable, ? extends T> handler) {
-    return super.exceptionally(reporting(handler));
+    return super.exceptionally(recovery(handler));
   }
 
   @Override
   public final CompletableFuture<T> exceptionallyAsync(Function<Throwable, ? extends T> handler) {
-    return super.exceptionallyAsync(reporting(handler));
+    return super.exceptionallyAsync(recovery(handler));
   }
 
   @Override
   public final CompletableFuture<T> exceptionallyAsync(
       Function<Throwable, ? extends T> handler, Executor executor) {
-    return super.exceptionallyAsync(reporting(handler), executor);
+    return super.exceptionallyAsync(recovery(handler), executor);
   }
 
   @Override
   public final CompletableFuture<T> exceptionallyCompose(
       Function<Throwable, ? extends CompletionStage<T>> handler) {
-    return super.exceptionallyCompose(reporting(handler));
+    return super.exceptionallyCompose(recovery(handler));
   }
 
   @Override
   public final CompletableFuture<T> exceptionallyComposeAsync(
       Function<Throwable, ? extends CompletionStage<T>> handler) {
-    return super.exceptionallyComposeAsync(reporting(handler));
+    return super.exceptionallyComposeAsync(recovery(handler));
   }
 
   @Override
   public final CompletableFuture<T> exceptionallyComposeAsync(
       Function<Throwable, ? extends CompletionStage<T>> handler, Executor executor) {
-    return super.exceptionallyComposeAsync(reporting(handler), executor);
+    return super.exceptionallyComposeAsync(recovery(handler), executor);
   }
 }

@@ -26,16 +26,16 @@ import org.jspecify.annotations.Nullable;
  */
 final class CapturedMemory implements PendingWrites.Dependent {
   /** For each plain array, whether the call may write it. */
-  private final Map<Object, Boolean> arrays = new IdentityHashMap<>(2);
+  private final IdentityHashMap<Object, Boolean> arrays = new IdentityHashMap<>(2);
 
-  private final Map<Object, ArrayCapture> copies = new IdentityHashMap<>(2);
+  private final IdentityHashMap<Object, ArrayCapture> copies = new IdentityHashMap<>(2);
   private final Map<Field, FieldCaptures> fields = new HashMap<>();
   private final Map<Field, PendingScatter> scatters = new HashMap<>();
   private final Map<Field, IdentityHashMap<Object, PendingWrite>> stores = new HashMap<>();
   private final List<PendingWrite> writes = new ArrayList<>();
   private final Set<QueuedLaunch> writers = new HashSet<>();
   private final Set<Failure> failures = new LinkedHashSet<>();
-  private @Nullable Map<Object, Object> originals;
+  private @Nullable IdentityHashMap<Object, Object> originals;
   private long reservedBytes;
 
   @Override
@@ -205,7 +205,7 @@ final class CapturedMemory implements PendingWrites.Dependent {
   }
 
   private @Nullable PendingWrite storeTo(Object holder, Field field) {
-    Map<Object, PendingWrite> ofField = stores.get(field);
+    IdentityHashMap<Object, PendingWrite> ofField = stores.get(field);
     return ofField == null ? null : ofField.get(holder);
   }
 

@@ -4,7 +4,6 @@ import dev.merapi.translator.interpreter.HeapArrays;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class FieldCaptures {
   private final List<Object> holders = new ArrayList<>(1);
   private final List<Capture> captures = new ArrayList<>(1);
-  private volatile @Nullable Map<Object, Capture> byHolder;
+  private volatile @Nullable IdentityHashMap<Object, Capture> byHolder;
 
   void add(Object holder, Capture capture) {
     holders.add(holder);
@@ -26,12 +25,12 @@ final class FieldCaptures {
     if (holders.size() == 1) {
       return holders.get(0) == holder ? captures.get(0) : null;
     }
-    Map<Object, Capture> known = byHolder;
+    IdentityHashMap<Object, Capture> known = byHolder;
     return (known != null ? known : index()).get(holder);
   }
 
-  private synchronized Map<Object, Capture> index() {
-    Map<Object, Capture> index = byHolder;
+  private synchronized IdentityHashMap<Object, Capture> index() {
+    IdentityHashMap<Object, Capture> index = byHolder;
     if (index == null) {
       index = new IdentityHashMap<>(holders.size());
       for (int position = 0; position < holders.size(); position++) {

@@ -92,7 +92,7 @@ final class PendingWrites {
     if (failure != null) {
       dependent.inherit(failure);
     }
-    Map<Object, PendingWrite> ofField = LAST.get(field);
+    IdentityHashMap<Object, PendingWrite> ofField = LAST.get(field);
     PendingWrite write = ofField == null ? null : ofField.get(holder);
     for (; write != null && write.writer != null; write = write.previous) {
       Failure stop = write.writer.stopReason();
@@ -247,7 +247,7 @@ final class PendingWrites {
   }
 
   private static void forget(PendingWrite write) {
-    Map<Object, PendingWrite> ofField = LAST.get(write.field);
+    IdentityHashMap<Object, PendingWrite> ofField = LAST.get(write.field);
     if (ofField != null && ofField.get(write.holder) == write) {
       ofField.remove(write.holder);
       if (ofField.isEmpty()) {
