@@ -81,7 +81,7 @@ class StaleCodeTest {
   @Test
   void keepsTheCodeThatALaunchHasSeen() throws Exception {
     Function<Device, Integer> plugin = load(build(1, 2));
-    plugin.apply(Gpu.device());
+    assertThat(plugin.apply(Gpu.device())).isEqualTo(9);
     build(3, 4);
     assertThat(plugin.apply(Gpu.device())).isEqualTo(9);
     assertThat(plugin.apply(Gpu.jvm())).isEqualTo(9);
@@ -165,7 +165,7 @@ class StaleCodeTest {
             new URL[] {location.toUri().toURL()}, StaleCodeTest.class.getClassLoader());
     Function<Device, Integer> plugin =
         (Function<Device, Integer>) loader.loadClass("Plugin").getConstructor().newInstance();
-    plugin.apply(null);
+    assertThat(plugin.apply(null)).isPositive();
     return plugin;
   }
 }
