@@ -161,6 +161,8 @@ public enum Opcode {
   LONGEST_ROW(Effect.NONE, Place.HOST, null),
   /** (array of arrays, first, i64 count): whether two of those rows lead to one element. */
   SHARES_ROWS(Effect.NONE, Place.HOST, null),
+  /** Keeps the loops around it on the host. It goes once serial code has been given its place. */
+  STAY_ON_HOST(Effect.WRITES, Place.HOST, null),
   /** (): how many multiprocessors the device has, as an i32. */
   PROCESSORS(Effect.NONE, Place.HOST, null),
   /**

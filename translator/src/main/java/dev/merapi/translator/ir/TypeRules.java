@@ -110,7 +110,7 @@ final class TypeRules {
       case LAUNCH -> begins(I32, I32, I32) && gives();
 
       case PROCESSORS, GROUP_ID, LOCAL_ID, LOCAL_INDEX -> takes() && gives(I32);
-      case OUT_OF_LINE, BARRIER, FENCE -> takes() && gives();
+      case STAY_ON_HOST, OUT_OF_LINE, BARRIER, FENCE -> takes() && gives();
       case SPECIALIZED -> takes(I32) && gives(I32);
       case GRID -> (takes() || takes(I32, I32, I32)) && gives();
       case SUBGROUP -> isSubgroup(instruction.attribute(SubgroupOperation.class));

@@ -32,8 +32,9 @@ final class ArrayReductions extends Rewriter {
   }
 
   static Function apply(Function function) {
+    // The copies of a nest that ArrayExtremes calls for still have its markers.
     return function.body().contains(Opcode.REDUCED)
-        ? new ArrayReductions(function).run(function)
+        ? apply(new ArrayReductions(function).run(function))
         : function;
   }
 
@@ -52,18 +53,34 @@ final class ArrayReductions extends Rewriter {
     } else if (instruction.results().size() == 1 && decided.containsKey(instruction.result())) {
       bind(instruction.result(), decided.get(instruction.result()));
     } else if (!onDevice && instruction.isParallel()) {
-      if (instruction.opcode() == Opcode.PARALLEL) {
-        plan(new Nest(instruction, expander));
-      }
-      onDevice = true;
-      copy(instruction);
-      onDevice = false;
+      Value inOrder =
+          instruction.opcode() == Opcode.PARALLEL
+              ? plan(new Nest(instruction, expander))
+              : Value.FALSE;
+      bind(
+          instruction.results(),
+          builder.ifElse(inOrder, () -> inOrder(instruction), () -> atomically(instruction)));
     } else {
       copy(instruction);
     }
   }
 
-  private void plan(Nest nest) {
+  private List<Value> atomically(Instruction nest) {
+    onDevice = true;
+    copy(nest);
+    onDevice = false;
+    return map(nest.results());
+  }
+
+  private List<Value> inOrder(Instruction nest) {
+    InOrder serial = new InOrder(builder);
+    Nest.inputs(nest).forEach(input -> serial.bind(input, map(input)));
+    builder.at(nest.position());
+    return serial.batches(nest.body(), map(nest.operand(0)), map(nest.operandsFrom(1)));
+  }
+
+  /** Builds the checks for a nest, and whether it must run in order after all. */
+  private Value plan(Nest nest) {
     Map<Value, ArrayUpdates> reduced = new LinkedHashMap<>();
     for (List<Access> accesses : nest.byArray().values()) {
       Instruction marker = null;
@@ -76,6 +93,7 @@ final class ArrayReductions extends Rewriter {
       }
     }
     ReducedOverlaps.refuse(builder, this, nest, aliases, reduced);
+    return new ArrayExtremes(nest, reduced.values()).needOrder(builder, this);
   }
 
   /** Gives whether the array is to be updated atomically. */

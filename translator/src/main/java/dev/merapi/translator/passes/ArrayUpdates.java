@@ -24,8 +24,10 @@ final class ArrayUpdates {
    * {@code array[index] = array[index] operator something}.
    *
    * @param test for {@code if (v > array[index]) array[index] = v}, the comparison; else null
+   * @param contests the comparisons that spell the operator
    */
-  record Update(Access load, Access store, Opcode operator, @Nullable Value test) {}
+  record Update(
+      Access load, Access store, Opcode operator, @Nullable Value test, List<Contest> contests) {}
 
   private final Nest nest;
   private final List<Access> accesses;
@@ -65,6 +67,10 @@ final class ArrayUpdates {
 
   List<Update> updates() {
     return updates;
+  }
+
+  Partials partials() {
+    return partials;
   }
 
   Set<Opcode> operators() {
@@ -110,7 +116,7 @@ final class ArrayUpdates {
       Contest contest = Contest.deciding(assignment, partials::isPartial);
       for (Updates.Guard guard : store.guards) {
         if (contest != null && contest.isPlain() && partials.isPartial(guard.condition())) {
-          return new Update(load, store, contest.operator(), guard.condition());
+          return new Update(load, store, contest.operator(), guard.condition(), List.of(contest));
         }
       }
       return null;
@@ -119,14 +125,14 @@ final class ArrayUpdates {
     Opcode operator = parsed == null ? null : Accumulator.soleOperator(parsed, partials);
     if (operator == null && store.array.type().kind() == Kind.BOOL) {
       Opcode logical = Booleans.operator(nest.loop.body(), partials, old, stored);
-      return logical == null ? null : new Update(load, store, logical, null);
+      return logical == null ? null : new Update(load, store, logical, null, List.of());
     } else if (parsed == null || operator == null) {
       return null;
     }
     Narrowing narrowing = parsed.narrowing();
     Narrowing element = Narrowing.of(store.array.type().kind());
     boolean fits = narrowing == null || (element != null && element.isSameAs(narrowing));
-    return fits ? new Update(load, store, operator, null) : null;
+    return fits ? new Update(load, store, operator, null, Contest.allOf(parsed, partials)) : null;
   }
 
   private static boolean areExclusive(Access a, Access b) {

@@ -19,7 +19,7 @@ import java.util.Set;
  * Copies a body, and gives each version of some variables a companion: an int that is 1 if the
  * variable has been assigned on the way there. Inner loops carry it as a {@code @Reduce} variable.
  */
-final class AssignmentFlags extends Rewriter {
+class AssignmentFlags extends Rewriter {
   private final Flow flow;
   private final Set<Value> versions;
   private final Map<Value, Value> flags = new HashMap<>();

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param operator MIN or MAX, for the key that wins
  * @param strict whether the earlier of two equal keys wins
- * @param takesNaN whether a comparison with NaN makes the assignment, as a negated test does
+ * @param wins the comparison of the keys, and its outcome that makes the assignment
+ * @param otherwise the test of the sentinel or the tie, and its outcome that does too
  * @param key the key of {@code holder}
  * @param holder the value that the variable has before the assignment
  * @param sentinel a variable whose being negative, for "none yet", also makes the assignment
@@ -26,7 +27,8 @@ import org.jspecify.annotations.Nullable;
 record Contest(
     Opcode operator,
     boolean strict,
-    boolean takesNaN,
+    Updates.Guard wins,
+    Updates.@Nullable Guard otherwise,
     Value key,
     Value holder,
     @Nullable Value sentinel,
@@ -65,6 +67,18 @@ record Contest(
     return found;
   }
 
+  /** The contests that decide the assignments among some updates. */
+  static List<Contest> allOf(Updates updates, Partials partials) {
+    List<Contest> contests = new ArrayList<>();
+    for (Updates.Assignment assignment : updates.assignments()) {
+      Contest contest = deciding(assignment, partials::isPartial);
+      if (contest != null) {
+        contests.add(contest);
+      }
+    }
+    return contests;
+  }
+
   private static @Nullable Contest of(
       Updates.Guard guard, Updates.Assignment assignment, Predicate<Value> isPartial) {
     List<Updates.Guard> refusals = new ArrayList<>();
@@ -77,10 +91,10 @@ record Contest(
         Updates.Guard otherwise = refusals.size() == 1 ? null : refusals.get(1 - i).negated();
         Value sentinel = otherwise == null ? null : sentinel(otherwise);
         Comparison tie = otherwise == null ? null : tie(otherwise, main, isPartial);
-        boolean takesNaN = main.held.type().isFloating() && (!wins.holds() || sentinel != null);
         return otherwise != null && sentinel == null && tie == null
             ? null
-            : new Contest(main.operator, main.strict, takesNaN, main.held, old, sentinel, tie);
+            : new Contest(
+                main.operator, main.strict, wins, otherwise, main.held, old, sentinel, tie);
       }
     }
     return null;
@@ -146,6 +160,35 @@ record Contest(
     return opcode.isPure() || opcode == Opcode.LOAD || opcode == Opcode.ROW;
   }
 
+  private Instruction comparison() {
+    return Objects.requireNonNull(wins.condition().definition());
+  }
+
+  /** The key of the value that would be assigned. */
+  Value challenger() {
+    return comparison().operand(comparison().operand(0).equals(key) ? 1 : 0);
+  }
+
+  /** Whether the keys are floating-point numbers whose NaN and zeros must behave as the JVM's. */
+  boolean isExact() {
+    return key.type().isFloating() && !comparison().position().fastMath();
+  }
+
+  /** Whether a NaN on either side makes the assignment. */
+  boolean negated() {
+    return key.type().isFloating() && !wins.holds();
+  }
+
+  /** Whether a NaN could win, by a negated test or as the first. */
+  boolean takesNaN() {
+    return negated() || (key.type().isFloating() && sentinel != null);
+  }
+
+  /** Whether a NaN may come and win. */
+  boolean mayTakeNaN() {
+    return isExact() && takesNaN() && SpecialValues.mayBeNaN(challenger());
+  }
+
   /** Whether it is a minimum or maximum, and no more. */
   boolean isPlain() {
     return isOwnKey() && sentinel == null && tie == null;
@@ -182,10 +225,16 @@ record Contest(
 
   /** Builds the key of a value that has won before, so that any load in it is within bounds. */
   Value keyOf(Builder builder, Value value, Set<Value> inside) {
-    return rebuild(builder, key, value, inside);
+    return rebuild(builder, key, value, inside, false);
   }
 
-  private Value rebuild(Builder builder, Value part, Value value, Set<Value> inside) {
+  /** Builds the key of any value, taking zero for what lies outside an array. */
+  Value guardedKeyOf(Builder builder, Value value, Set<Value> inside) {
+    return rebuild(builder, key, value, inside, true);
+  }
+
+  private Value rebuild(
+      Builder builder, Value part, Value value, Set<Value> inside, boolean guarded) {
     if (Partials.unmarked(part).equals(holder)) {
       return value;
     }
@@ -195,18 +244,27 @@ record Contest(
     }
     List<Value> operands = new ArrayList<>();
     for (Value operand : step.operands()) {
-      operands.add(rebuild(builder, operand, value, inside));
+      operands.add(rebuild(builder, operand, value, inside, guarded));
+    }
+    Value exists = Value.TRUE;
+    if (guarded && !step.opcode().isPure()) {
+      Value index = operands.get(1);
+      exists =
+          builder.and(
+              builder.le(Value.of(0), index), builder.lt(index, builder.length(operands.get(0))));
     }
     return builder
-        .instruction(step.opcode(), step.attribute(), operands, List.of(part.type()))
+        .ifElse(
+            exists,
+            () ->
+                builder.instruction(
+                    step.opcode(), step.attribute(), operands, List.of(part.type())),
+            () -> List.of(Value.zero(part.type())))
         .get(0);
   }
 
-  /** Builds whether the first key is strictly better. NaN is worse than any number. */
+  /** Builds whether the first key is strictly better. */
   Value beats(Builder builder, Value a, Value b) {
-    Value better = operator == Opcode.MAX ? builder.lt(b, a) : builder.lt(a, b);
-    return takesNaN
-        ? builder.or(better, builder.and(builder.eq(a, a), builder.not(builder.eq(b, b))))
-        : better;
+    return operator == Opcode.MAX ? builder.lt(b, a) : builder.lt(a, b);
   }
 }

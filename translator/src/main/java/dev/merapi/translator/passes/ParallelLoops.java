@@ -112,6 +112,11 @@ final class ParallelLoops extends LoopSplitter {
     return map(reduced).contains(Partials.unmarked(initial));
   }
 
+  private List<Value> emit(Reductions reductions, LoopMark mark, Value count, List<Value> initial) {
+    return new ExactExtremes(builder, mark, count, initial, this::isReducedOutside, depth == 0)
+        .emit(reductions);
+  }
+
   private List<Value> convert(Instruction loop, List<LoopTest> tests) {
     LoopTest test = tests.get(0);
     int slot = test.slot(loop);
@@ -140,9 +145,7 @@ final class ParallelLoops extends LoopSplitter {
     builder.at(loop.position());
     Reductions reductions = Reductions.recognise(body, initial, loop.position());
     List<Value> last =
-        new ArrayList<>(
-            reductions.emit(
-                builder, loop.attribute(LoopMark.class), count, this::isReducedOutside));
+        new ArrayList<>(emit(reductions, loop.attribute(LoopMark.class), count, initial));
     Value done = builder.convert(builder.max(count, Value.of(0L)), start.type());
     last.add(slot, builder.add(builder.mul(done, step), start));
     return last;
@@ -266,7 +269,7 @@ final class ParallelLoops extends LoopSplitter {
     Value count =
         new TripCount(builder, controls.get(0), controls.get(1), controls.get(2))
             .whileHolds(loop.attribute(Counting.class).test());
-    bind(loop.results(), reductions.emit(builder, LoopMark.SERIAL, count, this::isReducedOutside));
+    bind(loop.results(), emit(reductions, LoopMark.SERIAL, count, initial));
     return true;
   }
 }

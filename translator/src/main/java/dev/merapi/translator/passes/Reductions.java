@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The carried values of a parallel loop, each recognised as an {@link Accumulator} or as part of a
- * {@link Winner}. The combination that they give is commutative and associative, up to rounding.
+ * {@link Winner}. The combination that they give is commutative and associative, up to rounding,
+ * and but for each {@link FragileExtreme}.
  */
 final class Reductions {
   private final Region body;
@@ -33,6 +34,7 @@ final class Reductions {
   private final Partials partials;
   private final Map<Integer, Accumulator> accumulators = new LinkedHashMap<>();
   private final List<Winner> winners = new ArrayList<>();
+  private final List<FragileExtreme> fragile = new ArrayList<>();
 
   private Reductions(Region body, List<Value> initial) {
     this.body = body;
@@ -54,6 +56,18 @@ final class Reductions {
       reductions.classify(loop);
     }
     return reductions;
+  }
+
+  Region body() {
+    return body;
+  }
+
+  Partials partials() {
+    return partials;
+  }
+
+  List<FragileExtreme> fragile() {
+    return fragile;
   }
 
   private Value next(int slot) {
@@ -93,18 +107,33 @@ final class Reductions {
       updates.add(Updates.parse(partials, carried.get(slot), next(slot)));
     }
     Set<Integer> taken = new HashSet<>();
+    Set<Integer> plain = new HashSet<>();
     for (int slot = 0; slot < carried.size(); slot++) {
       Winner winner = taken.contains(slot) ? null : Winner.of(body, partials, updates, slot);
       if (winner != null && !winner.isPlain()) {
         winners.add(winner);
         taken.addAll(winner.slots());
+        noteIfFragile(winner.slots(), updates.get(slot), true);
+      } else if (winner != null) {
+        plain.add(slot);
       }
     }
     refusePartialUses();
     for (int slot = 0; slot < carried.size(); slot++) {
       if (!taken.contains(slot)) {
         accumulators.put(slot, accumulator(slot, updates.get(slot), loop));
+        if (!plain.contains(slot)) {
+          noteIfFragile(List.of(slot), updates.get(slot), false);
+        }
       }
+    }
+  }
+
+  private void noteIfFragile(List<Integer> slots, @Nullable Updates updates, boolean uniform) {
+    FragileExtreme extreme =
+        updates == null ? null : FragileExtreme.of(slots, updates, partials, uniform);
+    if (extreme != null) {
+      fragile.add(extreme);
     }
   }
 

@@ -64,6 +64,7 @@ final class SerialCode extends Rewriter {
           opcode == Opcode.LOAD
               || opcode == Opcode.STORE
               || opcode == Opcode.ATOMIC
+              || opcode == Opcode.STAY_ON_HOST
               || opcode == Opcode.CALL;
       for (Region inner : instruction.isParallel() ? List.<Region>of() : instruction.regions()) {
         touches = touches || touchesArrays(inner);
@@ -81,6 +82,9 @@ final class SerialCode extends Rewriter {
 
   @Override
   protected void rewrite(Instruction instruction) {
+    if (instruction.opcode() == Opcode.STAY_ON_HOST) {
+      return;
+    }
     boolean outside = onDevice;
     onDevice |= instruction.isParallel();
     copy(instruction);

@@ -91,6 +91,11 @@ final class Updates {
     return operators;
   }
 
+  /** What the operators take besides the variable. */
+  List<Value> operands() {
+    return operands;
+  }
+
   List<Assignment> assignments() {
     return assignments;
   }

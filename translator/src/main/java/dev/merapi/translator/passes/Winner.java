@@ -33,6 +33,9 @@ final class Winner {
 
   private int tieSlot;
 
+  /** Whether it matters which of the plain extreme's candidates came first. */
+  private boolean ordered;
+
   private Winner(Contest contest, Set<Value> versions, Set<Value> inside) {
     this.contest = contest;
     this.versions = versions;
@@ -53,6 +56,12 @@ final class Winner {
     }
     Winner winner = new Winner(contest, own.versions(), body.definedValues());
     winner.slots.add(slot);
+    for (Contest each : Contest.allOf(own, partials)) {
+      winner.ordered |=
+          each.mayTakeNaN()
+              || (each.isExact()
+                  && SpecialValues.mayBeNegativeZero(each.challenger(), partials.flow()));
+    }
     List<Value> next = body.terminator().operands();
     for (int other = 0; other < updates.size(); other++) {
       Updates following = updates.get(other);
@@ -95,6 +104,7 @@ final class Winner {
           || first == null
           || !first.agreesWith(contest)
           || first.strict() != contest.strict()
+          || first.negated() != contest.negated()
           || first.takesNaN() != contest.takesNaN()
           || (contest != first && (contest.sentinel() != null || contest.tie() != null))) {
         return null;
@@ -143,7 +153,7 @@ final class Winner {
 
   /** Whether this is a minimum or maximum alone, whose ties do not matter. */
   boolean isPlain() {
-    return slots.size() == 1 && contest.isPlain();
+    return slots.size() == 1 && contest.isPlain() && !ordered;
   }
 
   /** Whether a partial value is only ever used to find the key of one that has won before. */
@@ -183,6 +193,10 @@ final class Winner {
           Value byTie = breakTie(builder, first.get(tieSlot), second.get(tieSlot), byRank);
           return List.of(builder.or(contest.beats(builder, b, a), builder.and(level, byTie)));
         };
+    if (contest.isOwnKey() && contest.sentinel() == null && !contest.negated()) {
+      // Any candidate has already beaten the initial key, which those of rank zero hold.
+      return byKey.get().get(0);
+    }
     return contest.isOwnKey()
         ? builder.select(unopposed, byRank, byKey.get().get(0))
         : builder.ifElse(unopposed, () -> List.of(byRank), byKey).get(0);

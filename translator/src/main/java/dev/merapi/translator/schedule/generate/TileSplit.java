@@ -1,6 +1,7 @@
 package dev.merapi.translator.schedule.generate;
 
 import dev.merapi.translator.ir.Allocation;
+import dev.merapi.translator.ir.Arithmetic;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
@@ -55,7 +56,7 @@ public final class TileSplit {
     List<Value> initial = lane.map(loop.operandsFrom(3));
     for (int i = 0; i < initial.size(); i++) {
       if (operators.get(i) == Opcode.ADD) {
-        initial.set(i, Value.zero(initial.get(i).type()));
+        initial.set(i, Arithmetic.neutral(Opcode.ADD, initial.get(i).type()));
       }
     }
     return initial;
