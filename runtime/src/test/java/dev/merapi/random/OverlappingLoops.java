@@ -18,11 +18,12 @@ final class OverlappingLoops implements LoopProgram {
 
   private final boolean flat;
   private final StringBuilder body = new StringBuilder("int[] made = new int[" + LENGTH + "];\n");
+  private boolean hasRead;
 
   OverlappingLoops(Dice dice) {
     this.dice = dice;
     families = new int[] {0, 1, dice.below(3), dice.below(4), 4};
-    flat = dice.oneIn(3);
+    flat = dice.oneIn(4);
     int subject = dice.below(ARRAYS.size());
     String window = window(subject);
     for (int loops = dice.between(2, 4); loops > 0; loops--) {
@@ -57,8 +58,11 @@ final class OverlappingLoops implements LoopProgram {
       other = dice.below(ARRAYS.size());
     } while (families[other] == families[subject]);
     String sum = dice.name("sum");
+    // A read of the window and then a store to it is the pair that fusion most easily gets wrong.
+    int kind = dice.oneIn(2) ? dice.below(7) : hasRead ? 2 : 0;
+    hasRead = kind < 2;
     String statement =
-        switch (dice.below(7)) {
+        switch (kind) {
           case 0, 1 -> own(other) + dice.pick(" = ", " += ") + window + " + i;";
           case 2, 3 -> dice.pick("", "", "if (i % 3 > 0) ") + window + " = " + dice.below(9) + ";";
           case 4 -> own(subject) + " = " + own(other) + " * 3;";
