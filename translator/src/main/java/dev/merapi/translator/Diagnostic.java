@@ -32,6 +32,10 @@ public enum Diagnostic {
       7,
       "the kernel has more than {} instructions once its calls are expanded",
       "Use loops in place of repeated calls, or split it into several launches."),
+  TOO_COMPLEX(
+      8,
+      "following the kernel's objects through its calls, branches and loops takes too long",
+      "Keep the data in arrays, use indices in place of references, and nest fewer loops."),
 
   // The language.
   RECURSION(

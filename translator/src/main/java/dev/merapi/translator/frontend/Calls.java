@@ -1,5 +1,6 @@
 package dev.merapi.translator.frontend;
 
+import org.jspecify.annotations.Nullable;
 import dev.merapi.translator.Diagnostic;
 import dev.merapi.translator.TranslationException;
 import dev.merapi.translator.frontend.JavaValue.Array;
@@ -22,6 +23,9 @@ import org.objectweb.asm.Opcodes;
 final class Calls {
   /** How often a generic helper may be active at once, each time on other objects. */
   private static final int MAX_REENTRY = 16;
+
+  /** A method that is active more often than this is blamed if the translation hits a limit. */
+  private static final int USUAL_REENTRY = 2;
 
   private final Machine machine;
 
@@ -126,6 +130,7 @@ final class Calls {
             isEntry ? null : caller,
             isEntry ? null : site,
             held(caller, arguments));
+    machine.budget.spend(machine.control.depth() + size(activation.held(), caller));
     refuseRecursion(activation, arguments);
     int outerDepth = machine.control.descend();
     machine.state = new State(activation, method.code().slots(), caller.heap);
@@ -155,11 +160,37 @@ final class Calls {
     return held;
   }
 
+  private static long size(Set<Mutable> objects, State state) {
+    long size = 0;
+    for (Mutable object : objects) {
+      size += 1 + state.contents(object).size();
+    }
+    return size;
+  }
+
   private static void refuseRecursion(Activation callee, List<JavaValue> arguments) {
     boolean takesObjects = false;
     for (JavaValue argument : arguments) {
       takesObjects |= !(argument instanceof Primitive || argument instanceof Array);
     }
+    TranslationException recursion = recursion(callee, takesObjects ? MAX_REENTRY : 0);
+    if (recursion != null) {
+      throw recursion;
+    }
+  }
+
+  /** The refusal of the innermost recursion that leads to a call, if one does. */
+  static @Nullable TranslationException recursionAround(Activation innermost) {
+    for (Activation call = innermost; call != null; call = call.caller()) {
+      TranslationException recursion = recursion(call, USUAL_REENTRY);
+      if (recursion != null) {
+        return recursion;
+      }
+    }
+    return null;
+  }
+
+  private static @Nullable TranslationException recursion(Activation callee, int allowed) {
     int active = 0;
     Activation firstRepeat = callee;
     Activation first = callee;
@@ -170,9 +201,9 @@ final class Calls {
         first = outer;
       }
     }
-    if (active > (takesObjects ? MAX_REENTRY : 0)) {
-      throw new TranslationException(
-          Diagnostic.RECURSION, Objects.requireNonNull(firstRepeat.site()), callee.method());
-    }
+    return active > allowed
+        ? new TranslationException(
+            Diagnostic.RECURSION, Objects.requireNonNull(firstRepeat.site()), callee.method())
+        : null;
   }
 }

@@ -98,6 +98,7 @@ final class Control {
   Region region(List<Value> parameters, State start, Runnable body, Join end) {
     Position position = machine.builder.position();
     int outerDepth = descend();
+    machine.budget.spend(start.roots() + start.heap.size());
     machine.builder.begin(parameters);
     machine.state = start;
     try {
@@ -180,7 +181,7 @@ final class Control {
   }
 
   private void select(Value condition, State entry, @Nullable BasicBlock next, Join join) {
-    Template template = new Template(entry, next, machine.prologue);
+    Template template = new Template(entry, next, machine);
     template.assumeInScope();
     template.widen(join.states);
     machine.count(template.size());
@@ -210,7 +211,7 @@ final class Control {
       State entry,
       @Nullable BasicBlock next,
       Join join) {
-    Template template = new Template(entry, next, machine.prologue);
+    Template template = new Template(entry, next, machine);
     template.widen(join.states);
     machine.count(template.size());
     List<Type> types = noteOperands(template, join);

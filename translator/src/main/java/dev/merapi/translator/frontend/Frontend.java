@@ -49,6 +49,7 @@ public final class Frontend {
   private final ClassPool classes;
 
   private final Findings findings = new Findings();
+  private final WorkBudget budget = new WorkBudget();
 
   private Frontend(KernelSource source, Target target) {
     this.target = target;
@@ -75,7 +76,7 @@ public final class Frontend {
           return result;
         }
       } catch (TranslationException refusal) {
-        if (findings.size() == known) {
+        if (findings.size() == known || budget.isSpent()) {
           throw refusal;
         }
       } catch (Retry retry) {
@@ -109,7 +110,7 @@ public final class Frontend {
     Activation launch = new Activation(entry, options, null, null, Set.of());
     State start = new State(launch, 0, new LinkedHashMap<>());
     Machine machine =
-        new Machine(classes, target, source.oracle(), new Prologue(parameters), findings, start);
+        new Machine(classes, target, source.oracle(), new Prologue(parameters), findings, budget, start);
     try {
       machine.builder.at(launch.position(entry.code().line(0)));
       Function function = new Finisher(machine).run(draft(machine, entry, parameters));
@@ -167,6 +168,13 @@ public final class Frontend {
   /** Places a refusal. One from inside a standard library is reported at the user's call of it. */
   private static TranslationException locate(Refusal refusal, Machine machine) {
     Activation activation = machine.state.activation;
+    TranslationException recursion =
+        refusal.diagnostic == Diagnostic.TOO_COMPLEX || refusal.diagnostic == Diagnostic.TOO_DEEP
+            ? Calls.recursionAround(activation)
+            : null;
+    if (recursion != null) {
+      return recursion;
+    }
     Position position = machine.builder.position();
     JavaMethod platform = null;
     while (isLibrary(activation.method().owner) && activation.caller() != null) {
@@ -177,6 +185,8 @@ public final class Frontend {
     return platform == null
             || refusal.diagnostic == Diagnostic.CLASS_UNKNOWN
             || refusal.diagnostic == Diagnostic.STRING
+            || refusal.diagnostic == Diagnostic.TOO_COMPLEX
+            || refusal.diagnostic == Diagnostic.TOO_LARGE
         ? new TranslationException(refusal.diagnostic, position, refusal.arguments)
         : new TranslationException(PlatformLibrary.failureOf(platform), position, platform);
   }

@@ -45,7 +45,7 @@ final class Loops {
    */
   void loop(Statement.Repeat statement, @Nullable KeptArray kept, Body body) {
     State entry = machine.state;
-    Template header = new Template(entry, statement.loop().header(), machine.prologue);
+    Template header = new Template(entry, statement.loop().header(), machine);
     Loop loop = statement.loop();
     header.startLoop(loop, changingFields.getOrDefault(loop, Map.of()));
     int copies = machine.helpers.mark();

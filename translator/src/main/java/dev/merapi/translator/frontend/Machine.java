@@ -1,7 +1,6 @@
 package dev.merapi.translator.frontend;
 
 import dev.merapi.translator.Diagnostic;
-import dev.merapi.translator.Interruption;
 import dev.merapi.translator.Target;
 import dev.merapi.translator.TranslationException;
 import dev.merapi.translator.frontend.JavaValue.Primitive;
@@ -25,6 +24,7 @@ final class Machine {
   final Target target;
   final Prologue prologue;
   final Findings findings;
+  final WorkBudget budget;
   final Handlers handlers = new Handlers(this);
   final Control control = new Control(this);
   final Loops loops = new Loops(this);
@@ -65,6 +65,7 @@ final class Machine {
       ClassOracle oracle,
       Prologue prologue,
       Findings findings,
+      WorkBudget budget,
       State state) {
     this.target = target;
 
@@ -72,6 +73,7 @@ final class Machine {
     this.prologue = prologue;
     this.host = new HostHeap(this);
     this.findings = findings;
+    this.budget = budget;
     this.hostClasses = new HostClasses(this, oracle);
     this.state = state;
   }
@@ -84,7 +86,6 @@ final class Machine {
    * Counts instructions towards the limit. Those of a shared helper count, as drivers inline it.
    */
   void count(int more) {
-    Interruption.check();
     instructions += more;
     if (instructions > MAX_INSTRUCTIONS) {
       throw new Refusal(Diagnostic.TOO_LARGE, MAX_INSTRUCTIONS);

@@ -152,6 +152,7 @@ final class MethodTranslator {
 
   private void run(BasicBlock block) {
     machine.count(block.end() - block.start());
+    machine.budget.spend((long) WorkBudget.INSTRUCTION * (block.end() - block.start()));
     for (int index = block.start(); index < block.end(); index++) {
       moveTo(index);
       AbstractInsnNode instruction = method.code().at(index);

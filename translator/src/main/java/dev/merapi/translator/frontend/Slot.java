@@ -33,11 +33,13 @@ final class Slot {
   /** The references of one shape, and whether the slot holds one of them. */
   static final class Option {
     JavaValue sample;
+    final int shapeHash;
     final Slot guard = new Slot();
     final List<Slot> parts = new ArrayList<>();
 
-    Option(JavaValue sample) {
+    Option(JavaValue sample, int shapeHash) {
       this.sample = sample;
+      this.shapeHash = shapeHash;
     }
   }
 

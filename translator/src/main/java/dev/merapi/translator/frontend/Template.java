@@ -34,7 +34,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Template {
   private static final int MAX_CELLS = 10_000;
+  private static final int SHAPE_CHARACTERS_PER_STEP = 4;
 
+  private final WorkBudget budget;
   private final State entry;
   private final OuterValues outer;
   private final @Nullable BasicBlock next;
@@ -63,11 +65,12 @@ final class Template {
    * @param next the block at which the states meet; null inside an instruction or a condition,
    *     where no variable changes and every object may still be in use
    */
-  Template(State entry, @Nullable BasicBlock next, Prologue prologue) {
+  Template(State entry, @Nullable BasicBlock next, Machine machine) {
+    this.budget = machine.budget;
     this.entry = entry;
     this.state = entry;
     this.next = next;
-    this.outer = new OuterValues(entry, prologue);
+    this.outer = new OuterValues(entry, machine.prologue);
     this.held = next == null ? entry.heap.keySet() : entry.activation.held();
   }
 
@@ -174,6 +177,7 @@ final class Template {
   }
 
   private void absorb(State absorbed) {
+    budget.spend(absorbed.roots() + absorbed.heap.size() + cells.size());
     state = absorbed;
     stackSize = state.stack.size();
     for (Cell cell : cells) {
@@ -225,6 +229,7 @@ final class Template {
     }
     Choice choice =
         value instanceof Choice several ? several : new Choice(List.of(Value.TRUE), List.of(value));
+    budget.spend((long) choice.options().size() * (slot.options.size() + 1));
     List<Option> present = new ArrayList<>(choice.options().size());
     for (int i = 0; i < choice.options().size(); i++) {
       Option option = absorbOption(slot, choice.options().get(i));
@@ -274,9 +279,13 @@ final class Template {
   }
 
   private Option optionFor(Slot slot, JavaValue reference) {
+    // A shape is costly to spell out, and a slot may have hundreds of options.
+    String shape = reference instanceof Composite composite ? composite.shape() : "";
+    budget.spend(shape.length() / SHAPE_CHARACTERS_PER_STEP);
     for (Option option : slot.options) {
       if (option.sample == reference
-          || option.sample instanceof Composite sample
+          || option.shapeHash == shape.hashCode()
+              && option.sample instanceof Composite sample
               && reference instanceof Composite composite
               && sample.hasShapeOf(composite)) {
         return option;
@@ -294,7 +303,7 @@ final class Template {
         mixedClasses.add(reference.className());
       }
     }
-    Option option = new Option(reference);
+    Option option = new Option(reference, shape.hashCode());
     slot.options.add(option);
     return option;
   }
@@ -313,6 +322,7 @@ final class Template {
     ObjectPlaces placing = Objects.requireNonNull(places);
     Mutable target = placing.of(object);
     if (target == null) {
+      budget.spend(held.contains(object) ? 1 : objects.size());
       target = held.contains(object) ? object : placing.find(object, candidates);
       placing.put(object, target);
       List<Slot> slots = objects.getOrDefault(target, new ArrayList<>());
