@@ -1,5 +1,6 @@
 package dev.merapi.internal;
 
+import dev.merapi.KernelCompileException;
 import dev.merapi.GpuException;
 import java.security.PrivilegedAction;
 import java.util.concurrent.Callable;
@@ -59,6 +60,8 @@ public final class Compilation<T> {
         throw error;
       } else if (e.getCause() instanceof GpuException failure) {
         throw new GpuException(String.valueOf(failure.getMessage()), failure);
+      } else if (e.getCause() instanceof KernelCompileException refusal) {
+        throw new KernelCompileException(String.valueOf(refusal.getMessage()));
       }
       throw e.getCause() instanceof RuntimeException failure
           ? failure

@@ -30,12 +30,16 @@ public enum Diagnostic {
       "Flatten the code, or put the cases in a table."),
   TOO_LARGE(
       7,
-      "the kernel has more than {} instructions once its calls are expanded",
+      "the kernel has more than {} {} once its calls are expanded",
       "Use loops in place of repeated calls, or split it into several launches."),
   TOO_COMPLEX(
       8,
       "following the kernel's objects through its calls, branches and loops takes too long",
       "Keep the data in arrays, use indices in place of references, and nest fewer loops."),
+  SHADER_TOO_LARGE(
+      9,
+      "this parallel code has {} {} once its calls are expanded, and the driver of {} takes too long over more than {}",
+      "Use loops in place of repeated calls, or split it into several launches."),
 
   // The language.
   RECURSION(

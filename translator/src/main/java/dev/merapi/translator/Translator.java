@@ -1,5 +1,6 @@
 package dev.merapi.translator;
 
+import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.frontend.Frontend;
 import dev.merapi.translator.grid.LowerGrids;
 import dev.merapi.translator.input.KernelSource;
@@ -12,6 +13,9 @@ import dev.merapi.translator.spirv.Outliner;
 
 /** The whole way from class files to a program. */
 public final class Translator {
+  /** Each is a shader for the driver to compile, in ten milliseconds or more. */
+  private static final int MAX_PARALLEL_LOOPS = 2048;
+
   private Translator() {}
 
   /**
@@ -43,10 +47,24 @@ public final class Translator {
           Diagnostic.NO_PARALLEL_LOOP, read.function().body().instructions().get(0).position());
     }
     Function canonical = LowerGrids.apply(Passes.run(read.function(), target, observer));
+    limitParallelLoops(canonical);
     canonical = BoundLocalArrays.apply(canonical);
     observer.stage("simplified", canonical);
     Function scheduled = Scheduler.run(canonical, target, defers, observer);
     observer.stage("scheduled", scheduled);
     return Outliner.outline(scheduled, target, read.assumptions(), read.classHashes());
+  }
+
+  private static void limitParallelLoops(Function kernel) {
+    int count = 0;
+    for (Instruction instruction : kernel.body().flatten()) {
+      if (instruction.isParallel() && ++count > MAX_PARALLEL_LOOPS) {
+        throw new TranslationException(
+            Diagnostic.TOO_LARGE,
+            instruction.position(),
+            MAX_PARALLEL_LOOPS,
+            "parallel loops and grids");
+      }
+    }
   }
 }

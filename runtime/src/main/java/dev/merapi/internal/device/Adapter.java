@@ -1,5 +1,6 @@
 package dev.merapi.internal.device;
 
+import dev.merapi.translator.program.ShaderSize;
 import dev.merapi.translator.Target;
 import java.util.UUID;
 import java.util.function.Supplier;
@@ -29,6 +30,9 @@ public interface Adapter {
 
   /** What the translator may use. */
   Target target();
+
+  /** The largest shader that its driver compiles in good time. */
+  ShaderSize shaderLimit();
 
   /** The period of the device's clock, or 0 if it has none. */
   double nanosPerTick();

@@ -1,13 +1,16 @@
 package dev.merapi.internal.engine;
 
 import dev.merapi.GpuException;
+import dev.merapi.KernelCompileException;
 import dev.merapi.internal.device.OpenDevice;
 import dev.merapi.translator.Feature;
 import dev.merapi.translator.Subgroups;
+import dev.merapi.translator.TranslationException;
 import dev.merapi.translator.ir.Quirk;
 import dev.merapi.translator.program.Abi;
 import dev.merapi.translator.program.Code;
 import dev.merapi.translator.program.Shader;
+import dev.merapi.translator.program.ShaderSize;
 import java.lang.ref.PhantomReference;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
@@ -124,6 +127,13 @@ final class PipelineTable {
   }
 
   private void checkFits(Shader shader, long[] arguments) {
+    try {
+      ShaderSize size = shader.code().traits().size();
+      size.requireWithin(
+          device.adapter().shaderLimit(), shader.signature().position(), engine.name());
+    } catch (TranslationException e) {
+      throw new KernelCompileException(String.valueOf(e.getMessage()));
+    }
     String obstacle = shader.obstacle(engine.target(), arguments);
     for (int axis = 0; obstacle == null && axis < Dispatch.AXES; axis++) {
       int size = shader.groupSize(axis, arguments);

@@ -11,6 +11,7 @@ import dev.merapi.translator.program.Code;
 import dev.merapi.translator.program.FaultSite;
 import dev.merapi.translator.program.FaultSite.Cause;
 import dev.merapi.translator.program.Shader;
+import dev.merapi.translator.program.ShaderSize;
 import dev.merapi.translator.program.Size;
 import java.nio.ByteOrder;
 import java.nio.IntBuffer;
@@ -104,7 +105,8 @@ final class Shaders {
             List.of(),
             SubgroupUse.NONE,
             0,
-            1);
+            1,
+ new ShaderSize(1, 0));
     return new Shader(
         new Shader.Signature("test", Position.UNKNOWN, arguments, 0, 52, false, size),
         () -> new Code(compile(source), traits));

@@ -29,6 +29,9 @@ final class Calls {
 
   private final Machine machine;
 
+  /** The first call of itself by the last method that went past {@link #USUAL_REENTRY}. */
+  private @Nullable Activation recursion;
+
   Calls(Machine machine) {
     this.machine = machine;
   }
@@ -168,29 +171,11 @@ final class Calls {
     return size;
   }
 
-  private static void refuseRecursion(Activation callee, List<JavaValue> arguments) {
+  private void refuseRecursion(Activation callee, List<JavaValue> arguments) {
     boolean takesObjects = false;
     for (JavaValue argument : arguments) {
       takesObjects |= !(argument instanceof Primitive || argument instanceof Array);
     }
-    TranslationException recursion = recursion(callee, takesObjects ? MAX_REENTRY : 0);
-    if (recursion != null) {
-      throw recursion;
-    }
-  }
-
-  /** The refusal of the innermost recursion that leads to a call, if one does. */
-  static @Nullable TranslationException recursionAround(Activation innermost) {
-    for (Activation call = innermost; call != null; call = call.caller()) {
-      TranslationException recursion = recursion(call, USUAL_REENTRY);
-      if (recursion != null) {
-        return recursion;
-      }
-    }
-    return null;
-  }
-
-  private static @Nullable TranslationException recursion(Activation callee, int allowed) {
     int active = 0;
     Activation firstRepeat = callee;
     Activation first = callee;
@@ -201,9 +186,20 @@ final class Calls {
         first = outer;
       }
     }
-    return active > allowed
-        ? new TranslationException(
-            Diagnostic.RECURSION, Objects.requireNonNull(firstRepeat.site()), callee.method())
-        : null;
+    if (active > (takesObjects ? MAX_REENTRY : 0)) {
+      throw refusalOf(firstRepeat);
+    } else if (active > USUAL_REENTRY) {
+      recursion = firstRepeat;
+    }
+  }
+
+  /** The refusal of a recursion that has been followed so far, if there is one to blame. */
+  @Nullable TranslationException blameRecursion() {
+    return recursion == null ? null : refusalOf(recursion);
+  }
+
+  private static TranslationException refusalOf(Activation repeat) {
+    return new TranslationException(
+        Diagnostic.RECURSION, Objects.requireNonNull(repeat.site()), repeat.method());
   }
 }

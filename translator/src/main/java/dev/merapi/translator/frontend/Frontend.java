@@ -170,7 +170,7 @@ public final class Frontend {
     Activation activation = machine.state.activation;
     TranslationException recursion =
         refusal.diagnostic == Diagnostic.TOO_COMPLEX || refusal.diagnostic == Diagnostic.TOO_DEEP
-            ? Calls.recursionAround(activation)
+            ? machine.calls.blameRecursion()
             : null;
     if (recursion != null) {
       return recursion;

@@ -88,7 +88,7 @@ final class Machine {
   void count(int more) {
     instructions += more;
     if (instructions > MAX_INSTRUCTIONS) {
-      throw new Refusal(Diagnostic.TOO_LARGE, MAX_INSTRUCTIONS);
+      throw new Refusal(Diagnostic.TOO_LARGE, MAX_INSTRUCTIONS, "instructions");
     }
   }
 

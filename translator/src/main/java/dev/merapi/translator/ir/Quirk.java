@@ -54,6 +54,8 @@ public enum Quirk {
   CAPS_LOOPS,
   /** Branches that nest about 80 deep silently go wrong. */
   CAPS_NESTING,
+  /** Compiling takes time by the square of the longest run of arithmetic. */
+  SLOW_ON_LONG_RUNS,
   /** Arithmetic with a constant 0.0 or infinity is folded wrongly. */
   FOLDS_ZERO,
   /** A long that is a widened int is compared wrongly with a constant, as by Mesa 22. */

@@ -31,7 +31,8 @@ public record Code(int[] spirv, Traits traits) {
       List<Size> sharedBytes,
       SubgroupUse subgroups,
       int nesting,
-      int weight) {}
+      int weight,
+      ShaderSize size) {}
 
   /** A feature that the module needs, and the first line that needs it. */
   public record Requirement(Feature feature, Position position) {}

@@ -13,9 +13,11 @@ import static org.lwjgl.util.spvc.Spv.SpvOpTypeStruct;
 import dev.merapi.translator.ir.Fence;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Position;
 import dev.merapi.translator.ir.Quirk;
 import dev.merapi.translator.ir.SubgroupUse;
+import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.program.Abi;
 import java.util.HashSet;
@@ -24,6 +26,11 @@ import java.util.Set;
 
 /** Emits one function, handing each instruction to the emitter for its family. */
 final class FunctionEmitter {
+  /** In a shader larger than {@link #UNCUT_SIZE}, how many instructions may follow each other. */
+  private static final int LONGEST_RUN = 1024;
+
+  private static final int UNCUT_SIZE = 4096;
+
   final ShaderEmitter shader;
   final ModuleBuilder module;
   final int id;
@@ -40,6 +47,9 @@ final class FunctionEmitter {
 
   /** Every operand, once somebody has asked. */
   private final Set<Value> used = new HashSet<>();
+
+  /** The instructions since the last that lavapipe makes a new block for. */
+  private int run;
 
   /** The shader's own function reads its arguments from the parameter block. */
   FunctionEmitter(ShaderEmitter shader, Function function) {
@@ -102,6 +112,7 @@ final class FunctionEmitter {
   /** Emits any instruction but a YIELD. */
   void emit(Instruction instruction) {
     at(instruction.position());
+    cutLongRun(instruction);
     switch (instruction.opcode()) {
       case IF, BLOCK, LOOP, FOR, BREAK, CONTINUE, RETURN, UNREACHABLE -> control.emit(instruction);
       case LENGTH,
@@ -151,6 +162,18 @@ final class FunctionEmitter {
     }
   }
 
+  /** Ends a long run of arithmetic with a store that never happens. */
+  private void cutLongRun(Instruction next) {
+    if (next.opcode() == Opcode.LOAD || next.opcode() == Opcode.STORE || next.opcode().isLoop()) {
+      run = 0;
+    } else if (++run > LONGEST_RUN && shader.size.operations() > UNCUT_SIZE) {
+      run = 0;
+      int never = code.beginIf(code.isNotZero(values.hiddenZero(Type.I32, Quirk.SLOW_ON_LONG_RUNS)));
+      shader.status.stop(code);
+      code.endIf(never);
+    }
+  }
+
   private void at(Position position) {
     shader.at(position);
     if (shader.debug && position.line() > 0) {
@@ -195,6 +218,7 @@ final class FunctionEmitter {
             SpvOpFunctionCall,
             callee.resultType,
             Words.join(callee.id, values.ids(call.operands())));
+    run += callee.run;
     code.branches.call(callee.code.branches);
     code.loops.call(callee.code.loops);
     faults.afterCall(callee.faults, call.position());

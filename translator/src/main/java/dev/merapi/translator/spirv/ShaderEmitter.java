@@ -27,6 +27,7 @@ import dev.merapi.translator.lowering.Replacement;
 import dev.merapi.translator.program.Abi;
 import dev.merapi.translator.program.Code;
 import dev.merapi.translator.program.Shader;
+import dev.merapi.translator.program.ShaderSize;
 import dev.merapi.translator.program.Size;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -53,6 +54,7 @@ final class ShaderEmitter {
   final boolean debug = Boolean.getBoolean(DEBUG_PROPERTY);
   final Function body;
   final Costs costs;
+  final ShaderSize size;
   final Shader.Signature signature;
   final Provenance provenance;
   final Parameters parameters;
@@ -86,6 +88,7 @@ final class ShaderEmitter {
     this.target = target;
     position = signature.position();
     provenance = new Provenance(body);
+    size = SizeEstimator.estimate(body);
 
     module.capability(SpvCapabilityShader);
     module.capability(SpvCapabilityInt64);
@@ -116,7 +119,8 @@ final class ShaderEmitter {
             List.copyOf(sharedBytes),
             subgroups,
             Math.max(main.code.branches.deepest, main.code.loops.deepest),
-            costs.of(body.body()).weight()));
+            costs.of(body.body()).weight(),
+            size));
   }
 
   private void declareGroupSize() {

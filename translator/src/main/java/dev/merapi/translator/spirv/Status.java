@@ -98,6 +98,12 @@ final class Status {
         code.integer(SpvOpBitwiseOr, word(code, Abi.FAULT, fresh), word(code, Abi.STOP, fresh)));
   }
 
+  /** Sets the stop word. */
+  void stop(FunctionBuilder code) {
+    int pointer = pointer(code, Abi.STOP, module.intType());
+    code.effect(SpvOpStore, pointer, module.intConstant(1), SpvMemoryAccessAlignedMask, Integer.BYTES);
+  }
+
   /** Writes the invocation's fault to the status block, if it has one and is the first. */
   void report(FunctionBuilder code) {
     int own = loadSite(code);
