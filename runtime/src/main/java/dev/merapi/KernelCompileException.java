@@ -3,8 +3,9 @@ package dev.merapi;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A kernel holds code that cannot be translated, and nothing has run, unless a loop proves too large for the driver after earlier loops did. The message gives the file
- * and line, the calls that lead there from the kernel, and what to write instead.
+ * A kernel holds code that cannot be translated, and nothing has run, unless a loop proves too
+ * large for the driver after earlier loops did. The message gives the file and line, the calls that
+ * lead there from the kernel, and what to write instead.
  */
 public final class KernelCompileException extends RuntimeException {
   private static final long serialVersionUID = 1;

@@ -48,7 +48,7 @@ class TranslationEndsTest {
   static void descents(Node root, int[] values) {
     for (@Parallel int i = 0; i < values.length; i++) {
       Node node = descend4(descend4(root, i), i);
-      values[i] = descend4(descend4(node, i), i).value;
+      values[i] = node.left.left.left.left.left.left.left.left.left.left.left.left.left.left.value;
     }
   }
 

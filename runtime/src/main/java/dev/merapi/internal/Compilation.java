@@ -1,7 +1,7 @@
 package dev.merapi.internal;
 
-import dev.merapi.KernelCompileException;
 import dev.merapi.GpuException;
+import dev.merapi.KernelCompileException;
 import java.security.PrivilegedAction;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;

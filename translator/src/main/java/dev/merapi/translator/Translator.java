@@ -1,10 +1,10 @@
 package dev.merapi.translator;
 
-import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.frontend.Frontend;
 import dev.merapi.translator.grid.LowerGrids;
 import dev.merapi.translator.input.KernelSource;
 import dev.merapi.translator.ir.Function;
+import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.passes.BoundLocalArrays;
 import dev.merapi.translator.passes.Passes;
 import dev.merapi.translator.program.Program;

@@ -1,12 +1,12 @@
 package dev.merapi.internal.vulkan;
 
-import dev.merapi.translator.program.ShaderSize;
 import dev.merapi.internal.Settings;
 import dev.merapi.internal.device.Adapter;
 import dev.merapi.internal.device.OpenDevice;
 import dev.merapi.translator.Feature;
 import dev.merapi.translator.Subgroups;
 import dev.merapi.translator.Target;
+import dev.merapi.translator.program.ShaderSize;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.IntBuffer;

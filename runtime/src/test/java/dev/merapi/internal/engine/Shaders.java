@@ -106,7 +106,7 @@ final class Shaders {
             SubgroupUse.NONE,
             0,
             1,
- new ShaderSize(1, 0));
+            new ShaderSize(1, 0));
     return new Shader(
         new Shader.Signature("test", Position.UNKNOWN, arguments, 0, 52, false, size),
         () -> new Code(compile(source), traits));

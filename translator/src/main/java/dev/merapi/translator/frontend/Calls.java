@@ -1,6 +1,5 @@
 package dev.merapi.translator.frontend;
 
-import org.jspecify.annotations.Nullable;
 import dev.merapi.translator.Diagnostic;
 import dev.merapi.translator.TranslationException;
 import dev.merapi.translator.frontend.JavaValue.Array;
@@ -17,6 +16,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 
 /** Finds the method that a call runs, and inlines it. */

@@ -110,7 +110,8 @@ public final class Frontend {
     Activation launch = new Activation(entry, options, null, null, Set.of());
     State start = new State(launch, 0, new LinkedHashMap<>());
     Machine machine =
-        new Machine(classes, target, source.oracle(), new Prologue(parameters), findings, budget, start);
+        new Machine(
+            classes, target, source.oracle(), new Prologue(parameters), findings, budget, start);
     try {
       machine.builder.at(launch.position(entry.code().line(0)));
       Function function = new Finisher(machine).run(draft(machine, entry, parameters));

@@ -24,7 +24,12 @@ public record ShaderSize(int operations, int countedLoops) {
   public void requireWithin(ShaderSize limit, Position position, String device) {
     if (operations > limit.operations) {
       throw new TranslationException(
-          Diagnostic.SHADER_TOO_LARGE, position, operations, "operations", device, limit.operations);
+          Diagnostic.SHADER_TOO_LARGE,
+          position,
+          operations,
+          "operations",
+          device,
+          limit.operations);
     } else if (countedLoops > limit.countedLoops) {
       throw new TranslationException(
           Diagnostic.SHADER_TOO_LARGE,

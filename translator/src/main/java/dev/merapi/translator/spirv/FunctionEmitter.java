@@ -168,7 +168,8 @@ final class FunctionEmitter {
       run = 0;
     } else if (++run > LONGEST_RUN && shader.size.operations() > UNCUT_SIZE) {
       run = 0;
-      int never = code.beginIf(code.isNotZero(values.hiddenZero(Type.I32, Quirk.SLOW_ON_LONG_RUNS)));
+      int never =
+          code.beginIf(code.isNotZero(values.hiddenZero(Type.I32, Quirk.SLOW_ON_LONG_RUNS)));
       shader.status.stop(code);
       code.endIf(never);
     }

@@ -38,9 +38,9 @@ final class SizeEstimator {
 
   private ShaderSize of(Instruction instruction) {
     return switch (instruction.opcode()) {
-      case LOAD, STORE, LOAD_WIDE, STORE_WIDE, LOAD_WORDS, STORE_WORDS ->
-          operations(BY_LANE);
-      case ROW, NEW_ARRAY, ATOMIC, SUBGROUP, MATRIX, BARRIER -> operations(BY_LANE);
+      case LOAD, STORE, LOAD_WIDE, STORE_WIDE, LOAD_WORDS, STORE_WORDS -> operations(BY_LANE);
+      case ROW, NEW_ARRAY, SUBGROUP, MATRIX, BARRIER -> operations(BY_LANE);
+      case ATOMIC -> operations(2 * BY_LANE);
       case DIV, REM -> operations(instruction.result().type().isFloating() ? 1 : BY_LANE);
       case CHECK, CHECK_INDEX -> operations(BRANCH);
       case BLOCK -> sum(operations(BRANCH), of(instruction.body()), 1);

@@ -101,7 +101,8 @@ final class Status {
   /** Sets the stop word. */
   void stop(FunctionBuilder code) {
     int pointer = pointer(code, Abi.STOP, module.intType());
-    code.effect(SpvOpStore, pointer, module.intConstant(1), SpvMemoryAccessAlignedMask, Integer.BYTES);
+    code.effect(
+        SpvOpStore, pointer, module.intConstant(1), SpvMemoryAccessAlignedMask, Integer.BYTES);
   }
 
   /** Writes the invocation's fault to the status block, if it has one and is the first. */
