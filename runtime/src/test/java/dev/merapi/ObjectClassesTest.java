@@ -245,6 +245,47 @@ class ObjectClassesTest {
                         + 64 * interfacesOf((Valued & Marked) () -> 3)));
   }
 
+  record Ticket(int seat) {
+    static int sold;
+
+    Ticket {
+      sold++;
+    }
+  }
+
+  record Bid(int amount) {
+    static int least;
+
+    Bid {
+      if (amount < least) {
+        throw new IllegalArgumentException();
+      }
+    }
+  }
+
+  static void sell(Ticket[] tickets, int[] out) {
+    tickets[0] = new Ticket(1);
+    for (@Parallel int i = 0; i < out.length; i++) {
+      out[i] = i;
+    }
+  }
+
+  static void bidAndRaise(Bid[] bids) {
+    for (@Parallel int i = 0; i < bids.length; i++) {
+      bids[i] = new Bid(i);
+    }
+    Bid.least = 9;
+  }
+
+  @Test
+  void aConstructorWhoseSecondRunWouldShowIsRefused() {
+    assertThat(Oracle.refusal(Call.of(ObjectClassesTest::sell, new Ticket[1], new int[1])))
+        .contains("assigns", "sold");
+    Bid[] bids = new Bid[2];
+    assertThat(Oracle.refusal(Call.of(ObjectClassesTest::bidAndRaise, bids))).contains("least");
+    Oracle.check(Call.forEach(2, i -> bids[i] = new Bid(i)));
+  }
+
   record Broken(int value) {
     static final int NEVER = Integer.parseInt("none");
   }

@@ -96,7 +96,7 @@ public enum Diagnostic {
       "Compare with equals(), or compare fields or indices."),
   CHANGING_CONSTRUCTOR(
       23,
-      "the constructor of {} changes its arguments, so the record cannot leave the kernel",
+      "the constructor of {} {}, so the record cannot leave the kernel",
       "Move that work to a static factory method."),
   OPAQUE_LAMBDA(
       24,

@@ -16,9 +16,13 @@ import dev.merapi.translator.ir.Position;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.SubgroupUse;
 import dev.merapi.translator.ir.Value;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
@@ -239,6 +243,34 @@ final class GridLaunch {
       throw new Refusal(Diagnostic.OUTSIDE_GRID);
     }
     return machine.grid;
+  }
+
+  /** Whether an iteration may leave its shared array to the next, which then needs its own. */
+  boolean keepsSharedArray(Region body, Control.Join continues) {
+    if (!body.contains(Opcode.SHARED_ARRAY)) {
+      return false;
+    }
+    Set<Value> unseen = new HashSet<>(body.definedValues());
+    Deque<Value> pending = new ArrayDeque<>();
+    for (Instruction exit : continues.exits) {
+      pending.addAll(machine.control.exitOperands.getOrDefault(exit, List.of()));
+    }
+    while (!pending.isEmpty()) {
+      Value value = pending.remove();
+      Instruction definition = value.definition();
+      if (definition == null || !value.type().isArray() || !unseen.remove(value)) {
+        continue;
+      } else if (definition.opcode() == Opcode.SHARED_ARRAY) {
+        return true;
+      }
+      pending.addAll(definition.operands());
+      for (Region inner : definition.regions()) {
+        for (Instruction exit : inner.flatten()) {
+          pending.addAll(machine.control.exitOperands.getOrDefault(exit, List.of()));
+        }
+      }
+    }
+    return false;
   }
 
   /** The subgroup size, on which the translation depends from now on. */

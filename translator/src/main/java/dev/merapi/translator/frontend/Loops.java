@@ -63,6 +63,11 @@ final class Loops {
       arrivals.add(0, entry);
       if (!header.widen(arrivals)) {
         machine.control.noteOperands(header, continues);
+        if (machine.grid != null
+            && machine.grid.keepsSharedArray(region, continues)
+            && machine.findings.unrolled.add(loop)) {
+          throw new Retry();
+        }
         List<Value> initial = header.valuesIn(entry);
         changingFields.put(loop, header.changingFields());
         machine.control.close(

@@ -217,7 +217,8 @@ final class MethodTranslator {
       if (activation.method().descriptor.startsWith(Launches.GRID_FIRST)) {
         throw new Refusal(Diagnostic.GRID_REDUCTION, name);
       }
-      return new Array(array.className(), reduced(array.value(), name));
+      return new Array(array.className(), reduced(array.value(), name))
+          .identifiedBy(array.identities());
     } else if (value instanceof Frozen frozen) {
       return frozen.with(reduced(frozen.parts(), name, numbers));
     } else if (value instanceof Mutable object && !Descriptors.isArray(object.className())) {

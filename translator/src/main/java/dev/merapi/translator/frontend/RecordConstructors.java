@@ -3,16 +3,24 @@ package dev.merapi.translator.frontend;
 import dev.merapi.translator.Diagnostic;
 import dev.merapi.translator.frontend.flow.Code;
 import dev.merapi.translator.ir.Member;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
 
 /**
- * The canonical constructor, by which the host makes a record again from its components. It may
- * check them, but must store them as they are.
+ * The canonical constructor, by which the host makes a record again from its components. That
+ * second run must not show: it may check the components, but must store them as they are, have no
+ * other effect, and decide as the first run did.
  */
 final class RecordConstructors {
   private RecordConstructors() {}
@@ -39,9 +47,72 @@ final class RecordConstructors {
               && store.owner.equals(className)
               && !(code.slotRead(index - 2) == 0
                   && Objects.equals(slots.get(store.name), code.slotRead(index - 1)))) {
-        throw new Refusal(Diagnostic.CHANGING_CONSTRUCTOR, Descriptors.simpleName(className));
+        throw new Refusal(
+            Diagnostic.CHANGING_CONSTRUCTOR,
+            Descriptors.simpleName(className),
+            "changes its arguments");
       }
     }
+    String effect = effectOf(machine, method);
+    if (effect != null) {
+      throw new Refusal(Diagnostic.CHANGING_CONSTRUCTOR, Descriptors.simpleName(className), effect);
+    }
     return constructor;
+  }
+
+  /** What would make a second run show, in a constructor or in the user's methods that it names. */
+  private static @Nullable String effectOf(Machine machine, JavaMethod constructor) {
+    Set<JavaMethod> seen = new HashSet<>(List.of(constructor));
+    Deque<JavaMethod> pending = new ArrayDeque<>(seen);
+    while (!pending.isEmpty()) {
+      JavaMethod method = pending.remove();
+      boolean makesArrays = false;
+      for (AbstractInsnNode node : method.node().instructions) {
+        int opcode = node.getOpcode();
+        makesArrays |=
+            opcode == Opcodes.NEWARRAY
+                || opcode == Opcodes.ANEWARRAY
+                || opcode == Opcodes.MULTIANEWARRAY;
+        // Coverage tools set their probes with BASTORE.
+        if (opcode >= Opcodes.IASTORE
+            && opcode <= Opcodes.SASTORE
+            && opcode != Opcodes.BASTORE
+            && !makesArrays) {
+          return "stores into an array";
+        } else if (node instanceof FieldInsnNode access) {
+          String effect = effectOf(machine, access, method);
+          if (effect != null) {
+            return effect;
+          }
+        } else if (node instanceof MethodInsnNode call && isUsers(machine, call.owner)) {
+          JavaMethod callee = machine.classes.method(call.owner, call.name, call.desc);
+          if (!callee.owner.isPlatform && !callee.name.startsWith("$") && seen.add(callee)) {
+            pending.add(callee);
+          }
+        }
+      }
+    }
+    return null;
+  }
+
+  private static @Nullable String effectOf(
+      Machine machine, FieldInsnNode access, JavaMethod method) {
+    if (PrintIntrinsics.stream(access.owner, access.name) != null) {
+      return "prints";
+    } else if (!isUsers(machine, access.owner)) {
+      return null;
+    }
+    JavaField field = machine.classes.field(access.owner, access.name);
+    if (access.getOpcode() == Opcodes.PUTSTATIC
+        || access.getOpcode() == Opcodes.PUTFIELD && !method.name.equals("<init>")) {
+      return "assigns " + field;
+    }
+    return machine.findings.written.contains(field.owner.name + '.' + field.name)
+        ? "reads " + field + ", which the kernel assigns"
+        : null;
+  }
+
+  private static boolean isUsers(Machine machine, String className) {
+    return !JavaClass.isPlatform(className) && machine.classes.find(className) != null;
   }
 }
