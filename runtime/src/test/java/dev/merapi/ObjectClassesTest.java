@@ -305,7 +305,7 @@ class ObjectClassesTest {
       out[i] =
           (picked == wanted ? 1 : 0)
               + (picked == views[1] ? 2 : 0)
-              + (wanted.slice(0, 4) == wanted.slice(0, 4) ? 4 : 0)
+              + (wanted.slice(0, 4) == wanted.slice(0, wanted.length()) ? 4 : 0)
               + (wanted.slice(0, 4) == picked ? 8 : 0);
     }
   }

@@ -62,8 +62,8 @@ final class ObjectKernels {
       loops.add(loop("@Parallel int i = 0; i < n"));
     }
     List<String> arguments = new ArrayList<>();
-    for (String parameter : PARAMETERS.split(", ")) {
-      arguments.add("(" + parameter.split(" ")[0] + ") a[" + arguments.size() + "]");
+    for (String parameter : PARAMETERS.split(", ", -1)) {
+      arguments.add("(" + parameter.split(" ", -1)[0] + ") a[" + arguments.size() + "]");
     }
     return Node.of(
         null,
