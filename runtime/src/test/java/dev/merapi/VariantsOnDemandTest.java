@@ -5,13 +5,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.merapi.kernel.Kernel;
 import dev.merapi.kernel.Parallel;
+import dev.merapi.translator.Feature;
 import dev.merapi.translator.Target;
 import dev.merapi.translator.Translator;
+import dev.merapi.translator.VariantCompiler;
 import dev.merapi.translator.input.ClassOracle;
 import dev.merapi.translator.input.ClassSource;
 import dev.merapi.translator.input.KernelSource;
 import dev.merapi.translator.input.MethodName;
+import dev.merapi.translator.ir.Deferred;
+import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.program.Program;
+import dev.merapi.translator.program.ProgramFile;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -24,11 +32,7 @@ class VariantsOnDemandTest {
 
   @Test
   void noneIsBuiltBeforeALaunch() {
-    KernelSource source =
-        new KernelSource(
-            new MethodName("dev/merapi/VariantsOnDemandTest", "twice", "([F[F)V"),
-            ClassSource.of(getClass().getClassLoader()),
-            ClassOracle.UNKNOWN);
+    KernelSource source = source("twice", "([F[F)V");
     Program program = Translator.translateOnDemand(source, Target.BASELINE);
     assertThat(program.shaders()).isEmpty();
     assertThat(program.runsOn(Target.BASELINE)).isTrue();
@@ -54,5 +58,52 @@ class VariantsOnDemandTest {
   void oneMayNeedWhatGaveATemporaryItsLength() {
     Oracle.check(
         Call.of(VariantsOnDemandTest::throughTemporary, floats(9000), floats(9000), 9000, 3));
+  }
+
+  @Kernel
+  static void product(float[] a, float[] b, float[] c, int n) {
+    for (@Parallel int i = 0; i < n; i++) {
+      for (@Parallel int j = 0; j < n; j++) {
+        float sum = 0;
+        for (int k = 0; k < n; k++) sum += a[i * n + k] * b[k * n + j];
+        c[i * n + j] = sum;
+      }
+    }
+  }
+
+  @Test
+  void aSmallProgramIsPrecompiledWhole() {
+    assertThat(Translator.precompile(source("twice", "([F[F)V")).unbuilt()).isNull();
+  }
+
+  @Test
+  void aLargeOneIsStoredUnbuiltAndGivesTheSameShaders() throws IOException {
+    Program program = Translator.precompile(source("product", "([F[F[FI)V"));
+    byte[] file = ProgramFile.write(program);
+    assertThat(file.length).isLessThan(150 << 10);
+    Program read = ProgramFile.read(file);
+    assertThat(read.shaders()).isEmpty();
+    assertThat(read.runsOn(Target.MINIMAL)).isFalse();
+    assertThat(read.unbuilt().needs().features()).doesNotContain(Feature.SHARED_INT64_ATOMICS);
+    assertThat(modules(read)).hasSizeGreaterThan(9).containsExactlyElementsOf(modules(program));
+  }
+
+  private static List<String> modules(Program program) {
+    VariantCompiler compiler = new VariantCompiler(program);
+    for (Instruction instruction : program.plan().body().flatten()) {
+      if (instruction.attribute() instanceof Deferred variant) {
+        compiler.compile(variant);
+      }
+    }
+    return program.shaders().stream()
+        .map(shader -> Arrays.toString(shader.code().spirv()) + shader.code().faultSites())
+        .toList();
+  }
+
+  private static KernelSource source(String method, String descriptor) {
+    return new KernelSource(
+        new MethodName("dev/merapi/VariantsOnDemandTest", method, descriptor),
+        ClassSource.of(VariantsOnDemandTest.class.getClassLoader()),
+        ClassOracle.UNKNOWN);
   }
 }

@@ -2,6 +2,7 @@ package dev.merapi.benchmarks;
 
 import dev.merapi.translator.Target;
 import dev.merapi.translator.Translator;
+import dev.merapi.translator.VariantCompiler;
 import dev.merapi.translator.input.ClassOracle;
 import dev.merapi.translator.input.ClassSource;
 import dev.merapi.translator.input.KernelSource;
@@ -9,7 +10,9 @@ import dev.merapi.translator.input.MethodName;
 import dev.merapi.translator.interpreter.Frame;
 import dev.merapi.translator.interpreter.Host;
 import dev.merapi.translator.interpreter.Interpreter;
+import dev.merapi.translator.ir.Deferred;
 import dev.merapi.translator.ir.Fault;
+import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Position;
 import dev.merapi.translator.program.Program;
@@ -59,11 +62,16 @@ public final class Translations {
       frame.setParameter(array, new Object());
     }
     frame.setParameter(ARRAYS, SIDE);
-    plan.run(frame, new LargeLaunch(program));
+    plan.run(frame, new LargeLaunch(program, new VariantCompiler(program)));
   }
 
   /** Answers a plan as for large, separate arrays, and emits each shader instead of running it. */
-  private record LargeLaunch(Program program) implements Host {
+  private record LargeLaunch(Program program, VariantCompiler compiler) implements Host {
+    @Override
+    public Function build(Deferred variant) {
+      return compiler.compile(variant);
+    }
+
     @Override
     public void execute(Instruction instruction, Frame frame) {
       switch (instruction.opcode()) {
@@ -72,7 +80,7 @@ public final class Translations {
         case OVERLAP, SAME -> frame.setResult(frame.object(0) == frame.object(1));
         case OFFSET -> frame.setResult(0);
         case PROCESSORS -> frame.setResult(MULTIPROCESSORS);
-        case TUNING -> frame.setResult(Double.doubleToRawLongBits(1));
+        case TUNING -> frame.setResult(frame.integer(1));
         case FOOTPRINT -> {}
         case LAUNCH -> program.shaders().get(instruction.attribute(Integer.class)).code();
         default -> throw new IllegalStateException("unexpected " + instruction);

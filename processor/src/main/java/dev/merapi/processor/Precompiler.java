@@ -4,7 +4,6 @@ import com.sun.source.util.JavacTask;
 import com.sun.source.util.TaskEvent;
 import com.sun.source.util.TaskListener;
 import dev.merapi.translator.Diagnostic;
-import dev.merapi.translator.Target;
 import dev.merapi.translator.TranslationException;
 import dev.merapi.translator.Translator;
 import dev.merapi.translator.input.KernelSource;
@@ -76,7 +75,7 @@ final class Precompiler implements TaskListener {
   private void precompile(Candidate candidate, CompiledClasses classes) throws IOException {
     KernelSource source =
         new KernelSource(candidate.entry(), classes, candidate, false, false, candidate.captured());
-    Program program = Translator.translate(source, Target.BASELINE);
+    Program program = Translator.precompile(source);
     if (program.isSpecialized()) {
       return;
     }

@@ -8,20 +8,29 @@ import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.passes.BoundLocalArrays;
 import dev.merapi.translator.passes.Passes;
 import dev.merapi.translator.program.Program;
+import dev.merapi.translator.program.Shader;
 import dev.merapi.translator.schedule.Scheduler;
+import dev.merapi.translator.schedule.generate.Generator;
 import dev.merapi.translator.spirv.Outliner;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /** The whole way from class files to a program. */
 public final class Translator {
   /** Each is a shader for the driver to compile, in ten milliseconds or more. */
   private static final int MAX_PARALLEL_LOOPS = 2048;
 
+  /** Variants with more words of SPIR-V than this, in all, are stored unbuilt. */
+  private static final int MOST_STORED_WORDS = 48 << 10;
+
   private Translator() {}
 
   /**
    * Translates a kernel for a target, or throws {@link TranslationException} or {@link
-   * Interruption}. Each variant of its loops is built when its plan first reaches it, so the
-   * program can be run but not stored.
+   * Interruption}. Each variant of its loops is built when its plan first reaches it, by a {@link
+   * VariantCompiler}.
    */
   public static Program translateOnDemand(KernelSource source, Target target) {
     return Interruption.allowedIn(() -> translate(source, target, true, TranslationObserver.NONE));
@@ -38,6 +47,39 @@ public final class Translator {
     return Interruption.allowedIn(() -> translate(source, target, false, observer));
   }
 
+  /**
+   * Translates a kernel to be stored, for any device that has what it uses. Every variant is built,
+   * to find that out, but they are kept only if they are small.
+   */
+  public static Program precompile(KernelSource source) {
+    Program program = translateOnDemand(source, Target.BASELINE);
+    List<Shader> own = new CopyOnWriteArrayList<>(program.shaders());
+    new VariantCompiler(program).compileAll(program.plan());
+    Set<Feature> features = EnumSet.noneOf(Feature.class);
+    int words = 0;
+    int groupSize = 0;
+    int sharedBytes = 0;
+    int pushBytes = 0;
+    for (Shader shader : program.shaders().subList(own.size(), program.shaders().size())) {
+      long[] smallest = shader.smallestSizes();
+      shader.code().traits().requirements().forEach(needed -> features.add(needed.feature()));
+      words += shader.code().spirv().length;
+      groupSize = Math.max(groupSize, (int) shader.invocations(smallest));
+      sharedBytes = Math.max(sharedBytes, (int) shader.sharedBytes(smallest));
+      pushBytes = Math.max(pushBytes, shader.pushBytes());
+    }
+    if (words <= MOST_STORED_WORDS) {
+      return program.unbuilt() == null ? program : translate(source, Target.BASELINE);
+    }
+    Target needs = new Target(features, groupSize, sharedBytes, pushBytes, Subgroups.of(1));
+    return new Program(
+        program.plan(),
+        own,
+        program.assumptions(),
+        program.classHashes(),
+        new Program.Unbuilt(Target.BASELINE, needs));
+  }
+
   private static Program translate(
       KernelSource source, Target target, boolean defers, TranslationObserver observer) {
     Frontend.Result read = Frontend.read(source, target);
@@ -50,7 +92,10 @@ public final class Translator {
     limitParallelLoops(canonical);
     canonical = BoundLocalArrays.apply(canonical);
     observer.stage("simplified", canonical);
-    Function scheduled = Scheduler.run(canonical, target, defers, observer);
+    Function scheduled = Scheduler.run(canonical, target, DeviceModel.H100, observer);
+    if (!defers) {
+      scheduled = Generator.generateAll(scheduled, target);
+    }
     observer.stage("scheduled", scheduled);
     return Outliner.outline(scheduled, target, read.assumptions(), read.classHashes());
   }

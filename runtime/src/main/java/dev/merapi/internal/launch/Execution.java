@@ -121,7 +121,8 @@ final class Execution implements Host {
           frame.setResult(printLog().open(instruction.attribute(Printout.Table.class)));
       case TUNING ->
           frame.setResult(
-              Double.doubleToRawLongBits(tuned(Double.longBitsToDouble(frame.bits(0))).factor()));
+              tuned(Double.longBitsToDouble(frame.bits(0)))
+                  .pick(instruction.attribute(Integer.class), frame.integer(1), frame.integer(2)));
       default -> arrays.execute(instruction, frame);
     }
   }
@@ -208,7 +209,7 @@ final class Execution implements Host {
 
   @Override
   public Function build(Deferred deferred) {
-    return launch.compile(deferred::function);
+    return launch.compile(() -> variant.compiler().compile(deferred));
   }
 
   @Override

@@ -9,7 +9,6 @@ import dev.merapi.internal.Preload;
 import dev.merapi.internal.profile.Profiler;
 import dev.merapi.translator.Target;
 import dev.merapi.translator.ir.Deferred;
-import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.program.Precompiled;
 import dev.merapi.translator.program.Program;
@@ -29,7 +28,7 @@ public final class HeadStart {
   public static void prepare(Invocation invocation) {
     try {
       Variant variant = Variants.find(invocation, invocation.operands(), Target.BASELINE);
-      new Compilation<>(() -> emit(variant.program())).result();
+      new Compilation<>(() -> emit(variant)).result();
       Preload.initialize(
           Execution.class, HostArrays.class, HostObjects.class, Columns.class, Scalars.class);
     } catch (KernelCompileException | GpuException e) {
@@ -37,8 +36,9 @@ public final class HeadStart {
     }
   }
 
-  private static Program emit(Program program) {
-    buildOneVariant(program.plan());
+  private static Program emit(Variant variant) {
+    Program program = variant.program();
+    buildOneVariant(variant);
     for (Shader shader : program.shaders()) {
       if (!shader.isSpecialized()) {
         shader.code();
@@ -59,10 +59,10 @@ public final class HeadStart {
     }
   }
 
-  private static void buildOneVariant(Function plan) {
-    for (Instruction instruction : plan.body().flatten()) {
-      if (instruction.attribute() instanceof Deferred variant) {
-        variant.function();
+  private static void buildOneVariant(Variant variant) {
+    for (Instruction instruction : variant.program().plan().body().flatten()) {
+      if (instruction.attribute() instanceof Deferred deferred) {
+        variant.compiler().compile(deferred);
         return;
       }
     }

@@ -246,10 +246,8 @@ final class PlanEffects {
   }
 
   private void noteDeferred(Instruction call) {
-    for (int index = 0; index < call.operands().size(); index++) {
-      if (call.attribute(Deferred.class).writes(index)) {
-        written.add(call.operand(index));
-      }
+    for (int index : call.attribute(Deferred.class).terms().written()) {
+      written.add(call.operand(index));
     }
   }
 

@@ -1,25 +1,26 @@
 package dev.merapi.internal.launch;
 
-/** One launch's part in a {@link Tuning}. All its nests follow the choice made for the first. */
+/** One launch's part in a {@link Tuning}. */
 final class TunedRun {
   private final Tuning tuning;
   private final double size;
-  private final int candidate;
+  private final int trial;
   private final long start = System.nanoTime();
 
-  /** A run that takes part in trials if it will be {@link #finished}, and else takes the choice. */
+  /** A run that takes part in trials only if it will be {@link #finished}. */
   TunedRun(Tuning tuning, double size, boolean timed) {
     this.tuning = tuning;
     this.size = size;
-    this.candidate = timed ? tuning.nextCandidate() : tuning.choice();
+    this.trial = timed ? tuning.nextTrial() : Tuning.NO_TRIAL;
   }
 
-  double factor() {
-    return Tuning.factor(candidate);
+  /** Carries out a TUNING instruction. */
+  int pick(int site, int choice, int rivals) {
+    return tuning.pick(trial, site, choice, rivals);
   }
 
   /** Says that the device has done the launch's work. */
   void finished() {
-    tuning.report(candidate, size, System.nanoTime() - start);
+    tuning.report(trial, size, System.nanoTime() - start);
   }
 }

@@ -1,6 +1,7 @@
 package dev.merapi.internal.launch;
 
 import dev.merapi.translator.Target;
+import dev.merapi.translator.VariantCompiler;
 import dev.merapi.translator.interpreter.Frame;
 import dev.merapi.translator.interpreter.Interpreter;
 import dev.merapi.translator.program.Program;
@@ -38,6 +39,7 @@ final class Variant {
   private final Program program;
   private final Interpreter interpreter;
   private final PlanEffects effects;
+  private final VariantCompiler compiler;
   private final Tunings tunings;
   private final ClassSpace space;
   private final Guard[] guards;
@@ -55,6 +57,7 @@ final class Variant {
     this.program = program;
     this.interpreter = new Interpreter(program.plan());
     this.effects = new PlanEffects(program);
+    this.compiler = new VariantCompiler(program);
     this.tunings = new Tunings(program);
     this.target = target;
     this.name = invocation.method().name();
@@ -97,6 +100,10 @@ final class Variant {
 
   ClassSpace space() {
     return space;
+  }
+
+  VariantCompiler compiler() {
+    return compiler;
   }
 
   Tunings tunings() {

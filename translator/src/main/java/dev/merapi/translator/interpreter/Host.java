@@ -14,9 +14,9 @@ public interface Host {
   /** The exception for a failed check, given the bits of its message's arguments. */
   Throwable fault(Fault fault, Position position, long[] arguments);
 
-  /** Builds a function that was put off until now; throws to give up. */
+  /** Generates the variant that a plan has picked; throws to give up. */
   default Function build(Deferred deferred) {
-    return deferred.function();
+    throw new UnsupportedOperationException("this host cannot generate variants");
   }
 
   /** Called now and then in a loop; throws to stop it. */

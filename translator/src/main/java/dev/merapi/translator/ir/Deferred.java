@@ -1,46 +1,29 @@
 package dev.merapi.translator.ir;
 
-import java.util.BitSet;
-import java.util.Objects;
-import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
 
-/** A host function that is built when first wanted. It is safe for concurrent use. */
-public final class Deferred {
-  private final BitSet written;
-  private @Nullable Supplier<Function> maker;
-  private @Nullable Function function;
-
+/**
+ * A variant of a nest that is generated only when a launch picks it. It is data, so a plan that has
+ * one can be stored.
+ *
+ * @param nest ends in a NEST, and returns the host's values that go into it
+ */
+public record Deferred(Function nest, Terms terms) {
   /**
-   * Describes the function without building it.
+   * What is known without looking into the nest. Operands are given by their numbers.
    *
-   * @param written which of its parameters are arrays that it may write
+   * @param schedule the text of the schedule
+   * @param written the arrays that it may write
+   * @param disjoint pairs of arrays that are known not to overlap
    */
-  public Deferred(BitSet written, Supplier<Function> maker) {
-    this.written = written;
-    this.maker = maker;
+  public record Terms(String schedule, List<Integer> written, List<List<Integer>> disjoint) {}
+
+  /** The nest's values for the operands. One more operand, the last, is the schedule's own. */
+  public List<Value> inputs() {
+    return nest.body().terminator().operands();
   }
 
-  public boolean writes(int parameter) {
-    return written.get(parameter);
-  }
-
-  public synchronized Function function() {
-    if (maker != null) {
-      function = maker.get();
-      maker = null;
-    }
-    return Objects.requireNonNull(function);
-  }
-
-  /** The same function after a pass, which is deferred too. */
-  public Deferred then(UnaryOperator<Function> pass) {
-    return new Deferred(written, () -> pass.apply(function()));
-  }
-
-  @Override
-  public String toString() {
-    return "deferred";
+  public Deferred withDisjoint(List<List<Integer>> pairs) {
+    return new Deferred(nest, new Terms(terms.schedule, terms.written, pairs));
   }
 }

@@ -166,10 +166,12 @@ public enum Opcode {
   /** (): how many multiprocessors the device has, as an i32. */
   PROCESSORS(Effect.NONE, Place.HOST, null),
   /**
-   * (f64 iterations): the factor by which to move the sizes at which a nest of so many iterations
-   * changes variant. It is 1 until the runtime has timed others, and never changes a result.
+   * (f64 iterations, i32 choice, i32 rivals): the number of the schedule to run, at the place in
+   * the kernel that the attribute names. It is the cost model's choice until the runtime has timed
+   * a faster one. Rivals has a bit for each that is worth trying; all of those give the same
+   * result.
    */
-  TUNING(Effect.NONE, Place.HOST, null),
+  TUNING(Effect.NONE, Place.HOST, Integer.class),
   /** (groups in x, y, z, arguments...): runs the program's shader with this index. */
   LAUNCH(Effect.WRITES, Place.HOST, Integer.class),
 
@@ -202,7 +204,10 @@ public enum Opcode {
 
   /** (arguments...): the results of this function. */
   CALL(Effect.WRITES, Place.ANY, Function.class),
-  /** As CALL, but the function is built only if this is reached. It has no stored form. */
+  /**
+   * (inputs..., i32 amount): runs a nest under a schedule, and gives the last dispatch's number of
+   * groups. The code is generated only if this is reached.
+   */
   DEFERRED(Effect.WRITES, Place.HOST, Deferred.class),
   /** (condition), then two regions. */
   IF(Effect.REGIONS),
@@ -229,6 +234,13 @@ public enum Opcode {
    * number of groups is not positive.
    */
   DISPATCH(Effect.REGIONS, Place.HOST, null),
+  /**
+   * (extents..., most groups, arrays for partial results..., arrays for totals...): describes the
+   * box of iterations of a {@link Deferred} variant, and is never run. Its region takes an index
+   * along each axis, and yields what that iteration adds to the reductions, which bring regions as
+   * for PARALLEL. The attribute says whether its dispatches announce footprints.
+   */
+  NEST(Effect.REGIONS, Place.HOST, Boolean.class),
 
   /** (values...): the results of the IF or BLOCK whose region this ends. */
   YIELD(Effect.EXITS),

@@ -13,6 +13,7 @@ public final class Parser {
   private final Map<String, Value> values = new HashMap<>();
   private final Map<String, Label> labels = new HashMap<>();
   private final Map<String, Function> functions = new HashMap<>();
+  private final List<Position> places = new ArrayList<>();
 
   private Parser(Tokens tokens) {
     this.tokens = tokens;
@@ -88,7 +89,9 @@ public final class Parser {
     }
     Class<?> attributeType = opcode.attributeType();
     Object attribute = null;
-    if (attributeType != null) {
+    if (attributeType == Deferred.class) {
+      attribute = new Deferred(known(functions), Attributes.read(Deferred.Terms.class, tokens));
+    } else if (attributeType != null) {
       attribute =
           attributeType == Function.class
               ? known(functions)
@@ -100,8 +103,7 @@ public final class Parser {
       operands.add(tokens.peek().startsWith("%") ? known(values) : constant(tokens.next()));
       tokens.accept(",");
     }
-    Position position =
-        tokens.accept("at") ? Attributes.read(Position.class, tokens) : Position.UNKNOWN;
+    Position position = tokens.accept("at") ? position() : Position.UNKNOWN;
     List<Region> regions = new ArrayList<>();
     while (tokens.peek().equals("(") || tokens.peek().equals("{")) {
       regions.add(region());
@@ -114,6 +116,14 @@ public final class Parser {
       values.put(name, instruction.results().get(index++));
     }
     return instruction;
+  }
+
+  private Position position() {
+    if (!tokens.peek().equals("[")) {
+      return places.get(Integer.parseInt(tokens.next()));
+    }
+    places.add(Attributes.read(Position.class, tokens));
+    return places.get(places.size() - 1);
   }
 
   private Value constant(String literal) {

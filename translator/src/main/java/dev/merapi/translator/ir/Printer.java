@@ -16,19 +16,23 @@ public final class Printer {
   private final Map<Object, Integer> values = new HashMap<>();
   private final Map<Object, Integer> labels = new HashMap<>();
   private final Map<Object, Integer> functions = new HashMap<>();
+  private final Map<Object, Integer> places = new HashMap<>();
   private final boolean positions;
+
+  /** Whether the function in hand is yet to be compiled, which takes every position. */
+  private boolean isSource;
 
   private Printer(boolean positions) {
     this.positions = positions;
   }
 
   public static String print(Function function) {
-    return new Printer(false).function(function).toString();
+    return new Printer(false).function(function, false).toString();
   }
 
-  /** Also writes the position of each instruction that is not pure: all that a host plan needs. */
+  /** Also writes the positions that a stored plan needs. One that recurs is given by its number. */
   public static String printWithPositions(Function function) {
-    return new Printer(true).function(function).toString();
+    return new Printer(true).function(function, false).toString();
   }
 
   static String print(Instruction instruction) {
@@ -37,12 +41,16 @@ public final class Printer {
     return printer.out.toString().strip();
   }
 
-  private StringBuilder function(Function function) {
+  private StringBuilder function(Function function, boolean source) {
     for (Instruction instruction : function.body().flatten()) {
       if (instruction.attribute() instanceof Function callee && !functions.containsKey(callee)) {
-        function(callee);
+        function(callee, source);
+      } else if (instruction.attribute() instanceof Deferred variant
+          && !functions.containsKey(variant.nest())) {
+        function(variant.nest(), true);
       }
     }
+    isSource = source;
     values.clear();
     labels.clear();
     out.append("func @").append(number(functions, function)).append(' ');
@@ -77,6 +85,9 @@ public final class Printer {
     }
     if (instruction.attribute() instanceof Function callee) {
       out.append(" @").append(number(functions, callee));
+    } else if (instruction.attribute() instanceof Deferred variant) {
+      Attributes.write(
+          variant.terms(), out.append(" @").append(number(functions, variant.nest())).append(' '));
     } else if (instruction.attribute() != null) {
       Attributes.write(instruction.attribute(), out.append(' '));
     }
@@ -87,8 +98,11 @@ public final class Printer {
       separator = ", ";
     }
     out.append(')');
-    if (positions && !instruction.opcode().isPure() && !instruction.opcode().isTerminator()) {
-      Attributes.write(instruction.position(), out.append(" at "));
+    if (positions
+        && (isSource || !instruction.opcode().isPure())
+        && !instruction.opcode().isTerminator()) {
+      Integer known = places.putIfAbsent(instruction.position(), places.size());
+      Attributes.write(known != null ? known : instruction.position(), out.append(" at "));
     }
     for (Region region : instruction.regions()) {
       region(region, indent);

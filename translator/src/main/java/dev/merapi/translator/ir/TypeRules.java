@@ -106,7 +106,7 @@ final class TypeRules {
       case FOOTPRINT -> takes(ARRAY, BOOL, I64, I64, I64, I64, I64, BOOL) && gives();
       case SHORTEST_ROW, LONGEST_ROW -> takes(TABLE) && gives(I32);
       case SHARES_ROWS -> takes(TABLE, I32, I64) && gives(BOOL);
-      case TUNING -> takes(F64) && gives(F64);
+      case TUNING -> takes(F64, I32, I32) && gives(I32);
       case LAUNCH -> begins(I32, I32, I32) && gives();
 
       case PROCESSORS, GROUP_ID, LOCAL_ID, LOCAL_INDEX -> takes() && gives(I32);
@@ -121,7 +121,14 @@ final class TypeRules {
         yield operands.equals(Value.types(callee.parameters()))
             && results.equals(callee.resultTypes());
       }
-      case DEFERRED -> true; // Asking for its function's types would build it.
+      case DEFERRED ->
+          operands
+                  .subList(0, operands.size() - 1)
+                  .equals(instruction.attribute(Deferred.class).nest().resultTypes())
+              && gives(I32);
+      case NEST ->
+          begins(I32, I32)
+              && operands.size() == instruction.body().parameters().size() + 1 + 2 * results.size();
       case IF -> takes(BOOL) && hasRegions(List.of(), List.of());
       case BLOCK -> takes() && hasRegions(List.of());
       case LOOP -> hasRegions(operands);

@@ -3,24 +3,32 @@ package dev.merapi.translator.program;
 import dev.merapi.translator.Target;
 import dev.merapi.translator.input.Assumption;
 import dev.merapi.translator.ir.Function;
-import dev.merapi.translator.ir.Opcode;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A translated kernel.
  *
  * @param plan the host's part, whose LAUNCH instructions run the shaders by index
- * @param shaders those built so far: each DEFERRED function that the plan reaches adds its own
+ * @param shaders those built so far: each DEFERRED variant that the plan reaches adds its own
  * @param assumptions what must hold of a launch's objects for this program to serve it
  * @param classHashes by internal name, the classes whose code went into it
+ * @param unbuilt what the DEFERRED variants are for, or null if the plan has none
  */
 public record Program(
     Function plan,
     List<Shader> shaders,
     List<Assumption> assumptions,
-    Map<String, Long> classHashes) {
+    Map<String, Long> classHashes,
+    @Nullable Unbuilt unbuilt) {
+  /**
+   * The device that a program's unbuilt variants are for.
+   *
+   * @param needs as much of the target as they may use
+   */
+  public record Unbuilt(Target target, Target needs) {}
+
   /** Whether some of its code is known only at launch, so it can be neither stored nor adopted. */
   public boolean isSpecialized() {
     for (Shader shader : shaders) {
@@ -33,18 +41,14 @@ public record Program(
 
   /**
    * Whether a program made for the baseline suits this device. If not, a translation for the device
-   * may do without what it lacks. This emits every shader; any that is yet to be built may need all
-   * that the baseline has.
+   * may do without what it lacks. This emits every shader that is built.
    */
   public boolean runsOn(Target device) {
-    if (isSpecialized()
-        || (plan.body().contains(Opcode.DEFERRED) && !device.covers(Target.BASELINE))) {
+    if (isSpecialized() || (unbuilt != null && !device.covers(unbuilt.needs))) {
       return false;
     }
     for (Shader shader : shaders) {
-      long[] smallest = new long[shader.sizeArguments()];
-      Arrays.fill(smallest, 1);
-      if (shader.obstacle(device, smallest) != null) {
+      if (shader.obstacle(device, shader.smallestSizes()) != null) {
         return false;
       }
     }

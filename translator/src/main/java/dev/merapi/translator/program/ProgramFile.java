@@ -16,7 +16,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.zip.CRC32;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The stored form of a program: a checksum, a fingerprint of the format, the plan and the metadata
@@ -24,7 +26,7 @@ import java.util.zip.CRC32;
  */
 public final class ProgramFile {
   /** To be raised when the meaning of stored programs changes in a way the fingerprint misses. */
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
 
   private static final int FINGERPRINT = fingerprint();
 
@@ -34,11 +36,12 @@ public final class ProgramFile {
       List<String> classes,
       List<Long> hashes,
       List<Shader.Signature> signatures,
-      List<Code.Traits> traits) {}
+      List<Code.Traits> traits,
+      Program.@Nullable Unbuilt unbuilt) {}
 
   private ProgramFile() {}
 
-  /** Emits every shader. Equal programs give equal bytes. */
+  /** Emits every shader that is built. Equal programs give equal bytes. */
   public static byte[] write(Program program) {
     ByteArrayOutputStream body = new ByteArrayOutputStream();
     Varints.write(FINGERPRINT, body);
@@ -95,7 +98,8 @@ public final class ProgramFile {
         new ArrayList<>(hashes.keySet()),
         new ArrayList<>(hashes.values()),
         signatures,
-        traits);
+        traits,
+        program.unbuilt());
   }
 
   private static Program assemble(Function plan, Metadata metadata, ByteBuffer modules) {
@@ -109,7 +113,11 @@ public final class ProgramFile {
       hashes.put(metadata.classes().get(i), metadata.hashes().get(i));
     }
     return new Program(
-        plan, List.copyOf(shaders), List.copyOf(metadata.assumptions()), Map.copyOf(hashes));
+        plan,
+        new CopyOnWriteArrayList<>(shaders),
+        List.copyOf(metadata.assumptions()),
+        Map.copyOf(hashes),
+        metadata.unbuilt());
   }
 
   private static void writeText(String text, ByteArrayOutputStream out) {

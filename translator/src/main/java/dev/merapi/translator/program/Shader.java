@@ -2,6 +2,7 @@ package dev.merapi.translator.program;
 
 import dev.merapi.translator.Target;
 import dev.merapi.translator.ir.Position;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -133,14 +134,8 @@ public final class Shader {
     if (subgroups != null) {
       return describe(signature.position()) + subgroups;
     }
-    long invocations = 1;
-    for (Size size : signature.groupSize()) {
-      invocations = Math.min(invocations, Integer.MAX_VALUE) * size.at(arguments);
-    }
-    long shared = 0;
-    for (Size size : code().traits().sharedBytes()) {
-      shared += size.at(arguments);
-    }
+    long invocations = invocations(arguments);
+    long shared = sharedBytes(arguments);
     if (invocations > device.groupSize()) {
       return exceeded(invocations, "invocations in a group", device.groupSize());
     } else if (shared > device.sharedBytes()) {
@@ -149,6 +144,31 @@ public final class Shader {
       return exceeded(pushBytes(), "bytes of push constants", device.pushBytes());
     }
     return null;
+  }
+
+  /** Arguments under which a launch needs the least of a device. */
+  public long[] smallestSizes() {
+    long[] smallest = new long[sizeArguments()];
+    Arrays.fill(smallest, 1);
+    return smallest;
+  }
+
+  /** The invocations of a group, for a launch whose arguments have these bits. */
+  public long invocations(long[] arguments) {
+    long invocations = 1;
+    for (Size size : signature.groupSize()) {
+      invocations = Math.min(invocations, Integer.MAX_VALUE) * size.at(arguments);
+    }
+    return invocations;
+  }
+
+  /** A group's shared memory, likewise. */
+  public long sharedBytes(long[] arguments) {
+    long shared = 0;
+    for (Size size : code().traits().sharedBytes()) {
+      shared += size.at(arguments);
+    }
+    return shared;
   }
 
   private String exceeded(long needed, String what, int limit) {

@@ -1,23 +1,27 @@
 package dev.merapi.translator.schedule;
 
+import dev.merapi.translator.DeviceModel;
 import dev.merapi.translator.Target;
 import dev.merapi.translator.TranslationObserver;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Position;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.passes.DeadCode;
-import dev.merapi.translator.schedule.generate.Launcher;
-import dev.merapi.translator.schedule.generate.Setting;
-import dev.merapi.translator.schedule.generate.TeamMapping;
-import dev.merapi.translator.schedule.generate.TeamSplit;
+import dev.merapi.translator.schedule.generate.DeferredNest;
+import dev.merapi.translator.schedule.generate.PartialResults;
 import dev.merapi.translator.schedule.nest.Assumptions;
-import dev.merapi.translator.schedule.nest.Contraction;
 import dev.merapi.translator.schedule.nest.Flattener;
 import dev.merapi.translator.schedule.nest.LoopNest;
 import dev.merapi.translator.schedule.nest.NestReduction;
 import dev.merapi.translator.schedule.nest.Serialize;
+import dev.merapi.translator.schedule.plan.Candidates;
+import dev.merapi.translator.schedule.plan.CostModel;
+import dev.merapi.translator.schedule.plan.NestFacts;
+import dev.merapi.translator.schedule.plan.Schedule;
+import dev.merapi.translator.schedule.plan.TileShape;
 import dev.merapi.translator.schedule.prepare.AssumeRectangles;
 import dev.merapi.translator.schedule.prepare.DeviceTotals;
 import dev.merapi.translator.schedule.prepare.DivideByConstants;
@@ -27,43 +31,59 @@ import dev.merapi.translator.schedule.prepare.PickRows;
 import dev.merapi.translator.schedule.prepare.PromoteAccumulators;
 import dev.merapi.translator.schedule.prepare.ProveChecks;
 import dev.merapi.translator.schedule.prepare.SplitIndex;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Replaces each outermost parallel loop with dispatches.
+ * Replaces each outermost parallel loop with host code that picks a schedule for it.
  *
  * <p>Input: a simplified function whose PARALLEL loops hold no host-only instruction.
  *
- * <p>Output: no PARALLEL remains. Each loop has become host code that tests whether the launch
- * allows the tuned variants: no check that they omit can fail, and no arrays that they take for
- * distinct overlap. If not, the loop runs as written.
+ * <p>Output: no PARALLEL remains outside the nests that DEFERRED instructions hold, one for each
+ * candidate schedule. The host first tests whether the launch allows the prepared nest: no check
+ * that it omits can fail, and no arrays that it takes for distinct overlap. If not, the loop runs
+ * as written.
  */
 public final class Scheduler extends Rewriter {
+  /** Overrules the cost model. */
+  public interface Forcing {
+    /** Given a nest's candidates, the schedule to run wherever it applies, or null for none. */
+    @Nullable Schedule choose(List<Schedule> candidates);
+  }
+
   private final Target target;
-  private final boolean defers;
+  private final DeviceModel device;
+  private final @Nullable Forcing forcing;
   private final TranslationObserver observer;
   private final DeviceTotals totals = new DeviceTotals();
 
   /** How many of the host's own loops are around the instruction in hand. */
   private int hostLoops;
 
-  private Scheduler(Target target, boolean defers, TranslationObserver observer) {
+  private int nests;
+
+  private Scheduler(
+      Target target, DeviceModel device, @Nullable Forcing forcing, TranslationObserver observer) {
     this.target = target;
-    this.defers = defers;
+    this.device = device;
+    this.forcing = forcing;
     this.observer = observer;
   }
 
-  /**
-   * Schedules a kernel.
-   *
-   * @param defers whether to leave each variant DEFERRED, rather than build them all
-   */
   public static Function run(
-      Function function, Target target, boolean defers, TranslationObserver observer) {
-    Scheduler scheduler = new Scheduler(target, defers, observer);
-    return DeadCode.remove(scheduler.run(scheduler.totals.apply(function)));
+      Function function, Target target, DeviceModel device, TranslationObserver observer) {
+    return new Scheduler(target, device, null, observer).schedule(function);
+  }
+
+  /** As {@link #run(Function, Target, DeviceModel, TranslationObserver)}, with schedules forced. */
+  public static Function force(Function function, Target target, Forcing forcing) {
+    return new Scheduler(target, DeviceModel.H100, forcing, TranslationObserver.NONE)
+        .schedule(function);
+  }
+
+  private Function schedule(Function function) {
+    return DeadCode.remove(run(totals.apply(function)));
   }
 
   @Override
@@ -76,14 +96,12 @@ public final class Scheduler extends Rewriter {
       return;
     }
     Instruction loop = copyAside(instruction);
-    // What a host loop uses again and again stays on the device, so its footprints only cost time.
-    Setting setting = new Setting(target, defers, hostLoops == 0, observer, loop.position());
     List<Value> cells = totals.cells(instruction);
-    bind(instruction.results(), schedule(loop, cells == null ? null : map(cells), setting));
+    bind(instruction.results(), schedule(loop, cells == null ? null : map(cells)));
   }
 
   /** Gives the loop's results, or else leaves its totals in the cells. */
-  private List<Value> schedule(Instruction loop, @Nullable List<Value> cells, Setting setting) {
+  private List<Value> schedule(Instruction loop, @Nullable List<Value> cells) {
     Assumptions assumptions = new Assumptions(builder);
     Instruction tuned = PickRows.apply(builder, loop);
     tuned = AssumeRectangles.apply(builder, tuned, assumptions);
@@ -99,21 +117,17 @@ public final class Scheduler extends Rewriter {
         assumptions.condition(),
         () ->
             flattener.run(
-                loop.operandsFrom(1), (nest, values) -> runTuned(nest, values, cells, setting)),
-        () -> runPlain(loop, cells, setting.quiet()));
+                loop.operandsFrom(1), (nest, values) -> runNest(loop, nest, true, values, cells)),
+        () -> runPlain(loop, cells));
   }
 
-  private List<Value> runPlain(Instruction loop, @Nullable List<Value> cells, Setting setting) {
+  private List<Value> runPlain(Instruction loop, @Nullable List<Value> cells) {
     NestReduction reduction = new NestReduction(loop);
     List<Value> results =
         new Flattener(builder, Serialize.whereOrderMatters(loop), null)
             .run(
                 cells == null ? loop.operandsFrom(1) : reduction.identity(builder),
-                (nest, values) -> {
-                  Launcher launcher = new Launcher(builder, nest, setting);
-                  return launcher.finish(
-                      launcher.whenPicked(() -> placePlain(launcher, nest)), values);
-                });
+                (nest, values) -> runNest(loop, nest, false, values, null));
     if (cells == null) {
       return results;
     }
@@ -121,68 +135,46 @@ public final class Scheduler extends Rewriter {
     return List.of();
   }
 
-  private List<Value> placePlain(Launcher launcher, LoopNest written) {
+  private List<Value> runNest(
+      Instruction loop,
+      LoopNest written,
+      boolean prepared,
+      List<Value> initial,
+      @Nullable List<Value> cells) {
+    PartialResults results = PartialResults.allocate(builder, written, cells);
+    // What a host loop uses again and again stays on the device, so its footprints only cost time.
+    DeferredNest source = DeferredNest.of(written, results, hostLoops == 0, builder.position());
     LoopNest nest = DivideByConstants.apply(builder, written);
-    Supplier<List<Value>> streams = () -> new Streams(builder, launcher, nest).placePlain();
-    if (!TeamMapping.fits(nest)) {
-      return streams.get();
-    }
-    Teams teams = new Teams(builder, launcher, nest);
-    return builder.ifElse(teams.pay(), teams::placePlain, streams);
-  }
-
-  private List<Value> runTuned(
-      LoopNest written, List<Value> initial, @Nullable List<Value> cells, Setting setting) {
-    Launcher launcher = new Launcher(builder, written, setting, cells);
-    LoopNest nest = DivideByConstants.apply(builder, written);
-    Supplier<List<Value>> streams = () -> new Streams(builder, launcher, nest).place();
-    boolean teams = TeamMapping.fits(nest);
-    Supplier<List<Value>> untiled = teams ? () -> placeTeams(launcher, nest, streams) : streams;
-    // A team for each row beats staging rows, where the source allows one.
-    boolean shares = nest.rank() == 1 && teams;
-    List<Value> placed = shares ? untiled.get() : placeTiles(launcher, nest, untiled);
+    NestFacts facts = new NestFacts(builder, nest, target, device, prepared);
+    List<List<Schedule>> tiers = prepared ? Candidates.all(facts) : Candidates.plain(facts);
+    Schedule forced = prepared ? offer(loop.position(), nest, tiers) : null;
+    Selector selector = new Selector(builder, nest, new CostModel(builder, facts), source, nests++);
+    Value groups = selector.select(tiers, forced).get(0);
+    results.combine(builder, groups, written.groupSize(target, 256));
     if (cells == null) {
-      return launcher.finish(placed, initial);
+      return results.fetch(builder, groups, initial);
     }
-    launcher.finishOnDevice(placed);
+    NestReduction reduction = written.reduction();
+    builder.when(
+        builder.le(groups, Value.of(0)),
+        () -> reduction.store(builder, cells, Value.of(0), reduction.identity(builder)));
     return List.of();
   }
 
-  private List<Value> placeTiles(
-      Launcher launcher, LoopNest nest, Supplier<List<Value>> otherwise) {
-    Assumptions assumptions = new Assumptions(builder);
-    Contraction contraction = Contraction.find(builder, nest, assumptions);
-    if (contraction != null) {
-      Tiles tiles = new Tiles(builder, launcher, contraction);
-      return builder.ifElse(
-          builder.and(assumptions.condition(), tiles.pay()), tiles::place, otherwise);
+  /** Shows the candidates to the observer, and gives any schedule that is forced. */
+  private @Nullable Schedule offer(Position position, LoopNest nest, List<List<Schedule>> tiers) {
+    List<Schedule> all = new ArrayList<>();
+    for (List<Schedule> tier : tiers) {
+      all.addAll(tier);
     }
-    if (nest.body().contains(Opcode.FOR) || nest.body().contains(Opcode.PARALLEL)) {
-      launcher.remark(
-          "not tiled: that takes an inner loop with the same bounds in all iterations, no store or"
-              + " check in or before it, and loads that neighbours share");
+    if (observer != TranslationObserver.NONE) {
+      if (nest.hasLoop() && !(all.get(0).shape() instanceof TileShape)) {
+        observer.remark(
+            position,
+            "not tiled: that takes a counted inner loop with no store or check in it, and loads that neighbours share");
+      }
+      all.forEach(schedule -> observer.remark(position, "may run as " + schedule));
     }
-    return otherwise.get();
-  }
-
-  private List<Value> placeTeams(
-      Launcher launcher, LoopNest nest, Supplier<List<Value>> otherwise) {
-    Teams teams = new Teams(builder, launcher, nest);
-    Supplier<List<Value>> whole = () -> builder.ifElse(teams.pay(), teams::place, otherwise);
-    if (!TeamSplit.fits(nest)) {
-      return whole.get();
-    }
-    TeamSplit split = new TeamSplit(builder, nest, teams.largest());
-    return builder.ifElse(
-        split.pays(),
-        () -> {
-          launcher.remark(
-              "the inner reduction is cut into parts when the outer iterations are few");
-          List<LoopNest> nests = split.nests();
-          new Teams(builder, launcher.beforehand(nests.get(0)), nests.get(0))
-              .placeWith(teams.largest());
-          return new Teams(builder, launcher.instead(nests.get(1)), nests.get(1)).placePlain();
-        },
-        whole);
+    return forcing == null ? null : forcing.choose(all);
   }
 }

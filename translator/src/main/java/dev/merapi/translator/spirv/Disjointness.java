@@ -1,6 +1,7 @@
 package dev.merapi.translator.spirv;
 
 import dev.merapi.translator.analysis.Aliases;
+import dev.merapi.translator.ir.Deferred;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Kind;
 import dev.merapi.translator.ir.Opcode;
@@ -10,8 +11,10 @@ import dev.merapi.translator.program.Argument;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Which arrays are known not to overlap, at the place in a plan that a walk has reached. */
 final class Disjointness {
@@ -22,21 +25,37 @@ final class Disjointness {
   /** Pairs of arrays that do not overlap here. */
   private final List<List<Value>> disproved = new ArrayList<>();
 
-  /** For the parameters of a function called here, the caller's values. */
+  /** For the parameters of a deferred variant, the values of its nest. */
   private final Map<Value, Value> arguments = new HashMap<>();
 
-  /** What is known here, for a function that is called here and walked later. */
-  Disjointness snapshot() {
-    Disjointness copy = new Disjointness();
-    copy.disproved.addAll(disproved);
-    copy.arguments.putAll(arguments);
-    return copy;
+  /** What is known at the start of a deferred variant's code, which has these parameters. */
+  static Disjointness of(Deferred variant, List<Value> parameters) {
+    Disjointness known = new Disjointness();
+    List<Value> inputs = variant.inputs();
+    for (int i = 0; i < inputs.size(); i++) {
+      known.arguments.put(parameters.get(i), inputs.get(i));
+    }
+    for (List<Integer> pair : variant.terms().disjoint()) {
+      known.disproved.add(List.of(inputs.get(pair.get(0)), inputs.get(pair.get(1))));
+    }
+    return known;
   }
 
-  void pass(List<Value> values, List<Value> parameters) {
+  /** The pairs of these values, by their numbers, that are known here not to overlap. */
+  List<List<Integer>> among(List<Value> values) {
+    Map<Value, Integer> numbers = new HashMap<>();
     for (int i = 0; i < values.size(); i++) {
-      arguments.put(parameters.get(i), outermost(values.get(i)));
+      numbers.put(outermost(values.get(i)), i);
     }
+    Set<List<Integer>> pairs = new LinkedHashSet<>();
+    for (List<Value> pair : disproved) {
+      Integer first = numbers.get(pair.get(0));
+      Integer second = numbers.get(pair.get(1));
+      if (first != null && second != null) {
+        pairs.add(List.of(first, second));
+      }
+    }
+    return List.copyOf(pairs);
   }
 
   private Value outermost(Value value) {

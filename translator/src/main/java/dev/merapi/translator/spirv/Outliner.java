@@ -14,7 +14,6 @@ import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.program.Program;
 import dev.merapi.translator.program.Shader;
 import java.util.BitSet;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,8 +26,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
  *
  * <p>Output: a program in whose plan each DISPATCH is a LAUNCH, with the host values that its
  * region used as arguments. Where the host may find its loops short, it chooses between two
- * shaders, of which the second does not poll. No shader has been emitted yet. A DEFERRED function
- * is outlined once it is built, and then adds its shaders to the program.
+ * shaders, of which the second does not poll. No shader has been emitted yet. A DEFERRED variant is
+ * outlined once it is generated, and then adds its shaders to the program.
  */
 public final class Outliner extends Rewriter {
   private final Target target;
@@ -51,7 +50,23 @@ public final class Outliner extends Rewriter {
       Function kernel, Target target, List<Assumption> assumptions, Map<String, Long> classHashes) {
     List<Shader> shaders = new CopyOnWriteArrayList<>();
     Function plan = new Outliner(target, shaders, new HashMap<>(), new Disjointness()).run(kernel);
-    return new Program(plan, Collections.unmodifiableList(shaders), assumptions, classHashes);
+    return new Program(
+        plan,
+        shaders,
+        assumptions,
+        classHashes,
+        plan.body().contains(Opcode.DEFERRED) ? new Program.Unbuilt(target, target) : null);
+  }
+
+  /** Outlines the code of a deferred variant, and adds its shaders to a program's. */
+  public static Function outline(
+      Deferred variant, Function code, Target target, List<Shader> shaders) {
+    List<Value> parameters = Value.parametersLike(code.parameters());
+    Outliner outliner =
+        new Outliner(target, shaders, new HashMap<>(), Disjointness.of(variant, parameters));
+    outliner.builder.begin(parameters);
+    outliner.inline(code.body(), parameters);
+    return new Function(code.name(), code.resultTypes(), outliner.builder.end());
   }
 
   @Override
@@ -94,26 +109,10 @@ public final class Outliner extends Rewriter {
 
   private void defer(Instruction call) {
     List<Value> arguments = map(call.operands());
-    Disjointness here = disjointness.snapshot();
-    Deferred outlined =
-        call.attribute(Deferred.class)
-            .then(
-                callee -> {
-                  synchronized (shaders) {
-                    return new Outliner(target, shaders, callees, here).run(callee, arguments);
-                  }
-                });
+    Deferred outlined = call.attribute(Deferred.class).withDisjoint(disjointness.among(arguments));
     bind(
         call.results(),
         builder.instruction(Opcode.DEFERRED, outlined, arguments, call.resultTypes()));
-  }
-
-  private Function run(Function callee, List<Value> arguments) {
-    List<Value> parameters = Value.parametersLike(arguments);
-    disjointness.pass(arguments, parameters);
-    builder.begin(parameters);
-    inline(callee.body(), parameters);
-    return new Function(callee.name(), callee.resultTypes(), builder.end());
   }
 
   private void launch(Instruction dispatch) {

@@ -48,7 +48,8 @@ class ProgramFileTest {
         outlined.plan(),
         outlined.shaders(),
         List.of(assumption),
-        Map.of("app/K", -7L, "app/Circle", 9L));
+        Map.of("app/K", -7L, "app/Circle", 9L),
+        null);
   }
 
   @Test

@@ -4,36 +4,30 @@ import dev.merapi.translator.FileTests;
 import dev.merapi.translator.Target;
 import dev.merapi.translator.TranslationObserver;
 import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Deferred;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Position;
+import dev.merapi.translator.ir.Region;
+import dev.merapi.translator.ir.Rewriter;
+import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.passes.DeadCode;
-import dev.merapi.translator.schedule.generate.Launcher;
-import dev.merapi.translator.schedule.generate.Setting;
-import dev.merapi.translator.schedule.generate.StreamMapping;
-import dev.merapi.translator.schedule.generate.TeamMapping;
-import dev.merapi.translator.schedule.generate.TileMapping;
-import dev.merapi.translator.schedule.nest.AccessPatterns;
+import dev.merapi.translator.schedule.generate.DeferredNest;
+import dev.merapi.translator.schedule.generate.Generator;
+import dev.merapi.translator.schedule.generate.PartialResults;
 import dev.merapi.translator.schedule.nest.Assumptions;
-import dev.merapi.translator.schedule.nest.Contraction;
-import dev.merapi.translator.schedule.nest.DispatchCode;
 import dev.merapi.translator.schedule.nest.Flattener;
 import dev.merapi.translator.schedule.nest.Interior;
+import dev.merapi.translator.schedule.nest.LoopForms;
 import dev.merapi.translator.schedule.nest.LoopNest;
-import dev.merapi.translator.schedule.plan.StreamShape;
-import dev.merapi.translator.schedule.plan.TeamShape;
-import dev.merapi.translator.schedule.plan.TileShape;
 import dev.merapi.translator.schedule.prepare.DeviceTotals;
-import dev.merapi.translator.schedule.prepare.DivideByConstants;
 import dev.merapi.translator.schedule.prepare.LiftInnerLoops;
 import dev.merapi.translator.schedule.prepare.PackColumns;
 import dev.merapi.translator.schedule.prepare.PickRows;
 import dev.merapi.translator.schedule.prepare.PromoteAccumulators;
 import dev.merapi.translator.schedule.prepare.ProveChecks;
 import dev.merapi.translator.schedule.prepare.SplitIndex;
-import dev.merapi.translator.schedule.unroll.Unroll;
-import dev.merapi.translator.schedule.unroll.Widen;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.util.List;
@@ -49,11 +43,7 @@ class ScheduleFilesTest {
     Instruction apply(Builder host, Instruction construct, Assumptions assumptions);
   }
 
-  private interface NestStep {
-    DispatchCode apply(Builder host, Launcher launcher, LoopNest nest, Assumptions assumptions);
-  }
-
-  private static final List<Integer> ONE_AXIS = List.of(0);
+  private static final String SINGLE = "streams group=64 width=32 x=0,1,1,0";
 
   @TestFactory
   List<DynamicTest> files() throws IOException, URISyntaxException {
@@ -71,52 +61,20 @@ class ScheduleFilesTest {
             Map.entry("split-index", onLoop(SplitIndex::apply)),
             Map.entry("lift", onLoop(LiftInnerLoops::apply)),
             Map.entry("promote", onLoop(PromoteAccumulators::apply)),
-            Map.entry(
-                "map", onNest((host, launcher, nest, assumed) -> plain(host, launcher, nest))),
-            Map.entry(
-                "divide",
-                onNest(
-                    (host, launcher, nest, assumed) ->
-                        plain(host, launcher, DivideByConstants.apply(host, nest)))),
+            Map.entry("map", under("streams group=64 width=32 x=0,1,1,0 y=1,1,1,0 widen=none")),
+            Map.entry("divide", under(SINGLE + " widen=none")),
             Map.entry(
                 "interior",
-                onNest(
-                    (host, launcher, nest, assumed) ->
-                        plain(host, launcher, nest.with(new Interior(nest.body()).body())))),
+                under(SINGLE + " widen=none", nest -> nest.with(new Interior(nest.body()).body()))),
+            Map.entry("unroll", under(SINGLE + " unroll=2 widen=none")),
+            Map.entry("jam-and-widen", under("streams group=64 width=32 x=0,2,1,0 widen=aligned")),
+            Map.entry("team", under("teams group=4 size=2 widen=none")),
             Map.entry(
-                "unroll",
-                onNest(
-                    (host, launcher, nest, assumed) ->
-                        Unroll.apply(host, plain(host, launcher, nest), 2, 100))),
-            Map.entry("jam-and-widen", onNest(ScheduleFilesTest::jamAndWiden)),
+                "stage",
+                under("tiles group=4 invocations=4,1 lanes=1,1 depth=4 vector=4 widen=none")),
             Map.entry(
-                "team",
-                onNest(
-                    (host, launcher, nest, assumed) ->
-                        launcher.dispatch(
-                            new TeamMapping(host, nest, new TeamShape(4, 2, false), false), null))),
-            Map.entry("tile", onNest(ScheduleFilesTest::tile))));
-  }
-
-  private static DispatchCode plain(Builder host, Launcher launcher, LoopNest nest) {
-    return launcher.dispatch(
-        new StreamMapping(host, nest, StreamShape.single(new AccessPatterns(nest).order(), 64)),
-        null);
-  }
-
-  private static DispatchCode jamAndWiden(
-      Builder host, Launcher launcher, LoopNest nest, Assumptions assumed) {
-    DispatchCode jammed =
-        launcher.dispatch(
-            new StreamMapping(host, nest, StreamShape.single(ONE_AXIS, 64).with(0, 2, 1, 0)), null);
-    return jammed.with(Widen.apply(host, jammed.body(), assumed, true));
-  }
-
-  private static DispatchCode tile(
-      Builder host, Launcher launcher, LoopNest nest, Assumptions assumed) {
-    Contraction contraction = Contraction.find(host, nest, assumed);
-    TileShape shape = TileShape.of(4, nest.rank() == 1 ? 1 : 4, 1, 1, 4);
-    return launcher.dispatch(new TileMapping(host, contraction, shape, null), null);
+                "tile",
+                under("tiles group=16 invocations=4,4 lanes=1,1 depth=4 vector=4 widen=none"))));
   }
 
   private static UnaryOperator<Function> onLoop(Step step) {
@@ -128,9 +86,12 @@ class ScheduleFilesTest {
         });
   }
 
-  private static UnaryOperator<Function> onNest(NestStep step) {
-    Setting setting =
-        new Setting(Target.BASELINE, false, false, TranslationObserver.NONE, Position.UNKNOWN);
+  private static UnaryOperator<Function> under(String schedule) {
+    return under(schedule, nest -> nest);
+  }
+
+  /** Generates the loop's nest under a schedule. Any variant for unaligned arrays is left out. */
+  private static UnaryOperator<Function> under(String schedule, UnaryOperator<LoopNest> change) {
     return replacing(
         (host, loop) -> {
           Assumptions assumed = new Assumptions(host);
@@ -138,9 +99,29 @@ class ScheduleFilesTest {
               .run(
                   List.of(),
                   (nest, none) -> {
-                    DispatchCode dispatch =
-                        step.apply(host, new Launcher(host, nest, setting), nest, assumed);
-                    host.when(assumed.condition(), () -> dispatch.place(host));
+                    DeferredNest source =
+                        DeferredNest.of(
+                            change.apply(nest),
+                            PartialResults.allocate(host, nest, null),
+                            false,
+                            Position.UNKNOWN);
+                    Deferred variant =
+                        new Deferred(
+                            source.function(), new Deferred.Terms(schedule, List.of(), List.of()));
+                    Region code = Generator.generate(variant, Target.BASELINE).body();
+                    host.when(
+                        assumed.condition(),
+                        () ->
+                            new Rewriter(host) {
+                              @Override
+                              protected void rewrite(Instruction instruction) {
+                                if (instruction.opcode() == Opcode.DEFERRED) {
+                                  bind(instruction.result(), Value.of(0));
+                                } else {
+                                  copy(instruction);
+                                }
+                              }
+                            }.inlineLeading(code, LoopForms.plus(source.inputs(), Value.of(0))));
                     return none;
                   });
         });

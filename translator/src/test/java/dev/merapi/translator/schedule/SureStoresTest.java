@@ -6,6 +6,7 @@ import dev.merapi.kernel.Parallel;
 import dev.merapi.kernel.Reduce;
 import dev.merapi.translator.Target;
 import dev.merapi.translator.Translator;
+import dev.merapi.translator.VariantCompiler;
 import dev.merapi.translator.input.ClassOracle;
 import dev.merapi.translator.input.ClassSource;
 import dev.merapi.translator.input.KernelSource;
@@ -13,9 +14,12 @@ import dev.merapi.translator.input.MethodName;
 import dev.merapi.translator.interpreter.Frame;
 import dev.merapi.translator.interpreter.Host;
 import dev.merapi.translator.interpreter.Interpreter;
+import dev.merapi.translator.ir.Deferred;
 import dev.merapi.translator.ir.Fault;
+import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Position;
+import dev.merapi.translator.program.Program;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -128,26 +132,36 @@ class SureStoresTest {
             new MethodName(owner, kernel, "([F[[FI)V"),
             ClassSource.of(SureStoresTest.class.getClassLoader()),
             ClassOracle.UNKNOWN);
-    Interpreter plan =
-        new Interpreter(Translator.translateOnDemand(source, Target.BASELINE).plan());
+    Program program = Translator.translateOnDemand(source, Target.BASELINE);
+    Interpreter plan = new Interpreter(program.plan());
     Frame frame = plan.newFrame();
     frame.setParameter(0, new float[SIDE * SIDE]);
     frame.setParameter(1, new float[SIDE][SIDE]);
     frame.setParameter(2, SIDE);
-    Listener listener = new Listener();
+    Listener listener = new Listener(new VariantCompiler(program));
     plan.run(frame, listener);
     return listener.filled;
   }
 
   private static final class Listener implements Host {
+    private final VariantCompiler compiler;
     long filled;
+
+    Listener(VariantCompiler compiler) {
+      this.compiler = compiler;
+    }
+
+    @Override
+    public Function build(Deferred variant) {
+      return compiler.compile(variant);
+    }
 
     @Override
     public void execute(Instruction instruction, Frame frame) {
       switch (instruction.opcode()) {
         case LENGTH -> frame.setResult(frame.object(0) instanceof float[] ? SIDE * SIDE : SIDE);
         case SHORTEST_ROW, LONGEST_ROW, PROCESSORS -> frame.setResult(SIDE);
-        case TUNING -> frame.setResult(Double.doubleToRawLongBits(1));
+        case TUNING -> frame.setResult(frame.integer(1));
         case FOOTPRINT -> {
           long range = frame.bits(3) - frame.bits(2);
           filled +=

@@ -19,9 +19,8 @@ final class BinCache extends BinTable {
   /** Multiplying by this spreads any run of indices over the high bits. */
   private static final Value GOLDEN_RATIO = Value.of(0x9E3779B9);
 
-  /** Half of the bytes go to the slots' owners. */
-  BinCache(Value array, AtomicOperation operation, int bytes) {
-    super(array, operation, bytes / 2);
+  BinCache(Value array, AtomicOperation operation, int capacity) {
+    super(array, operation, capacity);
   }
 
   @Override

@@ -16,13 +16,13 @@ import java.util.List;
 final class BinCopies extends BinTable {
   private static final int MOST_COPIES = 32;
 
-  final Value length;
+  private final Value length;
 
   /** The base-two logarithm of the number of copies. */
   private final Value copyBits;
 
-  BinCopies(Builder host, Value array, AtomicOperation operation, int bytes) {
-    super(array, operation, bytes);
+  BinCopies(Builder host, Value array, AtomicOperation operation, int capacity) {
+    super(array, operation, capacity);
     length = host.length(array);
     Value spare = host.sub(Value.of(Indices.log2(capacity)), Indices.log2Up(host, length));
     copyBits = host.min(spare, Value.of(Indices.log2(MOST_COPIES)));

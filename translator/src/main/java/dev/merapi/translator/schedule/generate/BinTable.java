@@ -11,7 +11,7 @@ import dev.merapi.translator.schedule.nest.DispatchCode;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** How a group gathers, in shared memory, its updates of one array: see {@link Bins}. */
+/** How a group gathers, in shared memory, its updates of one array: see {@link SharedBins}. */
 abstract class BinTable {
   final Value array;
   final AtomicOperation operation;
@@ -19,10 +19,10 @@ abstract class BinTable {
   /** The elements that its shared memory has room for, a power of two. */
   final int capacity;
 
-  BinTable(Value array, AtomicOperation operation, int bytes) {
+  BinTable(Value array, AtomicOperation operation, int capacity) {
     this.array = array;
     this.operation = operation;
-    capacity = Integer.highestOneBit(bytes / array.type().kind().bytes());
+    this.capacity = capacity;
   }
 
   /** The shared arrays of one dispatch. */

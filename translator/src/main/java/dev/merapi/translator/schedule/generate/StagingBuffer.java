@@ -1,7 +1,6 @@
 package dev.merapi.translator.schedule.generate;
 
 import dev.merapi.translator.ir.Builder;
-import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Type;
@@ -9,6 +8,7 @@ import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.schedule.nest.Contraction;
 import dev.merapi.translator.schedule.nest.DispatchCode;
 import dev.merapi.translator.schedule.nest.Indices;
+import dev.merapi.translator.schedule.plan.BufferShape;
 import dev.merapi.translator.schedule.plan.TileShape;
 import dev.merapi.translator.schedule.unroll.Jam;
 import java.util.ArrayList;
@@ -17,16 +17,8 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 
-/**
- * One load of a {@link Contraction}, on its way through shared memory. Stretches take turns in two
- * halves of the buffer, so one barrier for each is enough.
- */
-public final class StagingBuffer {
-  private static final int HALVES = 2;
-
-  /** From this depth, the stores that transpose a stretch would crowd into a few banks. */
-  private static final int DEEP = 32;
-
+/** Builds the code that takes one load of a {@link Contraction} through shared memory. */
+final class StagingBuffer {
   /** Where the group is in its nest. */
   interface Origin {
     /** Binds the nest's index along an axis, moved back by whole runs if it is past the edge. */
@@ -44,67 +36,38 @@ public final class StagingBuffer {
 
   private final Contraction.Staged staged;
   private final TileShape shape;
+  private final BufferShape layout;
   private final boolean alongLoop;
-
-  /** Whether steps are adjacent in the buffer, which then lists its lanes by rank. */
   private final boolean byStep;
 
   StagingBuffer(Contraction.Staged staged, TileShape shape) {
     this.staged = staged;
     this.shape = shape;
-    this.alongLoop = staged.alongLoop() || staged.place() < 0;
-    // A square tile reads its buffers so often that single fetches repay their transposing.
-    boolean isDeep = shape.depth() >= DEEP && (shape.run() > 1 || shape.span(0) != shape.span(1));
-    this.byStep = staged.place() < 0 || (alongLoop && (shape.laneCount() == 1 || isDeep));
+    this.layout = BufferShape.of(staged, shape);
+    this.alongLoop = layout.alongLoop();
+    this.byStep = layout.byStep();
   }
 
   boolean isByStep() {
     return byStep;
   }
 
-  public Instruction load() {
-    return staged.load();
-  }
-
-  /** The distance between two lines of the buffer, padded so that they start in different banks. */
-  private int pitch() {
-    return (byStep ? shape.depth() : span()) + (alongLoop ? shape.wide() : 0);
-  }
-
-  private int span() {
-    return shape.span(staged.place());
-  }
-
-  private int half() {
-    return (byStep ? span() : shape.depth()) * pitch();
-  }
-
-  private Type type() {
-    return load().result().type();
-  }
-
-  /** The most shared memory that the stages of a contraction take, however they fetch. */
-  public static int bytes(Contraction contraction, TileShape shape) {
-    int bytes = 0;
-    for (Contraction.Staged staged : contraction.staged()) {
-      StagingBuffer stage = new StagingBuffer(staged, shape.withWideFetches());
-      bytes += HALVES * stage.half() * stage.type().kind().bytes();
-    }
-    return bytes;
-  }
-
-  public Value allocate(Builder device) {
+  Value allocate(Builder device) {
+    Type type = staged.type();
     return device.emit(
-        Opcode.SHARED_ARRAY, 16 / type().kind().bytes(), type().array(), Value.of(HALVES * half()));
+        Opcode.SHARED_ARRAY,
+        16 / type.kind().bytes(),
+        type.array(),
+        Value.of(BufferShape.HALVES * layout.half()));
   }
 
   private int runs() {
-    return shape.depth() * span() / shape.run();
+    return shape.depth() * layout.span() / shape.run();
   }
 
   /** How many runs lie side by side in memory. */
   private int runsInLine() {
-    return (alongLoop ? shape.depth() : span()) / shape.run();
+    return (alongLoop ? shape.depth() : layout.span()) / shape.run();
   }
 
   private List<Cell> cells() {
@@ -127,7 +90,7 @@ public final class StagingBuffer {
     if (along) {
       return device.mul(Indices.remainder(device, own, width), shape.run());
     }
-    return span() == 1 ? Value.of(0) : Indices.quotient(device, own, width);
+    return layout.span() == 1 ? Value.of(0) : Indices.quotient(device, own, width);
   }
 
   /** Loads this invocation's part of a stretch from global memory. */
@@ -152,7 +115,7 @@ public final class StagingBuffer {
       origin.bindIndex(jam.lane(i), 2, Value.of(0), 1, 0);
     }
     jam.visit(staged.slice());
-    return jam.map(load().results());
+    return jam.map(staged.load().results());
   }
 
   /** Stores what {@link #fetch} gave into the buffer, at constant distances from one address. */
@@ -161,7 +124,8 @@ public final class StagingBuffer {
     for (Cell cell : cells()) {
       int steps = cell.steps + (alongLoop ? cell.element : 0);
       int positions = cell.positions + (alongLoop ? 0 : cell.element);
-      int distance = byStep ? positions * pitch() + steps : steps * pitch() + positions;
+      int distance =
+          byStep ? positions * layout.pitch() + steps : steps * layout.pitch() + positions;
       device.store(buffer, device.add(first, distance), fetched.next());
     }
   }
@@ -176,13 +140,16 @@ public final class StagingBuffer {
               : shape.position(device, staged.place(), lane);
       Value slot = slot(device, stretch, step, position);
       jam.lane(lane)
-          .bind(load().result(), loaded.computeIfAbsent(slot, index -> device.load(buffer, index)));
+          .bind(
+              staged.load().result(),
+              loaded.computeIfAbsent(slot, index -> device.load(buffer, index)));
     }
   }
 
   private Value slot(Builder device, Value stretch, Value step, Value position) {
-    Value start = device.mul(Indices.remainder(device, stretch, HALVES), half());
+    Value start = device.mul(Indices.remainder(device, stretch, BufferShape.HALVES), layout.half());
     return device.add(
-        device.add(start, device.mul(byStep ? position : step, pitch())), byStep ? step : position);
+        device.add(start, device.mul(byStep ? position : step, layout.pitch())),
+        byStep ? step : position);
   }
 }

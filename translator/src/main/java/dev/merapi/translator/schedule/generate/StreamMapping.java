@@ -26,7 +26,7 @@ import java.util.List;
  * Lays a nest's iterations over invocations. The group's shape is worked out at launch, so that a
  * short axis wastes few of them.
  */
-public final class StreamMapping implements GroupMapping {
+final class StreamMapping implements GroupMapping {
   private static final int MOST_MASKED_LANES = 16;
 
   private final LoopNest nest;
@@ -41,14 +41,14 @@ public final class StreamMapping implements GroupMapping {
   private final List<Value> groups = new ArrayList<>();
   private final Slab slab;
 
-  public StreamMapping(Builder host, LoopNest nest, StreamShape layout) {
+  StreamMapping(Builder host, LoopNest nest, StreamShape layout) {
     this(host, nest, layout, Value.of(Indices.log2(layout.groupSize())));
   }
 
   /**
    * A mapping whose groups have two to the power {@code sizeBits} members, whatever the layout's.
    */
-  public StreamMapping(Builder host, LoopNest nest, StreamShape layout, Value sizeBits) {
+  StreamMapping(Builder host, LoopNest nest, StreamShape layout, Value sizeBits) {
     this.sizeBits = sizeBits;
     this.nest = nest;
     this.dependence = new Taint(nest.body(), nest.body().parameters());

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * into shared memory, and each invocation runs that stretch of the loop for a block of iterations,
  * whose values stay in registers. Iterations past an edge repeat a real one, and store nothing.
  */
-public final class TileMapping implements GroupMapping {
+final class TileMapping implements GroupMapping {
   /** The most instructions that a stretch of the loop may be unrolled to. */
   private static final int UNROLL_BUDGET = 8192;
 
@@ -45,8 +45,7 @@ public final class TileMapping implements GroupMapping {
   private final List<Value> groups = new ArrayList<>();
 
   /** A tiling for a loop that runs at least once. Each of its parts has groups of its own. */
-  public TileMapping(
-      Builder host, Contraction contraction, TileShape shape, @Nullable TileSplit parts) {
+  TileMapping(Builder host, Contraction contraction, TileShape shape, @Nullable TileSplit parts) {
     this.contraction = contraction;
     this.nest = contraction.nest();
     this.shape = shape;

@@ -22,11 +22,11 @@ import java.util.Set;
  * to fill the device. Each part leaves its totals in scratch arrays, and a second nest combines
  * them in order and runs what follows the loop.
  */
-public final class TileSplit {
+final class TileSplit {
   /** How many parts there are, and how many steps each but the last has. */
-  public final Value count;
+  final Value count;
 
-  public final Value length;
+  final Value length;
 
   private final Contraction contraction;
   private final LoopNest nest;
@@ -35,17 +35,14 @@ public final class TileSplit {
   private final List<Value> totals = new ArrayList<>();
 
   /** Allocates the scratch arrays, for a loop that {@link Contraction#operators} lets be cut. */
-  public TileSplit(Builder host, Contraction contraction, Value length) {
+  TileSplit(Builder host, Contraction contraction, Value length) {
     this.contraction = contraction;
     this.nest = contraction.nest();
     this.loop = contraction.loop();
     this.operators = contraction.operators();
     this.length = length;
     this.count = Indices.divideUp(host, contraction.length(host), length);
-    Value size = count;
-    for (Value extent : nest.extents()) {
-      size = host.mul(size, extent);
-    }
+    Value size = host.mul(count, Indices.product(host, nest.extents()));
     for (Value result : loop.results()) {
       totals.add(host.emit(Opcode.NEW_ARRAY, Allocation.SCRATCH, result.type().array(), size));
     }
@@ -63,7 +60,7 @@ public final class TileSplit {
   }
 
   /** Stores the totals of one iteration's part. */
-  public void store(Builder device, Rewriter lane, Value part) {
+  void store(Builder device, Rewriter lane, Value part) {
     for (int i = 0; i < totals.size(); i++) {
       device.store(totals.get(i), slot(device, lane, part), lane.map(loop.results().get(i)));
     }
@@ -79,8 +76,8 @@ public final class TileSplit {
     return slot;
   }
 
-  /** A nest that reads and writes what the parts do, to stand for them in a {@link Launcher}. */
-  public LoopNest first() {
+  /** A nest that reads and writes what the parts do, for their footprints. */
+  LoopNest first() {
     Set<Instruction> dropped = new HashSet<>(contraction.epilogue());
     return nest.with(
         new Rewriter() {
@@ -104,7 +101,7 @@ public final class TileSplit {
   }
 
   /** The nest with a loop over the parts in place of its own. */
-  public LoopNest second() {
+  LoopNest second() {
     Region body =
         new Rewriter() {
           @Override

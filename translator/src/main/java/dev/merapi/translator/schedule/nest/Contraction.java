@@ -6,6 +6,7 @@ import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
+import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -48,6 +49,10 @@ public record Contraction(
   public record Staged(List<Instruction> slice, int place, boolean alongLoop) {
     public Instruction load() {
       return slice.get(slice.size() - 1);
+    }
+
+    public Type type() {
+      return load().result().type();
     }
   }
 
@@ -126,6 +131,16 @@ public record Contraction(
       }
     }
     return false;
+  }
+
+  /** A host condition for wide fetches: runs divide the columns, and what each load runs along. */
+  public Value divides(Builder host, int run) {
+    Value extents = extent(0);
+    for (Staged load : staged) {
+      extents =
+          host.or(extents, load.alongLoop || load.place < 0 ? length(host) : extent(load.place));
+    }
+    return host.eq(Indices.remainder(host, extents, run), Value.of(0));
   }
 
   public Value counter() {

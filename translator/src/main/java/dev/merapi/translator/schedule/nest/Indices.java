@@ -3,6 +3,7 @@ package dev.merapi.translator.schedule.nest;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Value;
+import java.util.List;
 
 /** Small pieces of index arithmetic. */
 public final class Indices {
@@ -36,5 +37,13 @@ public final class Indices {
   public static Value log2Up(Builder builder, Value number) {
     Value below = builder.add(builder.max(number, Value.of(1)), -1);
     return builder.sub(Value.of(32), builder.emit(Opcode.LEADING_ZEROS, below));
+  }
+
+  public static Value product(Builder builder, List<Value> factors) {
+    Value product = Value.of(1);
+    for (Value factor : factors) {
+      product = builder.mul(product, factor);
+    }
+    return product;
   }
 }

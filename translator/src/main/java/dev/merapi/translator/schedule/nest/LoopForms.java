@@ -1,5 +1,6 @@
 package dev.merapi.translator.schedule.nest;
 
+import dev.merapi.translator.analysis.Interval;
 import dev.merapi.translator.analysis.Summary;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Counting;
@@ -58,6 +59,12 @@ public final class LoopForms {
     return test.isUpward()
         ? builder.emit(opcode, counter, end)
         : builder.emit(opcode, end, counter);
+  }
+
+  /** A parallel loop's count, clamped to the natural ints. */
+  public static Value narrowCount(Builder builder, Instruction loop) {
+    return builder.convert(
+        builder.min(builder.max(loop.operand(0), Value.of(0L)), Interval.MAX), Type.I32);
   }
 
   /** A FOR from zero, by one. */

@@ -1,7 +1,10 @@
 package dev.merapi.translator.schedule.nest;
 
+import dev.merapi.translator.Target;
 import dev.merapi.translator.analysis.Ranges;
+import dev.merapi.translator.analysis.Summary;
 import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Type;
@@ -17,6 +20,8 @@ import java.util.List;
  */
 public record LoopNest(List<Value> extents, Region body, NestReduction reduction) {
   public static final int MAX_RANK = 3;
+
+  private static final int COMMON_SHARED_BYTES = 32 << 10;
 
   public static Value processors(Builder host) {
     return host.emit(Opcode.PROCESSORS, null, Type.I32);
@@ -34,6 +39,10 @@ public record LoopNest(List<Value> extents, Region body, NestReduction reduction
     return new LoopNest(extents, changed, reduction);
   }
 
+  public boolean hasLoop() {
+    return new Summary.Cache().of(body).hasLoop();
+  }
+
   /** The number of iterations, as a double because it only steers choices and may be huge. */
   public Value size(Builder host) {
     Value size = host.convert(extents.get(0), Type.F64);
@@ -43,32 +52,23 @@ public record LoopNest(List<Value> extents, Region body, NestReduction reduction
     return size;
   }
 
-  /** Whether there are at least this many iterations for each of the device's multiprocessors. */
-  public Value fills(Builder host, double each) {
-    return fills(host, each, processorCount(host));
-  }
-
-  /** As {@link #fills}, but by {@link #tunedCount}. */
-  public Value fillsAsTuned(Builder host, double each) {
-    return fills(host, each, tunedCount(host));
-  }
-
-  private Value fills(Builder host, double each, Value processors) {
-    return host.le(host.mul(processors, Value.of(each)), size(host));
-  }
-
-  public Value processorCount(Builder host) {
-    return host.convert(processors(host), Type.F64);
+  /** The iterations for each of the device's multiprocessors, as a double. */
+  public Value load(Builder host) {
+    return host.emit(Opcode.DIV, size(host), host.convert(processors(host), Type.F64));
   }
 
   /**
-   * The number of multiprocessors that the runtime has measured it best to plan for. A
-   * floating-point reduction's tree must never move, so it gets the real one.
+   * The largest group up to this size that the device, and the reduction's shared arrays, allow.
    */
-  public Value tunedCount(Builder host) {
-    return reduction.isInexact()
-        ? processorCount(host)
-        : host.mul(processorCount(host), host.emit(Opcode.TUNING, null, Type.F64, size(host)));
+  public int groupSize(Target target, int wanted) {
+    int reduced = Math.max(1, reduction.types().size());
+    for (Instruction inner :
+        body.contains(Opcode.PARALLEL) ? body.flatten() : List.<Instruction>of()) {
+      reduced += inner.opcode() == Opcode.PARALLEL ? inner.results().size() : 0;
+    }
+    // Bins may take half. The cap gives a precompiled reduction the same tree as a device's own.
+    int room = Math.min(target.sharedBytes(), COMMON_SHARED_BYTES) / 3 / (Long.BYTES * reduced);
+    return Integer.highestOneBit(Math.min(Math.min(wanted, target.groupSize()), Math.max(room, 1)));
   }
 
   /** Ranges for the body, which know the extents. */

@@ -41,7 +41,7 @@ public final class NestReduction {
     return types.contains(Type.F32) || types.contains(Type.F64);
   }
 
-  /** The code for the identity and for combining. */
+  /** The regions for the identity and for combining. */
   public List<Region> code() {
     return isEmpty() ? List.of() : regions.subList(1, regions.size());
   }

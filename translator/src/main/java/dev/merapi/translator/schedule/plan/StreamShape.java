@@ -4,12 +4,12 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Which iterations one invocation takes.
+ * Each invocation runs whole iterations by itself. This fits any nest.
  *
  * @param axes the nest's axes, starting with that of adjacent invocations
  * @param width the most invocations of a group that lie along the first axis while others remain
  */
-public record StreamShape(List<Axis> axes, int groupSize, int width) {
+public record StreamShape(List<Axis> axes, int groupSize, int width) implements Schedule.Shape {
   /**
    * An invocation takes {@code repeats} runs of {@code run} adjacent iterations, with the runs of
    * the group's other invocations between. Both are powers of two.
@@ -23,6 +23,7 @@ public record StreamShape(List<Axis> axes, int groupSize, int width) {
   }
 
   private static final int USUAL_WIDTH = 32;
+  private static final List<String> NAMES = List.of("x", "y", "z");
 
   /** One iteration for each invocation. */
   public static StreamShape single(List<Integer> order, int groupSize) {
@@ -52,5 +53,28 @@ public record StreamShape(List<Axis> axes, int groupSize, int width) {
       lanes *= axis.lanes();
     }
     return lanes;
+  }
+
+  @Override
+  public String toString() {
+    StringBuilder text = new StringBuilder("streams group=").append(groupSize);
+    text.append(" width=").append(width);
+    for (int place = 0; place < axes.size(); place++) {
+      Axis axis = axes.get(place);
+      ScheduleWords.write(
+          text, NAMES.get(place), List.of(axis.number, axis.run, axis.repeats, axis.shift));
+    }
+    return text.toString();
+  }
+
+  static StreamShape parse(ScheduleWords words) {
+    List<Axis> axes = new ArrayList<>();
+    for (String name : NAMES) {
+      if (words.has(name)) {
+        List<Integer> axis = words.numbers(name);
+        axes.add(new Axis(axis.get(0), axis.get(1), axis.get(2), axis.get(3)));
+      }
+    }
+    return new StreamShape(axes, words.number("group"), words.number("width"));
   }
 }

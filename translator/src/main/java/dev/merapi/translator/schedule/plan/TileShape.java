@@ -17,7 +17,8 @@ import java.util.List;
  * @param run how many adjacent elements one fetch takes; it must divide the extents
  */
 public record TileShape(
-    List<Integer> invocations, List<Integer> lanes, int groupSize, int depth, int wide, int run) {
+    List<Integer> invocations, List<Integer> lanes, int groupSize, int depth, int wide, int run)
+    implements Schedule.Shape {
   /** A shape for 32-bit elements, whose invocations all run iterations and fetch singly. */
   public static TileShape of(int across, int down, int lanesAcross, int lanesDown, int depth) {
     return new TileShape(
@@ -101,5 +102,23 @@ public record TileShape(
     return place == 0
         ? Indices.remainder(device, DispatchCode.localId(device), invocations.get(0))
         : Indices.quotient(device, DispatchCode.localId(device), invocations.get(0));
+  }
+
+  @Override
+  public String toString() {
+    StringBuilder text = new StringBuilder("tiles group=").append(groupSize);
+    ScheduleWords.write(text, "invocations", invocations);
+    ScheduleWords.write(text, "lanes", lanes);
+    return text.append(" depth=").append(depth).append(" vector=").append(wide).toString();
+  }
+
+  static TileShape parse(ScheduleWords words) {
+    return new TileShape(
+        words.numbers("invocations"),
+        words.numbers("lanes"),
+        words.number("group"),
+        words.number("depth"),
+        words.number("vector"),
+        1);
   }
 }
