@@ -11,6 +11,7 @@ enum Suite {
   GRIDS(TiledProduct.WORKLOADS),
   SAMPLES(SampleKernels.WORKLOADS),
   MATRICES(MatrixNests.WORKLOADS),
+  SPELLINGS(Spellings.WORKLOADS),
   STENCILS(StencilNests.WORKLOADS),
   LIBRARY(Library.WORKLOADS),
   TRANSFORMS(Transforms.WORKLOADS);

@@ -1,11 +1,13 @@
 package dev.merapi.translator.interpreter;
 
+import dev.merapi.translator.ir.Counting;
 import dev.merapi.translator.ir.Fault;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Position;
 import dev.merapi.translator.ir.SubgroupOperation;
 import dev.merapi.translator.ir.SubgroupUse;
+import dev.merapi.translator.ir.Type;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -15,9 +17,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a grid kernel's dispatch, one group after another. A group's invocations take each step
- * together, and rejoin after each construct, which is all that barriers and subgroups need. A
- * construct that has neither is left to the {@link Interpreter}, one invocation at a time.
+ * Runs a dispatch, one group after another. A group's invocations take each step together, and
+ * rejoin after each construct, which is all that barriers and subgroups need. A construct that has
+ * neither is left to the {@link Interpreter}, one invocation at a time.
  */
 final class Lockstep {
   /** Ends a list of one step. */
@@ -32,7 +34,10 @@ final class Lockstep {
   private final Step dispatch;
   private final Frame outer;
   private final GridHost host;
-  private final Step header;
+
+  /** A grid kernel's first instruction, which gives its size. */
+  private final @Nullable Step header;
+
   private final int subgroupSize;
   private final IdentityHashMap<Step, Boolean> collective = new IdentityHashMap<>();
   private int groupBarriers;
@@ -63,7 +68,9 @@ final class Lockstep {
     }
 
     boolean isInsideGrid() {
-      return Stream.of(0, 1, 2).allMatch(axis -> id[axis] < outer.bits[header.operands[axis]]);
+      Step grid = header;
+      return grid == null
+          || Stream.of(0, 1, 2).allMatch(axis -> id[axis] < outer.bits[grid.operands[axis]]);
     }
 
     int subgroup() {
@@ -108,8 +115,9 @@ final class Lockstep {
         Stream.of(dispatch.regions[0])
             .filter(step -> step.opcode == Opcode.GRID)
             .findFirst()
-            .orElseThrow();
-    subgroupSize = Math.max(1, header.instruction.attribute(SubgroupUse.class).size());
+            .orElse(null);
+    subgroupSize =
+        header == null ? 1 : Math.max(1, header.instruction.attribute(SubgroupUse.class).size());
   }
 
   void run() {
@@ -179,7 +187,7 @@ final class Lockstep {
         sides.forEach((holds, side) -> run(step.regions[holds ? 0 : 1], side));
       }
       case BLOCK -> run(step.regions[0], lanes);
-      case LOOP -> loop(step, lanes);
+      case LOOP, FOR -> loop(step, lanes);
       default -> throw new IllegalStateException("Lanes cannot take " + step.opcode + " together");
     }
   }
@@ -195,18 +203,40 @@ final class Lockstep {
   }
 
   private void loop(Step loop, List<Lane> entering) {
+    boolean counted = loop.opcode == Opcode.FOR;
+    int[] parameters = loop.parameters[0];
     for (Lane lane : entering) {
-      for (int carried = 0; carried < loop.operands.length; carried++) {
-        lane.frame.move(lane.frame, loop.operands[carried], loop.parameters[0][carried]);
+      for (int i = 0; i < parameters.length; i++) {
+        // A counted loop's end and step come between its start and its initial values.
+        lane.frame.move(lane.frame, loop.operands[counted && i > 0 ? i + 2 : i], parameters[i]);
       }
     }
     List<Lane> lanes = new ArrayList<>(entering);
     while (!lanes.isEmpty()) {
+      lanes.removeIf(lane -> counted && hasEnded(loop, lane));
       run(loop.regions[0], lanes);
       lanes.removeIf(
           lane ->
               lane.exit == null || lane.exit.target != loop || lane.exit.opcode != Opcode.CONTINUE);
+      for (Lane lane : counted ? lanes : List.<Lane>of()) {
+        long next = lane.frame.bits[parameters[0]] + lane.frame.bits[loop.operands[2]];
+        lane.frame.bits[parameters[0]] = loop.operandType == Type.I32 ? (int) next : next;
+      }
       host.poll();
     }
+  }
+
+  /** Whether a lane's counter has passed its end, in which case this gives the loop its results. */
+  private static boolean hasEnded(Step loop, Lane lane) {
+    int[] parameters = loop.parameters[0];
+    Counting.Test test = loop.instruction.attribute(Counting.class).test();
+    if (test.holds(lane.frame.bits[parameters[0]], lane.frame.bits[loop.operands[1]])) {
+      return false;
+    }
+    for (int i = 0; i < loop.results.length; i++) {
+      lane.frame.move(lane.frame, parameters[i + 1], loop.results[i]);
+    }
+    lane.exit = null;
+    return true;
   }
 }

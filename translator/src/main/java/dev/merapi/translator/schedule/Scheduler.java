@@ -13,6 +13,7 @@ import dev.merapi.translator.passes.DeadCode;
 import dev.merapi.translator.schedule.generate.DeferredNest;
 import dev.merapi.translator.schedule.generate.PartialResults;
 import dev.merapi.translator.schedule.nest.Assumptions;
+import dev.merapi.translator.schedule.nest.CanonicalLoops;
 import dev.merapi.translator.schedule.nest.Flattener;
 import dev.merapi.translator.schedule.nest.LoopNest;
 import dev.merapi.translator.schedule.nest.NestReduction;
@@ -106,7 +107,9 @@ public final class Scheduler extends Rewriter {
     Instruction tuned = PickRows.apply(builder, loop);
     tuned = AssumeRectangles.apply(builder, tuned, assumptions);
     tuned = SplitIndex.apply(builder, tuned, assumptions);
+    tuned = CanonicalLoops.apply(builder, tuned, assumptions);
     tuned = Serialize.whereOrderMatters(ProveChecks.apply(builder, tuned, assumptions, observer));
+
     tuned = LiftInnerLoops.apply(builder, tuned, assumptions);
     tuned = PromoteAccumulators.apply(builder, tuned, assumptions);
     if (hostLoops == 0) {

@@ -12,13 +12,14 @@ import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.passes.DeadCode;
 import dev.merapi.translator.schedule.nest.Assumptions;
-import dev.merapi.translator.schedule.nest.Contraction;
 import dev.merapi.translator.schedule.nest.DispatchCode;
 import dev.merapi.translator.schedule.nest.Indices;
 import dev.merapi.translator.schedule.nest.LoopForms;
 import dev.merapi.translator.schedule.nest.LoopNest;
 import dev.merapi.translator.schedule.nest.NestReduction;
 import dev.merapi.translator.schedule.nest.Serialize;
+import dev.merapi.translator.schedule.nest.TileableNest;
+import dev.merapi.translator.schedule.nest.TilingAnalysis;
 import dev.merapi.translator.schedule.plan.BinSizes;
 import dev.merapi.translator.schedule.plan.Candidates;
 import dev.merapi.translator.schedule.plan.Schedule;
@@ -52,7 +53,7 @@ public final class Generator {
   private final LoopNest written;
   private final PartialResults results;
   private boolean announcesFootprints;
-  private @Nullable Contraction contraction;
+  private @Nullable TileableNest tiled;
   private @Nullable TileSplit parts;
 
   private Generator(Deferred variant, Target target) {
@@ -103,9 +104,9 @@ public final class Generator {
   private List<Value> run(Schedule schedule) {
     LoopNest nest = DivideByConstants.apply(host, written);
     if (schedule.shape() instanceof TileShape) {
-      Contraction found =
-          Objects.requireNonNull(Contraction.find(host, nest, new Assumptions(host)));
-      contraction = found;
+      TileableNest found =
+          Objects.requireNonNull(TilingAnalysis.find(host, nest, new Assumptions(host)));
+      tiled = found;
       announcesFootprints &= !found.strays();
       if (schedule.split()) {
         TileSplit split = new TileSplit(host, found, amount);
@@ -139,8 +140,8 @@ public final class Generator {
       boolean same = schedule.shape() instanceof StreamShape && schedule.unaligned() == null;
       return same ? place(widenSafely(code), touching) : place(nest, touching, unaligned);
     }
-    if (contraction != null && schedule.shape() instanceof TileShape shape) {
-      aligned.require(contraction.divides(host, shape.wide()));
+    if (tiled != null && schedule.shape() instanceof TileShape shape) {
+      aligned.require(tiled.divides(host, shape.wide()));
     }
     // A split loop's scratch arrays are made here, and a deferred variant would make them again.
     return host.ifElse(
@@ -180,8 +181,10 @@ public final class Generator {
   private GroupMapping map(LoopNest nest, Schedule schedule) {
     boolean wide = schedule.widening() == Widening.ALIGNED;
     if (schedule.shape() instanceof TileShape shape) {
+      TileableNest found = Objects.requireNonNull(tiled);
+      // Masks may differ within a run of lanes.
       return new TileMapping(
-          host, Objects.requireNonNull(contraction), wide ? shape.withWideFetches() : shape, parts);
+          host, found, wide && !found.clamped() ? shape.withWideFetches() : shape, parts);
     } else if (schedule.shape() instanceof TeamShape shape) {
       Value sizeBits =
           shape.size() == TeamShape.CHOSEN ? amount : Value.of(Indices.log2(shape.size()));

@@ -2,12 +2,12 @@ package dev.merapi.translator.schedule.generate;
 
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Opcode;
-import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
-import dev.merapi.translator.schedule.nest.Contraction;
 import dev.merapi.translator.schedule.nest.DispatchCode;
 import dev.merapi.translator.schedule.nest.Indices;
+import dev.merapi.translator.schedule.nest.StagedLoop;
+import dev.merapi.translator.schedule.nest.TileableNest;
 import dev.merapi.translator.schedule.plan.BufferShape;
 import dev.merapi.translator.schedule.plan.TileShape;
 import dev.merapi.translator.schedule.unroll.Jam;
@@ -17,30 +17,21 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 
-/** Builds the code that takes one load of a {@link Contraction} through shared memory. */
+/** Builds the code that takes one load of a {@link TileableNest} through shared memory. */
 final class StagingBuffer {
-  /** Where the group is in its nest. */
-  interface Origin {
-    /** Binds the nest's index along an axis, moved back by whole runs if it is past the edge. */
-    void bindIndex(Rewriter lane, int place, Value position, int run, int element);
-
-    /** Binds the loop's counter likewise. */
-    void bindCounter(Rewriter lane, Value step, int run, int element);
-  }
-
   /**
    * An element that an invocation fetches: how far its run starts from the invocation's first, and
    * its number within that run.
    */
   private record Cell(int steps, int positions, int element) {}
 
-  private final Contraction.Staged staged;
+  private final StagedLoop.Load staged;
   private final TileShape shape;
   private final BufferShape layout;
   private final boolean alongLoop;
   private final boolean byStep;
 
-  StagingBuffer(Contraction.Staged staged, TileShape shape) {
+  StagingBuffer(StagedLoop.Load staged, TileShape shape) {
     this.staged = staged;
     this.shape = shape;
     this.layout = BufferShape.of(staged, shape);
@@ -94,25 +85,25 @@ final class StagingBuffer {
   }
 
   /** Loads this invocation's part of a stretch from global memory. */
-  List<Value> fetch(Builder device, Origin origin, Value stretch) {
+  List<Value> fetch(Builder device, TileLanes tile, SoftwarePipeline loop, Value stretch) {
     List<Cell> cells = cells();
     Value firstStep = device.add(device.mul(stretch, shape.depth()), firstRun(device, alongLoop));
     Jam jam = new Jam(device, cells.size());
     for (int i = 0; i < cells.size(); i++) {
       Cell cell = cells.get(i);
-      origin.bindCounter(
+      loop.bindCounter(
           jam.lane(i),
           device.add(firstStep, cell.steps),
           alongLoop ? shape.run() : 1,
           alongLoop ? cell.element : 0);
       Value position = device.add(firstRun(device, !alongLoop), cell.positions);
-      origin.bindIndex(
+      tile.bindIndex(
           jam.lane(i),
           staged.place(),
           byStep ? shape.positionOfRank(device, staged.place(), position) : position,
           alongLoop ? 1 : shape.run(),
           alongLoop ? 0 : cell.element);
-      origin.bindIndex(jam.lane(i), 2, Value.of(0), 1, 0);
+      tile.bindIndex(jam.lane(i), 2, Value.of(0), 1, 0);
     }
     jam.visit(staged.slice());
     return jam.map(staged.load().results());
@@ -130,10 +121,10 @@ final class StagingBuffer {
     }
   }
 
-  /** Binds the load's result in every lane to its value at a step of a stretch. */
-  void read(Builder device, Value buffer, Value stretch, Value step, Jam jam) {
+  /** Binds the load's result in these lanes to its value at a step of a stretch. */
+  void read(Builder device, Value buffer, Value stretch, Value step, Jam jam, List<Integer> lanes) {
     Map<Value, Value> loaded = new HashMap<>();
-    for (int lane = 0; lane < shape.laneCount(); lane++) {
+    for (int lane : lanes) {
       Value position =
           byStep
               ? shape.rank(device, staged.place(), lane)

@@ -8,17 +8,17 @@ import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
-import dev.merapi.translator.schedule.nest.Contraction;
 import dev.merapi.translator.schedule.nest.Indices;
 import dev.merapi.translator.schedule.nest.LoopForms;
 import dev.merapi.translator.schedule.nest.LoopNest;
+import dev.merapi.translator.schedule.nest.TileableNest;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
 /**
- * A {@link Contraction}'s loop, cut into parts that run apart, because its iterations are too few
+ * A {@link TileableNest}'s loop, cut into parts that run apart, because its iterations are too few
  * to fill the device. Each part leaves its totals in scratch arrays, and a second nest combines
  * them in order and runs what follows the loop.
  */
@@ -28,20 +28,20 @@ final class TileSplit {
 
   final Value length;
 
-  private final Contraction contraction;
+  private final TileableNest tiled;
   private final LoopNest nest;
   private final Instruction loop;
   private final List<Opcode> operators;
   private final List<Value> totals = new ArrayList<>();
 
-  /** Allocates the scratch arrays, for a loop that {@link Contraction#operators} lets be cut. */
-  TileSplit(Builder host, Contraction contraction, Value length) {
-    this.contraction = contraction;
-    this.nest = contraction.nest();
-    this.loop = contraction.loop();
-    this.operators = contraction.operators();
+  /** Allocates the scratch arrays, for a loop that {@link TileableNest#operators} lets be cut. */
+  TileSplit(Builder host, TileableNest tiled, Value length) {
+    this.tiled = tiled;
+    this.nest = tiled.nest();
+    this.loop = tiled.main().loop();
+    this.operators = tiled.operators();
     this.length = length;
-    this.count = Indices.divideUp(host, contraction.length(host), length);
+    this.count = Indices.divideUp(host, tiled.main().span(host), length);
     Value size = host.mul(count, Indices.product(host, nest.extents()));
     for (Value result : loop.results()) {
       totals.add(host.emit(Opcode.NEW_ARRAY, Allocation.SCRATCH, result.type().array(), size));
@@ -69,16 +69,14 @@ final class TileSplit {
   private Value slot(Builder device, Rewriter lane, Value part) {
     Value slot = part;
     for (int place = nest.rank() - 1; place >= 0; place--) {
-      slot =
-          device.add(
-              device.mul(slot, contraction.extent(place)), lane.map(contraction.index(place)));
+      slot = device.add(device.mul(slot, tiled.extent(place)), lane.map(tiled.index(place)));
     }
     return slot;
   }
 
   /** A nest that reads and writes what the parts do, for their footprints. */
   LoopNest first() {
-    Set<Instruction> dropped = new HashSet<>(contraction.epilogue());
+    Set<Instruction> dropped = new HashSet<>(tiled.epilogue());
     return nest.with(
         new Rewriter() {
           @Override

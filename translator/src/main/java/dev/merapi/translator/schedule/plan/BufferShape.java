@@ -1,6 +1,6 @@
 package dev.merapi.translator.schedule.plan;
 
-import dev.merapi.translator.schedule.nest.Contraction;
+import dev.merapi.translator.schedule.nest.StagedLoop;
 import java.util.List;
 
 /**
@@ -19,7 +19,7 @@ public record BufferShape(int span, boolean alongLoop, boolean byStep, int pitch
   /** From this depth, the stores that transpose a stretch would crowd into a few banks. */
   private static final int DEEP = 32;
 
-  public static BufferShape of(Contraction.Staged staged, TileShape tile) {
+  public static BufferShape of(StagedLoop.Load staged, TileShape tile) {
     int span = tile.span(staged.place());
     boolean alongLoop = staged.alongLoop() || staged.place() < 0;
     // A square tile reads its buffers so often that single fetches repay their transposing.
@@ -30,9 +30,9 @@ public record BufferShape(int span, boolean alongLoop, boolean byStep, int pitch
   }
 
   /** The most shared memory that the buffers of these loads take, however they fetch. */
-  static int bytes(List<Contraction.Staged> loads, TileShape tile) {
+  static int bytes(List<StagedLoop.Load> loads, TileShape tile) {
     int bytes = 0;
-    for (Contraction.Staged staged : loads) {
+    for (StagedLoop.Load staged : loads) {
       bytes += HALVES * of(staged, tile.withWideFetches()).half * staged.type().kind().bytes();
     }
     return bytes;

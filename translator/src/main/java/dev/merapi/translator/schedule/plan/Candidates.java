@@ -22,8 +22,8 @@ public final class Candidates {
   /** The tiers for launches that meet the assumptions of a prepared nest. */
   public static List<List<Schedule>> all(NestFacts facts) {
     List<List<Schedule>> tiers = new ArrayList<>();
-    if (facts.contraction != null) {
-      tiers.add(new TileCandidates(facts, facts.contraction).all());
+    if (facts.tiled != null) {
+      tiers.add(new TileCandidates(facts, facts.tiled).all());
     }
     if (facts.hasTeams) {
       Schedule largest = Schedule.of(largestTeam(facts), 1, Widening.ALIGNED);

@@ -42,8 +42,7 @@ public final class CostModel {
     this.host = host;
     this.facts = facts;
     this.nest = facts.nest;
-    this.tiles =
-        facts.contraction == null ? null : new TileCosts(host, facts.contraction, facts.device);
+    this.tiles = facts.tiled == null ? null : new TileCosts(host, facts.tiled, facts.device);
     this.teams = facts.hasTeams ? new TeamCosts(host, facts) : null;
   }
 
@@ -60,7 +59,7 @@ public final class CostModel {
   /** A condition under which a schedule's tier beats those after it. */
   public Value pays(Schedule schedule) {
     if (schedule.shape() instanceof TileShape) {
-      return tiles().pays();
+      return tiles().pays(facts.hasTeams);
     } else if (schedule.shape() instanceof TeamShape shape) {
       return teams().pays(schedule, shape);
     } else if (schedule.bins() == Schedule.Bins.GLOBAL) {

@@ -5,9 +5,10 @@ import dev.merapi.translator.Target;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.schedule.nest.AccessPatterns;
 import dev.merapi.translator.schedule.nest.Assumptions;
-import dev.merapi.translator.schedule.nest.Contraction;
 import dev.merapi.translator.schedule.nest.InnerParallelism;
 import dev.merapi.translator.schedule.nest.LoopNest;
+import dev.merapi.translator.schedule.nest.TileableNest;
+import dev.merapi.translator.schedule.nest.TilingAnalysis;
 import org.jspecify.annotations.Nullable;
 
 /** What the {@link Candidates} and the {@link CostModel} of one nest are both worked out from. */
@@ -25,7 +26,7 @@ public final class NestFacts {
   final boolean columns;
 
   /** The nest as tiles would run it, under the assumptions, if they can. */
-  final @Nullable Contraction contraction;
+  final @Nullable TileableNest tiled;
 
   final Assumptions tileAssumptions;
 
@@ -41,7 +42,7 @@ public final class NestFacts {
     tileAssumptions = new Assumptions(host);
     // A team for each row beats staging rows, where the source allows one.
     boolean stages = tiles && !(hasTeams && nest.rank() == 1);
-    contraction = stages ? Contraction.find(host, nest, tileAssumptions) : null;
+    tiled = stages ? TilingAnalysis.find(host, nest, tileAssumptions) : null;
   }
 
   int groupSize(int wanted) {

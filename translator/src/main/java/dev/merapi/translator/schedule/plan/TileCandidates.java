@@ -1,15 +1,15 @@
 package dev.merapi.translator.schedule.plan;
 
 import dev.merapi.translator.Target;
-import dev.merapi.translator.ir.Value;
-import dev.merapi.translator.schedule.nest.Contraction;
+import dev.merapi.translator.schedule.nest.StagedLoop;
+import dev.merapi.translator.schedule.nest.TileableNest;
 import dev.merapi.translator.schedule.nest.Weight;
 import dev.merapi.translator.schedule.plan.Schedule.Widening;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The {@link TileShape}s for a {@link Contraction} that fit the device. */
+/** The {@link TileShape}s for a {@link TileableNest} that fit the device. */
 final class TileCandidates {
   /** For two or three parallel loops: invocations, the lanes of each, and the depth. */
   private static final List<TileShape> BLOCKS =
@@ -40,24 +40,21 @@ final class TileCandidates {
   private static final int SHALLOW = 8;
 
   private final NestFacts facts;
-  private final Contraction contraction;
+  private final TileableNest tiled;
   private final int mostLanes;
 
   /** How many of the largest staged elements make 16 bytes. */
   private final int wide;
 
-  TileCandidates(NestFacts facts, Contraction contraction) {
+  TileCandidates(NestFacts facts, TileableNest tiled) {
     this.facts = facts;
-    this.contraction = contraction;
-    int words = 0;
-    for (Value carried : contraction.loop().results()) {
-      words += Math.max(1, carried.type().kind().bytes() / 4);
-    }
-    int affordable = BLOCK_BUDGET / Weight.of(contraction.nest().body());
+    this.tiled = tiled;
+    int affordable = BLOCK_BUDGET / Weight.of(tiled.nest().body());
     this.mostLanes =
-        Math.max(1, Math.min(facts.device.registers() / Math.max(words, 1), affordable));
+        Math.max(
+            1, Math.min(facts.device.registers() / Math.max(tiled.registers(), 1), affordable));
     int bytes = Integer.BYTES;
-    for (Contraction.Staged staged : contraction.staged()) {
+    for (StagedLoop.Load staged : tiled.loads()) {
       bytes = Math.max(bytes, staged.type().kind().bytes());
     }
     this.wide = 16 / bytes;
@@ -65,10 +62,10 @@ final class TileCandidates {
 
   List<Schedule> all() {
     List<Schedule> all = new ArrayList<>();
-    if (contraction.nest().rank() > 1) {
+    if (tiled.nest().rank() > 1) {
       offer(BLOCKS, false, all);
-      offer(contraction.operators().isEmpty() ? List.of() : BLOCKS_OF_PARTS, true, all);
-    } else if (contraction.readsRows()) {
+      offer(tiled.operators().isEmpty() ? List.of() : BLOCKS_OF_PARTS, true, all);
+    } else if (tiled.readsRows()) {
       // Where each iteration reads its own row or column, a few work, and many fetch for them.
       offer(List.of(TileShape.of(32, 1, 1, 1, 128).withGroup(256)), false, all);
     } else {
@@ -83,11 +80,11 @@ final class TileCandidates {
       if (shape != null) {
         // The driver unrolls the stretches of larger blocks.
         boolean small = shape.laneCount() <= 2;
-        boolean narrow = contraction.strays() || (small && !contraction.readsRows());
+        boolean narrow = tiled.clamped() || (small && !tiled.readsRows());
         Schedule schedule =
             Schedule.of(
                 shape,
-                !small ? 1 : contraction.readsRows() ? 32 : 8,
+                !small ? 1 : tiled.readsRows() ? 32 : 8,
                 narrow ? Widening.SAFE : Widening.ALIGNED);
         all.add(split ? schedule.withSplit() : schedule);
       }
@@ -101,14 +98,15 @@ final class TileCandidates {
     // A little is left for the flags by which a group votes. The cap lets a precompiled loop be cut
     // where a device's own would be.
     int room = Math.min(facts.target.sharedBytes(), Target.BASELINE.sharedBytes()) - 64;
+    room -= grouped.groupSize() * Long.BYTES * tiled.nest().reduction().types().size();
     for (int depth = wanted.depth(); depth >= wide; depth /= 2) {
       TileShape shape = grouped.withStretches(depth, wide);
       boolean isCached =
           depth <= SHALLOW
-              || shape.laneCount() * depth * contraction.stepWeight()
+              || shape.laneCount() * depth * tiled.main().stepWeight()
                   <= facts.device.cachedInstructions()
               || shape.laneCount() <= 2;
-      if (isCached && BufferShape.bytes(contraction.staged(), shape) <= room) {
+      if (isCached && BufferShape.bytes(tiled.loads(), shape) <= room) {
         return shape;
       }
     }

@@ -7,9 +7,10 @@ import dev.merapi.translator.ir.MathFunction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
-import dev.merapi.translator.schedule.nest.Contraction;
 import dev.merapi.translator.schedule.nest.Indices;
 import dev.merapi.translator.schedule.nest.LoopNest;
+import dev.merapi.translator.schedule.nest.StagedLoop;
+import dev.merapi.translator.schedule.nest.TileableNest;
 
 /**
  * The part of the {@link CostModel} for tiles. A cost is in cycles: the time of the multiprocessor
@@ -28,59 +29,74 @@ final class TileCosts {
   private static final double MOST_PARTS = 512;
 
   private final Builder host;
-  private final Contraction contraction;
+  private final TileableNest tiled;
   private final DeviceModel device;
   private final DeviceModel.Cycles cycles;
   private final Value processors;
   private final Value length;
   private final int weight;
 
-  TileCosts(Builder host, Contraction contraction, DeviceModel device) {
+  TileCosts(Builder host, TileableNest tiled, DeviceModel device) {
     this.host = host;
-    this.contraction = contraction;
+    this.tiled = tiled;
     this.device = device;
     this.cycles = device.cycles();
     this.processors = real(LoopNest.processors(host));
-    this.length = contraction.length(host);
-    this.weight = Math.max(1, contraction.stepWeight());
+    this.length = tiled.main().length();
+    this.weight = Math.max(1, tiled.main().stepWeight());
   }
 
   Value applies() {
-    Value possible = host.lt(contraction.loop().operand(0), contraction.loop().operand(1));
-    possible = host.and(possible, isCountable(length));
-    for (int place = 0; place < contraction.nest().rank(); place++) {
-      possible = host.and(possible, isCountable(contraction.extent(place)));
+    Value possible = Value.TRUE;
+    for (StagedLoop loop : tiled.staged().values()) {
+      possible =
+          host.and(
+              possible, host.and(host.lt(loop.first(), loop.end()), isCountable(loop.span(host))));
+    }
+    for (int place = 0; place < tiled.nest().rank(); place++) {
+      possible = host.and(possible, isCountable(tiled.extent(place)));
     }
     return possible;
   }
 
-  Value pays() {
-    return contraction.nest().rank() > 1 ? blocksPay() : linesPay();
+  Value pays(boolean hasTeams) {
+    if (tiled.isSimple()) {
+      return tiled.nest().rank() > 1 ? blocksPay(hasTeams) : linesPay();
+    }
+    // Each run of a staged loop waits for its first fetch, and no loop can be split.
+    Value steps = host.mul(tiled.main().trips(), real(length));
+    Value pays =
+        host.and(atLeast(12, host.min(tiled.extent(0), tiled.extent(1))), atLeast(32, length));
+    pays = host.and(pays, host.le(times(tiled.unsharedSteps(), 8), steps));
+    return hasTeams ? host.and(pays, host.not(areFew())) : pays;
   }
 
-  private Value blocksPay() {
-    Value columns = contraction.extent(0);
-    Value rows = contraction.extent(1);
+  private Value areFew() {
+    return host.lt(tiled.nest().load(host), Value.of(device.scarceIterations() / 4.0));
+  }
+
+  private Value blocksPay(boolean hasTeams) {
+    Value columns = tiled.extent(0);
+    Value rows = tiled.extent(1);
     Value square = host.and(atLeast(12, host.min(columns, rows)), atLeast(4, length));
     Value thin = host.and(atLeast(64, host.max(columns, rows)), atLeast(32, length));
-    Value few = host.lt(contraction.nest().load(host), Value.of(device.scarceIterations() / 4.0));
     Value cut =
-        contraction.operators().isEmpty() ? Value.FALSE : host.and(atLeast(1024, length), few);
+        tiled.operators().isEmpty() ? Value.FALSE : host.and(atLeast(1024, length), areFew());
     // Teams do better where they can share a loop, and hardly anything is read twice.
-    Value reuses = atLeast(contraction.reduces() ? 4 : 1, host.min(columns, rows));
+    Value reuses = atLeast(hasTeams ? 4 : 1, host.min(columns, rows));
     return host.or(square, host.and(reuses, host.or(thin, cut)));
   }
 
   private Value linesPay() {
-    if (!contraction.readsRows()) {
-      return host.and(atLeast(12, contraction.extent(0)), atLeast(64, length));
+    if (!tiled.readsRows()) {
+      return host.and(atLeast(12, tiled.extent(0)), atLeast(64, length));
     }
-    for (Instruction after : contraction.epilogue()) {
+    for (Instruction after : tiled.epilogue()) {
       if (after.opcode().isLoop()) {
         return Value.FALSE;
       }
     }
-    return host.and(atLeast(4, contraction.extent(0)), atLeast(128, length));
+    return host.and(atLeast(4, tiled.extent(0)), atLeast(128, length));
   }
 
   private Value atLeast(int least, Value value) {
@@ -99,7 +115,7 @@ final class TileCosts {
         shape.laneCount() <= MOST_LANES_IF_NARROW
             ? Value.TRUE
             : schedule.widening() == Schedule.Widening.ALIGNED
-                ? contraction.divides(host, shape.wide())
+                ? tiled.divides(host, shape.wide())
                 : Value.FALSE;
     return host.select(suits, cycles(shape, tiles(shape), length), CostModel.NEVER);
   }
@@ -117,7 +133,7 @@ final class TileCosts {
 
   private Value inParts(TileShape shape, Value partLength) {
     Value parts = real(Indices.divideUp(host, length, partLength));
-    Value totals = contraction.nest().load(host);
+    Value totals = tiled.nest().load(host);
     Value combining =
         host.add(
             host.mul(parts, host.add(times(totals, cycles.total()), Value.of(cycles.part()))),
@@ -139,7 +155,9 @@ final class TileCosts {
             cycles.fetchLatency() / shape.depth());
     Value each = ceiling(host.emit(Opcode.DIV, tiles, processors));
     Value waves = ceiling(times(each, 1.0 / resident(shape)));
-    Value stretches = real(Indices.divideUp(host, steps, Value.of(shape.depth())));
+    Value stretches =
+        host.mul(
+            real(Indices.divideUp(host, steps, Value.of(shape.depth()))), tiled.main().trips());
     Value allSteps =
         host.add(
             times(stretches, shape.depth()), Value.of(cycles.store() * shape.laneCount() / weight));
@@ -155,8 +173,7 @@ final class TileCosts {
 
   /** How many groups a multiprocessor runs at once. */
   private int resident(TileShape shape) {
-    return device.sharedBytes()
-        / (BufferShape.bytes(contraction.staged(), shape) + device.groupBytes());
+    return device.sharedBytes() / (BufferShape.bytes(tiled.loads(), shape) + device.groupBytes());
   }
 
   private Value ceiling(Value number) {
@@ -165,8 +182,8 @@ final class TileCosts {
 
   private Value tiles(TileShape shape) {
     Value tiles = Value.of(1.0);
-    for (int place = 0; place < contraction.nest().rank(); place++) {
-      Value along = Indices.divideUp(host, contraction.extent(place), Value.of(shape.span(place)));
+    for (int place = 0; place < tiled.nest().rank(); place++) {
+      Value along = Indices.divideUp(host, tiled.extent(place), Value.of(shape.span(place)));
       tiles = host.mul(tiles, real(along));
     }
     return tiles;

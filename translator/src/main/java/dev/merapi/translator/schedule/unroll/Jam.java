@@ -44,8 +44,12 @@ public final class Jam {
   }
 
   /** Some of the lanes, with all that they have bound. */
-  public Jam lanes(int from, int to) {
-    return new Jam(device, lanes.subList(from, to));
+  public Jam lanes(List<Integer> numbers) {
+    List<Rewriter> some = new ArrayList<>();
+    for (int number : numbers) {
+      some.add(lanes.get(number));
+    }
+    return new Jam(device, some);
   }
 
   /** The given values of each lane, one lane after another. */
