@@ -1,6 +1,7 @@
 package dev.merapi;
 
 import dev.merapi.internal.engine.Engine;
+import dev.merapi.internal.engine.Engines;
 import dev.merapi.internal.jvm.JvmBackend;
 import dev.merapi.internal.launch.HeadStart;
 import dev.merapi.internal.launch.Invocation;
@@ -24,8 +25,8 @@ final class Devices {
     static final List<Device> BEST_FIRST = find();
 
     private static List<Device> find() {
-      Engine.start();
-      List<Engine> engines = new ArrayList<>(Engine.all());
+      Engines.start();
+      List<Engine> engines = new ArrayList<>(Engines.all());
       engines.sort((a, b) -> Integer.compare(b.rank(), a.rank()));
       List<Device> devices = new ArrayList<>();
       for (Engine engine : engines) {
@@ -45,7 +46,7 @@ final class Devices {
     @Override
     public void run() {
       try {
-        Engine.start();
+        Engines.start();
         chosen();
       } catch (GpuException e) {
         // The launching thread chooses again, and gets this for itself.
@@ -66,7 +67,7 @@ final class Devices {
   /** Returns the default device. */
   static Device preferred() {
     if (preferred == null && mayLoadDriver()) {
-      Engine.start();
+      Engines.start();
       HeadStart.loadTranslator();
     }
     return chosen();
@@ -131,7 +132,7 @@ final class Devices {
       }
     }
     if (vulkan().isEmpty()) {
-      throw new GpuException(Engine.whyNone());
+      throw new GpuException(Engines.whyNone());
     }
     throw new GpuException(
         "No device matches \""

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.merapi.internal.engine.Engine;
+import dev.merapi.internal.engine.Engines;
 import dev.merapi.kernel.Ballot;
 import dev.merapi.kernel.Grid;
 import dev.merapi.kernel.Int4;
@@ -21,7 +21,7 @@ class SubgroupTest {
   private static final int[] DATA = new Random(1).ints(COUNT, -9, 9).toArray();
 
   private static boolean has(Feature feature) {
-    return Engine.all().stream()
+    return Engines.all().stream()
         .filter(engine -> engine.name().equals(Gpu.device().name()))
         .anyMatch(engine -> engine.target().has(feature));
   }

@@ -2,6 +2,7 @@ package dev.merapi.cli;
 
 import dev.merapi.GpuException;
 import dev.merapi.internal.engine.Engine;
+import dev.merapi.internal.engine.Engines;
 import dev.merapi.translator.Feature;
 import dev.merapi.translator.Subgroups;
 import dev.merapi.translator.Target;
@@ -23,9 +24,9 @@ final class DevicesCommand implements Runnable {
 
   @Override
   public void run() {
-    List<Engine> engines = Engine.all();
+    List<Engine> engines = Engines.all();
     if (engines.isEmpty()) {
-      throw new GpuException(Engine.whyNone());
+      throw new GpuException(Engines.whyNone());
     }
     PrintWriter out = spec.commandLine().getOut();
     for (int index = 0; index < engines.size(); index++) {

@@ -3,6 +3,7 @@ package dev.merapi.cli;
 import dev.merapi.Gpu;
 import dev.merapi.GpuException;
 import dev.merapi.internal.engine.Engine;
+import dev.merapi.internal.engine.Engines;
 import dev.merapi.translator.Target;
 import dev.merapi.translator.input.ClassOracle;
 import dev.merapi.translator.input.ClassSource;
@@ -48,7 +49,7 @@ final class TranslationOptions {
       return null;
     }
     String name = Gpu.device().name();
-    return Engine.all().stream()
+    return Engines.all().stream()
         .filter(engine -> engine.name().equals(name))
         .findFirst()
         .orElseThrow(() -> new GpuException(name + " is not a Vulkan device"));

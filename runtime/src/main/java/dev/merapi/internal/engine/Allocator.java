@@ -27,11 +27,11 @@ final class Allocator {
   private static final int STAGING_BUDGET_BYTES = 192 << 20;
 
   /** Frees a device array's memory if the array is dropped without being closed. */
-  final class Lease extends PhantomReference<Storage> {
+  final class Lease extends PhantomReference<Object> {
     final Memory memory;
 
-    private Lease(Storage storage, Memory memory) {
-      super(storage, dropped);
+    private Lease(Object owner, Memory memory) {
+      super(owner, dropped);
       this.memory = memory;
     }
 
@@ -43,7 +43,7 @@ final class Allocator {
     }
   }
 
-  private final ReferenceQueue<Storage> dropped = new ReferenceQueue<>();
+  private final ReferenceQueue<Object> dropped = new ReferenceQueue<>();
   private final Set<Lease> leases = ConcurrentHashMap.newKeySet();
   private final AtomicLong leasedBytes = new AtomicLong();
   private final Semaphore stagingBudget = new Semaphore(STAGING_BUDGET_BYTES, true);
@@ -130,14 +130,14 @@ final class Allocator {
     return (int) Math.min(Memory.align(bytes, Memory.ALIGNMENT), STAGING_BUDGET_BYTES);
   }
 
-  /** Memory for a device array. */
-  Lease lease(Storage storage, long bytes) {
+  /** Memory for a device array, which is freed once its owner is unreachable. */
+  Lease lease(Object owner, long bytes) {
     reclaim();
     if (leasedBytes.get() > collectionThreshold) {
       collect();
       collectionThreshold = Math.max(capacity() / 4, 2 * leasedBytes.get());
     }
-    Lease lease = new Lease(storage, device(bytes));
+    Lease lease = new Lease(owner, device(bytes));
     leases.add(lease);
     leasedBytes.addAndGet(lease.memory.size());
     return lease;

@@ -1,10 +1,12 @@
 package dev.merapi.internal.engine;
 
 import dev.merapi.GpuException;
+import dev.merapi.internal.device.Adapter;
 import java.util.ArrayDeque;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * waiting for them. It waits only if the next call uses what a running one may yet copy back or
  * fail to produce. No user code runs on this thread: {@link Completions} completes the futures.
  */
-final class CallQueue {
+final class CallQueue implements LaunchQueue {
   private static final int MOST_BATCH_CALLS = 128;
   private static final int MOST_RUNNING_CALLS = 1024;
 
@@ -35,8 +37,6 @@ final class CallQueue {
   /** Calls on all devices are in one order, so that no two queues can wait for each other. */
   private static final ReentrantLock ORDER = new ReentrantLock();
 
-  private static volatile long submitted;
-
   final boolean maySpin;
 
   private final ConcurrentLinkedQueue<QueuedLaunch> waiting = new ConcurrentLinkedQueue<>();
@@ -44,7 +44,7 @@ final class CallQueue {
   @SuppressWarnings("ThreadLocalUsage") // Order is kept for each thread and device.
   private final ThreadLocal<@Nullable QueuedLaunch> lastOfThread = new ThreadLocal<>();
 
-  private final Engine engine;
+  private final Supplier<WorkspacePool> workspaces;
   private final Thread thread;
   private volatile long lastAwaited;
   private volatile boolean isAsleep;
@@ -59,9 +59,10 @@ final class CallQueue {
   private long idleSince;
   private long lastSubmission = System.nanoTime() - SUBMISSION_GAP_NANOS;
 
-  CallQueue(Engine engine) {
-    this.engine = engine;
-    maySpin = Context.maySpin(engine);
+  /** Makes the queue of a device, which {@code workspaces} opens if need be. */
+  CallQueue(Adapter adapter, Supplier<WorkspacePool> workspaces) {
+    this.workspaces = workspaces;
+    maySpin = Context.maySpin(adapter);
     thread = Threads.start("merapi-queue", this::serve);
   }
 
@@ -70,8 +71,7 @@ final class CallQueue {
     CallFuture future;
     ORDER.lock();
     try {
-      queued = new QueuedLaunch(this, call, submitted + 1);
-      submitted = queued.number;
+      queued = new QueuedLaunch(this, call, CallCounter.next());
       future = queued.future();
       enqueue(queued);
     } finally {
@@ -92,11 +92,6 @@ final class CallQueue {
       queued.earlyFailure = e;
     }
     waiting.add(queued);
-  }
-
-  /** How many calls have been submitted, to all devices. */
-  static long submitted() {
-    return submitted;
   }
 
   void awaitCallsOfThisThread() {
@@ -159,7 +154,7 @@ final class CallQueue {
       return;
     }
     try {
-      Launch launch = new Launch(engine.context(), this);
+      Launch launch = new Launch(workspaces.get(), this);
       queued.attach(launch);
       isInCall = true;
       queued.call().run(launch);
@@ -179,20 +174,16 @@ final class CallQueue {
     }
   }
 
-  /** The recorder that all calls on an open device share. */
-  Recorder recorder(Context context) {
+  @Override
+  public Recorder recorder(Context context) {
     if (recorder == null || recorder.context != context) {
       recorder = new Recorder(context);
     }
     return recorder;
   }
 
-  /**
-   * Keeps a call that is taking long from holding up the futures of those before it.
-   *
-   * @param mayRecord false if the call is in the middle of waiting for a batch
-   */
-  void settleEarlierCalls(boolean mayRecord) {
+  @Override
+  public void settleEarlierCalls(boolean mayRecord) {
     if (isInCall && mayRecord && running.size() > 1) {
       feed(running.element().launch().recorder(), 0);
     }

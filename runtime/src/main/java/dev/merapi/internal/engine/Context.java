@@ -1,9 +1,13 @@
 package dev.merapi.internal.engine;
 
+import dev.merapi.internal.device.Adapter;
 import dev.merapi.internal.device.Batch;
 import dev.merapi.internal.device.OpenDevice;
+import dev.merapi.translator.ir.Quirk;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** An open device, with what the engine keeps for it. A lost device's context is replaced whole. */
@@ -18,50 +22,52 @@ final class Context {
   private static final int MOST_SPINNERS = Runtime.getRuntime().availableProcessors() / 2;
   private static final AtomicInteger SPINNERS = new AtomicInteger();
 
-  final Engine engine;
   final OpenDevice device;
   final Allocator allocator;
   final PipelineTable pipelines;
 
-  private final Pool<Workspace> idleWorkspaces = new Pool<>();
+  /** One batch of dispatches in this many really runs: 1, unless the engine is for warming up. */
+  final int realBatchPeriod;
+
+  private final AtomicInteger launchCount = new AtomicInteger();
   private final ConcurrentLinkedQueue<Status> statuses = new ConcurrentLinkedQueue<>();
 
-  Context(Engine engine, OpenDevice device) {
-    this.engine = engine;
+  Context(OpenDevice device, UnaryOperator<Set<Quirk>> quirks, int realBatchPeriod) {
+    this.realBatchPeriod = realBatchPeriod;
     this.device = device;
     allocator = new Allocator(device);
-    pipelines = new PipelineTable(this);
+    pipelines = new PipelineTable(this, quirks);
   }
 
-  /** Enters the device, and lends the caller what it needs there until {@link #giveBack}. */
-  Workspace borrow() {
-    device.enter();
-    try {
-      Workspace workspace = idleWorkspaces.poll();
-      if (workspace == null) {
-        workspace = new Workspace(this);
-        statuses.add(workspace.status);
-      }
-      return workspace;
-    } catch (RuntimeException | Error e) {
-      device.leave();
-      throw e;
-    }
+  /** The name that the driver gives. */
+  String name() {
+    return device.adapter().name();
   }
 
-  void giveBack(Workspace workspace) {
-    idleWorkspaces.add(workspace);
-    device.leave();
+  /** How many launches have begun, modulo the range of an int. */
+  int launchCount() {
+    return launchCount.get();
+  }
+
+  void countLaunch() {
+    launchCount.incrementAndGet();
+  }
+
+  /** Makes a status block, which is told to stop if the device closes. */
+  Status newStatus() {
+    Status status = new Status(this);
+    statuses.add(status);
+    return status;
   }
 
   /** Whether a thread that waits for this device can spin without taking a core from it. */
-  static boolean maySpin(Engine engine) {
-    return !engine.isSoftware() && MOST_SPINNERS > 0;
+  static boolean maySpin(Adapter adapter) {
+    return !adapter.isSoftware() && MOST_SPINNERS > 0;
   }
 
   /** Waits for a batch, and meanwhile stops the status's launch if there is a reason to. */
   void await(Batch batch, @Nullable Status status) {
-    if (maySpin(engine) && spin(batch)) {
+    if (maySpin(device.adapter()) && spin(batch)) {
       return;
     }
     long since = System.nanoTime();

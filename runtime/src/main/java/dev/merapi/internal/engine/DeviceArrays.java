@@ -116,7 +116,7 @@ public final class DeviceArrays {
     }
     Storage storage = new Storage(kind, length);
     if (engine != null) {
-      storage.allocate(engine.context(), zeroed);
+      storage.allocate(engine.workspaces().arrayTransfers, zeroed);
     }
     return storage;
   }

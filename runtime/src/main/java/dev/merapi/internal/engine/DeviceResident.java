@@ -5,10 +5,10 @@ final class DeviceResident extends Resident {
   private final Storage storage;
   private boolean isWriter;
 
-  DeviceResident(Storage storage, Context context) {
+  DeviceResident(Storage storage, TransferPool device) {
     super(storage.kind, storage.length);
     this.storage = storage;
-    memory = storage.acquire(context);
+    memory = storage.acquire(device);
   }
 
   @Override

@@ -14,8 +14,7 @@ import org.jspecify.annotations.Nullable;
  * A shader with its arguments, waiting to be recorded: the addresses of plain arrays are known only
  * once {@link Placement} has seen what else the launch does with them. Objects are reused.
  */
-final class Dispatch {
-  static final int AXES = 3;
+final class Dispatch implements DispatchSize {
 
   final int[] groups = new int[AXES];
 
@@ -124,11 +123,13 @@ final class Dispatch {
     }
   }
 
-  long getLong(int offset) {
+  @Override
+  public long getLong(int offset) {
     return block[offset / Long.BYTES];
   }
 
-  int getInt(int offset) {
+  @Override
+  public int getInt(int offset) {
     return (int) (getLong(offset) >>> (offset % Long.BYTES * Byte.SIZE));
   }
 
@@ -159,8 +160,8 @@ final class Dispatch {
     this.pipeline = pipeline;
   }
 
-  /** The number of groups, as a double because it may not fit a long. */
-  double groupCount() {
+  @Override
+  public double groupCount() {
     return (double) groups[0] * groups[1] * groups[2];
   }
 

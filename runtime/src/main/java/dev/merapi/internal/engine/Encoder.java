@@ -103,7 +103,7 @@ final class Encoder {
       axis = dispatch.groups[other] > dispatch.groups[axis] ? other : axis;
     }
     double groupsPerStep = dispatch.groupCount() / dispatch.groups[axis];
-    Engine engine = workspace.context.engine;
+    Context context = workspace.context;
     // Until the first slice has ended, it is not known whether others are waiting.
     double groups = dispatch.groupCount() <= quickGroups ? quickGroups : quickGroups / MOST_GROWTH;
     long totalNanos = 0;
@@ -116,14 +116,14 @@ final class Encoder {
                   Math.ceil(Math.max(groups, pipeline.fewestGroups) / groupsPerStep),
                   dispatch.groups[axis] - start);
       emit(dispatch, axis, start, start + steps, recorder.commands);
-      int launches = engine.launchCount();
+      int launches = context.launchCount();
       long began = System.nanoTime();
       recorder.await(recorder.lastBatch(), status);
       long nanos = Math.max(System.nanoTime() - began, 1);
       status.check();
       totalNanos += nanos;
       double done = steps * groupsPerStep;
-      boolean isShared = launches != engine.launchCount();
+      boolean isShared = launches != context.launchCount();
       double wanted =
           isShared ? SHARED_SLICE_NANOS * done / nanos : pipeline.groupsAt(done / nanos);
       groups = Math.min(wanted, MOST_GROWTH * done);

@@ -1,71 +1,33 @@
 package dev.merapi.internal.engine;
 
 import dev.merapi.Device.MemoryUse;
-import dev.merapi.GpuException;
-import dev.merapi.internal.Preload;
-import dev.merapi.internal.cache.DiskCache;
 import dev.merapi.internal.device.Adapter;
 import dev.merapi.internal.device.MemoryPools;
 import dev.merapi.internal.device.OpenDevice;
-import dev.merapi.internal.vulkan.Driver;
 import dev.merapi.translator.Target;
 import dev.merapi.translator.ir.Quirk;
 import dev.merapi.translator.program.Shader;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One Vulkan device, which is opened when first needed, and again if it is lost. */
+/** One device, which is opened when first needed, and again if it is lost. */
 public final class Engine {
-  private static final String WHAT_TO_INSTALL =
-      " Merapi needs a driver with Vulkan 1.2, buffer device addresses and 64-bit integers. Install"
-          + " your GPU's current driver, and on Linux the Vulkan loader too (libvulkan1 on Debian"
-          + " and Ubuntu, vulkan-loader on Fedora). Without a GPU, install Mesa's software driver"
-          + " (mesa-vulkan-drivers), or ask for the JVM with -Dmerapi.device=gpu,jvm.";
 
+  /** One batch of dispatches in this many really runs, so that the waiting is practised too. */
   private static final int UNDERSTUDY_PERIOD = 101;
-  private static final AtomicBoolean IS_STARTED = new AtomicBoolean();
-
-  /** The result of looking for devices, which happens once. */
-  private static final class Found {
-    static final List<Engine> ENGINES;
-    static final String REASON;
-
-    static {
-      List<Engine> engines = new ArrayList<>();
-      StringBuilder reason = new StringBuilder("There is no usable Vulkan device.");
-      try {
-        for (Adapter adapter : Driver.get().adapters()) {
-          if (adapter.isUsable()) {
-            engines.add(new Engine(adapter));
-          } else {
-            reason.append(' ').append(adapter.name()).append(" is too old.");
-          }
-        }
-      } catch (GpuException e) {
-        reason.append(' ').append(e.getMessage()).append('.');
-      }
-      ENGINES = List.copyOf(engines);
-      REASON = reason.append(WHAT_TO_INSTALL).toString();
-    }
-  }
 
   private final Adapter adapter;
   private final Quirks quirks;
-  private final AtomicInteger launchCount = new AtomicInteger();
 
   /** The engine that this is the understudy of, if it is one. */
   private final @Nullable Engine principal;
 
-  private volatile @Nullable Context context;
+  private volatile @Nullable WorkspacePool workspaces;
   private volatile @Nullable CallQueue queue;
   private @Nullable Supplier<OpenDevice> opening;
 
@@ -87,60 +49,6 @@ public final class Engine {
    */
   public Engine understudy() {
     return new Engine(this);
-  }
-
-  /** One batch of dispatches in this many really runs, so that the waiting is practised too. */
-  int realBatchPeriod() {
-    return principal == null ? 1 : UNDERSTUDY_PERIOD;
-  }
-
-  /** Starts loading Vulkan in the background, and returns at once. */
-  public static void start() {
-    Driver.get();
-    if (!IS_STARTED.getAndSet(true)) {
-      Preload.inBackground(Engine::loadClasses);
-    }
-  }
-
-  private static void loadClasses() {
-    Preload.initialize(
-        Context.class,
-        Allocator.class,
-        PipelineTable.class,
-        Pace.class,
-        Launch.class,
-        Workspace.class,
-        Status.class,
-        Conveyor.class,
-        Transfers.class,
-        Residents.class,
-        Recorder.class,
-        Placement.class,
-        Encoder.class,
-        Sequencer.class,
-        Streamer.class,
-        HostAccess.class,
-        HostWrites.class,
-        Operands.class,
-        Dispatch.class,
-        PlainResident.class,
-        Demand.class,
-        HostCopy.class,
-        Window.class,
-        Memcpy.class,
-        Storage.class,
-        View.class,
-        DiskCache.class);
-  }
-
-  /** The usable devices, in Vulkan's order. Waits until Vulkan is loaded. */
-  public static List<Engine> all() {
-    return Found.ENGINES;
-  }
-
-  /** Why {@link #all} is empty, and what to install. */
-  public static String whyNone() {
-    return Found.REASON;
   }
 
   /** The name that the driver gives. */
@@ -173,9 +81,10 @@ public final class Engine {
     return quirks.among(wanted);
   }
 
-  /** See {@link Quirks#checkArithmetic}. */
-  void checkArithmetic(Set<Quirk> wanted) {
+  /** As {@link #quirks}, but throws if the driver's arithmetic is wrong beyond repair. */
+  private Set<Quirk> checkedQuirks(Set<Quirk> wanted) {
     quirks.checkArithmetic(wanted);
+    return quirks.among(wanted);
   }
 
   /** What the driver tells of its code for a shader with these size arguments, if anything. */
@@ -193,11 +102,11 @@ public final class Engine {
 
   /** What the device's pools hold, which is nothing unless it is open. */
   public MemoryUse memory() {
-    Context open = openContext();
+    WorkspacePool open = openWorkspaces();
     if (open == null) {
       return new MemoryUse(0, 0);
     }
-    MemoryPools pools = open.device.memory();
+    MemoryPools pools = open.context.device.memory();
     return new MemoryUse(
         pools.local().used() + pools.shared().used() + pools.host().used(),
         pools.local().reserved() + pools.shared().reserved() + pools.host().reserved());
@@ -205,45 +114,48 @@ public final class Engine {
 
   /** Starts opening the device in the background, if it is not open, and returns at once. */
   public void open() {
-    if (context == null) {
+    if (workspaces == null) {
       startOpening();
     }
   }
 
   private synchronized void startOpening() {
-    if (opening == null && openContext() == null) {
+    if (opening == null && openWorkspaces() == null) {
       Engine real = principal;
       opening = real == null ? adapter.startOpening() : () -> real.context().device;
     }
   }
 
-  private @Nullable Context openContext() {
-    Context current = context;
-    return current == null || current.device.isClosed() ? null : current;
+  private @Nullable WorkspacePool openWorkspaces() {
+    WorkspacePool current = workspaces;
+    return current == null || current.context.device.isClosed() ? null : current;
   }
 
-  Context context() {
-    Context current = openContext();
+  /** Opens the device if need be, as does {@link #context}. */
+  WorkspacePool workspaces() {
+    WorkspacePool current = openWorkspaces();
     return current != null ? current : finishOpening();
   }
 
-  private synchronized Context finishOpening() {
+  Context context() {
+    return workspaces().context;
+  }
+
+  private synchronized WorkspacePool finishOpening() {
     startOpening();
     Supplier<OpenDevice> device = opening;
     if (device != null) {
       opening = null;
-      context = new Context(this, device.get());
+      int period = principal == null ? 1 : UNDERSTUDY_PERIOD;
+      workspaces = new WorkspacePool(new Context(device.get(), this::checkedQuirks, period));
     }
-    return Objects.requireNonNull(context);
+    return Objects.requireNonNull(workspaces);
   }
 
   /** How many launches have begun, modulo the range of an int. */
   public int launchCount() {
-    return launchCount.get();
-  }
-
-  void countLaunch() {
-    launchCount.incrementAndGet();
+    WorkspacePool open = workspaces;
+    return open == null ? 0 : open.context.launchCount();
   }
 
   /** Waits for the calls that this thread has queued. */
@@ -256,7 +168,7 @@ public final class Engine {
 
   /** Begins a launch that the calling thread will wait for. */
   public Launch begin() {
-    return new Launch(context(), null);
+    return new Launch(workspaces(), null);
   }
 
   /** Queues a call. Its failure, of any kind, comes through the future. */
@@ -267,7 +179,7 @@ public final class Engine {
 
   private synchronized CallQueue createQueue() {
     if (queue == null) {
-      queue = new CallQueue(this);
+      queue = new CallQueue(adapter, this::workspaces);
     }
     return queue;
   }

@@ -60,7 +60,7 @@ public final class Failure {
 
   /** Notes that the exception has reached user code. */
   void report() {
-    if (lastAffected.compareAndSet(UNREPORTED, CallQueue.submitted())) {
+    if (lastAffected.compareAndSet(UNREPORTED, CallCounter.submitted())) {
       REPORTS.incrementAndGet();
     }
   }

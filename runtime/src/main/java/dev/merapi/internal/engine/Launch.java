@@ -32,9 +32,9 @@ public final class Launch {
   private long lastBatch = -1;
   private boolean hasEnded;
 
-  Launch(Context context, @Nullable CallQueue queue) {
-    context.engine.countLaunch();
-    workspace = context.borrow();
+  Launch(WorkspacePool workspaces, @Nullable LaunchQueue queue) {
+    workspaces.context.countLaunch();
+    workspace = workspaces.borrow();
     try {
       workspace.begin(queue);
     } catch (GpuException e) {

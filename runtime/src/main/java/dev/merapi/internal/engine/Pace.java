@@ -24,7 +24,7 @@ final class Pace {
   }
 
   /** A pace that holds for a dispatch's values of these arguments. */
-  Pace(double groups, Dispatch measured, List<Argument> arguments) {
+  Pace(double groups, DispatchSize measured, List<Argument> arguments) {
     this.groups = groups;
     this.arguments = arguments;
     magnitudes = new double[arguments.size()];
@@ -39,7 +39,7 @@ final class Pace {
   }
 
   /** How many times slower a dispatch's groups may be. */
-  double slowdown(Dispatch dispatch) {
+  double slowdown(DispatchSize dispatch) {
     double slowdown = 1;
     for (int i = 0; i < magnitudes.length; i++) {
       slowdown *= Math.max(magnitude(dispatch, arguments.get(i)) / magnitudes[i], 1);
@@ -47,7 +47,7 @@ final class Pace {
     return slowdown;
   }
 
-  private static double magnitude(Dispatch dispatch, Argument argument) {
+  private static double magnitude(DispatchSize dispatch, Argument argument) {
     int offset = argument.type() == Type.I32 ? argument.offset() : argument.lengthOffset();
     double value =
         argument.type() == Type.I64

@@ -118,7 +118,7 @@ final class Pipeline {
   }
 
   /** Whether a dispatch with this {@link #batchShare} should run by itself, and be timed. */
-  boolean needsTiming(Dispatch dispatch, double share) {
+  boolean needsTiming(DispatchSize dispatch, double share) {
     return share > 1
         || (share * AMPLE_BATCH > 1 && (isDoubtful || pace.slowdown(dispatch) > TRUSTED_SLOWDOWN));
   }
@@ -130,13 +130,13 @@ final class Pipeline {
   }
 
   /** The most groups of a dispatch that should go into one submission; 0 if there is no telling. */
-  double quickGroups(Dispatch dispatch) {
+  double quickGroups(DispatchSize dispatch) {
     Pace known = pace;
     return known.groups() / known.slowdown(dispatch);
   }
 
   /** Notes how long all groups of a dispatch took. */
-  void measured(Dispatch dispatch, long nanos) {
+  void measured(DispatchSize dispatch, long nanos) {
     boolean wasDoubtful = isDoubtful;
     double groups = groupsAt(dispatch.groupCount() / Math.max(nanos, 1));
     pace = mayRunLong ? new Pace(groups, dispatch, arguments) : new Pace(groups);

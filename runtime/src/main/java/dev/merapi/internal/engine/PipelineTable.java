@@ -2,6 +2,7 @@ package dev.merapi.internal.engine;
 
 import dev.merapi.GpuException;
 import dev.merapi.KernelCompileException;
+import dev.merapi.internal.device.Adapter;
 import dev.merapi.internal.device.OpenDevice;
 import dev.merapi.translator.Feature;
 import dev.merapi.translator.Subgroups;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The pipelines of each shader on one device. They last as long as the shader is reachable. */
@@ -40,14 +42,21 @@ final class PipelineTable {
   private final Map<Shader, List<Pipeline>> variants = new WeakHashMap<>();
   private final ReferenceQueue<Pipeline> dropped = new ReferenceQueue<>();
   private final Set<Handle> handles = ConcurrentHashMap.newKeySet();
-  private final Engine engine;
+  private final UnaryOperator<Set<Quirk>> driverQuirks;
+  private final Adapter adapter;
   private final OpenDevice device;
   private final @Nullable SoftwareCompiler software;
 
-  PipelineTable(Context context) {
-    engine = context.engine;
+  /**
+   * Makes an empty table.
+   *
+   * @param driverQuirks which of a shader's quirks the driver has; throws if it cannot run them
+   */
+  PipelineTable(Context context, UnaryOperator<Set<Quirk>> driverQuirks) {
+    this.driverQuirks = driverQuirks;
+    adapter = context.device.adapter();
     device = context.device;
-    software = device.adapter().isSoftware() ? new SoftwareCompiler(context) : null;
+    software = adapter.isSoftware() ? new SoftwareCompiler(context) : null;
   }
 
   /** Whether the device runs nothing just now, because its driver is compiling. */
@@ -80,8 +89,7 @@ final class PipelineTable {
   private Pipeline findOrCreate(Shader shader, long[] arguments, boolean hugeArrays) {
     Code code = shader.code();
     checkFits(shader, arguments);
-    engine.checkArithmetic(code.quirks());
-    Set<Quirk> quirks = engine.quirks(code.quirks());
+    Set<Quirk> quirks = driverQuirks.apply(code.quirks());
     synchronized (code) {
       Pipeline pipeline = find(shader, arguments, hugeArrays);
       if (pipeline == null) {
@@ -100,12 +108,7 @@ final class PipelineTable {
         }
         pipeline =
             new Pipeline(
-                handle,
-                shader,
-                device.adapter(),
-                quirks.contains(Quirk.CAPS_LOOPS),
-                sizes,
-                hugeArrays);
+                handle, shader, adapter, quirks.contains(Quirk.CAPS_LOOPS), sizes, hugeArrays);
         add(shader, pipeline);
       }
       return pipeline;
@@ -114,7 +117,7 @@ final class PipelineTable {
 
   /** A shader is translated for one size, which a device that has several must be held to. */
   private int requiredSubgroupSize(Code code) {
-    Subgroups offered = engine.target().subgroups();
+    Subgroups offered = adapter.target().subgroups();
     int size = code.traits().subgroups().size();
     return size > 1 && offered.smallest() != offered.largest() ? size : 0;
   }
@@ -123,21 +126,20 @@ final class PipelineTable {
     int size = shader.code().traits().subgroups().size();
     return size > 1
         && shader.groupSize(0, arguments) % size == 0
-        && engine.target().has(Feature.FULL_SUBGROUPS);
+        && adapter.target().has(Feature.FULL_SUBGROUPS);
   }
 
   private void checkFits(Shader shader, long[] arguments) {
     try {
       ShaderSize size = shader.code().traits().size();
-      size.requireWithin(
-          device.adapter().shaderLimit(), shader.signature().position(), engine.name());
+      size.requireWithin(adapter.shaderLimit(), shader.signature().position(), adapter.name());
     } catch (TranslationException e) {
       throw new KernelCompileException(String.valueOf(e.getMessage()));
     }
-    String obstacle = shader.obstacle(engine.target(), arguments);
-    for (int axis = 0; obstacle == null && axis < Dispatch.AXES; axis++) {
+    String obstacle = shader.obstacle(adapter.target(), arguments);
+    for (int axis = 0; obstacle == null && axis < DispatchSize.AXES; axis++) {
       int size = shader.groupSize(axis, arguments);
-      int limit = device.adapter().groupSizeLimit(axis);
+      int limit = adapter.groupSizeLimit(axis);
       if (size > limit) {
         obstacle =
             shader
@@ -150,7 +152,7 @@ final class PipelineTable {
       }
     }
     int nesting = shader.code().traits().nesting();
-    if (obstacle == null && engine.isSoftware() && nesting > Code.SOFTWARE_NESTING_LIMIT) {
+    if (obstacle == null && adapter.isSoftware() && nesting > Code.SOFTWARE_NESTING_LIMIT) {
       obstacle =
           shader
               + " nests branches or loops "
@@ -159,7 +161,7 @@ final class PipelineTable {
               + Code.SOFTWARE_NESTING_LIMIT;
     }
     if (obstacle != null) {
-      throw new GpuException(obstacle + " (" + engine.name() + ")");
+      throw new GpuException(obstacle + " (" + adapter.name() + ")");
     }
   }
 

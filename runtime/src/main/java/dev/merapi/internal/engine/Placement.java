@@ -4,6 +4,8 @@ import dev.merapi.internal.device.Memory;
 import dev.merapi.translator.ir.Allocation;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides where plain arrays and temporaries lie while shaders use them, and uploads what is read.
@@ -17,13 +19,27 @@ final class Placement {
   /** The first {@code unplaced} are in use. */
   private final List<Demand> demands = new ArrayList<>();
 
-  private final Workspace workspace;
-  private final Allocator allocator;
+  final Allocator allocator;
+  final Transfers transfers;
+  final Residents residents;
+  private final Status status;
+  private @Nullable Recorder recorder;
   private int unplaced;
 
-  Placement(Workspace workspace) {
-    this.workspace = workspace;
-    allocator = workspace.context.allocator;
+  Placement(Allocator allocator, Transfers transfers, Residents residents, Status status) {
+    this.allocator = allocator;
+    this.transfers = transfers;
+    this.residents = residents;
+    this.status = status;
+  }
+
+  /** Starts a launch, whose commands go to this recorder. */
+  void begin(Recorder commands) {
+    recorder = commands;
+  }
+
+  private Recorder recorder() {
+    return Objects.requireNonNull(recorder);
   }
 
   /**
@@ -56,14 +72,14 @@ final class Placement {
     for (int i = 0; i < count; i++) {
       bringAll(dispatches.get(i));
     }
-    workspace.transfers.finish();
+    transfers.finish();
   }
 
   private void prepareTables(Dispatch dispatch, boolean written) {
     for (int i = 0; i < dispatch.accessCount(); i++) {
       Access access = dispatch.access(i);
       if (access.writes == written && access.resident() instanceof RowTable table) {
-        table.prepare(written, access.footprint.filledRowLength, this, workspace);
+        table.prepare(written, access.footprint.filledRowLength, this);
       }
     }
   }
@@ -161,10 +177,9 @@ final class Placement {
       array.validateAll();
     } else if (!array.isBlank() && !array.isValid(from, to) && array.kind.bytes() < Integer.BYTES) {
       // Some devices store a byte by rewriting its word, which an upload beside it would race with.
-      Recorder recorder = workspace.recorder();
-      recorder.await(recorder.lastBatch(), workspace.status);
+      recorder().await(recorder().lastBatch(), status);
     }
-    array.validate(from, to, overwritten, workspace.transfers);
+    array.validate(from, to, overwritten, transfers);
     if (coverage != Coverage.NONE) {
       array.soil(from, to);
     }
@@ -173,17 +188,16 @@ final class Placement {
   /** What went up before without a baseline goes up again, once nothing else is using it. */
   private void keepBaselines(PlainResident array) {
     if (array.hasCleanElements()) {
-      Recorder recorder = workspace.recorder();
-      recorder.await(recorder.lastBatch(), workspace.status);
+      recorder().await(recorder().lastBatch(), status);
     }
-    array.keepBaselines(workspace.residents.baselines, workspace.transfers);
+    array.keepBaselines(residents.baselines, transfers);
   }
 
   private void zero(Memory memory) {
     if (memory.isMapped() && memory.size() <= Allocator.SMALL_BYTES / 16) {
-      workspace.transfers.zero(memory);
+      transfers.zero(memory);
     } else {
-      workspace.recorder().fill(memory, 0, memory.size(), 0);
+      recorder().fill(memory, 0, memory.size(), 0);
     }
   }
 }

@@ -2,7 +2,7 @@ package dev.merapi.internal.engine;
 
 import org.jspecify.annotations.Nullable;
 
-/** A call of a kernel that an {@link Engine} runs later, on the thread of its queue. */
+/** A call of a kernel that a {@link CallQueue} runs later, on its own thread. */
 public interface QueuedCall {
   /**
    * Tells its place in the queue which device arrays the call uses, and which calls it follows. No

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A call is <i>settled</i> once it will never touch an array again. From then on this holds
  * nothing of the user's, since arrays and threads remember their last call for ever.
  */
-public final class QueuedLaunch {
+public final class QueuedLaunch implements QueuedUse {
   /**
    * A link to an earlier call.
    *
@@ -58,14 +58,14 @@ public final class QueuedLaunch {
     }
   }
 
-  /** Links the call to the last that used one of its device arrays, and the last that wrote it. */
-  void followOnDevice(@Nullable QueuedLaunch user, @Nullable QueuedLaunch writer) {
+  @Override
+  public void followOnDevice(@Nullable QueuedUse user, @Nullable QueuedUse writer) {
     // The array must move, which it cannot while it is in use.
-    if (user != null && user.queue != queue) {
-      link(user, false, true);
+    if (user instanceof QueuedLaunch earlier && earlier.queue != queue) {
+      link(earlier, false, true);
     }
-    if (writer != null) {
-      link(writer, true, false);
+    if (writer instanceof QueuedLaunch earlier) {
+      link(earlier, true, false);
     }
   }
 
@@ -80,7 +80,7 @@ public final class QueuedLaunch {
     }
   }
 
-  /** Declares that the call uses the output of one that has failed. */
+  @Override
   public void inherit(Failure earlier) {
     if (earlierFailures == null) {
       earlierFailures = new ArrayList<>();
@@ -247,12 +247,13 @@ public final class QueuedLaunch {
     }
   }
 
-  boolean isSettled() {
+  @Override
+  public boolean isSettled() {
     return isSettled;
   }
 
-  /** What counts against those who use the output of the call, once it has settled. */
-  @Nullable Failure unreportedFailure() {
+  @Override
+  public @Nullable Failure unreportedFailure() {
     Failure failed = failure;
     return failed == null || failed.isReported() ? null : failed;
   }
@@ -269,11 +270,7 @@ public final class QueuedLaunch {
     return queue.maySpin && System.nanoTime() - start < Context.SPIN_NANOS;
   }
 
-  /**
-   * Waits until the call has settled.
-   *
-   * @throws GpuException if the thread is interrupted, which it stays
-   */
+  @Override
   public void awaitSettled() {
     try {
       await();

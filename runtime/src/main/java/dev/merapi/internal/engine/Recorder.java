@@ -117,7 +117,7 @@ final class Recorder {
   private Batch batchAt(int index) {
     Batch batch = ring[index];
     if (batch == null) {
-      batch = lane.newBatch(context.engine.realBatchPeriod());
+      batch = lane.newBatch(context.realBatchPeriod);
       ring[index] = batch;
     }
     return batch;

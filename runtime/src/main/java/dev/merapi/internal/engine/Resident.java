@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  * everything so far. An array that was last used in the current epoch may be in use now.
  */
 abstract sealed class Resident permits PlainResident, DeviceResident, RowTable, ShortRows {
+  /** The epoch in which a launch starts. */
+  static final long FIRST_EPOCH = 1;
+
   private static final int MOST_WINDOW_LENGTH = 1 << 16;
 
   final Kind kind;

@@ -16,15 +16,15 @@ final class Residents {
 
   final Baselines baselines = new Baselines();
 
-  private final Context context;
+  private final TransferPool device;
   private final List<Memory> owned = new ArrayList<>();
   private IdentityTable<Resident> byRoot = new IdentityTable<>();
   private List<Resident> all = new ArrayList<>();
   private boolean isQueued;
   private int tables;
 
-  Residents(Context context) {
-    this.context = context;
+  Residents(TransferPool device) {
+    this.device = device;
   }
 
   /** Starts a launch, which the engine's queue runs or else must wait its turn at device arrays. */
@@ -76,11 +76,11 @@ final class Residents {
     if (!isQueued) {
       storage.awaitQueued();
     }
-    Resident resident = new DeviceResident(storage, context);
+    Resident resident = new DeviceResident(storage, device);
     if (isQueued) {
       // Earlier calls of the queue may still be running on it.
-      resident.usedIn = Sequencer.FIRST_EPOCH;
-      resident.writtenIn = Sequencer.FIRST_EPOCH;
+      resident.usedIn = Resident.FIRST_EPOCH;
+      resident.writtenIn = Resident.FIRST_EPOCH;
     }
     return resident;
   }
@@ -134,7 +134,7 @@ final class Residents {
   void recordReadbacks(Recorder recorder) {
     for (int i = 0; i < all.size(); i++) {
       if (all.get(i) instanceof PlainResident plain) {
-        plain.recordReadback(recorder, context.allocator);
+        plain.recordReadback(recorder, device.context.allocator);
       }
     }
   }

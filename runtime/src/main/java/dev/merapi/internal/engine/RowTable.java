@@ -91,7 +91,7 @@ final class RowTable extends Resident {
    *
    * @param filledLength rows that are no longer than this are stored whole, if it writes
    */
-  void prepare(boolean writes, long filledLength, Placement placement, Workspace workspace) {
+  void prepare(boolean writes, long filledLength, Placement placement) {
     if (memory != null && (isPreparedForWriting || !writes)) {
       return;
     }
@@ -99,24 +99,24 @@ final class RowTable extends Resident {
       shortRows.prepare(writes, filledLength, placement);
     }
     for (int first = 0; first < rows.length; ) {
-      first = pack(first, workspace);
+      first = pack(first, placement);
     }
     for (int i = 0; i < rows.length; i++) {
       if (rows[i] instanceof PlainResident row) {
         Coverage written = lengths[i] <= filledLength ? Coverage.FULL : Coverage.PARTIAL;
         placement.bring(row, offsets[i], offsets[i] + lengths[i], writes ? written : Coverage.NONE);
       } else if (rows[i] instanceof RowTable table) {
-        table.prepare(writes, 0, placement, workspace);
+        table.prepare(writes, 0, placement);
       }
     }
     if (memory == null) {
-      upload(workspace);
+      upload(placement);
     }
     isPreparedForWriting = writes;
   }
 
   /** Places the rows from one on in a shared allocation, and returns the first that is left. */
-  private int pack(int first, Workspace workspace) {
+  private int pack(int first, Placement placement) {
     long bytes = 0;
     int end = first;
     for (; end < rows.length && bytes < PACK_BYTES; end++) {
@@ -125,7 +125,7 @@ final class RowTable extends Resident {
       }
     }
     if (bytes > 0) {
-      Memory pack = workspace.residents.own(workspace.context.allocator.device(bytes));
+      Memory pack = placement.residents.own(placement.allocator.device(bytes));
       long start = 0;
       for (int i = first; i < end; i++) {
         if (rows[i] instanceof PlainResident row && needsPacking(row)) {
@@ -145,7 +145,7 @@ final class RowTable extends Resident {
     return Memory.align(Math.max(row.bytes(), 1), Operands.ALIGNMENT);
   }
 
-  private void upload(Workspace workspace) {
+  private void upload(Placement placement) {
     long[] words = new long[Math.multiplyExact(rows.length, WORDS_PER_ROW)];
     for (int i = 0; i < rows.length; i++) {
       Resident row = rows[i];
@@ -156,8 +156,8 @@ final class RowTable extends Resident {
       }
       words[i * WORDS_PER_ROW + Abi.ROW_LENGTH / Long.BYTES] = lengths[i];
     }
-    memory = workspace.context.allocator.device((long) words.length * Long.BYTES);
-    workspace.transfers.upload(words, 0, words.length, Kind.I64, memory, 0);
+    memory = placement.allocator.device((long) words.length * Long.BYTES);
+    placement.transfers.upload(words, 0, words.length, Kind.I64, memory, 0);
   }
 
   @Override

@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
  * are the launch's last. The host waits only when it needs a value, or at the end.
  */
 final class Sequencer {
-  static final long FIRST_EPOCH = 1;
 
   /**
    * The first batch is short, so that the device starts early; each is twice the last up to a
@@ -48,7 +47,7 @@ final class Sequencer {
   }
 
   void begin() {
-    epoch = FIRST_EPOCH;
+    epoch = Resident.FIRST_EPOCH;
     batchDispatches = FIRST_BATCH_DISPATCHES;
     firstBatch = workspace.recorder().nextBatch();
   }

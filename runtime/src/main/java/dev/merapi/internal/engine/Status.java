@@ -33,7 +33,7 @@ final class Status {
   private int polls;
 
   /** The queue that runs the launch, if one does. */
-  private @Nullable CallQueue queue;
+  private @Nullable LaunchQueue queue;
 
   private volatile boolean needsClearing = true;
   private volatile @Nullable String stopReason;
@@ -43,7 +43,7 @@ final class Status {
     block = context.allocator.mapped(Abi.STATUS_BYTES);
   }
 
-  void begin(@Nullable CallQueue runner) {
+  void begin(@Nullable LaunchQueue runner) {
     if (needsClearing) {
       needsClearing = false;
       MemoryUtil.memSet(block.hostAddress(), 0, Abi.STATUS_BYTES);
@@ -177,7 +177,7 @@ final class Status {
     Fault fault = site.fault();
     if (fault == null) {
       return new GpuException(
-          context.engine.name()
+          context.name()
               + " cut short the loop at "
               + site.position().stackTrace()[0]
               + ": this driver ends an invocation's loops after 65,535 iterations in all."

@@ -26,13 +26,13 @@ final class Storage {
   final List<Loan<?>> loans = new CopyOnWriteArrayList<>();
 
   private final WeakReference<Storage> weakSelf = new WeakReference<>(this);
-  private @Nullable Context context;
+  private @Nullable TransferPool device;
   private Allocator.@Nullable Lease lease;
   private int users;
   private int writers;
   private volatile boolean isClosed;
-  private volatile @Nullable QueuedLaunch lastQueued;
-  private volatile @Nullable QueuedLaunch lastWriter;
+  private volatile @Nullable QueuedUse lastQueued;
+  private volatile @Nullable QueuedUse lastWriter;
 
   /** The failure of a call that wrote the array without being queued. */
   private volatile @Nullable Failure spoiledBy;
@@ -44,17 +44,17 @@ final class Storage {
   }
 
   /** Gives a new array its memory, which is left undefined unless {@code zeroed}. */
-  synchronized void allocate(Context target, boolean zeroed) {
-    Workspace workspace = target.borrow();
+  synchronized void allocate(TransferPool target, boolean zeroed) {
+    Transfers transfers = target.borrow();
     Allocator.Lease fresh = null;
     try {
-      fresh = target.allocator.lease(this, (long) length * kind.bytes());
-      fillNew(fresh.memory, workspace.transfers, zeroed);
+      fresh = target.context.allocator.lease(this, (long) length * kind.bytes());
+      fillNew(fresh.memory, transfers, zeroed);
       free();
-      context = target;
+      device = target;
       lease = fresh;
     } finally {
-      workspace.giveBack();
+      target.giveBack(transfers);
       if (fresh != null && fresh != lease) {
         fresh.end();
       }
@@ -62,7 +62,7 @@ final class Storage {
   }
 
   private void fillNew(Memory memory, Transfers transfers, boolean zeroed) {
-    if (context != null) {
+    if (device != null) {
       Object buffer = HeapArrays.allocate(kind, Math.min(length, MOVE_STEP));
       for (long from = 0; from < length; from += MOVE_STEP) {
         int count = (int) Math.min(MOVE_STEP, length - from);
@@ -125,12 +125,12 @@ final class Storage {
     PageBudget.makeRoom();
     synchronized (this) {
       checkOpen();
-      if (context != null && pages.find(index) == null) {
-        Workspace workspace = context.borrow();
+      if (device != null && pages.find(index) == null) {
+        Transfers transfers = device.borrow();
         try {
-          PageBudget.add(weakSelf, pages.load(index, memory(), workspace.transfers, writers > 0));
+          PageBudget.add(weakSelf, pages.load(index, memory(), transfers, writers > 0));
         } finally {
-          workspace.giveBack();
+          device.giveBack(transfers);
         }
       }
       Page page = pages.findOrZero(index);
@@ -152,42 +152,42 @@ final class Storage {
 
   /** Drops the pages to make room for another array's, so a lost device is no error here. */
   synchronized void evictPages() {
-    if (context != null && context.device.isClosed()) {
+    if (device != null && device.context.device.isClosed()) {
       pages.clear();
     }
     dropPages();
   }
 
   private void dropPages() {
-    if (context != null && !pages.isEmpty()) {
-      Workspace workspace = context.borrow();
+    if (device != null && !pages.isEmpty()) {
+      Transfers transfers = device.borrow();
       try {
-        pages.writeBack(memory(), workspace.transfers, false);
+        pages.writeBack(memory(), transfers, false);
         PageBudget.remove(weakSelf);
       } finally {
-        workspace.giveBack();
+        device.giveBack(transfers);
       }
     }
   }
 
   /** Copies {@code count} elements between the start of {@link HostCopy data} and an index. */
   void copy(boolean upward, Object data, int count, int index) {
-    Context owner = acquireForCopy(upward, data, count, index);
+    TransferPool owner = acquireForCopy(upward, data, count, index);
     if (owner == null) {
       return;
     }
     try {
-      Workspace workspace = owner.borrow();
+      Transfers transfers = owner.borrow();
       try {
         long offset = (long) index * kind.bytes();
         if (upward) {
-          workspace.transfers.upload(data, 0, count, kind, memory(), offset);
+          transfers.upload(data, 0, count, kind, memory(), offset);
         } else {
-          workspace.transfers.download(data, 0, count, kind, memory(), offset);
+          transfers.download(data, 0, count, kind, memory(), offset);
         }
-        workspace.transfers.finish();
+        transfers.finish();
       } finally {
-        workspace.giveBack();
+        owner.giveBack(transfers);
       }
     } finally {
       release(upward);
@@ -195,15 +195,15 @@ final class Storage {
   }
 
   /** Acquires the array's device, or makes the copy at once and returns null if it has none. */
-  private synchronized @Nullable Context acquireForCopy(
+  private synchronized @Nullable TransferPool acquireForCopy(
       boolean upward, Object data, int count, int index) {
     checkOpen();
-    if (context != null) {
-      acquire(context);
+    if (device != null) {
+      acquire(device);
       if (upward) {
         addWriter();
       }
-      return context;
+      return device;
     }
     for (int done = 0; done < count; ) {
       Page page = pages.findOrZero(index + done);
@@ -221,19 +221,19 @@ final class Storage {
 
   /** Whether the elements are in a device's memory, as they stay once they are. */
   synchronized boolean hasDevice() {
-    return context != null;
+    return device != null;
   }
 
   /** Brings the elements to a device, and keeps them there, even if closed, until released. */
-  synchronized Memory acquire(Context target) {
+  synchronized Memory acquire(TransferPool target) {
     checkOpen();
-    if (context != target) {
-      if (users > 0 && context != null && !context.device.isClosed()) {
+    if (device != target) {
+      if (users > 0 && device != null && !device.context.device.isClosed()) {
         throw new GpuException(
             "A device array cannot move to "
-                + target.engine.name()
+                + target.context.name()
                 + " while "
-                + context.engine.name()
+                + device.context.name()
                 + " is using it");
       }
       allocate(target, true);
@@ -263,7 +263,7 @@ final class Storage {
   }
 
   /** Puts a call behind those that use the array, and makes the host and launches wait for it. */
-  synchronized void enqueue(QueuedLaunch call, boolean writes) {
+  synchronized void enqueue(QueuedUse call, boolean writes) {
     call.followOnDevice(lastQueued, lastWriter);
     Failure failure = spoiledBy;
     if (failure != null && !failure.isReported()) {
@@ -292,7 +292,7 @@ final class Storage {
 
   /** Waits for the queued calls that use the array, and returns an unreported failure or null. */
   @Nullable Failure settle() {
-    QueuedLaunch call = lastQueued;
+    QueuedUse call = lastQueued;
     if (call != null) {
       call.awaitSettled();
     }
@@ -301,7 +301,7 @@ final class Storage {
 
   /** Lets the calls that were submitted before a view is closed have its elements. */
   void awaitBeforeClosing() {
-    QueuedLaunch call = lastQueued;
+    QueuedUse call = lastQueued;
     if (call != null) {
       try {
         call.awaitSettled();
@@ -316,7 +316,7 @@ final class Storage {
     if (failure != null && !failure.isReported()) {
       return failure;
     }
-    QueuedLaunch writer = lastWriter;
+    QueuedUse writer = lastWriter;
     return writer == null ? null : writer.unreportedFailure();
   }
 

@@ -59,7 +59,9 @@ abstract class View<A> implements DeviceArray<A> {
 
   @Override
   public final boolean overlaps(DeviceArray<?> other) {
-    return Operands.overlap(this, other);
+    return other instanceof View<?> view
+        && storage == view.storage
+        && Math.max(offset, view.offset) < Math.min(offset + length(), view.offset + view.length());
   }
 
   /** The page that holds an element. */

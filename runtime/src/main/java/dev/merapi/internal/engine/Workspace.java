@@ -18,18 +18,20 @@ final class Workspace {
   final HostAccess hostAccess;
   final HostWrites hostWrites;
 
+  private final WorkspacePool pool;
   private final Recorder ownRecorder;
   private Recorder recorder;
 
-  Workspace(Context context) {
-    this.context = context;
-    status = new Status(context);
+  Workspace(WorkspacePool pool) {
+    this.pool = pool;
+    context = pool.context;
+    status = context.newStatus();
     conveyor = new Conveyor(context);
     transfers = new Transfers(conveyor);
-    residents = new Residents(context);
+    residents = new Residents(pool.arrayTransfers);
     ownRecorder = new Recorder(context);
     recorder = ownRecorder;
-    placement = new Placement(this);
+    placement = new Placement(context.allocator, transfers, residents, status);
     encoder = new Encoder(this);
     sequencer = new Sequencer(this);
     hostAccess = new HostAccess(this);
@@ -41,8 +43,9 @@ final class Workspace {
    *
    * @param queue the queue that runs it, or null if its caller waits for it
    */
-  void begin(@Nullable CallQueue queue) {
+  void begin(@Nullable LaunchQueue queue) {
     recorder = queue == null ? ownRecorder : queue.recorder(context);
+    placement.begin(recorder);
     status.begin(queue);
     residents.begin(queue != null);
     hostWrites.begin(queue != null);
@@ -53,9 +56,8 @@ final class Workspace {
     return recorder;
   }
 
-  /** Ends the loan that {@link Context#borrow} began. */
+  /** Ends the loan that {@link WorkspacePool#borrow} began. */
   void giveBack() {
-    transfers.abandon();
-    context.giveBack(this);
+    pool.giveBack(this);
   }
 }

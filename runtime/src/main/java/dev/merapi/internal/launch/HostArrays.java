@@ -1,6 +1,7 @@
 package dev.merapi.internal.launch;
 
 import dev.merapi.internal.engine.Coverage;
+import dev.merapi.internal.engine.DispatchSize;
 import dev.merapi.internal.engine.Launch;
 import dev.merapi.internal.engine.Operands;
 import dev.merapi.translator.interpreter.Frame;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Carries out a plan's instructions on arrays and shaders, through the engine. */
 final class HostArrays {
   /** How many operands of a LAUNCH come before the shader's arguments. */
-  static final int GROUP_COUNTS = 3;
+  private static final int GROUP_COUNTS = DispatchSize.AXES;
 
   private final Launch launch;
   private final Program program;

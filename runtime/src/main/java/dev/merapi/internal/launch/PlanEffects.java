@@ -1,5 +1,6 @@
 package dev.merapi.internal.launch;
 
+import dev.merapi.internal.engine.DispatchSize;
 import dev.merapi.translator.input.AccessPath.Step;
 import dev.merapi.translator.ir.Column;
 import dev.merapi.translator.ir.Deferred;
@@ -240,7 +241,7 @@ final class PlanEffects {
     List<Argument> arguments = program.shaders().get(launch.attribute(Integer.class)).arguments();
     for (int index = 0; index < arguments.size(); index++) {
       if (arguments.get(index).writes()) {
-        written.add(launch.operand(HostArrays.GROUP_COUNTS + index));
+        written.add(launch.operand(DispatchSize.AXES + index));
       }
     }
   }

@@ -80,6 +80,7 @@ class DriverFailureTest {
   void aFailedSubmissionLeavesArraysAsPromised(String function)
       throws ReflectiveOperationException {
     try (IntArray array = DeviceArrays.ints(engine, x)) {
+      launch(engine, launch -> {}); // The first launch makes a workspace, which is kept.
       long used = engine.memory().used();
       try (FailingCall call =
           new FailingCall(engine.context().device, function, VK_ERROR_OUT_OF_HOST_MEMORY)) {

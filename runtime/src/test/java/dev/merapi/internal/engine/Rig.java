@@ -18,7 +18,7 @@ public final class Rig {
   private Rig() {}
 
   static Engine engine() {
-    return Collections.max(Engine.all(), Comparator.comparingInt(Engine::rank));
+    return Collections.max(Engines.all(), Comparator.comparingInt(Engine::rank));
   }
 
   /** An engine of its own on the same device, with at most this much memory. */
