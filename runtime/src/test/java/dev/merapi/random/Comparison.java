@@ -6,6 +6,7 @@ import dev.merapi.GpuException;
 import dev.merapi.translator.Feature;
 import dev.merapi.translator.Target;
 import dev.merapi.translator.TranslationException;
+import dev.merapi.translator.TranslationObserver;
 import dev.merapi.translator.frontend.Frontend;
 import dev.merapi.translator.input.ClassOracle;
 import dev.merapi.translator.input.ClassSource;
@@ -13,7 +14,7 @@ import dev.merapi.translator.input.KernelSource;
 import dev.merapi.translator.input.MethodName;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Verifier;
-import dev.merapi.translator.passes.Passes;
+import dev.merapi.translator.passes.Pipeline;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
 import java.util.Arrays;
@@ -78,7 +79,7 @@ final class Comparison {
     Function after;
     try {
       before = Verifier.verify(read());
-      after = Verifier.verify(Passes.run(before, Target.BASELINE));
+      after = Verifier.verify(Pipeline.run(before, Target.BASELINE, TranslationObserver.NONE));
     } catch (RuntimeException | AssertionError e) {
       String kind =
           e instanceof TranslationException refusal

@@ -3,7 +3,8 @@ package dev.merapi.random;
 import dev.merapi.Device;
 import dev.merapi.Gpu;
 import dev.merapi.translator.Target;
-import dev.merapi.translator.passes.Passes;
+import dev.merapi.translator.TranslationObserver;
+import dev.merapi.translator.passes.Pipeline;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -101,7 +102,11 @@ public final class RandomPrograms {
 
   private static void show(long seed) throws ReflectiveOperationException {
     System.out.println(Source.program(Comparison.name(seed), Programs.generate(seed)));
-    System.out.println(Passes.run(new Comparison(compile(seed, 1), seed).read(), Target.BASELINE));
+    System.out.println(
+        Pipeline.run(
+            new Comparison(compile(seed, 1), seed).read(),
+            Target.BASELINE,
+            TranslationObserver.NONE));
   }
 
   /** Takes every simplification that keeps the same kind of mismatch, and reports what is left. */

@@ -1,12 +1,9 @@
 package dev.merapi.translator;
 
 import dev.merapi.translator.frontend.Frontend;
-import dev.merapi.translator.grid.LowerGrids;
 import dev.merapi.translator.input.KernelSource;
 import dev.merapi.translator.ir.Function;
-import dev.merapi.translator.ir.Instruction;
-import dev.merapi.translator.passes.BoundLocalArrays;
-import dev.merapi.translator.passes.Passes;
+import dev.merapi.translator.passes.Pipeline;
 import dev.merapi.translator.program.Program;
 import dev.merapi.translator.program.Shader;
 import dev.merapi.translator.schedule.Scheduler;
@@ -19,8 +16,6 @@ import java.util.concurrent.CopyOnWriteArrayList;
 
 /** The whole way from class files to a program. */
 public final class Translator {
-  /** Each is a shader for the driver to compile, in ten milliseconds or more. */
-  private static final int MAX_PARALLEL_LOOPS = 2048;
 
   /** Variants with more words of SPIR-V than this, in all, are stored unbuilt. */
   private static final int MOST_STORED_WORDS = 48 << 10;
@@ -88,9 +83,7 @@ public final class Translator {
       throw new TranslationException(
           Diagnostic.NO_PARALLEL_LOOP, read.function().body().instructions().get(0).position());
     }
-    Function canonical = LowerGrids.apply(Passes.run(read.function(), target, observer));
-    limitParallelLoops(canonical);
-    canonical = BoundLocalArrays.apply(canonical);
+    Function canonical = Pipeline.run(read.function(), target, observer);
     observer.stage("simplified", canonical);
     Function scheduled = Scheduler.run(canonical, target, DeviceModel.H100, observer);
     if (!defers) {
@@ -98,18 +91,5 @@ public final class Translator {
     }
     observer.stage("scheduled", scheduled);
     return Outliner.outline(scheduled, target, read.assumptions(), read.classHashes());
-  }
-
-  private static void limitParallelLoops(Function kernel) {
-    int count = 0;
-    for (Instruction instruction : kernel.body().flatten()) {
-      if (instruction.isParallel() && ++count > MAX_PARALLEL_LOOPS) {
-        throw new TranslationException(
-            Diagnostic.TOO_LARGE,
-            instruction.position(),
-            MAX_PARALLEL_LOOPS,
-            "parallel loops and grids");
-      }
-    }
   }
 }

@@ -35,10 +35,10 @@ final class Allocations {
   static final Fault NEGATIVE_SIZE =
       new Fault("java.lang.NegativeArraySizeException", String.valueOf(Fault.ARGUMENT), "I");
 
-  private final Machine machine;
+  private final HeapMachine machine;
   private final Set<Long> localLengths = new HashSet<>();
 
-  Allocations(Machine machine) {
+  Allocations(HeapMachine machine) {
     this.machine = machine;
   }
 
@@ -116,7 +116,7 @@ final class Allocations {
       Member constructor = new Member(className, "<init>", '(' + "I".repeat(lengths.size()) + ")V");
       Value array =
           machine.builder.emit(Opcode.NEW_OBJECT, constructor, type, lengths.toArray(new Value[0]));
-      return machine.host.value(array, className, HostHeap.NEW_ARRAY);
+      return machine.host.value(array, className, JavaValue.HostObject.NEW_ARRAY);
     }
     if (!length.isConstant() || length.bits() > MAX_WITHOUT_MEMORY) {
       throw new Refusal(

@@ -16,10 +16,10 @@ import java.util.List;
  * that makes arrays. An array of arrays also carries a table of numbers for each level of its rows.
  */
 final class ArrayIdentities {
-  private final Machine machine;
+  private final HeapMachine machine;
   private int lastMade;
 
-  ArrayIdentities(Machine machine) {
+  ArrayIdentities(HeapMachine machine) {
     this.machine = machine;
   }
 

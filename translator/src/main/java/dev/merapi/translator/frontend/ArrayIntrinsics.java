@@ -30,12 +30,12 @@ final class ArrayIntrinsics {
   private static final int MAX_TERMS = 16;
   private static final Value ZERO = Value.of(0);
 
-  private final Machine machine;
+  private final BytecodeMachine machine;
   private final Builder builder;
   private final Elements elements;
   private final ArrayMoves moves;
 
-  private ArrayIntrinsics(Machine machine) {
+  private ArrayIntrinsics(BytecodeMachine machine) {
     this.machine = machine;
     this.builder = machine.builder;
     this.elements = machine.elements;

@@ -15,11 +15,11 @@ import java.util.function.Consumer;
 final class ArrayMoves {
   private static final Value ZERO = Value.of(0);
 
-  private final Machine machine;
+  private final BytecodeMachine machine;
   private final Builder builder;
   private final Elements elements;
 
-  ArrayMoves(Machine machine) {
+  ArrayMoves(BytecodeMachine machine) {
     this.machine = machine;
     this.builder = machine.builder;
     this.elements = machine.elements;
@@ -99,7 +99,7 @@ final class ArrayMoves {
     }
     if (most == Integer.MAX_VALUE) {
       boolean parallel = independent && machine.deviceDepth == 0;
-      machine.loops.count(from, to, parallel ? LoopMark.DISJOINT : LoopMark.SERIAL, step);
+      RangeLoop.build(machine, from, to, parallel ? LoopMark.DISJOINT : LoopMark.SERIAL, step);
       return;
     }
     // An array in variables is best indexed by constants.

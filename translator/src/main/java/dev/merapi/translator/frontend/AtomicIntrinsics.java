@@ -45,7 +45,7 @@ final class AtomicIntrinsics {
   }
 
   private static JavaValue update(CallSite call, AtomicOperation operation) {
-    Machine machine = call.machine();
+    BytecodeMachine machine = call.machine();
     Value index = call.value(1);
     List<Value> values = JavaValue.values(call.arguments().subList(2, call.arguments().size()));
     return machine.references.access(

@@ -15,9 +15,10 @@ final class Bootstraps {
   private Bootstraps() {}
 
   /** Gives the result of a call site. */
-  static JavaValue link(Machine machine, InvokeDynamicInsnNode site, List<JavaValue> arguments) {
+  static JavaValue link(
+      BytecodeMachine machine, InvokeDynamicInsnNode site, List<JavaValue> arguments) {
     return switch (site.bsm.getOwner()) {
-      case Lambdas.FACTORY -> Lambdas.create(site, arguments);
+      case LambdaSites.FACTORY -> LambdaSites.create(site, arguments);
       case "java/lang/invoke/StringConcatFactory" -> machine.messages.concatenate(site, arguments);
       case "java/lang/runtime/ObjectMethods" -> machine.records.objectMethod(site.name, arguments);
       case "java/lang/runtime/SwitchBootstraps" ->
@@ -34,7 +35,7 @@ final class Bootstraps {
 
   /** The index of the first label of a pattern switch, from {@code start} on, that matches. */
   private static JavaValue firstCase(
-      Machine machine, InvokeDynamicInsnNode site, JavaValue target, Value start) {
+      BytecodeMachine machine, InvokeDynamicInsnNode site, JavaValue target, Value start) {
     Builder builder = machine.builder;
     Value found = Value.of(site.bsmArgs.length);
     for (int i = site.bsmArgs.length - 1; i >= 0; i--) {
@@ -45,7 +46,7 @@ final class Bootstraps {
     return new Primitive(found);
   }
 
-  private static Value matches(Machine machine, JavaValue target, Object label) {
+  private static Value matches(BytecodeMachine machine, JavaValue target, Object label) {
     if (label instanceof org.objectweb.asm.Type type && !(target instanceof Primitive)) {
       return machine.references.isInstance(target, type.getInternalName());
     } else if (label instanceof String name && target instanceof EnumConstant constant) {
@@ -70,7 +71,7 @@ final class Bootstraps {
                           machine.enums.constant(owner, name))),
               () -> new Primitive(Value.FALSE)));
     } else if (label instanceof Integer number && Descriptors.unboxed(target.className()) != null) {
-      Value key = JavaValue.valueOf(machine.lambdas.unbox(target, "I"));
+      Value key = JavaValue.valueOf(machine.boxes.unbox(target, "I"));
       return machine.builder.eq(key, Value.of(number.intValue()));
     }
     throw new Refusal(Diagnostic.UNSUPPORTED, "this kind of case label");

@@ -62,7 +62,7 @@ final class Bundle {
   /** The root of a host's object follows from its path, and must stay what the prologue knows. */
   private static List<JavaValue> variableParts(Composite value) {
     return value instanceof HostObject object
-            && object.path().parameter() != HostHeap.NEW_ARRAY.parameter()
+            && object.path().parameter() != HostObject.NEW_ARRAY.parameter()
         ? JavaValue.primitives(object.indices())
         : value.parts();
   }

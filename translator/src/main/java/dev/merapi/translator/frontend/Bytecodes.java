@@ -1,20 +1,16 @@
 package dev.merapi.translator.frontend;
 
 import dev.merapi.translator.Diagnostic;
-import dev.merapi.translator.frontend.JavaValue.Null;
 import dev.merapi.translator.frontend.JavaValue.Primitive;
-import dev.merapi.translator.frontend.JavaValue.Text;
 import dev.merapi.translator.input.MethodName;
 import dev.merapi.translator.ir.Value;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.IincInsnNode;
 import org.objectweb.asm.tree.IntInsnNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
-import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MultiANewArrayInsnNode;
 import org.objectweb.asm.tree.TypeInsnNode;
@@ -25,9 +21,9 @@ final class Bytecodes {
   /** The element types of NEWARRAY, from T_BOOLEAN on. */
   private static final String ARRAY_TYPES = "ZCFDBSIJ";
 
-  private final Machine machine;
+  private final BytecodeMachine machine;
 
-  Bytecodes(Machine machine) {
+  Bytecodes(BytecodeMachine machine) {
     this.machine = machine;
   }
 
@@ -43,7 +39,7 @@ final class Bytecodes {
       Value old = JavaValue.valueOf(machine.state.local(increment.var));
       machine.state.locals[increment.var] = new Primitive(machine.builder.add(old, increment.incr));
     } else if (opcode <= Opcodes.LDC) {
-      machine.push(constant(node));
+      machine.push(Constants.of(node));
     } else if (opcode <= Opcodes.SALOAD) {
       Value index = machine.popValue();
       machine.push(machine.elements.load(machine.pop(), index));
@@ -123,52 +119,6 @@ final class Bytecodes {
       default ->
           Operators.asInt(machine.builder, machine.references.isInstance(machine.pop(), node.desc));
     };
-  }
-
-  private static JavaValue constant(AbstractInsnNode node) {
-    int opcode = node.getOpcode();
-    if (node instanceof LdcInsnNode load) {
-      return constant(load.cst);
-    } else if (node instanceof IntInsnNode push) {
-      return constant(push.operand);
-    } else if (opcode == Opcodes.ACONST_NULL) {
-      return Null.NULL;
-    } else if (opcode <= Opcodes.ICONST_5) {
-      return constant(opcode - Opcodes.ICONST_0);
-    } else if (opcode <= Opcodes.LCONST_1) {
-      return constant((long) opcode - Opcodes.LCONST_0);
-    } else if (opcode <= Opcodes.FCONST_2) {
-      return constant((float) (opcode - Opcodes.FCONST_0));
-    }
-    return constant((double) (opcode - Opcodes.DCONST_0));
-  }
-
-  /** An entry of a constant pool. */
-  static JavaValue constant(Object constant) {
-    if (constant instanceof Integer number) {
-      return new Primitive(Value.of(number.intValue()));
-    } else if (constant instanceof Long number) {
-      return new Primitive(Value.of(number.longValue()));
-    } else if (constant instanceof Float number) {
-      return new Primitive(Value.of(number.floatValue()));
-    } else if (constant instanceof Double number) {
-      return new Primitive(Value.of(number.doubleValue()));
-    } else if (constant instanceof String text) {
-      return new Text(text);
-    } else if (constant instanceof org.objectweb.asm.Type type) {
-      return References.classLiteral(type.getInternalName());
-    }
-    throw new Refusal(Diagnostic.UNSUPPORTED, "a method handle or a computed constant");
-  }
-
-  /** The int that an instruction pushes, if it pushes a constant one. */
-  static @Nullable Integer pushedInt(AbstractInsnNode node) {
-    int opcode = node.getOpcode();
-    return opcode >= Opcodes.ICONST_M1
-            && opcode <= Opcodes.SIPUSH
-            && constant(node) instanceof Primitive number
-        ? (int) number.value().bits()
-        : null;
   }
 
   private void shuffle(int opcode) {

@@ -27,18 +27,18 @@ final class Calls {
   /** A method that is active more often than this is blamed if the translation hits a limit. */
   private static final int USUAL_REENTRY = 2;
 
-  private final Machine machine;
+  private final BytecodeMachine machine;
 
   /** The first call of itself by the last method that went past {@link #USUAL_REENTRY}. */
   private @Nullable Activation recursion;
 
-  Calls(Machine machine) {
+  Calls(BytecodeMachine machine) {
     this.machine = machine;
   }
 
   /** Makes a call as an invoke instruction would. The arguments start with any receiver. */
   JavaValue invoke(int opcode, MethodName name, List<JavaValue> arguments) {
-    JavaValue expanded = Intrinsics.expand(new CallSite(machine, name, arguments));
+    JavaValue expanded = machine.intrinsics.expand(new CallSite(machine, name, arguments));
     if (expanded != null) {
       return expanded;
     }
@@ -57,7 +57,8 @@ final class Calls {
   private JavaValue invokeOn(JavaValue receiver, MethodName name, List<JavaValue> original) {
     List<JavaValue> arguments = new ArrayList<>(original);
     arguments.set(0, receiver);
-    JavaValue expanded = Intrinsics.expandOnReceiver(new CallSite(machine, name, arguments));
+    JavaValue expanded =
+        machine.intrinsics.expandOnReceiver(new CallSite(machine, name, arguments));
     if (expanded != null) {
       return expanded;
     }
@@ -94,14 +95,16 @@ final class Calls {
     if (ofException != null) {
       return ofException;
     } else if (!method.owner.name.equals(named.owner())) {
-      JavaValue expanded = Intrinsics.expand(new CallSite(machine, method.methodName(), arguments));
+      JavaValue expanded =
+          machine.intrinsics.expand(new CallSite(machine, method.methodName(), arguments));
       if (expanded != null) {
         return expanded;
       }
       PlatformLibrary.refuseIfExcluded(machine, method.owner.name, method.name);
     }
     // A grid kernel that is called, and not launched, is a helper.
-    boolean isKernel = method.kernel != null && !method.descriptor.startsWith(Launches.GRID_FIRST);
+    boolean isKernel =
+        method.kernel != null && !method.descriptor.startsWith(GridLaunch.GRID_FIRST);
     return machine.helpers.call(
         method, arguments, isKernel ? Activation.Options.of(method.kernel) : machine.options());
   }

@@ -62,7 +62,7 @@ final class ClassPool {
 
   /** The kernel's loader need not see the translator's own classes. */
   private ClassSource sourceOf(String name) {
-    return name.startsWith(Substitutes.PACKAGE)
+    return name.startsWith(JavaClass.SUBSTITUTES)
         ? ClassSource.of(ClassPool.class.getClassLoader())
         : source;
   }

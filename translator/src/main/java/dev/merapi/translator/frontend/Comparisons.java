@@ -15,7 +15,7 @@ final class Comparisons {
   private Comparisons() {}
 
   /** Pops the operands of a jump, and gives whether it is taken. */
-  static Value test(Machine machine, Condition.Test test) {
+  static Value test(BytecodeMachine machine, Condition.Test test) {
     Builder builder = machine.builder;
     int opcode = test.opcode();
     if (opcode >= Opcodes.IFNULL) {
@@ -52,16 +52,6 @@ final class Comparisons {
 
   private static Value atMost(Builder builder, Value a, Value b, boolean orUnordered) {
     return orUnordered ? builder.not(builder.lt(b, a)) : builder.le(a, b);
-  }
-
-  /** The -1, 0 or 1 of a comparison that no jump follows. */
-  static Value sign(Builder builder, int opcode, Value a, Value b) {
-    boolean nanIsGreater = opcode == Opcodes.FCMPG || opcode == Opcodes.DCMPG;
-    int unordered = nanIsGreater ? 1 : -1;
-    return builder.select(
-        nanIsGreater ? builder.lt(a, b) : builder.lt(b, a),
-        Value.of(-unordered),
-        builder.select(builder.eq(a, b), Value.of(0), Value.of(unordered)));
   }
 
   /** The -1, 0 or 1 of {@code Integer.compare}, in the form that a {@link #test} sees through. */

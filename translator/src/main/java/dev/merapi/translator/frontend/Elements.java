@@ -16,9 +16,9 @@ import java.util.List;
 
 /** Reads and writes the elements of every kind of array, with Java's checks. */
 final class Elements {
-  private final Machine machine;
+  private final HeapMachine machine;
 
-  Elements(Machine machine) {
+  Elements(HeapMachine machine) {
     this.machine = machine;
   }
 

@@ -24,10 +24,10 @@ final class Enums {
   /** A constant, and its class, which is its own if it has a body. */
   private record Constant(String name, String className) {}
 
-  private final Machine machine;
+  private final HeapMachine machine;
   private final Map<String, List<Constant>> constants = new HashMap<>();
 
-  Enums(Machine machine) {
+  Enums(HeapMachine machine) {
     this.machine = machine;
   }
 
@@ -83,7 +83,7 @@ final class Enums {
     List<JavaValue> functions = new ArrayList<>();
     for (Constant each : constants(constant.className())) {
       JavaField holder = machine.classes.field(constant.className(), each.name);
-      JavaValue function = machine.initialisers.function(holder, field);
+      JavaValue function = machine.initialFunction(holder, field);
       if (function == null) {
         return machine.host.get(onHost(constant), field);
       }
@@ -114,7 +114,7 @@ final class Enums {
   }
 
   /** Expands a method of Enum. */
-  @Nullable JavaValue expand(CallSite call, EnumConstant constant) {
+  @Nullable JavaValue expand(MethodCall call, EnumConstant constant) {
     return switch (call.name() + call.descriptor()) {
       case "ordinal()I" -> new Primitive(constant.ordinal());
       case "name()Ljava/lang/String;" -> name(constant);
@@ -130,11 +130,9 @@ final class Enums {
     };
   }
 
-  private JavaValue describe(String type, CallSite call, EnumConstant constant) {
+  private JavaValue describe(String type, MethodCall call, EnumConstant constant) {
     JavaMethod method = machine.classes.method(type, call.name(), call.descriptor());
-    return method.owner.isPlatform
-        ? name(constant)
-        : machine.calls.inline(method, call.arguments(), machine.options());
+    return method.owner.isPlatform ? name(constant) : machine.inline(method, call.arguments());
   }
 
   private JavaValue name(EnumConstant constant) {
@@ -144,7 +142,7 @@ final class Enums {
   }
 
   /** Expands the static methods that compilers write for enums. */
-  @Nullable JavaValue expandStatic(CallSite call) {
+  @Nullable JavaValue expandStatic(MethodCall call) {
     String owner = call.method().owner();
     if (call.name().startsWith("$SWITCH_TABLE$")) {
       return switchTable(owner, call.name(), call.descriptor(), call.name());
@@ -171,7 +169,7 @@ final class Enums {
       if (code.opcode(index + 3) == Opcodes.IASTORE
           && code.at(index) instanceof FieldInsnNode constant
           && !(code.at(index - 1) instanceof FieldInsnNode other && !other.name.equals(table))) {
-        cases.put(ordinal(constant.owner, constant.name), Bytecodes.pushedInt(code.at(index + 2)));
+        cases.put(ordinal(constant.owner, constant.name), Constants.pushedInt(code.at(index + 2)));
       }
     }
     return new Opaque("[I", cases);

@@ -31,9 +31,9 @@ final class Exceptions {
     }
   }
 
-  private final Machine machine;
+  private final HeapMachine machine;
 
-  Exceptions(Machine machine) {
+  Exceptions(HeapMachine machine) {
     this.machine = machine;
   }
 
@@ -63,7 +63,7 @@ final class Exceptions {
   }
 
   /** Expands a method of Throwable. Causes and suppressed exceptions are dropped. */
-  @Nullable JavaValue expand(CallSite call) {
+  @Nullable JavaValue expand(MethodCall call) {
     if (call.arguments().isEmpty() || !(call.argument(0) instanceof Mutable exception)) {
       return null;
     }

@@ -26,7 +26,7 @@ final class Explanations {
   private Explanations() {}
 
   /** The fault of the current instruction on a null reference. */
-  static Fault nullPointer(Machine machine, JavaValue reference) {
+  static Fault nullPointer(HeapMachine machine, JavaValue reference) {
     State state = machine.state;
     Code code = state.activation.method().code();
     String action = state.index < code.size() ? action(code.at(state.index)) : null;
@@ -83,7 +83,7 @@ final class Explanations {
   }
 
   /** The fault of a cast of one object to a class. */
-  static Fault badCast(Machine machine, JavaValue object, String type) {
+  static Fault badCast(HeapMachine machine, JavaValue object, String type) {
     String name = exactClass(machine, object);
     String subject = name == null ? "an object of another class" : "class " + name;
     return new Fault(
@@ -97,7 +97,7 @@ final class Explanations {
     return new Fault("java.lang.ArrayStoreException", className.replace('/', '.'), "");
   }
 
-  private static @Nullable String exactClass(Machine machine, JavaValue object) {
+  private static @Nullable String exactClass(HeapMachine machine, JavaValue object) {
     boolean unknown =
         object instanceof Choice
             || (object instanceof HostObject hosted && !machine.hostClasses.isExact(hosted));

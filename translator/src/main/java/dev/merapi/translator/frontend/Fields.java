@@ -12,9 +12,9 @@ import org.objectweb.asm.Opcodes;
 
 /** Reads and writes the fields of objects and classes. */
 final class Fields {
-  private final Machine machine;
+  private final HeapMachine machine;
 
-  Fields(Machine machine) {
+  Fields(HeapMachine machine) {
     this.machine = machine;
   }
 
@@ -57,7 +57,7 @@ final class Fields {
   }
 
   JavaValue getStatic(String owner, String name) {
-    JavaValue stream = PrintIntrinsics.stream(owner, name);
+    JavaValue stream = PlatformLibrary.standardStream(owner, name);
     if (stream != null) {
       return stream;
     }
@@ -65,7 +65,7 @@ final class Fields {
     PlatformLibrary.refuseIfExcluded(machine, owner, name);
     JavaField field = machine.classes.field(owner, name);
     if (field.constant != null) {
-      return Bytecodes.constant(field.constant);
+      return Constants.of(field.constant);
     } else if (field.has(Opcodes.ACC_ENUM)) {
       return machine.enums.constant(field.owner.name, name);
     } else if (name.startsWith("$SwitchMap$")) {
@@ -75,13 +75,13 @@ final class Fields {
       // The JDK's own tracing and assertions are off in a kernel.
       return new Primitive(Value.of(name.equals("jfrTracing") ? 0 : 1));
     } else if (field.owner.name.equals("java/lang/Boolean") && !name.equals("TYPE")) {
-      return ObjectIntrinsics.box(new Primitive(Value.of(name.equals("TRUE") ? 1 : 0)), "Z");
+      return Boxes.box(new Primitive(Value.of(name.equals("TRUE") ? 1 : 0)), "Z");
     } else if (field.owner.name.startsWith("java/util/Optional") && name.equals("EMPTY")) {
       // The JDK's fields are closed to reflection, but this one's are all zero.
       return new Frozen(
           field.owner.name, machine.allocations.initialFields(field.owner.name), null);
     }
-    JavaValue lambda = machine.initialisers.function(field);
+    JavaValue lambda = machine.initialFunction(field);
     return lambda != null ? lambda : machine.host.getStatic(field);
   }
 

@@ -11,6 +11,9 @@ import java.util.Set;
  * knowledge from the start.
  */
 final class Findings {
+  /** The variable that holds an array which a loop keeps, and the array's class. */
+  record Holder(int slot, String className) {}
+
   /** The fields that the kernel stores. */
   final Set<String> written = new HashSet<>();
 
@@ -62,8 +65,11 @@ final class Findings {
   /** Those of them whose iterations have turned out not to be few and certain. */
   final Set<Loop> notUnrollable = new HashSet<>();
 
-  /** The loops that need a {@link KeptArray}, and those of them that it turns out not to serve. */
-  final Map<Loop, KeptArray.Holder> buffered = new HashMap<>();
+  /**
+   * The loops that need a buffer for an array that they keep, and those of them that it turns out
+   * not to serve.
+   */
+  final Map<Loop, Holder> buffered = new HashMap<>();
 
   final Set<Loop> unbuffered = new HashSet<>();
 

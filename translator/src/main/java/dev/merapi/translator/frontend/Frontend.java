@@ -109,9 +109,16 @@ public final class Frontend {
             declared.fastMath() || source.fastMath(), declared.checked() && !source.unchecked());
     Activation launch = new Activation(entry, options, null, null, Set.of());
     State start = new State(launch, 0, new LinkedHashMap<>());
-    Machine machine =
-        new Machine(
-            classes, target, source.oracle(), new Prologue(parameters), findings, budget, start);
+    BytecodeMachine machine =
+        new BytecodeMachine(
+            classes,
+            target,
+            source.oracle(),
+            new Prologue(parameters),
+            findings,
+            budget,
+            start,
+            new Intrinsics());
     try {
       machine.builder.at(launch.position(entry.code().line(0)));
       Function function = new Finisher(machine).run(draft(machine, entry, parameters));
@@ -132,7 +139,7 @@ public final class Frontend {
     return !body.contains(Opcode.RETURN) && !code.get(code.size() - 1).opcode().isLoop();
   }
 
-  private Function draft(Machine machine, JavaMethod entry, List<Value> parameters) {
+  private Function draft(BytecodeMachine machine, JavaMethod entry, List<Value> parameters) {
     Builder builder = machine.builder;
     List<String> operands = entry.operands();
     String descriptor = Descriptors.result(entry.descriptor);
@@ -167,7 +174,7 @@ public final class Frontend {
   }
 
   /** Places a refusal. One from inside a standard library is reported at the user's call of it. */
-  private static TranslationException locate(Refusal refusal, Machine machine) {
+  private static TranslationException locate(Refusal refusal, BytecodeMachine machine) {
     Activation activation = machine.state.activation;
     TranslationException recursion =
         refusal.diagnostic == Diagnostic.TOO_COMPLEX || refusal.diagnostic == Diagnostic.TOO_DEEP

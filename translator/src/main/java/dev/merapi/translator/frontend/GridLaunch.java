@@ -31,6 +31,9 @@ import org.objectweb.asm.Opcodes;
  * Translates one launch of a grid kernel into a DISPATCH, and is what its intrinsics know of it.
  */
 final class GridLaunch {
+  /** How the descriptor of a grid kernel starts. */
+  static final String GRID_FIRST = "(Ldev/merapi/kernel/Grid;";
+
   static final String GRID = "dev/merapi/kernel/Grid";
   private static final String SIZES = GRID + "$Launch";
   private static final String SIZE_DESCRIPTOR = "(L" + GRID + ";II)I";
@@ -53,12 +56,12 @@ final class GridLaunch {
   /** Whether the kernel has asked for a constant, which a shared helper would not see as one. */
   boolean specializes;
 
-  private final Machine machine;
+  private final BytecodeMachine machine;
   private final int requiredSubgroupSize;
   private boolean usesSubgroups;
   private boolean usesMatrices;
 
-  private GridLaunch(Machine machine, int requiredSubgroupSize) {
+  private GridLaunch(BytecodeMachine machine, int requiredSubgroupSize) {
     this.machine = machine;
     this.requiredSubgroupSize = requiredSubgroupSize;
   }
@@ -81,7 +84,10 @@ final class GridLaunch {
 
   /** Launches a method if it is given a marked grid, and says whether it was. */
   static boolean launchIfMarked(
-      Machine machine, JavaMethod method, List<JavaValue> arguments, Activation.Options options) {
+      BytecodeMachine machine,
+      JavaMethod method,
+      List<JavaValue> arguments,
+      Activation.Options options) {
     for (int index = 0; index < arguments.size(); index++) {
       if (arguments.get(index) instanceof Opaque marked
           && marked.content() instanceof Launched launched
@@ -110,7 +116,7 @@ final class GridLaunch {
    * The annotation's size is a constant, so it gets a dispatch apart from the sizes of a launch.
    */
   private static void launch(
-      Machine machine, JavaMethod method, JavaValue grid, Consumer<JavaValue> body) {
+      BytecodeMachine machine, JavaMethod method, JavaValue grid, Consumer<JavaValue> body) {
     Map<String, Object> declared = method.kernel == null ? Map.of() : method.kernel;
     List<?> annotated =
         (List<?>) declared.getOrDefault("localSize", List.of(Kernel.DEFAULT_LOCAL_SIZE));
@@ -214,7 +220,7 @@ final class GridLaunch {
    * Ties the program to the target's matrix hardware, even if it goes on to use none. Shaders are
    * what carry requirements, so this adds one that never runs.
    */
-  static void dependOnMatrixHardware(Machine machine) {
+  static void dependOnMatrixHardware(BytecodeMachine machine) {
     Builder builder = machine.builder;
     Subgroups subgroups = machine.target.subgroups();
     Value none = Value.of(0);
@@ -238,7 +244,7 @@ final class GridLaunch {
   }
 
   /** The launch whose kernel is being translated. */
-  static GridLaunch of(Machine machine) {
+  static GridLaunch of(BytecodeMachine machine) {
     if (machine.grid == null) {
       throw new Refusal(Diagnostic.OUTSIDE_GRID);
     }

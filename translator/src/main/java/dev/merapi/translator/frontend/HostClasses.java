@@ -24,14 +24,14 @@ import org.objectweb.asm.Opcodes;
 final class HostClasses {
   final HostLambdas lambdas;
 
-  private final Machine machine;
+  private final HeapMachine machine;
   private final ClassOracle oracle;
   private final Map<String, Assumption> assumptions = new LinkedHashMap<>();
 
   /** The objects inside a {@link #dispatch}, whose class is thus their very own. */
   private final Set<HostObject> exact = Collections.newSetFromMap(new IdentityHashMap<>());
 
-  HostClasses(Machine machine, ClassOracle oracle) {
+  HostClasses(HeapMachine machine, ClassOracle oracle) {
     this.machine = machine;
     this.oracle = oracle;
     this.lambdas = new HostLambdas(machine.classes);

@@ -23,12 +23,10 @@ import org.jspecify.annotations.Nullable;
  * the host. A field of an array's elements is a {@link Column}, which the device can index.
  */
 final class HostHeap {
-  /** The path of an array that the kernel made, which no launch can be asked about. */
-  static final AccessPath NEW_ARRAY = AccessPath.ofParameter(Integer.MAX_VALUE);
 
-  private final Machine machine;
+  private final HeapMachine machine;
 
-  HostHeap(Machine machine) {
+  HostHeap(HeapMachine machine) {
     this.machine = machine;
   }
 
@@ -192,7 +190,7 @@ final class HostHeap {
   }
 
   private static void refuseIfHidden(JavaField field) {
-    if (field.owner.isPlatform && !field.owner.name.startsWith(Substitutes.PACKAGE)) {
+    if (field.owner.isPlatform && !field.owner.name.startsWith(JavaClass.SUBSTITUTES)) {
       throw new Refusal(Diagnostic.UNSUPPORTED, field);
     }
   }

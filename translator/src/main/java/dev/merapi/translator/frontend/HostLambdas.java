@@ -44,7 +44,7 @@ final class HostLambdas {
       origins.put(lambda.implementation().toString(), origin);
       return new Lambda(
           lambda.functionalInterface(),
-          List.of(Lambdas.SERIALIZABLE),
+          List.of(LambdaSites.SERIALIZABLE),
           lambda.kind(),
           lambda.implementation(),
           List.of());
@@ -70,13 +70,13 @@ final class HostLambdas {
   List<String> markers(Lambda lambda) {
     String origin = origins.get(lambda.implementation().toString());
     JavaClass source = origin == null ? null : classes.find(origin);
-    if (source != null && lambda.markers().equals(List.of(Lambdas.SERIALIZABLE))) {
+    if (source != null && lambda.markers().equals(List.of(LambdaSites.SERIALIZABLE))) {
       for (JavaMethod method : source.methods()) {
         for (AbstractInsnNode node : method.node().instructions) {
           Lambda written = madeBy(node, null);
           if (written != null
               && written.className().equals(lambda.className())
-              && written.markers().contains(Lambdas.SERIALIZABLE)
+              && written.markers().contains(LambdaSites.SERIALIZABLE)
               && written.implementation().equals(lambda.implementation())) {
             return written.markers();
           }
@@ -103,9 +103,9 @@ final class HostLambdas {
 
   private static @Nullable Lambda madeBy(AbstractInsnNode node, @Nullable String factory) {
     return node instanceof InvokeDynamicInsnNode site
-            && site.bsm.getOwner().equals(Lambdas.FACTORY)
+            && site.bsm.getOwner().equals(LambdaSites.FACTORY)
             && (factory == null || site.desc.equals(factory))
-        ? Lambdas.create(site, List.of())
+        ? LambdaSites.create(site, List.of())
         : null;
   }
 

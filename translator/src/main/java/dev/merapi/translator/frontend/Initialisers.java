@@ -19,9 +19,9 @@ import org.objectweb.asm.tree.JumpInsnNode;
  * that makes them. The objects in those fields would not tell their code.
  */
 final class Initialisers {
-  private final Machine machine;
+  private final BytecodeMachine machine;
 
-  Initialisers(Machine machine) {
+  Initialisers(BytecodeMachine machine) {
     this.machine = machine;
   }
 

@@ -1,25 +1,17 @@
 package dev.merapi.translator.frontend;
 
 import dev.merapi.translator.frontend.JavaValue.Array;
-import dev.merapi.translator.frontend.JavaValue.Choice;
 import dev.merapi.translator.frontend.JavaValue.EnumConstant;
-import dev.merapi.translator.frontend.JavaValue.Null;
 import dev.merapi.translator.frontend.JavaValue.Text;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The methods that are not inlined from their class files, because the IR says them better or they
- * have no code. Each family has a file of its own with an {@code expand} method. That gives the
- * result ({@link Null#NULL} for a void method), or null to leave the call to be inlined.
+ * have no code. Each family has a file of its own with an {@code expand} method.
  */
-final class Intrinsics {
-  private Intrinsics() {}
-
-  /**
-   * Expands a call by the class that it names, and again by the class that declares the method. A
-   * receiver may at first still be null or a {@link Choice}: see {@link References#access}.
-   */
-  static @Nullable JavaValue expand(CallSite call) {
+final class Intrinsics implements CallExpander {
+  @Override
+  public @Nullable JavaValue expand(CallSite call) {
     JavaValue box = ObjectIntrinsics.box(call);
     if (box != null) {
       return box;
@@ -46,9 +38,9 @@ final class Intrinsics {
       case "java/util/Collections" -> Substitutes.inline(call, "JdkCollections", call.descriptor());
       case "dev/merapi/translator/library/Hardware" -> HardwareIntrinsics.expand(call);
       case "java/lang/reflect/Array" -> Substitutes.expandReflection(call);
-      case PrintIntrinsics.STREAM -> PrintIntrinsics.expand(call);
+      case PlatformLibrary.PRINT_STREAM -> PrintIntrinsics.expand(call);
 
-      case "java/util/concurrent/atomic/AtomicLong" -> PlatformLibrary.expandAtomicLong(call);
+      case "java/util/concurrent/atomic/AtomicLong" -> ObjectIntrinsics.expandAtomicLong(call);
       case "dev/merapi/Gpu" -> Launches.expand(call);
       default ->
           call.method().owner().startsWith(GridIntrinsics.PACKAGE)
@@ -57,8 +49,8 @@ final class Intrinsics {
     };
   }
 
-  /** Expands a virtual call by what its receiver is, which is one object and not null. */
-  static @Nullable JavaValue expandOnReceiver(CallSite call) {
+  @Override
+  public @Nullable JavaValue expandOnReceiver(CallSite call) {
     JavaValue receiver = call.argument(0);
     if (call.name().equals("getClass") && call.arguments().size() == 1) {
       return call.machine().references.classOf(receiver);

@@ -17,6 +17,9 @@ import org.objectweb.asm.tree.MethodNode;
 
 /** A class file. Its members are read when first asked for, and a method's code later still. */
 final class JavaClass {
+  /** The package of the Java that stands in for parts of the JDK. */
+  static final String SUBSTITUTES = "dev/merapi/translator/substitutes/";
+
   final String name;
   final @Nullable String superName;
   final List<String> interfaces;
@@ -40,7 +43,7 @@ final class JavaClass {
   }
 
   static boolean isPlatform(String name) {
-    return name.startsWith(Substitutes.PACKAGE)
+    return name.startsWith(SUBSTITUTES)
         || name.startsWith("java/")
         || name.startsWith("jdk/")
         || name.startsWith("sun/");

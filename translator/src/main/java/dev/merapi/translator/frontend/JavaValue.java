@@ -186,6 +186,9 @@ sealed interface JavaValue {
    */
   record HostObject(String className, AccessPath path, Value root, List<Value> indices)
       implements Composite {
+    /** The path of an array that the kernel made, which no launch can be asked about. */
+    static final AccessPath NEW_ARRAY = AccessPath.ofParameter(Integer.MAX_VALUE);
+
     HostObject as(String type) {
       return new HostObject(type, path, root, indices);
     }

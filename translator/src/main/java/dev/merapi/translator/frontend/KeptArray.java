@@ -1,5 +1,6 @@
 package dev.merapi.translator.frontend;
 
+import dev.merapi.translator.frontend.Findings.Holder;
 import dev.merapi.translator.frontend.JavaValue.Array;
 import dev.merapi.translator.frontend.JavaValue.Choice;
 import dev.merapi.translator.frontend.JavaValue.Composite;
@@ -39,22 +40,19 @@ final class KeptArray {
               + ". Make two arrays before the loop, and swap them.",
           "I");
 
-  /** The variable that holds the array, and the array's class. */
-  record Holder(int slot, String className) {}
-
-  private final Machine machine;
+  private final HeapMachine machine;
   private final Loop loop;
   private final Holder holder;
   private final OuterValues outer;
   private final Value buffer;
 
   /** Makes the buffer, just before the loop. */
-  KeptArray(Machine machine, Loop loop, Holder holder) {
+  KeptArray(HeapMachine machine, Loop loop, Holder holder) {
     this.machine = machine;
     this.loop = loop;
     this.holder = holder;
     outer = new OuterValues(machine.state.copy(), machine.prologue);
-    Type type = Descriptors.type(holder.className);
+    Type type = Descriptors.type(holder.className());
     buffer = machine.builder.emit(Opcode.NEW_ARRAY, Allocation.SCRATCH, type, Value.of(CAPACITY));
   }
 
@@ -89,7 +87,7 @@ final class KeptArray {
     state.reachAll(state.activation.held(), objects);
     List<JavaValue> others = new ArrayList<>(state.stack);
     for (int slot = 0; slot < state.locals.length; slot++) {
-      if (slot != holder.slot && loop.header().isLive(slot)) {
+      if (slot != holder.slot() && loop.header().isLive(slot)) {
         others.add(state.local(slot));
       }
     }
@@ -102,8 +100,8 @@ final class KeptArray {
       machine.findings.unbuffered.add(loop);
       throw new Retry();
     }
-    JavaValue kept = machine.control.dispatch(state.local(holder.slot), this::moved);
-    machine.state.locals[holder.slot] = kept;
+    JavaValue kept = machine.control.dispatch(state.local(holder.slot()), this::moved);
+    machine.state.locals[holder.slot()] = kept;
   }
 
   private boolean holdInnerArray(List<JavaValue> values) {
@@ -125,13 +123,14 @@ final class KeptArray {
     if (!(value instanceof Array array)
         || !isInner(array)
         || isView(array)
-        || !array.className().equals(holder.className)) {
+        || !array.className().equals(holder.className())) {
       return value;
     }
     Builder builder = machine.builder;
     Value length = builder.length(array.value());
     builder.check(builder.le(length, Value.of(CAPACITY)), TOO_LONG, length);
-    machine.loops.count(
+    RangeLoop.build(
+        machine,
         Value.of(0),
         length,
         LoopMark.SERIAL,

@@ -7,8 +7,6 @@ import org.objectweb.asm.Opcodes;
 
 /** Launches from inside a kernel, which are calls: all of it runs in the outer launch. */
 final class Launches {
-  /** How the descriptor of a grid kernel starts. */
-  static final String GRID_FIRST = "(Ldev/merapi/kernel/Grid;";
 
   /** The runtime's kernels behind {@code Gpu.forEach}, which have the same descriptors. */
   private static final String LOOPS = "dev/merapi/internal/launch/ForEach";
@@ -18,7 +16,7 @@ final class Launches {
   private Launches() {}
 
   static JavaValue expand(CallSite call) {
-    Machine machine = call.machine();
+    BytecodeMachine machine = call.machine();
     String name = call.name();
     List<JavaValue> arguments = call.arguments();
     if (name.equals("launch")) {
@@ -34,7 +32,7 @@ final class Launches {
     throw new Refusal(Diagnostic.UNSUPPORTED_CALL, "Gpu." + name);
   }
 
-  private static MethodName onlyMethod(Machine machine, String functionalInterface) {
+  private static MethodName onlyMethod(BytecodeMachine machine, String functionalInterface) {
     return machine.classes.get(functionalInterface).methods().iterator().next().methodName();
   }
 }

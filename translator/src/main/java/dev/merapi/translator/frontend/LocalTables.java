@@ -29,10 +29,10 @@ final class LocalTables {
       new Fault(
           Fault.LIMIT, "An array of arrays that device code makes has more than 2^31 elements", "");
 
-  private final Machine machine;
+  private final HeapMachine machine;
   private boolean madeAny;
 
-  LocalTables(Machine machine) {
+  LocalTables(HeapMachine machine) {
     this.machine = machine;
   }
 
@@ -42,7 +42,8 @@ final class LocalTables {
     JavaValue rowStarts = Null.NULL;
     if (machine.findings.exchangesRows && lengths.size() == 2) {
       Array starts = machine.allocations.inMemory("[I", lengths.get(0));
-      machine.loops.count(
+      RangeLoop.build(
+          machine,
           Value.of(0),
           lengths.get(0),
           LoopMark.SERIAL,

@@ -6,19 +6,16 @@ import dev.merapi.translator.frontend.JavaValue.Array;
 import dev.merapi.translator.frontend.JavaValue.Mutable;
 import dev.merapi.translator.frontend.flow.Loop;
 import dev.merapi.translator.frontend.flow.Statement;
-import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.LoopMark;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
-import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Builds loops, and learns from those whose states do not settle. */
@@ -32,10 +29,10 @@ final class Loops {
     void build(Join breaks, Join continues);
   }
 
-  private final Machine machine;
+  private final BytecodeMachine machine;
   private final Map<Loop, Map<Mutable, BitSet>> changingFields = new HashMap<>();
 
-  Loops(Machine machine) {
+  Loops(BytecodeMachine machine) {
     this.machine = machine;
   }
 
@@ -127,7 +124,7 @@ final class Loops {
     for (Array outliving : header.innerLocalArrays()) {
       if (kept == null || !kept.isView(outliving)) {
         tryUnrolling(loop);
-        KeptArray.Holder holder = KeptArray.holder(machine.builder, outliving, arrivals);
+        Findings.Holder holder = KeptArray.holder(machine.builder, outliving, arrivals);
         if (holder != null
             && loop.mark() == LoopMark.SERIAL
             && machine.findings.buffered.putIfAbsent(loop, holder) == null) {
@@ -144,29 +141,5 @@ final class Loops {
     for (int i = 1; i < arrivals.size() && loop.mark() != LoopMark.SERIAL; i++) {
       machine.allocations.noteShared(arrivals.get(0), arrivals.get(i));
     }
-  }
-
-  /** Runs a step, which changes no variable or object, for each index of a range. */
-  void count(Value from, Value to, LoopMark mark, Consumer<Value> step) {
-    Builder builder = machine.builder;
-    State entry = machine.state;
-    Label label = new Label();
-    Value index = Value.parameter(Type.I32);
-    builder.begin(List.of(index));
-    Value more = builder.lt(index, to);
-    Runnable iteration =
-        () -> {
-          step.accept(index);
-          builder.exit(Opcode.CONTINUE, label, List.of(builder.add(index, 1)));
-          throw new DeadCode();
-        };
-    Region body = machine.control.region(List.of(), entry.copy(), iteration, new Join(label));
-    builder.begin(List.of());
-    builder.exit(Opcode.BREAK, label, List.of());
-    builder.construct(
-        Opcode.IF, null, null, List.of(more), List.of(), List.of(body, builder.end()));
-    builder.exit(Opcode.UNREACHABLE, null, List.of());
-    builder.construct(Opcode.LOOP, mark, label, List.of(from), List.of(), List.of(builder.end()));
-    machine.state = entry;
   }
 }

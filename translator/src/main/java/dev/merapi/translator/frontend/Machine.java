@@ -4,7 +4,6 @@ import dev.merapi.translator.Diagnostic;
 import dev.merapi.translator.Target;
 import dev.merapi.translator.TranslationException;
 import dev.merapi.translator.frontend.JavaValue.Primitive;
-import dev.merapi.translator.input.ClassOracle;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Fault;
 import dev.merapi.translator.ir.Opcode;
@@ -15,8 +14,11 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The state of one translation, and the parts that act on it. */
-final class Machine {
+/**
+ * The state of one translation: the code built so far, the variables and stack, and the branches
+ * and handlers that are open. Subclasses add objects, and then calls.
+ */
+abstract class Machine {
   /** The most bytecode instructions that a translation may run through. */
   private static final int MAX_INSTRUCTIONS = 1_000_000;
 
@@ -27,22 +29,6 @@ final class Machine {
   final WorkBudget budget;
   final Handlers handlers = new Handlers(this);
   final Control control = new Control(this);
-  final Loops loops = new Loops(this);
-  final Calls calls = new Calls(this);
-  final SharedHelpers helpers = new SharedHelpers(this);
-  final Lambdas lambdas = new Lambdas(this);
-  final Fields fields = new Fields(this);
-  final Elements elements = new Elements(this);
-  final Allocations allocations = new Allocations(this);
-  final LocalTables tables = new LocalTables(this);
-  final Initialisers initialisers = new Initialisers(this);
-  final References references = new References(this);
-  final Enums enums = new Enums(this);
-  final Messages messages = new Messages(this);
-  final Exceptions exceptions = new Exceptions(this);
-  final Records records = new Records(this);
-  final HostHeap host;
-  final HostClasses hostClasses;
 
   Builder builder = new Builder();
   State state;
@@ -53,16 +39,12 @@ final class Machine {
   /** Whether a parallel loop or a grid has been met; the loops that copy arrays do not count. */
   boolean reachedParallelWork;
 
-  /** The launch of the grid kernel that holds the current instruction. */
-  @Nullable GridLaunch grid;
-
   /** How many bytecode instructions have been run through. */
   int instructions;
 
-  Machine(
+  protected Machine(
       ClassPool classes,
       Target target,
-      ClassOracle oracle,
       Prologue prologue,
       Findings findings,
       WorkBudget budget,
@@ -71,12 +53,13 @@ final class Machine {
 
     this.classes = classes;
     this.prologue = prologue;
-    this.host = new HostHeap(this);
     this.findings = findings;
     this.budget = budget;
-    this.hostClasses = new HostClasses(this, oracle);
     this.state = state;
   }
+
+  /** The object that a handler gets for a fault. */
+  protected abstract JavaValue.Mutable exceptionOf(Fault fault, Value[] arguments);
 
   Activation.Options options() {
     return state.activation.options();
@@ -157,7 +140,7 @@ final class Machine {
   /** Faults, and so ends the current region. */
   DeadCode fail(Fault fault, Value... arguments) {
     if (handlers.catches(fault.exception())) {
-      return handlers.enter(exceptions.of(fault, arguments));
+      return handlers.enter(exceptionOf(fault, arguments));
     }
     builder.check(Value.FALSE, fault, arguments);
     return control.unreachable();

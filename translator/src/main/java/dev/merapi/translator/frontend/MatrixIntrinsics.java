@@ -29,7 +29,7 @@ final class MatrixIntrinsics {
   private static final String SHAPE = GridIntrinsics.PACKAGE + "MatrixShape";
 
   private final CallSite call;
-  private final Machine machine;
+  private final BytecodeMachine machine;
 
   private MatrixIntrinsics(CallSite call) {
     this.call = call;

@@ -31,9 +31,9 @@ final class Messages {
   private static final String TO_STRING = "()Ljava/lang/String;";
   private static final char CONSTANT = '\u0002';
 
-  private final Machine machine;
+  private final HeapMachine machine;
 
-  Messages(Machine machine) {
+  Messages(HeapMachine machine) {
     this.machine = machine;
   }
 
@@ -52,7 +52,7 @@ final class Messages {
   }
 
   /** Expands a method of String or StringBuilder. */
-  @Nullable JavaValue expand(CallSite call) {
+  @Nullable JavaValue expand(MethodCall call) {
     List<String> parameters = Descriptors.parameters(call.descriptor());
     if ((call.name().equals("valueOf") || call.name().equals("toString"))
         && parameters.size() == 1) {
@@ -158,7 +158,7 @@ final class Messages {
     if (node instanceof MethodInsnNode call) {
       return !call.owner.startsWith(Descriptors.STRING) && call.desc.contains("Ljava/lang/");
     } else if (node instanceof InvokeDynamicInsnNode site) {
-      return site.bsm.getOwner().equals(Lambdas.FACTORY);
+      return site.bsm.getOwner().equals(LambdaSites.FACTORY);
     } else if (node instanceof FieldInsnNode field) {
       return field.getOpcode() == Opcodes.PUTFIELD && field.desc.startsWith("Ljava/lang/");
     }
@@ -189,7 +189,7 @@ final class Messages {
         () -> new Text("null"),
         () ->
             primitive != null
-                ? text(machine.lambdas.unbox(value, primitive), primitive)
+                ? text(machine.boxes.unbox(value, primitive), primitive)
                 : describe(value));
   }
 
@@ -202,7 +202,7 @@ final class Messages {
 
   private JavaValue describe(JavaValue object) {
     MethodName toString = new MethodName(object.className(), "toString", TO_STRING);
-    return machine.calls.invoke(Opcodes.INVOKEVIRTUAL, toString, List.of(object));
+    return machine.invoke(Opcodes.INVOKEVIRTUAL, toString, List.of(object));
   }
 
   private static Text join(Text left, Text right) {

@@ -31,7 +31,7 @@ import org.objectweb.asm.tree.VarInsnNode;
 
 /** Translates the statements of one inlined call, from the machine's current state. */
 final class MethodTranslator {
-  private final Machine machine;
+  private final BytecodeMachine machine;
   private final Control control;
   private final Activation activation;
   private final StructuredMethod method;
@@ -46,7 +46,7 @@ final class MethodTranslator {
   private final @Nullable Position callersOpenLoop;
   private int @Nullable [] openLoops;
 
-  MethodTranslator(Machine machine) {
+  MethodTranslator(BytecodeMachine machine) {
     this.machine = machine;
     this.control = machine.control;
     this.activation = machine.state.activation;
@@ -193,7 +193,7 @@ final class MethodTranslator {
   }
 
   private @Nullable KeptArray keptArray(Loop loop) {
-    KeptArray.Holder holder = machine.findings.buffered.get(loop);
+    Findings.Holder holder = machine.findings.buffered.get(loop);
     keptArrays.remove(loop);
     if (holder != null && machine.deviceDepth > 0 && !machine.findings.unbuffered.contains(loop)) {
       keptArrays.put(loop, new KeptArray(machine, loop, holder));
@@ -214,7 +214,7 @@ final class MethodTranslator {
     if (numbers && value instanceof Primitive primitive) {
       return new Primitive(reduced(primitive.value(), name));
     } else if (!numbers && value instanceof Array array && !array.local()) {
-      if (activation.method().descriptor.startsWith(Launches.GRID_FIRST)) {
+      if (activation.method().descriptor.startsWith(GridLaunch.GRID_FIRST)) {
         throw new Refusal(Diagnostic.GRID_REDUCTION, name);
       }
       return new Array(array.className(), reduced(array.value(), name))

@@ -2,9 +2,10 @@ package dev.merapi.translator.frontend;
 
 import dev.merapi.translator.Diagnostic;
 import dev.merapi.translator.frontend.JavaValue.Choice;
-import dev.merapi.translator.frontend.JavaValue.Frozen;
 import dev.merapi.translator.frontend.JavaValue.HostObject;
+import dev.merapi.translator.frontend.JavaValue.Mutable;
 import dev.merapi.translator.frontend.JavaValue.Null;
+import dev.merapi.translator.frontend.JavaValue.Primitive;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Fault;
 import dev.merapi.translator.ir.Value;
@@ -21,16 +22,12 @@ final class ObjectIntrinsics {
     String primitive =
         call.name().equals("valueOf") ? Descriptors.unboxed(call.method().owner()) : null;
     return primitive != null && call.descriptor().startsWith('(' + primitive + ')')
-        ? box(call.argument(0), primitive)
+        ? Boxes.box(call.argument(0), primitive)
         : null;
   }
 
-  static JavaValue box(JavaValue value, String primitive) {
-    return new Frozen(Descriptors.box(primitive), List.of(value), null);
-  }
-
   static @Nullable JavaValue expand(CallSite call) {
-    Machine machine = call.machine();
+    BytecodeMachine machine = call.machine();
     return switch (call.name()) {
       case "<init>" -> Null.NULL;
       case "requireNonNull" ->
@@ -59,7 +56,7 @@ final class ObjectIntrinsics {
     return call.argument(0);
   }
 
-  private static JavaValue copy(Machine machine, JavaValue object) {
+  private static JavaValue copy(BytecodeMachine machine, JavaValue object) {
     if (object instanceof HostObject unknown && !machine.hostClasses.isExact(unknown)) {
       return machine.hostClasses.dispatch(
           unknown, exact -> machine.references.access(exact, one -> copy(machine, one)));
@@ -76,5 +73,23 @@ final class ObjectIntrinsics {
     machine.push(machine.state.allocate(className, fields));
     machine.allocations.finish(machine.state.stack.get(machine.state.stack.size() - 1));
     return machine.pop();
+  }
+
+  /** Expands the update of the seed inside a {@link java.util.Random} that the kernel made. */
+  static @Nullable JavaValue expandAtomicLong(CallSite call) {
+    State state = call.machine().state;
+    if (call.arguments().isEmpty() || !(call.argument(0) instanceof Mutable cell)) {
+      return null;
+    } else if (call.name().equals("set")) {
+      state.write(cell, 0, call.argument(1));
+      return JavaValue.Null.NULL;
+    } else if (!call.name().equals("compareAndSet")) {
+      return null;
+    }
+    Builder builder = call.builder();
+    Value old = JavaValue.valueOf(state.contents(cell).get(0));
+    Value matches = builder.eq(old, call.value(1));
+    state.write(cell, 0, new Primitive(builder.select(matches, call.value(2), old)));
+    return Operators.asInt(builder, matches);
   }
 }

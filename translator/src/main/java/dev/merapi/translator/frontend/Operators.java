@@ -36,7 +36,7 @@ final class Operators {
     }
     Value left = machine.popValue();
     if (opcode >= Opcodes.LCMP) {
-      return Comparisons.sign(builder, opcode, left, right);
+      return sign(builder, opcode, left, right);
     } else if (opcode >= Opcodes.ISHL) {
       return builder.emit(BITWISE[(opcode - Opcodes.ISHL) / 2], left, right);
     }
@@ -67,5 +67,15 @@ final class Operators {
   /** A boolean as the JVM holds it. */
   static JavaValue asInt(Builder builder, Value condition) {
     return new Primitive(builder.select(condition, Value.of(1), Value.of(0)));
+  }
+
+  /** The -1, 0 or 1 of a comparison that no jump follows. */
+  static Value sign(Builder builder, int opcode, Value a, Value b) {
+    boolean nanIsGreater = opcode == Opcodes.FCMPG || opcode == Opcodes.DCMPG;
+    int unordered = nanIsGreater ? 1 : -1;
+    return builder.select(
+        nanIsGreater ? builder.lt(a, b) : builder.lt(b, a),
+        Value.of(-unordered),
+        builder.select(builder.eq(a, b), Value.of(0), Value.of(unordered)));
   }
 }

@@ -1,6 +1,5 @@
 package dev.merapi.translator.frontend;
 
-import dev.merapi.translator.Diagnostic;
 import dev.merapi.translator.frontend.JavaValue.Null;
 import org.jspecify.annotations.Nullable;
 
@@ -21,13 +20,6 @@ final class OtherLanguages {
     return className.startsWith("kotlin/") || className.startsWith("scala/");
   }
 
-  /** Refuses the method that computes a Scala lazy val, whose locks would be blamed instead. */
-  static void refuseIfLazy(String method) {
-    if (method.contains("$lzycompute") || method.contains("$lzyINIT")) {
-      throw new Refusal(Diagnostic.UNSUPPORTED, "a lazy val");
-    }
-  }
-
   static @Nullable JavaValue expand(CallSite call) {
     return switch (call.name()) {
       case "checkNotNull",
@@ -39,7 +31,7 @@ final class OtherLanguages {
       case "sanitizeStackTrace" -> call.argument(0);
       // It publishes a new object, which no other invocation can see.
       case "releaseFence" -> Null.NULL;
-      case "out", "err" -> PrintIntrinsics.stream("java/lang/System", call.name());
+      case "out", "err" -> PlatformLibrary.standardStream("java/lang/System", call.name());
       case "<init>" -> call.method().owner().equals(MATCH_ERROR) ? Null.NULL : null;
       default -> null;
     };

@@ -1,10 +1,7 @@
 package dev.merapi.translator.frontend;
 
 import dev.merapi.translator.Diagnostic;
-import dev.merapi.translator.frontend.JavaValue.Mutable;
-import dev.merapi.translator.frontend.JavaValue.Primitive;
-import dev.merapi.translator.ir.Builder;
-import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.frontend.JavaValue.Opaque;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -13,14 +10,16 @@ import org.jspecify.annotations.Nullable;
  * other code, as far as that works; what is sure not to work is refused here, with fitting advice.
  */
 final class PlatformLibrary {
+  static final String PRINT_STREAM = "java/io/PrintStream";
+
   private static final Set<String> INLINED =
       Set.of("java/lang", "java/util", "java/util/function", "java/util/random");
 
   private PlatformLibrary() {}
 
   /** Refuses a user's use of a member, or of the class itself by {@code <init>}. */
-  static void refuseIfExcluded(Machine machine, String owner, String member) {
-    OtherLanguages.refuseIfLazy(member);
+  static void refuseIfExcluded(HeapMachine machine, String owner, String member) {
+    refuseIfLazy(member);
     if (JavaClass.isPlatform(owner) && !machine.state.activation.method().owner.isPlatform) {
       boolean isCollection =
           owner.startsWith("java/util/")
@@ -67,21 +66,17 @@ final class PlatformLibrary {
     return INLINED.contains(home) ? null : Diagnostic.UNSUPPORTED_CALL;
   }
 
-  /** Expands the update of the seed inside a {@link java.util.Random} that the kernel made. */
-  static @Nullable JavaValue expandAtomicLong(CallSite call) {
-    State state = call.machine().state;
-    if (call.arguments().isEmpty() || !(call.argument(0) instanceof Mutable cell)) {
-      return null;
-    } else if (call.name().equals("set")) {
-      state.write(cell, 0, call.argument(1));
-      return JavaValue.Null.NULL;
-    } else if (!call.name().equals("compareAndSet")) {
-      return null;
+  /** Refuses the method that computes a Scala lazy val, whose locks would be blamed instead. */
+  private static void refuseIfLazy(String method) {
+    if (method.contains("$lzycompute") || method.contains("$lzyINIT")) {
+      throw new Refusal(Diagnostic.UNSUPPORTED, "a lazy val");
     }
-    Builder builder = call.builder();
-    Value old = JavaValue.valueOf(state.contents(cell).get(0));
-    Value matches = builder.eq(old, call.value(1));
-    state.write(cell, 0, new Primitive(builder.select(matches, call.value(2), old)));
-    return Operators.asInt(builder, matches);
+  }
+
+  /** The value of a static field, if that is one of the two streams. */
+  static @Nullable JavaValue standardStream(String owner, String field) {
+    boolean standard =
+        owner.equals("java/lang/System") && (field.equals("out") || field.equals("err"));
+    return standard ? new Opaque(PRINT_STREAM, field) : null;
   }
 }

@@ -17,26 +17,18 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code print}, {@code println} and {@code printf}, on {@code System.out} and {@code err}. */
 final class PrintIntrinsics {
-  static final String STREAM = "java/io/PrintStream";
 
   private static final String FORMATTED =
       "(Ljava/lang/String;[Ljava/lang/Object;)Ljava/io/PrintStream;";
 
-  private final Machine machine;
+  private final BytecodeMachine machine;
   private final boolean isError;
   private final String format;
 
-  private PrintIntrinsics(Machine machine, JavaValue stream, String format) {
+  private PrintIntrinsics(BytecodeMachine machine, JavaValue stream, String format) {
     this.machine = machine;
     this.isError = ((Opaque) stream).content().equals("err");
     this.format = format;
-  }
-
-  /** The value of a static field, if that is one of the two streams. */
-  static @Nullable JavaValue stream(String owner, String field) {
-    boolean standard =
-        owner.equals("java/lang/System") && (field.equals("out") || field.equals("err"));
-    return standard ? new Opaque(STREAM, field) : null;
   }
 
   static @Nullable JavaValue expand(CallSite call) {
@@ -61,7 +53,7 @@ final class PrintIntrinsics {
   }
 
   private static JavaValue printFormatted(CallSite call) {
-    Machine machine = call.machine();
+    BytecodeMachine machine = call.machine();
     if (!(call.argument(1) instanceof Text format
         && format.parts().isEmpty()
         && call.argument(2) instanceof Mutable arguments)) {

@@ -26,7 +26,7 @@ final class RecordConstructors {
   private RecordConstructors() {}
 
   /** The canonical constructor of a record that leaves the kernel. */
-  static Member requirePlain(Machine machine, String className) {
+  static Member requirePlain(HeapMachine machine, String className) {
     List<JavaField> fields = machine.classes.layout(className);
     StringBuilder descriptor = new StringBuilder("(");
     Map<String, Integer> slots = new HashMap<>();
@@ -61,7 +61,7 @@ final class RecordConstructors {
   }
 
   /** What would make a second run show, in a constructor or in the user's methods that it names. */
-  private static @Nullable String effectOf(Machine machine, JavaMethod constructor) {
+  private static @Nullable String effectOf(HeapMachine machine, JavaMethod constructor) {
     Set<JavaMethod> seen = new HashSet<>(List.of(constructor));
     Deque<JavaMethod> pending = new ArrayDeque<>(seen);
     while (!pending.isEmpty()) {
@@ -96,8 +96,8 @@ final class RecordConstructors {
   }
 
   private static @Nullable String effectOf(
-      Machine machine, FieldInsnNode access, JavaMethod method) {
-    if (PrintIntrinsics.stream(access.owner, access.name) != null) {
+      HeapMachine machine, FieldInsnNode access, JavaMethod method) {
+    if (PlatformLibrary.standardStream(access.owner, access.name) != null) {
       return "prints";
     } else if (!isUsers(machine, access.owner)) {
       return null;
@@ -112,7 +112,7 @@ final class RecordConstructors {
         : null;
   }
 
-  private static boolean isUsers(Machine machine, String className) {
+  private static boolean isUsers(HeapMachine machine, String className) {
     return !JavaClass.isPlatform(className) && machine.classes.find(className) != null;
   }
 }

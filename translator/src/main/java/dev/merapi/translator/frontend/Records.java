@@ -22,9 +22,9 @@ import org.objectweb.asm.Opcodes;
 final class Records {
   private static final int HASH_FACTOR = 31;
 
-  private final Machine machine;
+  private final HeapMachine machine;
 
-  Records(Machine machine) {
+  Records(HeapMachine machine) {
     this.machine = machine;
   }
 
@@ -83,7 +83,7 @@ final class Records {
         machine.control.choose(
             machine.references.isNull(x),
             () -> Operators.asInt(machine.builder, machine.references.isNull(y)),
-            () -> machine.calls.invoke(Opcodes.INVOKEVIRTUAL, equals, List.of(x, y)));
+            () -> machine.invoke(Opcodes.INVOKEVIRTUAL, equals, List.of(x, y)));
     return machine.builder.emit(Opcode.NE, JavaValue.valueOf(result), Value.of(0));
   }
 
@@ -94,8 +94,7 @@ final class Records {
     String parameter = primitive ? field.descriptor : Descriptors.descriptor(Descriptors.OBJECT);
     MethodName method =
         new MethodName(owner, name, '(' + parameter.repeat(arguments.length) + ')' + result);
-    return JavaValue.valueOf(
-        machine.calls.invoke(Opcodes.INVOKESTATIC, method, List.of(arguments)));
+    return JavaValue.valueOf(machine.invoke(Opcodes.INVOKESTATIC, method, List.of(arguments)));
   }
 
   /** Whether a class is an enum, or a record of primitives and such classes: what columns hold. */

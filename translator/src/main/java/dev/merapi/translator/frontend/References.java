@@ -24,9 +24,9 @@ import java.util.function.UnaryOperator;
 final class References {
   final ArrayIdentities identities;
 
-  private final Machine machine;
+  private final HeapMachine machine;
 
-  References(Machine machine) {
+  References(HeapMachine machine) {
     this.machine = machine;
     this.identities = new ArrayIdentities(machine);
   }

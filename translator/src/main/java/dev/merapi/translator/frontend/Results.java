@@ -22,10 +22,10 @@ import java.util.Set;
 
 /** Makes what a kernel returns into a value of the host. */
 final class Results {
-  private final Machine machine;
+  private final BytecodeMachine machine;
   private final Set<Mutable> exported = new HashSet<>();
 
-  Results(Machine machine) {
+  Results(BytecodeMachine machine) {
     this.machine = machine;
   }
 

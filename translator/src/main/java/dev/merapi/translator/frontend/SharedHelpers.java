@@ -49,11 +49,11 @@ final class SharedHelpers {
    */
   private record Shared(Function function, List<Value> outside, Bundle after, Function draft) {}
 
-  private final Machine machine;
+  private final BytecodeMachine machine;
   private final Map<JavaMethod, Usage> usages = new HashMap<>();
   private final List<Usage> copies = new ArrayList<>();
 
-  SharedHelpers(Machine machine) {
+  SharedHelpers(BytecodeMachine machine) {
     this.machine = machine;
   }
 

@@ -45,7 +45,7 @@ final class StringIntrinsics {
   }
 
   /** Picks a character from constants, each of which holds four or eight of them. */
-  private static JavaValue charAt(Machine machine, String text, Value index) {
+  private static JavaValue charAt(BytecodeMachine machine, String text, Value index) {
     Builder builder = machine.builder;
     Value inside = builder.emit(Opcode.UNSIGNED_LT, index, Value.of(text.length()));
     machine.check(inside, outOfBounds(text.length()), index);

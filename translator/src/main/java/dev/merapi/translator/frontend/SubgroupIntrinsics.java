@@ -22,12 +22,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The operations across lanes. A subgroup of one lane needs no instruction for any of them. */
 final class SubgroupIntrinsics {
-  private final Machine machine;
+  private final BytecodeMachine machine;
   private final Builder builder;
   private final GridLaunch grid;
   private final int size;
 
-  SubgroupIntrinsics(Machine machine) {
+  SubgroupIntrinsics(BytecodeMachine machine) {
     this.machine = machine;
     builder = machine.builder;
     grid = GridLaunch.of(machine);

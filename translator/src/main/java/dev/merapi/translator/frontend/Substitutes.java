@@ -9,7 +9,6 @@ import org.objectweb.asm.Opcodes;
 
 /** Sends calls of the JDK to the package {@code substitutes}, and expands the reflection there. */
 final class Substitutes {
-  static final String PACKAGE = "dev/merapi/translator/substitutes/";
 
   private static final int MAX_SERIAL_SORT = 256;
 
@@ -35,8 +34,9 @@ final class Substitutes {
 
   /** Inlines the method of a substitute that has the call's name, or gives null if none has. */
   static @Nullable JavaValue inline(CallSite call, String owner, String descriptor) {
-    Machine machine = call.machine();
-    JavaMethod substitute = machine.classes.get(PACKAGE + owner).method(call.name(), descriptor);
+    BytecodeMachine machine = call.machine();
+    JavaMethod substitute =
+        machine.classes.get(JavaClass.SUBSTITUTES + owner).method(call.name(), descriptor);
     return substitute == null || substitute.has(Opcodes.ACC_PRIVATE)
         ? null
         : machine.calls.inline(substitute, call.arguments(), machine.options());
@@ -44,8 +44,8 @@ final class Substitutes {
 
   /** Expands a method of {@code java.lang.reflect.Array}, which Scala's generic code calls too. */
   static @Nullable JavaValue expandReflection(CallSite call) {
-    Machine machine = call.machine();
-    if (!machine.state.activation.method().owner.name.startsWith(PACKAGE)
+    BytecodeMachine machine = call.machine();
+    if (!machine.state.activation.method().owner.name.startsWith(JavaClass.SUBSTITUTES)
         && !call.name().equals("getLength")) {
       return null;
     }
@@ -57,10 +57,9 @@ final class Substitutes {
           }
           String element = Descriptors.element(array.className());
           return switch (call.name()) {
-            case "get" ->
-                ObjectIntrinsics.box(machine.elements.loadUnchecked(array, call.value(1)), element);
+            case "get" -> Boxes.box(machine.elements.loadUnchecked(array, call.value(1)), element);
             case "set" -> {
-              JavaValue value = machine.lambdas.unbox(call.argument(2), element);
+              JavaValue value = machine.boxes.unbox(call.argument(2), element);
               machine.elements.storeUnchecked(array, call.value(1), value);
               yield Null.NULL;
             }

@@ -88,7 +88,7 @@ final class VectorIntrinsics {
   }
 
   /** Fails with the first index that single accesses would have failed at. */
-  private static void check(Machine machine, Array array, Value index, int count) {
+  private static void check(BytecodeMachine machine, Array array, Value index, int count) {
     Builder builder = machine.builder;
     Value length = machine.elements.length(array);
     machine.checkIndex(index, length);

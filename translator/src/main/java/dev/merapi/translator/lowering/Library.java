@@ -15,7 +15,7 @@ import dev.merapi.translator.ir.Position;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
-import dev.merapi.translator.passes.Passes;
+import dev.merapi.translator.passes.Pipeline;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -140,7 +140,7 @@ final class Library {
   }
 
   private static Function read(MethodName name, ClassSource classes) {
-    return Passes.optimize(
+    return Pipeline.optimize(
         Frontend.read(new KernelSource(name, classes, ClassOracle.UNKNOWN), Target.MINIMAL)
             .function());
   }

@@ -39,6 +39,8 @@ class PassFilesTest {
             Map.entry(
                 "serial-code",
                 function -> SerialCode.apply(function, Target.BASELINE, TranslationObserver.NONE)),
-            Map.entry("all", function -> Passes.run(function, Target.BASELINE))));
+            Map.entry(
+                "all",
+                function -> Pipeline.run(function, Target.BASELINE, TranslationObserver.NONE))));
   }
 }
