@@ -9,7 +9,13 @@ module dev.merapi.translator {
 
   exports dev.merapi.translator to
       dev.merapi;
+  exports dev.merapi.translator.diagnostics to
+      dev.merapi;
   exports dev.merapi.translator.frontend to
+      dev.merapi;
+  exports dev.merapi.translator.frontend.classfile to
+      dev.merapi;
+  exports dev.merapi.translator.frontend.substitutes to
       dev.merapi;
   exports dev.merapi.translator.input to
       dev.merapi;
@@ -17,14 +23,18 @@ module dev.merapi.translator {
       dev.merapi;
   exports dev.merapi.translator.ir to
       dev.merapi;
-  exports dev.merapi.translator.lowering to
+  exports dev.merapi.translator.ir.attribute to
+      dev.merapi;
+  exports dev.merapi.translator.ir.type to
+      dev.merapi;
+  exports dev.merapi.translator.numerics.lowering to
+      dev.merapi;
+  exports dev.merapi.translator.outline to
       dev.merapi;
   exports dev.merapi.translator.program to
       dev.merapi;
-  exports dev.merapi.translator.spirv to
-      dev.merapi;
-  exports dev.merapi.translator.substitutes to
+  exports dev.merapi.translator.target to
       dev.merapi;
 
-  uses dev.merapi.translator.spirv.ModuleValidator;
+  uses dev.merapi.translator.backend.spirv.module.ModuleValidator;
 }

@@ -1,7 +1,7 @@
 package dev.merapi;
 
-import dev.merapi.internal.launch.ForEach;
-import dev.merapi.internal.launch.Invocation;
+import dev.merapi.internal.ForEach;
+import dev.merapi.internal.program.Invocation;
 
 /**
  * A kernel with its arguments, ready for {@link Device#run} or {@link Device#submit}.

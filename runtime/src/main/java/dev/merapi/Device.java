@@ -4,8 +4,8 @@ import dev.merapi.internal.Settings;
 import dev.merapi.internal.engine.DeviceArrays;
 import dev.merapi.internal.engine.Engine;
 import dev.merapi.internal.launch.Backend;
-import dev.merapi.internal.launch.VulkanBackend;
-import dev.merapi.internal.verify.Verifier;
+import dev.merapi.internal.launch.EngineBackend;
+import dev.merapi.internal.verify.LaunchVerifier;
 import dev.merapi.kernel.ByteArray;
 import dev.merapi.kernel.DoubleArray;
 import dev.merapi.kernel.FloatArray;
@@ -116,8 +116,8 @@ public final class Device {
    */
   @SuppressWarnings({"unchecked", "NullAway"}) // R is the kernel's own result type, or Void.
   public <R> R run(Call<R> call) {
-    if (VERIFYING && backend instanceof VulkanBackend vulkan) {
-      return (R) Verifier.run(call.invocation(), vulkan);
+    if (VERIFYING && backend instanceof EngineBackend vulkan) {
+      return (R) LaunchVerifier.run(call.invocation(), vulkan);
     }
     return (R) backend.run(call.invocation());
   }
@@ -136,8 +136,8 @@ public final class Device {
    */
   @SuppressWarnings("unchecked") // R is the kernel's own result type, or Void.
   public <R> CompletableFuture<R> submit(Call<R> call) {
-    if (VERIFYING && backend instanceof VulkanBackend vulkan) {
-      return (CompletableFuture<R>) Verifier.submit(call.invocation(), vulkan);
+    if (VERIFYING && backend instanceof EngineBackend vulkan) {
+      return (CompletableFuture<R>) LaunchVerifier.submit(call.invocation(), vulkan);
     }
     return (CompletableFuture<R>) backend.submit(call.invocation());
   }
@@ -214,7 +214,7 @@ public final class Device {
 
   /** Returns the engine of a Vulkan device, and null for the JVM. */
   @Nullable Engine engine() {
-    return backend instanceof VulkanBackend vulkan ? vulkan.engine() : null;
+    return backend instanceof EngineBackend vulkan ? vulkan.engine() : null;
   }
 
   /** Returns this device's {@link #name()}. */

@@ -3,9 +3,9 @@ package dev.merapi;
 import dev.merapi.internal.engine.Engine;
 import dev.merapi.internal.engine.Engines;
 import dev.merapi.internal.jvm.JvmBackend;
+import dev.merapi.internal.launch.EngineBackend;
 import dev.merapi.internal.launch.HeadStart;
-import dev.merapi.internal.launch.Invocation;
-import dev.merapi.internal.launch.VulkanBackend;
+import dev.merapi.internal.program.Invocation;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +30,7 @@ final class Devices {
       engines.sort((a, b) -> Integer.compare(b.rank(), a.rank()));
       List<Device> devices = new ArrayList<>();
       for (Engine engine : engines) {
-        devices.add(new Device(new VulkanBackend(engine)));
+        devices.add(new Device(new EngineBackend(engine)));
       }
       return List.copyOf(devices);
     }

@@ -3,8 +3,8 @@ package dev.merapi;
 import dev.merapi.internal.Preload;
 import dev.merapi.internal.Settings;
 import dev.merapi.internal.engine.Engine;
+import dev.merapi.internal.launch.EngineBackend;
 import dev.merapi.internal.launch.HeadStart;
-import dev.merapi.internal.launch.VulkanBackend;
 import dev.merapi.internal.profile.Profiler;
 import dev.merapi.kernel.FloatArray;
 import dev.merapi.kernel.Kernel;
@@ -41,7 +41,7 @@ final class Rehearsal {
 
   Rehearsal(Engine engine) {
     this.engine = engine;
-    device = new Device(new VulkanBackend(engine.understudy()));
+    device = new Device(new EngineBackend(engine.understudy()));
   }
 
   /** Starts a rehearsal in the background, if it can help and disturbs nothing. */

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.merapi.kernel.Grid;
 import dev.merapi.kernel.Parallel;
-import dev.merapi.translator.Diagnostic;
+import dev.merapi.translator.diagnostics.Diagnostic;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 

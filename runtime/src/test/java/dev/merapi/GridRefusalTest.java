@@ -10,7 +10,7 @@ import dev.merapi.kernel.Layout;
 import dev.merapi.kernel.MatrixShape;
 import dev.merapi.kernel.Op;
 import dev.merapi.kernel.Reduce;
-import dev.merapi.translator.Diagnostic;
+import dev.merapi.translator.diagnostics.Diagnostic;
 import org.junit.jupiter.api.Test;
 
 /** Grid kernels that would hang, or whose meaning is unclear. */

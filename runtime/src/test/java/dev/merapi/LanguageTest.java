@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
-import dev.merapi.translator.Diagnostic;
+import dev.merapi.translator.diagnostics.Diagnostic;
 import dev.merapi.translator.frontend.Sources;
 import java.lang.reflect.Method;
 import java.nio.file.Path;

@@ -7,7 +7,7 @@ import dev.merapi.kernel.Grid;
 import dev.merapi.kernel.Kernel;
 import dev.merapi.kernel.Parallel;
 import dev.merapi.kernel.Reduce;
-import dev.merapi.translator.Diagnostic;
+import dev.merapi.translator.diagnostics.Diagnostic;
 import java.util.Arrays;
 import java.util.Random;
 import org.junit.jupiter.api.Test;

@@ -3,8 +3,8 @@ package dev.merapi;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.merapi.internal.launch.VulkanBackend;
-import dev.merapi.internal.verify.Verifier;
+import dev.merapi.internal.launch.EngineBackend;
+import dev.merapi.internal.verify.LaunchVerifier;
 import dev.merapi.kernel.Atomic;
 import dev.merapi.kernel.Grid;
 import dev.merapi.kernel.IntArray;
@@ -217,8 +217,8 @@ class LostWritesTest {
   void verifyingLeavesOtherElementsAlone() {
     int[] few = new int[2000];
     Call<?> evens = Call.forEach(few.length / 2, i -> few[2 * i]++);
-    VulkanBackend backend = new VulkanBackend(STAGED.engine());
-    beside(countIn(few, 11), () -> Verifier.run(evens.invocation(), backend));
+    EngineBackend backend = new EngineBackend(STAGED.engine());
+    beside(countIn(few, 11), () -> LaunchVerifier.run(evens.invocation(), backend));
     assertThat(few[10]).isEqualTo(ROUNDS);
   }
 

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import dev.merapi.internal.launch.Invocation;
+import dev.merapi.internal.program.Invocation;
 import dev.merapi.internal.verify.Snapshot;
 import dev.merapi.internal.verify.Tolerance;
 import dev.merapi.kernel.Grid;

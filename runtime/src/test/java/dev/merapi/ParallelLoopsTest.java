@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import dev.merapi.kernel.Parallel;
 import dev.merapi.kernel.Reduce;
-import dev.merapi.translator.Diagnostic;
+import dev.merapi.translator.diagnostics.Diagnostic;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.merapi.internal.engine.Engine;
 import dev.merapi.internal.engine.Rig;
-import dev.merapi.internal.launch.VulkanBackend;
+import dev.merapi.internal.launch.EngineBackend;
 import dev.merapi.kernel.IntArray;
 import dev.merapi.kernel.Parallel;
 import dev.merapi.kernel.Reduce;
@@ -33,7 +33,7 @@ class QueueHistoryTest {
   private static final int STEPS = 120;
   private static final Engine SECOND = Rig.separateEngine("merapi.queues", "1");
   private static final List<Device> DEVICES =
-      List.of(Gpu.device(), Gpu.device(), new Device(new VulkanBackend(SECOND)), Gpu.jvm());
+      List.of(Gpu.device(), Gpu.device(), new Device(new EngineBackend(SECOND)), Gpu.jvm());
 
   @AfterAll
   static void closeSecondDevice() {

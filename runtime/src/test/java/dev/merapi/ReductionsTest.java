@@ -5,7 +5,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.merapi.kernel.Parallel;
 import dev.merapi.kernel.Reduce;
-import dev.merapi.translator.Diagnostic;
+import dev.merapi.translator.diagnostics.Diagnostic;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;

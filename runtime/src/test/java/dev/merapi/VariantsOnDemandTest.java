@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.merapi.kernel.Kernel;
 import dev.merapi.kernel.Parallel;
-import dev.merapi.translator.Feature;
-import dev.merapi.translator.Target;
 import dev.merapi.translator.Translator;
 import dev.merapi.translator.VariantCompiler;
 import dev.merapi.translator.input.ClassOracle;
@@ -17,6 +15,8 @@ import dev.merapi.translator.ir.Deferred;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.program.Program;
 import dev.merapi.translator.program.ProgramFile;
+import dev.merapi.translator.target.Feature;
+import dev.merapi.translator.target.Target;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;

@@ -3,8 +3,8 @@ package dev.merapi;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.merapi.internal.launch.VulkanBackend;
-import dev.merapi.internal.verify.Verifier;
+import dev.merapi.internal.launch.EngineBackend;
+import dev.merapi.internal.verify.LaunchVerifier;
 import dev.merapi.kernel.Atomic;
 import dev.merapi.kernel.ByteArray;
 import dev.merapi.kernel.Float4;
@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 /** What {@code merapi.verify} finds, and what it lets pass. */
 class VerifyTest {
   private static Object verify(Call<?> call) {
-    return Verifier.run(call.invocation(), new VulkanBackend(Gpu.devices().get(0).engine()));
+    return LaunchVerifier.run(call.invocation(), new EngineBackend(Gpu.devices().get(0).engine()));
   }
 
   @Test

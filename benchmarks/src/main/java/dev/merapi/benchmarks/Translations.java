@@ -1,6 +1,5 @@
 package dev.merapi.benchmarks;
 
-import dev.merapi.translator.Target;
 import dev.merapi.translator.Translator;
 import dev.merapi.translator.VariantCompiler;
 import dev.merapi.translator.input.ClassOracle;
@@ -11,11 +10,12 @@ import dev.merapi.translator.interpreter.Frame;
 import dev.merapi.translator.interpreter.Host;
 import dev.merapi.translator.interpreter.Interpreter;
 import dev.merapi.translator.ir.Deferred;
-import dev.merapi.translator.ir.Fault;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
-import dev.merapi.translator.ir.Position;
+import dev.merapi.translator.ir.attribute.Fault;
+import dev.merapi.translator.ir.attribute.Position;
 import dev.merapi.translator.program.Program;
+import dev.merapi.translator.target.Target;
 import java.util.List;
 
 /**

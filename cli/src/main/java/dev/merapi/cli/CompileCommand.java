@@ -1,10 +1,10 @@
 package dev.merapi.cli;
 
-import dev.merapi.translator.TranslationException;
 import dev.merapi.translator.Translator;
+import dev.merapi.translator.backend.spirv.module.SpirvTools;
+import dev.merapi.translator.diagnostics.TranslationException;
 import dev.merapi.translator.input.MethodName;
 import dev.merapi.translator.program.Program;
-import dev.merapi.translator.spirv.SpirvTools;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

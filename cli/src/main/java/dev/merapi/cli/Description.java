@@ -6,10 +6,10 @@ import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.program.Abi;
 import dev.merapi.translator.program.Argument;
-import dev.merapi.translator.program.Code;
 import dev.merapi.translator.program.FaultSite;
 import dev.merapi.translator.program.Program;
 import dev.merapi.translator.program.Shader;
+import dev.merapi.translator.program.ShaderCode;
 import dev.merapi.translator.program.Size;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -77,7 +77,7 @@ final class Description {
 
   private Module module(int index) {
     Shader shader = program.shaders().get(index);
-    Code.Traits traits = shader.code().traits();
+    ShaderCode.Traits traits = shader.code().traits();
     Map<String, Integer> quirks = new LinkedHashMap<>();
     traits.quirks().forEach(quirk -> quirks.put(quirk.name(), quirk.ordinal()));
     List<String> operands = operands(index);

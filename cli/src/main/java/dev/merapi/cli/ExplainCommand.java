@@ -2,15 +2,15 @@ package dev.merapi.cli;
 
 import dev.merapi.internal.engine.Engine;
 import dev.merapi.translator.Translator;
+import dev.merapi.translator.backend.spirv.module.SpirvTools;
 import dev.merapi.translator.input.KernelSource;
 import dev.merapi.translator.input.MethodName;
 import dev.merapi.translator.program.Argument;
-import dev.merapi.translator.program.Code;
 import dev.merapi.translator.program.FaultSite;
 import dev.merapi.translator.program.Program;
 import dev.merapi.translator.program.Shader;
+import dev.merapi.translator.program.ShaderCode;
 import dev.merapi.translator.program.Size;
-import dev.merapi.translator.spirv.SpirvTools;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.List;
@@ -79,7 +79,7 @@ final class ExplainCommand implements Callable<Integer> {
   }
 
   private void describe(Shader shader, PrintWriter out) {
-    Code.Traits traits = shader.code().traits();
+    ShaderCode.Traits traits = shader.code().traits();
     out.println("shader " + shader + " for " + LoopHistory.line(shader.signature().position()));
     out.println("  group size: " + sizes(shader.signature().groupSize(), " x "));
     out.println(

@@ -2,9 +2,9 @@ package dev.merapi.cli;
 
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
-import dev.merapi.translator.ir.Member;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.attribute.Member;
 import java.util.Locale;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;

@@ -1,10 +1,10 @@
 package dev.merapi.cli;
 
-import dev.merapi.translator.TranslationObserver;
+import dev.merapi.translator.diagnostics.TranslationObserver;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
-import dev.merapi.translator.ir.Position;
+import dev.merapi.translator.ir.attribute.Position;
 import java.io.PrintWriter;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

@@ -2,8 +2,8 @@ package dev.merapi.cli;
 
 import dev.merapi.GpuException;
 import dev.merapi.internal.vulkan.Statistics;
-import dev.merapi.translator.Diagnostic;
-import dev.merapi.translator.TranslationException;
+import dev.merapi.translator.diagnostics.Diagnostic;
+import dev.merapi.translator.diagnostics.TranslationException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;

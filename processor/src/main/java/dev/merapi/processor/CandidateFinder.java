@@ -1,6 +1,6 @@
 package dev.merapi.processor;
 
-import dev.merapi.translator.frontend.ClassFiles;
+import dev.merapi.translator.frontend.classfile.ClassFiles;
 import dev.merapi.translator.input.ActualClass;
 import dev.merapi.translator.input.ClassSource;
 import dev.merapi.translator.input.MethodName;
@@ -27,7 +27,7 @@ import org.objectweb.asm.tree.MethodNode;
 final class CandidateFinder {
   private static final String KERNEL = "Ldev/merapi/kernel/Kernel;";
   private static final String LOOP_BODY = "dev/merapi/LoopBody$";
-  private static final String LOOPS = "dev/merapi/internal/launch/ForEach";
+  private static final String LOOPS = "dev/merapi/internal/ForEach";
 
   private final Set<String> compiled;
   private final ClassSource classes;

@@ -12,7 +12,7 @@ import com.sun.source.tree.StatementTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.util.TreeScanner;
 import com.sun.source.util.Trees;
-import dev.merapi.translator.ir.Position;
+import dev.merapi.translator.ir.attribute.Position;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -114,7 +114,8 @@ class KernelProcessorTest {
     assertThat(lines)
         .noneMatch(
             line ->
-                line.matches(".* (org.objectweb|dev.merapi.translator.(passes|frontend|spirv)).*"));
+                line.matches(
+                    ".* (org.objectweb|dev.merapi.translator.(transform|frontend|backend)).*"));
   }
 
   @Test

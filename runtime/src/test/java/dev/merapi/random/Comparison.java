@@ -3,18 +3,18 @@ package dev.merapi.random;
 import dev.merapi.Call;
 import dev.merapi.Device;
 import dev.merapi.GpuException;
-import dev.merapi.translator.Feature;
-import dev.merapi.translator.Target;
-import dev.merapi.translator.TranslationException;
-import dev.merapi.translator.TranslationObserver;
+import dev.merapi.translator.diagnostics.TranslationException;
+import dev.merapi.translator.diagnostics.TranslationObserver;
 import dev.merapi.translator.frontend.Frontend;
 import dev.merapi.translator.input.ClassOracle;
 import dev.merapi.translator.input.ClassSource;
 import dev.merapi.translator.input.KernelSource;
 import dev.merapi.translator.input.MethodName;
 import dev.merapi.translator.ir.Function;
-import dev.merapi.translator.ir.Verifier;
-import dev.merapi.translator.passes.Pipeline;
+import dev.merapi.translator.ir.IrVerifier;
+import dev.merapi.translator.target.Feature;
+import dev.merapi.translator.target.Target;
+import dev.merapi.translator.transform.Pipeline;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
 import java.util.Arrays;
@@ -78,8 +78,8 @@ final class Comparison {
     Function before;
     Function after;
     try {
-      before = Verifier.verify(read());
-      after = Verifier.verify(Pipeline.run(before, Target.BASELINE, TranslationObserver.NONE));
+      before = IrVerifier.verify(read());
+      after = IrVerifier.verify(Pipeline.run(before, Target.BASELINE, TranslationObserver.NONE));
     } catch (RuntimeException | AssertionError e) {
       String kind =
           e instanceof TranslationException refusal

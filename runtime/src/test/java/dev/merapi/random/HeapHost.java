@@ -1,18 +1,18 @@
 package dev.merapi.random;
 
-import dev.merapi.internal.engine.Operands;
+import dev.merapi.internal.residency.Operands;
 import dev.merapi.translator.interpreter.Frame;
 import dev.merapi.translator.interpreter.HeapArrays;
 import dev.merapi.translator.interpreter.Host;
 import dev.merapi.translator.interpreter.Interpreter;
 import dev.merapi.translator.ir.Arithmetic;
-import dev.merapi.translator.ir.AtomicOperation;
-import dev.merapi.translator.ir.Fault;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
-import dev.merapi.translator.ir.Position;
-import dev.merapi.translator.ir.Type;
+import dev.merapi.translator.ir.attribute.AtomicOperation;
+import dev.merapi.translator.ir.attribute.Fault;
+import dev.merapi.translator.ir.attribute.Position;
+import dev.merapi.translator.ir.type.Type;
 import java.lang.reflect.Array;
 import java.util.Arrays;
 

@@ -5,7 +5,7 @@ import dev.merapi.Gpu;
 import dev.merapi.KernelCompileException;
 import dev.merapi.internal.verify.Snapshot;
 import dev.merapi.internal.verify.Tolerance;
-import dev.merapi.translator.Diagnostic;
+import dev.merapi.translator.diagnostics.Diagnostic;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.ArrayList;

@@ -2,9 +2,9 @@ package dev.merapi.random;
 
 import dev.merapi.Device;
 import dev.merapi.Gpu;
-import dev.merapi.translator.Target;
-import dev.merapi.translator.TranslationObserver;
-import dev.merapi.translator.passes.Pipeline;
+import dev.merapi.translator.diagnostics.TranslationObserver;
+import dev.merapi.translator.target.Target;
+import dev.merapi.translator.transform.Pipeline;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

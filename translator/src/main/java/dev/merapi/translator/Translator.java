@@ -1,14 +1,22 @@
 package dev.merapi.translator;
 
+import dev.merapi.translator.diagnostics.Diagnostic;
+import dev.merapi.translator.diagnostics.TranslationException;
+import dev.merapi.translator.diagnostics.TranslationObserver;
 import dev.merapi.translator.frontend.Frontend;
 import dev.merapi.translator.input.KernelSource;
 import dev.merapi.translator.ir.Function;
-import dev.merapi.translator.passes.Pipeline;
+import dev.merapi.translator.ir.Interruption;
+import dev.merapi.translator.outline.Outliner;
 import dev.merapi.translator.program.Program;
 import dev.merapi.translator.program.Shader;
 import dev.merapi.translator.schedule.Scheduler;
 import dev.merapi.translator.schedule.generate.Generator;
-import dev.merapi.translator.spirv.Outliner;
+import dev.merapi.translator.target.DeviceModel;
+import dev.merapi.translator.target.Feature;
+import dev.merapi.translator.target.Subgroups;
+import dev.merapi.translator.target.Target;
+import dev.merapi.translator.transform.Pipeline;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -23,9 +31,10 @@ public final class Translator {
   private Translator() {}
 
   /**
-   * Translates a kernel for a target, or throws {@link TranslationException} or {@link
-   * Interruption}. Each variant of its loops is built when its plan first reaches it, by a {@link
-   * VariantCompiler}.
+   * Translates a kernel for a target, or throws {@link
+   * dev.merapi.translator.diagnostics.TranslationException} or {@link
+   * dev.merapi.translator.ir.Interruption}. Each variant of its loops is built when its plan first
+   * reaches it, by a {@link VariantCompiler}.
    */
   public static Program translateOnDemand(KernelSource source, Target target) {
     return Interruption.allowedIn(() -> translate(source, target, true, TranslationObserver.NONE));

@@ -3,10 +3,12 @@ package dev.merapi.translator;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.merapi.translator.diagnostics.Diagnostic;
+import dev.merapi.translator.diagnostics.TranslationException;
 import dev.merapi.translator.ir.Function;
+import dev.merapi.translator.ir.IrVerifier;
 import dev.merapi.translator.ir.Parser;
 import dev.merapi.translator.ir.Printer;
-import dev.merapi.translator.ir.Verifier;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
@@ -57,7 +59,7 @@ public final class FileTests {
     String[] names = text.substring(PASS.length(), text.indexOf('\n')).strip().split("[, ]+");
     assertThat(passes).containsKeys(names);
     int split = text.indexOf(text.contains(REFUSED) ? REFUSED : EXPECT);
-    Function input = Verifier.verify(Parser.parse(withoutComments(text.substring(0, split))));
+    Function input = IrVerifier.verify(Parser.parse(withoutComments(text.substring(0, split))));
     if (text.contains(REFUSED)) {
       Diagnostic expected = Diagnostic.valueOf(text.substring(split + REFUSED.length()).strip());
       assertThatThrownBy(() -> apply(input, names, passes))
@@ -80,7 +82,7 @@ public final class FileTests {
       Function input, String[] names, Map<String, UnaryOperator<Function>> passes) {
     Function function = input;
     for (String name : names) {
-      function = Verifier.verify(passes.get(name).apply(function));
+      function = IrVerifier.verify(passes.get(name).apply(function));
     }
     return function;
   }

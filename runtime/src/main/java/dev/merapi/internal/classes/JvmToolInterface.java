@@ -2,7 +2,7 @@ package dev.merapi.internal.classes;
 
 import dev.merapi.GpuException;
 import dev.merapi.internal.vulkan.Lwjgl;
-import dev.merapi.translator.frontend.LoadedCode;
+import dev.merapi.translator.frontend.classfile.LoadedCode;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;

@@ -1,5 +1,16 @@
 package dev.merapi.internal.engine;
 
+import dev.merapi.internal.arrays.ArrayStorage;
+import dev.merapi.internal.arrays.ByteView;
+import dev.merapi.internal.arrays.DoubleView;
+import dev.merapi.internal.arrays.FloatView;
+import dev.merapi.internal.arrays.HalfView;
+import dev.merapi.internal.arrays.IntView;
+import dev.merapi.internal.arrays.LongView;
+import dev.merapi.internal.arrays.ShortView;
+import dev.merapi.internal.arrays.View;
+import dev.merapi.internal.failure.Failure;
+import dev.merapi.internal.residency.Operands;
 import dev.merapi.kernel.ByteArray;
 import dev.merapi.kernel.DeviceArray;
 import dev.merapi.kernel.DoubleArray;
@@ -8,7 +19,7 @@ import dev.merapi.kernel.HalfArray;
 import dev.merapi.kernel.IntArray;
 import dev.merapi.kernel.LongArray;
 import dev.merapi.kernel.ShortArray;
-import dev.merapi.translator.ir.Kind;
+import dev.merapi.translator.ir.type.Kind;
 import org.jspecify.annotations.Nullable;
 
 /** Makes device arrays. Without an engine, an array stays on the host until a device needs it. */
@@ -110,11 +121,12 @@ public final class DeviceArrays {
     }
   }
 
-  private static Storage storage(@Nullable Engine engine, Kind kind, int length, boolean zeroed) {
+  private static ArrayStorage storage(
+      @Nullable Engine engine, Kind kind, int length, boolean zeroed) {
     if (length < 0) {
       throw new NegativeArraySizeException(Integer.toString(length));
     }
-    Storage storage = new Storage(kind, length);
+    ArrayStorage storage = new ArrayStorage(kind, length);
     if (engine != null) {
       storage.allocate(engine.workspaces().arrayTransfers, zeroed);
     }

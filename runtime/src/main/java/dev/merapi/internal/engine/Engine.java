@@ -1,12 +1,17 @@
 package dev.merapi.internal.engine;
 
 import dev.merapi.Device.MemoryUse;
+import dev.merapi.internal.context.DeviceContext;
 import dev.merapi.internal.device.Adapter;
 import dev.merapi.internal.device.MemoryPools;
 import dev.merapi.internal.device.OpenDevice;
-import dev.merapi.translator.Target;
-import dev.merapi.translator.ir.Quirk;
+import dev.merapi.internal.dispatch.Launch;
+import dev.merapi.internal.dispatch.WorkspacePool;
+import dev.merapi.internal.queue.CallQueue;
+import dev.merapi.internal.queue.QueuedCall;
+import dev.merapi.translator.ir.attribute.Quirk;
 import dev.merapi.translator.program.Shader;
+import dev.merapi.translator.target.Target;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -89,7 +94,7 @@ public final class Engine {
 
   /** What the driver tells of its code for a shader with these size arguments, if anything. */
   public Map<String, String> statistics(Shader shader, long[] sizes) {
-    Context open = context();
+    DeviceContext open = context();
     open.device.enter();
     try {
       return open.device
@@ -137,7 +142,7 @@ public final class Engine {
     return current != null ? current : finishOpening();
   }
 
-  Context context() {
+  DeviceContext context() {
     return workspaces().context;
   }
 
@@ -147,7 +152,7 @@ public final class Engine {
     if (device != null) {
       opening = null;
       int period = principal == null ? 1 : UNDERSTUDY_PERIOD;
-      workspaces = new WorkspacePool(new Context(device.get(), this::checkedQuirks, period));
+      workspaces = new WorkspacePool(new DeviceContext(device.get(), this::checkedQuirks, period));
     }
     return Objects.requireNonNull(workspaces);
   }

@@ -2,8 +2,36 @@ package dev.merapi.internal.engine;
 
 import dev.merapi.GpuException;
 import dev.merapi.internal.Preload;
+import dev.merapi.internal.arrays.ArrayStorage;
+import dev.merapi.internal.arrays.View;
 import dev.merapi.internal.cache.DiskCache;
+import dev.merapi.internal.context.Allocator;
+import dev.merapi.internal.context.DeviceContext;
+import dev.merapi.internal.context.LaunchStatus;
+import dev.merapi.internal.context.PipelineTable;
+import dev.merapi.internal.context.Recorder;
+import dev.merapi.internal.context.WatchdogBudget;
+import dev.merapi.internal.copy.AddressWindow;
+import dev.merapi.internal.copy.HostCopy;
+import dev.merapi.internal.copy.Memcpy;
 import dev.merapi.internal.device.Adapter;
+import dev.merapi.internal.dispatch.Encoder;
+import dev.merapi.internal.dispatch.HostAccess;
+import dev.merapi.internal.dispatch.Launch;
+import dev.merapi.internal.dispatch.Sequencer;
+import dev.merapi.internal.dispatch.Streamer;
+import dev.merapi.internal.dispatch.Workspace;
+import dev.merapi.internal.dispatch.WorkspacePool;
+import dev.merapi.internal.residency.Demand;
+import dev.merapi.internal.residency.Dispatch;
+import dev.merapi.internal.residency.HostWrites;
+import dev.merapi.internal.residency.Operands;
+import dev.merapi.internal.residency.Placement;
+import dev.merapi.internal.residency.PlainResident;
+import dev.merapi.internal.residency.ResidentTable;
+import dev.merapi.internal.transfer.StagingRing;
+import dev.merapi.internal.transfer.TransferPool;
+import dev.merapi.internal.transfer.Transfers;
 import dev.merapi.internal.vulkan.Driver;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,18 +83,18 @@ public final class Engines {
 
   private static void loadClasses() {
     Preload.initialize(
-        Context.class,
+        DeviceContext.class,
         Allocator.class,
         PipelineTable.class,
-        Pace.class,
+        WatchdogBudget.class,
         Launch.class,
         Workspace.class,
         WorkspacePool.class,
         TransferPool.class,
-        Status.class,
-        Conveyor.class,
+        LaunchStatus.class,
+        StagingRing.class,
         Transfers.class,
-        Residents.class,
+        ResidentTable.class,
         Recorder.class,
         Placement.class,
         Encoder.class,
@@ -79,9 +107,9 @@ public final class Engines {
         PlainResident.class,
         Demand.class,
         HostCopy.class,
-        Window.class,
+        AddressWindow.class,
         Memcpy.class,
-        Storage.class,
+        ArrayStorage.class,
         View.class,
         DiskCache.class);
   }

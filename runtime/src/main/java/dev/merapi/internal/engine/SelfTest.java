@@ -1,10 +1,11 @@
 package dev.merapi.internal.engine;
 
+import dev.merapi.internal.dispatch.Launch;
 import dev.merapi.translator.ir.Function;
-import dev.merapi.translator.ir.Quirk;
-import dev.merapi.translator.lowering.QuirkProbe;
+import dev.merapi.translator.ir.attribute.Quirk;
+import dev.merapi.translator.numerics.lowering.QuirkProbe;
+import dev.merapi.translator.outline.Outliner;
 import dev.merapi.translator.program.Shader;
-import dev.merapi.translator.spirv.Outliner;
 import java.util.List;
 import java.util.Map;
 

@@ -3,7 +3,7 @@ package dev.merapi.internal.jvm;
 import dev.merapi.GpuException;
 import dev.merapi.internal.Daemons;
 import dev.merapi.internal.Settings;
-import dev.merapi.internal.engine.Loans;
+import dev.merapi.internal.arrays.BorrowedCopies;
 import dev.merapi.internal.launch.Backend;
 import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
@@ -27,7 +27,7 @@ public final class JvmLaunch {
       Executors.newCachedThreadPool(task -> Daemons.create(() -> new Worker(task)));
 
   private final Backend backend;
-  private final Loans loans = new Loans();
+  private final BorrowedCopies loans = new BorrowedCopies();
   private volatile @Nullable Throwable failure;
   private volatile boolean serial;
 
@@ -131,10 +131,10 @@ public final class JvmLaunch {
         () -> {
           Worker worker = (Worker) Thread.currentThread();
           worker.launch = this;
-          Loans.allow(loans);
+          BorrowedCopies.allow(loans);
           attempt(task);
           worker.launch = null;
-          Loans.allow(null);
+          BorrowedCopies.allow(null);
           done.countDown();
         });
   }

@@ -20,7 +20,10 @@ import org.objectweb.asm.tree.VarInsnNode;
  * @param locals the type of each local that has a value at the header
  */
 record ParallelLoop(
-    Loop loop, Counting counting, Map<Integer, Type> locals, List<Reduction> reductions) {
+    BytecodeLoop loop,
+    LoopCounter counting,
+    Map<Integer, Type> locals,
+    List<Reduction> reductions) {
   private static final Type OBJECT = Type.getType(Object.class);
 
   /**

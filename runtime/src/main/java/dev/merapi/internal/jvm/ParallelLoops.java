@@ -30,23 +30,23 @@ import org.objectweb.asm.tree.TypeAnnotationNode;
  */
 final class ParallelLoops {
   private final MethodNode method;
-  private final Uses uses;
-  private final List<Loop> loops;
+  private final ValueConsumers uses;
+  private final List<BytecodeLoop> loops;
 
   ParallelLoops(MethodNode method) {
     this.method = method;
-    this.uses = new Uses(method);
-    this.loops = Loop.in(method);
+    this.uses = new ValueConsumers(method);
+    this.loops = BytecodeLoop.in(method);
   }
 
   List<ParallelLoop> splittable() {
-    Set<Loop> marked = new HashSet<>();
+    Set<BytecodeLoop> marked = new HashSet<>();
     for (LocalVariableAnnotationNode annotation : localAnnotations(Parallel.class)) {
       loopOf(annotation.start.get(0), annotation.end.get(annotation.end.size() - 1))
           .ifPresent(marked::add);
     }
     List<ParallelLoop> found = new ArrayList<>();
-    for (Loop loop : loops) {
+    for (BytecodeLoop loop : loops) {
       if (marked.contains(loop)
           && method.tryCatchBlocks.isEmpty()
           && found.stream().noneMatch(outer -> outer.loop().encloses(loop))) {
@@ -62,7 +62,7 @@ final class ParallelLoops {
   /** Returns whether a {@code @Reduce} array may be updated where no loop here can privatise it. */
   boolean sharesReducedArray() {
     for (AbstractInsnNode load : method.instructions) {
-      if (load.getOpcode() == Opcodes.ALOAD && isReduced(Loop.loaded(load), load)) {
+      if (load.getOpcode() == Opcodes.ALOAD && isReduced(BytecodeLoop.loaded(load), load)) {
         for (AbstractInsnNode use : uses.consumers(load)) {
           if (!(use instanceof InsnNode)) {
             return true;
@@ -74,9 +74,9 @@ final class ParallelLoops {
   }
 
   /** A counter's scope is its loop, and that of a for-each variable lies inside the loop. */
-  private Optional<Loop> loopOf(LabelNode start, LabelNode end) {
-    Loop innermost = null;
-    for (Loop loop : loops) {
+  private Optional<BytecodeLoop> loopOf(LabelNode start, LabelNode end) {
+    BytecodeLoop innermost = null;
+    for (BytecodeLoop loop : loops) {
       if (loop.last().getNext() == end
           && indexOf(start) <= indexOf(loop.header())
           && (innermost == null || innermost.last() != loop.last())) {
@@ -88,8 +88,8 @@ final class ParallelLoops {
     return Optional.ofNullable(innermost).filter(loop -> loop.contains(end));
   }
 
-  private @Nullable ParallelLoop analyse(Loop loop) {
-    Counting counting = Counting.of(loop, uses);
+  private @Nullable ParallelLoop analyse(BytecodeLoop loop) {
+    LoopCounter counting = LoopCounter.of(loop, uses);
     Map<Integer, Type> locals = liveLocals(loop);
     if (counting == null || locals == null || hasOtherExit(loop, counting)) {
       return null;
@@ -102,17 +102,17 @@ final class ParallelLoops {
         return null;
       }
     }
-    List<Reduction> reductions = new Reductions(loop, uses, locals).recognise(reduced);
+    List<Reduction> reductions = new ReductionFinder(loop, uses, locals).recognise(reduced);
     return reductions == null ? null : new ParallelLoop(loop, counting, locals, reductions);
   }
 
-  private static boolean hasOtherExit(Loop loop, Counting counting) {
+  private static boolean hasOtherExit(BytecodeLoop loop, LoopCounter counting) {
     for (AbstractInsnNode instruction : loop.instructions()) {
       boolean returns =
           instruction.getOpcode() >= Opcodes.IRETURN && instruction.getOpcode() <= Opcodes.RETURN;
       if (returns
           || instruction != counting.exit()
-              && !Loop.targets(instruction).stream().allMatch(loop::contains)) {
+              && !BytecodeLoop.targets(instruction).stream().allMatch(loop::contains)) {
         return true;
       }
     }
@@ -120,7 +120,7 @@ final class ParallelLoops {
   }
 
   /** Returns the types of the locals that have a value at a header, or null if unknown. */
-  private static @Nullable Map<Integer, Type> liveLocals(Loop loop) {
+  private static @Nullable Map<Integer, Type> liveLocals(BytecodeLoop loop) {
     AbstractInsnNode next = loop.header();
     while (next.getOpcode() < 0 && !(next instanceof FrameNode)) {
       next = next.getNext();

@@ -31,7 +31,7 @@ public final class Progress {
   static void instrument(MethodNode method) {
     InsnList code = method.instructions;
     int progress = method.maxLocals;
-    List<Loop> loops = Loop.in(method);
+    List<BytecodeLoop> loops = BytecodeLoop.in(method);
     Map<AbstractInsnNode, InsnList> additions = new HashMap<>();
     for (AbstractInsnNode instruction : code) {
       int opcode = instruction.getOpcode();

@@ -60,7 +60,7 @@ sealed interface Reduction {
    *
    * @param sign -1 if the source names the best first, and 1 if the candidate
    */
-  record Selection(int best, Comparison test, int sign, List<Integer> companions)
+  record Selection(int best, JumpTest test, int sign, List<Integer> companions)
       implements Reduction {
     @Override
     public void start(Object[] locals) {}

@@ -19,7 +19,7 @@ public final class SplitLoop {
   private static final int PARTS_PER_CORE = 8;
 
   private final MethodHandle part;
-  private final Comparison test;
+  private final JumpTest test;
   private final long largest;
   private final List<Reduction> reductions;
   private final int[] exposed;

@@ -1,7 +1,7 @@
 package dev.merapi.internal.jvm;
 
 import dev.merapi.KernelCompileException;
-import dev.merapi.translator.frontend.ClassFiles;
+import dev.merapi.translator.frontend.classfile.ClassFiles;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Method;
@@ -108,11 +108,11 @@ final class TwinWriter {
   }
 
   private void add(MethodNode method, Twins.@Nullable Purpose callees) {
-    List<Loop> all = Loop.in(method);
-    Uses uses = new Uses(method);
-    List<Loop> polled = new ArrayList<>();
-    for (Loop loop : all) {
-      Counting counting = Counting.of(loop, uses);
+    List<BytecodeLoop> all = BytecodeLoop.in(method);
+    ValueConsumers uses = new ValueConsumers(method);
+    List<BytecodeLoop> polled = new ArrayList<>();
+    for (BytecodeLoop loop : all) {
+      LoopCounter counting = LoopCounter.of(loop, uses);
       // A poll would keep the JIT from vectorising a loop that soon ends by itself.
       if (counting == null || counting.isLong() || all.stream().anyMatch(loop::encloses)) {
         polled.add(loop);

@@ -4,7 +4,7 @@ import dev.merapi.GpuException;
 import dev.merapi.KernelCompileException;
 import dev.merapi.internal.classes.LoadedClassFile;
 import dev.merapi.internal.classes.Redefinitions;
-import dev.merapi.internal.launch.Members;
+import dev.merapi.internal.reflect.Members;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;

@@ -1,7 +1,8 @@
 package dev.merapi.internal.launch;
 
 import dev.merapi.Device;
-import dev.merapi.translator.Subgroups;
+import dev.merapi.internal.program.Invocation;
+import dev.merapi.translator.target.Subgroups;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 

@@ -1,12 +1,17 @@
 package dev.merapi.internal.launch;
 
+import dev.merapi.internal.capture.PendingWrites;
+import dev.merapi.internal.capture.Reach;
+import dev.merapi.internal.capture.Reach.FieldAccess;
 import dev.merapi.internal.engine.DeviceArrays;
 import dev.merapi.internal.engine.Engine;
-import dev.merapi.internal.engine.Failure;
-import dev.merapi.internal.engine.Operands;
-import dev.merapi.internal.engine.QueuedLaunch;
-import dev.merapi.internal.launch.PlanEffects.Change;
-import dev.merapi.internal.launch.Reach.FieldAccess;
+import dev.merapi.internal.failure.Failure;
+import dev.merapi.internal.program.Invocation;
+import dev.merapi.internal.program.PlanEffects.Change;
+import dev.merapi.internal.program.Variant;
+import dev.merapi.internal.program.VariantCache;
+import dev.merapi.internal.queue.QueuedLaunch;
+import dev.merapi.internal.residency.Operands;
 import dev.merapi.kernel.DeviceArray;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
@@ -92,7 +97,7 @@ public final class DirectCall implements Reach.Visitor, PendingWrites.Dependent 
       Invocation invocation, @Nullable Object[] operands, @Nullable Engine engine) {
     return engine == null
         ? RaceCheck.translate(invocation, operands)
-        : Variants.find(invocation, operands, engine.target());
+        : VariantCache.find(invocation, operands, engine.target());
   }
 
   @Override

@@ -1,15 +1,22 @@
 package dev.merapi.internal.launch;
 
+import dev.merapi.internal.dispatch.Launch;
 import dev.merapi.internal.engine.Engine;
-import dev.merapi.internal.engine.Launch;
-import dev.merapi.translator.Feature;
-import dev.merapi.translator.Subgroups;
-import dev.merapi.translator.Target;
+import dev.merapi.internal.marshal.HostObjects;
+import dev.merapi.internal.program.Invocation;
+import dev.merapi.internal.program.KernelMethod;
+import dev.merapi.internal.program.LaunchOracle;
+import dev.merapi.internal.program.Variant;
+import dev.merapi.internal.program.VariantCache;
+import dev.merapi.internal.reflect.ClassSpace;
 import dev.merapi.translator.frontend.Frontend;
 import dev.merapi.translator.input.KernelSource;
 import dev.merapi.translator.interpreter.Host;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.program.Program;
+import dev.merapi.translator.target.Feature;
+import dev.merapi.translator.target.Subgroups;
+import dev.merapi.translator.target.Target;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +36,7 @@ public final class DryRun {
     this.invocation = invocation;
     this.engine = engine;
     this.operands = invocation.operands();
-    this.space = Variants.find(invocation, operands, engine.target()).space();
+    this.space = VariantCache.find(invocation, operands, engine.target()).space();
     KernelMethod method = invocation.method();
     KernelSource source =
         new KernelSource(

@@ -1,18 +1,29 @@
 package dev.merapi.internal.launch;
 
-import dev.merapi.internal.engine.Launch;
+import dev.merapi.internal.dispatch.Launch;
+import dev.merapi.internal.marshal.Columns;
+import dev.merapi.internal.marshal.HostObjects;
+import dev.merapi.internal.marshal.Scatter;
+import dev.merapi.internal.marshal.SingleCopies;
+import dev.merapi.internal.program.KernelMethod;
+import dev.merapi.internal.program.TunedRun;
+import dev.merapi.internal.program.Variant;
+import dev.merapi.internal.reflect.Factory;
+import dev.merapi.internal.reflect.Faults;
+import dev.merapi.internal.reflect.Members;
+import dev.merapi.internal.reflect.Scalars;
 import dev.merapi.kernel.DeviceArray;
 import dev.merapi.translator.interpreter.Frame;
 import dev.merapi.translator.interpreter.Host;
-import dev.merapi.translator.ir.Column;
 import dev.merapi.translator.ir.Deferred;
-import dev.merapi.translator.ir.Fault;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
-import dev.merapi.translator.ir.Member;
-import dev.merapi.translator.ir.Position;
-import dev.merapi.translator.ir.Printout;
-import dev.merapi.translator.ir.Type;
+import dev.merapi.translator.ir.attribute.Column;
+import dev.merapi.translator.ir.attribute.Fault;
+import dev.merapi.translator.ir.attribute.Member;
+import dev.merapi.translator.ir.attribute.Position;
+import dev.merapi.translator.ir.attribute.Printout;
+import dev.merapi.translator.ir.type.Type;
 import java.lang.reflect.Field;
 import org.jspecify.annotations.Nullable;
 

@@ -5,14 +5,21 @@ import dev.merapi.KernelCompileException;
 import dev.merapi.LoopBody;
 import dev.merapi.VoidKernel;
 import dev.merapi.internal.Compilation;
+import dev.merapi.internal.ForEach;
 import dev.merapi.internal.Preload;
+import dev.merapi.internal.marshal.Columns;
+import dev.merapi.internal.marshal.HostObjects;
 import dev.merapi.internal.profile.Profiler;
-import dev.merapi.translator.Target;
+import dev.merapi.internal.program.Invocation;
+import dev.merapi.internal.program.Variant;
+import dev.merapi.internal.program.VariantCache;
+import dev.merapi.internal.reflect.Scalars;
 import dev.merapi.translator.ir.Deferred;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.program.Precompiled;
 import dev.merapi.translator.program.Program;
 import dev.merapi.translator.program.Shader;
+import dev.merapi.translator.target.Target;
 
 /**
  * Work that needs no device, done in the third of a second that a driver takes to load. Nothing
@@ -27,7 +34,7 @@ public final class HeadStart {
    */
   public static void prepare(Invocation invocation) {
     try {
-      Variant variant = Variants.find(invocation, invocation.operands(), Target.BASELINE);
+      Variant variant = VariantCache.find(invocation, invocation.operands(), Target.BASELINE);
       new Compilation<>(() -> emit(variant)).result();
       Preload.initialize(
           Execution.class, HostArrays.class, HostObjects.class, Columns.class, Scalars.class);

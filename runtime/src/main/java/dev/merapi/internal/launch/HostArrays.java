@@ -1,12 +1,13 @@
 package dev.merapi.internal.launch;
 
-import dev.merapi.internal.engine.Coverage;
-import dev.merapi.internal.engine.DispatchSize;
-import dev.merapi.internal.engine.Launch;
-import dev.merapi.internal.engine.Operands;
+import dev.merapi.internal.context.DispatchSize;
+import dev.merapi.internal.dispatch.Launch;
+import dev.merapi.internal.program.Variant;
+import dev.merapi.internal.residency.Coverage;
+import dev.merapi.internal.residency.Operands;
 import dev.merapi.translator.interpreter.Frame;
-import dev.merapi.translator.ir.Allocation;
 import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.attribute.Allocation;
 import dev.merapi.translator.program.Program;
 import dev.merapi.translator.program.Shader;
 import java.util.Arrays;

@@ -1,11 +1,11 @@
 package dev.merapi.internal.launch;
 
 import dev.merapi.GpuException;
+import dev.merapi.internal.dispatch.Launch;
 import dev.merapi.internal.engine.DeviceArrays;
-import dev.merapi.internal.engine.Launch;
 import dev.merapi.kernel.IntArray;
 import dev.merapi.translator.interpreter.Frame;
-import dev.merapi.translator.ir.Printout;
+import dev.merapi.translator.ir.attribute.Printout;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;

@@ -1,11 +1,15 @@
 package dev.merapi.internal.launch;
 
 import dev.merapi.KernelCompileException;
-import dev.merapi.internal.engine.Operands;
-import dev.merapi.internal.launch.PlanEffects.Change;
+import dev.merapi.internal.capture.Reach;
+import dev.merapi.internal.program.Invocation;
+import dev.merapi.internal.program.PlanEffects.Change;
+import dev.merapi.internal.program.Variant;
+import dev.merapi.internal.program.VariantCache;
+import dev.merapi.internal.residency.Operands;
 import dev.merapi.kernel.DeviceArray;
-import dev.merapi.translator.Diagnostic;
-import dev.merapi.translator.Target;
+import dev.merapi.translator.diagnostics.Diagnostic;
+import dev.merapi.translator.target.Target;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.IdentityHashMap;
@@ -77,7 +81,7 @@ public final class RaceCheck {
 
   /** Returns the variant for the baseline, or null if only a GPU cannot run the kernel. */
   static @Nullable Variant translate(Invocation invocation, @Nullable Object[] operands) {
-    return Variants.find(invocation, operands, Target.BASELINE, RaceCheck::breaksNoRule);
+    return VariantCache.find(invocation, operands, Target.BASELINE, RaceCheck::breaksNoRule);
   }
 
   private static boolean breaksNoRule(KernelCompileException refusal) {

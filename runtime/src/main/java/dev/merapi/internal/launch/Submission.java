@@ -1,15 +1,24 @@
 package dev.merapi.internal.launch;
 
 import dev.merapi.GpuException;
+import dev.merapi.internal.capture.CapturedMemory;
+import dev.merapi.internal.capture.PendingWrites;
+import dev.merapi.internal.capture.Reach;
+import dev.merapi.internal.capture.Reach.FieldAccess;
+import dev.merapi.internal.context.KernelFault;
+import dev.merapi.internal.dispatch.Launch;
 import dev.merapi.internal.engine.Engine;
-import dev.merapi.internal.engine.Failure;
-import dev.merapi.internal.engine.KernelFault;
-import dev.merapi.internal.engine.Launch;
-import dev.merapi.internal.engine.Operands;
-import dev.merapi.internal.engine.QueuedCall;
-import dev.merapi.internal.engine.QueuedLaunch;
-import dev.merapi.internal.launch.PlanEffects.Change;
-import dev.merapi.internal.launch.Reach.FieldAccess;
+import dev.merapi.internal.failure.Failure;
+import dev.merapi.internal.marshal.HostObjects;
+import dev.merapi.internal.program.Invocation;
+import dev.merapi.internal.program.KernelMethod;
+import dev.merapi.internal.program.PlanEffects.Change;
+import dev.merapi.internal.program.Variant;
+import dev.merapi.internal.program.VariantCache;
+import dev.merapi.internal.queue.QueuedCall;
+import dev.merapi.internal.queue.QueuedLaunch;
+import dev.merapi.internal.reflect.Faults;
+import dev.merapi.internal.residency.Operands;
 import dev.merapi.kernel.DeviceArray;
 import java.lang.reflect.Field;
 import java.util.Objects;
@@ -42,13 +51,13 @@ final class Submission implements QueuedCall, Reach.Visitor {
     @Nullable Object[] operands = invocation.operands();
     boolean isAlone = PendingWrites.isEmpty();
     while (true) {
-      Variant variant = Variants.find(invocation, operands, engine.target());
+      Variant variant = VariantCache.find(invocation, operands, engine.target());
       Submission submission = new Submission(variant, invocation.method(), operands);
       Reach.walk(variant, operands, submission);
       // An earlier call may have stored an object of another class meanwhile.
       if (isAlone
           || submission.memory == null
-          || variant == Variants.find(invocation, operands, engine.target())) {
+          || variant == VariantCache.find(invocation, operands, engine.target())) {
         return submission.enqueue(engine);
       }
     }

@@ -1,6 +1,6 @@
 package dev.merapi.internal.verify;
 
-import dev.merapi.translator.ir.Position;
+import dev.merapi.translator.ir.attribute.Position;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -2,11 +2,11 @@ package dev.merapi.internal.verify;
 
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
-import dev.merapi.translator.ir.Member;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.attribute.Member;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;

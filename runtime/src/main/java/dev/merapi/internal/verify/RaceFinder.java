@@ -1,14 +1,14 @@
 package dev.merapi.internal.verify;
 
-import dev.merapi.internal.engine.Operands;
+import dev.merapi.internal.residency.Operands;
 import dev.merapi.translator.interpreter.Frame;
 import dev.merapi.translator.interpreter.GridHost;
 import dev.merapi.translator.interpreter.Host;
-import dev.merapi.translator.ir.Fault;
-import dev.merapi.translator.ir.Fence;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
-import dev.merapi.translator.ir.Position;
+import dev.merapi.translator.ir.attribute.Fault;
+import dev.merapi.translator.ir.attribute.Fence;
+import dev.merapi.translator.ir.attribute.Position;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -36,7 +36,7 @@ final class RaceFinder implements GridHost {
   }
 
   private final Host host;
-  final Memory memory = new Memory(this::note);
+  final ShadowMemory memory = new ShadowMemory(this::note);
   private final Set<Object> exempt = Collections.newSetFromMap(new IdentityHashMap<>());
   private Actor.@Nullable Iteration iteration;
   private @Nullable Actor invocation;

@@ -1,7 +1,7 @@
 package dev.merapi.internal.verify;
 
-import dev.merapi.internal.engine.Operands;
-import dev.merapi.internal.launch.Members;
+import dev.merapi.internal.reflect.Members;
+import dev.merapi.internal.residency.Operands;
 import dev.merapi.kernel.DeviceArray;
 import dev.merapi.kernel.Grid;
 import java.lang.reflect.Array;

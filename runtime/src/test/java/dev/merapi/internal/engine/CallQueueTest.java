@@ -9,6 +9,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
+import dev.merapi.internal.context.KernelFault;
+import dev.merapi.internal.dispatch.Launch;
 import dev.merapi.kernel.IntArray;
 import java.util.ArrayList;
 import java.util.List;

@@ -8,10 +8,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
 import dev.merapi.GpuException;
+import dev.merapi.internal.context.KernelFault;
+import dev.merapi.internal.dispatch.Launch;
+import dev.merapi.internal.residency.Coverage;
 import dev.merapi.kernel.IntArray;
 import dev.merapi.translator.interpreter.Frame;
-import dev.merapi.translator.ir.Allocation;
-import dev.merapi.translator.ir.Kind;
+import dev.merapi.translator.ir.attribute.Allocation;
+import dev.merapi.translator.ir.type.Kind;
 import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;

@@ -1,15 +1,15 @@
 package dev.merapi.internal.engine;
 
 import dev.merapi.translator.ir.Builder;
-import dev.merapi.translator.ir.Counting;
-import dev.merapi.translator.ir.Fault;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Label;
-import dev.merapi.translator.ir.LoopMark;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
-import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.attribute.Counting;
+import dev.merapi.translator.ir.attribute.Fault;
+import dev.merapi.translator.ir.attribute.LoopMark;
+import dev.merapi.translator.ir.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;

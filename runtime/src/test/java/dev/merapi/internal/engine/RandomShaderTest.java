@@ -2,19 +2,21 @@ package dev.merapi.internal.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.merapi.internal.context.KernelFault;
+import dev.merapi.internal.dispatch.Launch;
 import dev.merapi.translator.interpreter.Frame;
 import dev.merapi.translator.interpreter.HeapArrays;
 import dev.merapi.translator.interpreter.Host;
 import dev.merapi.translator.interpreter.Interpreter;
-import dev.merapi.translator.ir.Fault;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.IrVerifier;
 import dev.merapi.translator.ir.Opcode;
-import dev.merapi.translator.ir.Position;
-import dev.merapi.translator.ir.Verifier;
+import dev.merapi.translator.ir.attribute.Fault;
+import dev.merapi.translator.ir.attribute.Position;
+import dev.merapi.translator.outline.Outliner;
 import dev.merapi.translator.program.Program;
 import dev.merapi.translator.program.Shader;
-import dev.merapi.translator.spirv.Outliner;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +36,7 @@ class RandomShaderTest {
   @ParameterizedTest
   @MethodSource("seeds")
   void exitsAndFaultsAgree(long seed) {
-    Function function = Verifier.verify(new RandomShader(seed).build());
+    Function function = IrVerifier.verify(new RandomShader(seed).build());
     Engine engine = Rig.engine();
     Program program = Outliner.outline(function, engine.target(), List.of(), Map.of());
     for (int poison : new int[] {-1, 0, 29, 46}) {

@@ -1,7 +1,11 @@
 package dev.merapi.internal.engine;
 
 import dev.merapi.GpuException;
+import dev.merapi.internal.context.KernelFault;
 import dev.merapi.internal.device.Adapter;
+import dev.merapi.internal.dispatch.Launch;
+import dev.merapi.internal.queue.QueuedCall;
+import dev.merapi.internal.queue.QueuedLaunch;
 import dev.merapi.internal.vulkan.Adapters;
 import dev.merapi.translator.interpreter.Frame;
 import dev.merapi.translator.interpreter.Interpreter;
@@ -17,7 +21,7 @@ import java.util.stream.IntStream;
 public final class Rig {
   private Rig() {}
 
-  static Engine engine() {
+  public static Engine engine() {
     return Collections.max(Engines.all(), Comparator.comparingInt(Engine::rank));
   }
 

@@ -2,15 +2,18 @@ package dev.merapi.internal.engine;
 
 import static org.lwjgl.util.shaderc.Shaderc.*;
 
-import dev.merapi.translator.ir.Fault;
-import dev.merapi.translator.ir.Position;
-import dev.merapi.translator.ir.SubgroupUse;
-import dev.merapi.translator.ir.Type;
+import dev.merapi.internal.dispatch.Launch;
+import dev.merapi.internal.residency.Coverage;
+import dev.merapi.internal.residency.Operands;
+import dev.merapi.translator.ir.attribute.Fault;
+import dev.merapi.translator.ir.attribute.Position;
+import dev.merapi.translator.ir.attribute.SubgroupUse;
+import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.program.Argument;
-import dev.merapi.translator.program.Code;
 import dev.merapi.translator.program.FaultSite;
 import dev.merapi.translator.program.FaultSite.Cause;
 import dev.merapi.translator.program.Shader;
+import dev.merapi.translator.program.ShaderCode;
 import dev.merapi.translator.program.ShaderSize;
 import dev.merapi.translator.program.Size;
 import java.nio.ByteOrder;
@@ -97,8 +100,8 @@ final class Shaders {
             new Argument(Type.I32, 48, Argument.ABSENT, false, false, null));
     String source = TEMPLATE.replace("X_TYPE", x == INTS ? "Ints" : "Rows").replace("BODY", body);
     List<Size> size = List.of(Size.of(GROUP), Size.of(1), Size.of(1));
-    Code.Traits traits =
-        new Code.Traits(
+    ShaderCode.Traits traits =
+        new ShaderCode.Traits(
             site == null ? List.of() : List.of(site),
             List.of(),
             Set.of(),
@@ -109,7 +112,7 @@ final class Shaders {
             new ShaderSize(1, 0));
     return new Shader(
         new Shader.Signature("test", Position.UNKNOWN, arguments, 0, 52, false, size),
-        () -> new Code(compile(source), traits));
+        () -> new ShaderCode(compile(source), traits));
   }
 
   private static int[] compile(String source) {

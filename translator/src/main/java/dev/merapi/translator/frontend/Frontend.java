@@ -1,8 +1,26 @@
 package dev.merapi.translator.frontend;
 
-import dev.merapi.translator.Diagnostic;
-import dev.merapi.translator.Target;
-import dev.merapi.translator.TranslationException;
+import dev.merapi.translator.diagnostics.Diagnostic;
+import dev.merapi.translator.diagnostics.TranslationException;
+import dev.merapi.translator.frontend.bytecode.BytecodeMachine;
+import dev.merapi.translator.frontend.bytecode.GridLaunch;
+import dev.merapi.translator.frontend.classfile.ClassPool;
+import dev.merapi.translator.frontend.classfile.Descriptors;
+import dev.merapi.translator.frontend.classfile.JavaClass;
+import dev.merapi.translator.frontend.classfile.JavaMethod;
+import dev.merapi.translator.frontend.classfile.Refusal;
+import dev.merapi.translator.frontend.control.Finisher;
+import dev.merapi.translator.frontend.heap.PlatformLibrary;
+import dev.merapi.translator.frontend.intrinsics.Intrinsics;
+import dev.merapi.translator.frontend.intrinsics.OtherLanguages;
+import dev.merapi.translator.frontend.state.Activation;
+import dev.merapi.translator.frontend.state.Findings;
+import dev.merapi.translator.frontend.state.JavaValue;
+import dev.merapi.translator.frontend.state.Prologue;
+import dev.merapi.translator.frontend.state.Retry;
+import dev.merapi.translator.frontend.state.State;
+import dev.merapi.translator.frontend.state.UnreachableCode;
+import dev.merapi.translator.frontend.state.WorkBudget;
 import dev.merapi.translator.input.AccessPath;
 import dev.merapi.translator.input.Assumption;
 import dev.merapi.translator.input.KernelSource;
@@ -11,10 +29,11 @@ import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
-import dev.merapi.translator.ir.Position;
 import dev.merapi.translator.ir.Region;
-import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.attribute.Position;
+import dev.merapi.translator.ir.type.Type;
+import dev.merapi.translator.target.Target;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -163,11 +182,11 @@ public final class Frontend {
       List<Value> results = List.of();
       if (!types.isEmpty()) {
         builder.at(machine.state.activation.position(entry.code().line(entry.code().size())));
-        results = List.of(new Results(machine).export(result, descriptor));
+        results = List.of(new KernelResults(machine).export(result, descriptor));
       }
       types = Value.types(results);
       builder.exit(Opcode.RETURN, null, results);
-    } catch (DeadCode neverReturns) {
+    } catch (UnreachableCode neverReturns) {
       // The body has its terminator, and the function keeps the declared result type.
     }
     return new Function(entry.toString(), types, machine.prologue.prepend(builder.end()));

@@ -7,7 +7,7 @@ package dev.merapi.translator.interpreter;
  * @param inputs the slots that the steps read and do not set
  * @param memory the first of the slots that say whether it has run, and on what inputs
  */
-record Calculation(Step[] steps, int[] inputs, int memory) {
+record Calculation(PlanStep[] steps, int[] inputs, int memory) {
   void run(long[] bits) {
     boolean same = bits[memory] != 0;
     for (int i = 0; i < inputs.length; i++) {
@@ -16,7 +16,7 @@ record Calculation(Step[] steps, int[] inputs, int memory) {
     }
     if (!same) {
       bits[memory] = 1;
-      for (Step step : steps) {
+      for (PlanStep step : steps) {
         step.calculate(bits);
       }
     }

@@ -1,6 +1,6 @@
 package dev.merapi.translator.interpreter;
 
-import dev.merapi.translator.ir.Kind;
+import dev.merapi.translator.ir.type.Kind;
 
 /** Elements of plain Java arrays of primitives, as the bits that the IR loads and stores. */
 public final class HeapArrays {

@@ -1,10 +1,10 @@
 package dev.merapi.translator.interpreter;
 
 import dev.merapi.translator.ir.Deferred;
-import dev.merapi.translator.ir.Fault;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
-import dev.merapi.translator.ir.Position;
+import dev.merapi.translator.ir.attribute.Fault;
+import dev.merapi.translator.ir.attribute.Position;
 
 /** The world outside an {@link Interpreter}: arrays, objects and the device. */
 public interface Host {

@@ -1,10 +1,10 @@
 package dev.merapi.translator.interpreter;
 
-import dev.merapi.translator.ir.Counting;
-import dev.merapi.translator.ir.Fault;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Opcode;
-import dev.merapi.translator.ir.Type;
+import dev.merapi.translator.ir.attribute.Counting;
+import dev.merapi.translator.ir.attribute.Fault;
+import dev.merapi.translator.ir.type.Type;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class Interpreter {
   private static final int ITERATIONS_BETWEEN_POLLS = 1024;
 
-  private final Step[] body;
+  private final PlanStep[] body;
   private final long[] constants;
   private final int[] referenceSlots;
   private final int parameterCount;
@@ -50,17 +50,17 @@ public final class Interpreter {
   }
 
   /** Runs a region, and gives the exit that left it, whose values are already delivered. */
-  Step run(Step[] steps, Frame frame, Host host) {
+  PlanStep run(PlanStep[] steps, Frame frame, Host host) {
     long[] bits = frame.bits;
-    for (Step step : steps) {
+    for (PlanStep step : steps) {
       if (step.calculation != null) {
         step.calculation.run(bits);
       } else if (step.isArithmetic) {
         step.calculate(bits);
       } else if (step.opcode == Opcode.IF) {
-        Step[] taken = step.regions[bits[step.operands[0]] != 0 ? 0 : 1];
+        PlanStep[] taken = step.regions[bits[step.operands[0]] != 0 ? 0 : 1];
         // Most of a plan's branches guard something rare, and do nothing otherwise.
-        Step exit = taken[0].isBareYield ? taken[0] : run(taken, frame, host);
+        PlanStep exit = taken[0].isBareYield ? taken[0] : run(taken, frame, host);
         if (exit.target != step) {
           return exit;
         }
@@ -76,7 +76,7 @@ public final class Interpreter {
           step.pureLoop.remember(bits);
         }
       } else {
-        Step exit = construct(step, frame, host);
+        PlanStep exit = construct(step, frame, host);
         if (exit != null && exit.target != step) {
           return exit;
         }
@@ -85,7 +85,7 @@ public final class Interpreter {
     throw new IllegalStateException("a region has no terminator");
   }
 
-  private Step exit(Step exit, Frame frame) {
+  private PlanStep exit(PlanStep exit, Frame frame) {
     if (exit.opcode == Opcode.UNREACHABLE) {
       throw new IllegalStateException("reached the unreachable");
     }
@@ -98,7 +98,7 @@ public final class Interpreter {
     return exit;
   }
 
-  private static void execute(Step step, Frame frame, Host host) {
+  private static void execute(PlanStep step, Frame frame, Host host) {
     long[] bits = frame.bits;
     int[] in = step.operands;
     switch (step.opcode) {
@@ -130,7 +130,7 @@ public final class Interpreter {
   }
 
   /** Searches for a race, unless a search on the same numbers has found none. */
-  private static boolean races(Step step, Frame frame, Host host) {
+  private static boolean races(PlanStep step, Frame frame, Host host) {
     long hash = step.instruction.hashCode();
     boolean readsArrays = false;
     for (int operand : step.operands) {
@@ -151,7 +151,7 @@ public final class Interpreter {
     return found;
   }
 
-  private static void fail(Step check, Fault fault, Frame frame, Host host) {
+  private static void fail(PlanStep check, Fault fault, Frame frame, Host host) {
     long[] arguments = new long[fault.formats().length()];
     int first = check.operands.length - arguments.length;
     for (int i = 0; i < arguments.length; i++) {
@@ -166,7 +166,7 @@ public final class Interpreter {
     throw (T) throwable;
   }
 
-  private static void call(Step step, Frame frame, Host host) {
+  private static void call(PlanStep step, Frame frame, Host host) {
     Interpreter callee = step.callee(host);
     Frame inner = frame.enter(step.callSite, callee);
     for (int parameter : callee.usedParameters) {
@@ -180,7 +180,7 @@ public final class Interpreter {
   }
 
   /** Gives the exit that ended the construct, or null if it ran to its end. */
-  private @Nullable Step construct(Step step, Frame frame, Host host) {
+  private @Nullable PlanStep construct(PlanStep step, Frame frame, Host host) {
     return switch (step.opcode) {
       case LOOP, FOR, PARALLEL -> loop(step, frame, host);
       case DISPATCH -> {
@@ -195,7 +195,7 @@ public final class Interpreter {
     };
   }
 
-  private @Nullable Step loop(Step step, Frame frame, Host host) {
+  private @Nullable PlanStep loop(PlanStep step, Frame frame, Host host) {
     int[] in = step.operands;
     int[] parameters = step.parameters[0];
     boolean counted = step.opcode != Opcode.LOOP;
@@ -214,7 +214,7 @@ public final class Interpreter {
       if (counted) {
         frame.bits[parameters[0]] = narrow ? (int) counter : counter;
       }
-      Step exit = run(step.regions[0], frame, host);
+      PlanStep exit = run(step.regions[0], frame, host);
       if (exit.target != step || exit.opcode != Opcode.CONTINUE) {
         return exit;
       }
@@ -229,7 +229,7 @@ public final class Interpreter {
     return null;
   }
 
-  private void invocations(Step dispatch, int axis, Frame frame, Host host) {
+  private void invocations(PlanStep dispatch, int axis, Frame frame, Host host) {
     if (axis == frame.ids.length) {
       run(dispatch.regions[0], frame, host);
       return;

@@ -1,13 +1,13 @@
 package dev.merapi.translator.interpreter;
 
-import dev.merapi.translator.ir.Counting;
-import dev.merapi.translator.ir.Fault;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
-import dev.merapi.translator.ir.Position;
-import dev.merapi.translator.ir.SubgroupOperation;
-import dev.merapi.translator.ir.SubgroupUse;
-import dev.merapi.translator.ir.Type;
+import dev.merapi.translator.ir.attribute.Counting;
+import dev.merapi.translator.ir.attribute.Fault;
+import dev.merapi.translator.ir.attribute.Position;
+import dev.merapi.translator.ir.attribute.SubgroupOperation;
+import dev.merapi.translator.ir.attribute.SubgroupUse;
+import dev.merapi.translator.ir.type.Type;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -23,23 +23,23 @@ import org.jspecify.annotations.Nullable;
  */
 final class Lockstep {
   /** Ends a list of one step. */
-  private static final Step END =
-      new Step(
+  private static final PlanStep END =
+      new PlanStep(
           new Instruction(
               Opcode.YIELD, null, null, List.of(), List.of(), List.of(), Position.UNKNOWN),
           new int[0],
           new int[0]);
 
   private final Interpreter interpreter;
-  private final Step dispatch;
+  private final PlanStep dispatch;
   private final Frame outer;
   private final GridHost host;
 
   /** A grid kernel's first instruction, which gives its size. */
-  private final @Nullable Step header;
+  private final @Nullable PlanStep header;
 
   private final int subgroupSize;
-  private final IdentityHashMap<Step, Boolean> collective = new IdentityHashMap<>();
+  private final IdentityHashMap<PlanStep, Boolean> collective = new IdentityHashMap<>();
   private int groupBarriers;
   private int[] subgroupBarriers = {};
 
@@ -51,7 +51,7 @@ final class Lockstep {
     final int index;
 
     /** The exit that it is taking, if any. */
-    @Nullable Step exit;
+    @Nullable PlanStep exit;
 
     Lane(long group, int index) {
       this.group = group;
@@ -68,7 +68,7 @@ final class Lockstep {
     }
 
     boolean isInsideGrid() {
-      Step grid = header;
+      PlanStep grid = header;
       return grid == null
           || Stream.of(0, 1, 2).allMatch(axis -> id[axis] < outer.bits[grid.operands[axis]]);
     }
@@ -77,11 +77,11 @@ final class Lockstep {
       return index / subgroupSize;
     }
 
-    void take(Step step) {
+    void take(PlanStep step) {
       host.switchTo(
           new GridHost.Point(
               Lockstep.this, group, groupBarriers, subgroup(), subgroupBarriers[subgroup()], id));
-      Step taken = interpreter.run(new Step[] {step, END}, frame, this);
+      PlanStep taken = interpreter.run(new PlanStep[] {step, END}, frame, this);
       exit = taken == END ? null : taken;
     }
 
@@ -106,7 +106,7 @@ final class Lockstep {
     }
   }
 
-  Lockstep(Interpreter interpreter, Step dispatch, Frame outer, GridHost host) {
+  Lockstep(Interpreter interpreter, PlanStep dispatch, Frame outer, GridHost host) {
     this.interpreter = interpreter;
     this.dispatch = dispatch;
     this.outer = outer;
@@ -140,10 +140,10 @@ final class Lockstep {
   }
 
   /** Runs a region until each lane has an exit from it. */
-  private void run(Step[] steps, List<Lane> entering) {
+  private void run(PlanStep[] steps, List<Lane> entering) {
     List<Lane> lanes = new ArrayList<>(entering);
     for (int next = 0; !lanes.isEmpty(); next++) {
-      Step step = steps[next];
+      PlanStep step = steps[next];
       lanes.forEach(lane -> lane.exit = null);
       if (isCollective(step)) {
         takeTogether(step, lanes);
@@ -154,7 +154,7 @@ final class Lockstep {
     }
   }
 
-  private boolean isCollective(Step step) {
+  private boolean isCollective(PlanStep step) {
     Boolean known = collective.get(step);
     if (known == null) {
       known =
@@ -167,7 +167,7 @@ final class Lockstep {
     return known;
   }
 
-  private void takeTogether(Step step, List<Lane> lanes) {
+  private void takeTogether(PlanStep step, List<Lane> lanes) {
     switch (step.opcode) {
       case BARRIER -> groupBarriers++;
       case SHARED_ARRAY -> {
@@ -192,7 +192,7 @@ final class Lockstep {
     }
   }
 
-  private void across(Step step, List<Lane> subgroup) {
+  private void across(PlanStep step, List<Lane> subgroup) {
     if (step.instruction.attribute(SubgroupOperation.class).action()
         == SubgroupOperation.Action.BARRIER) {
       subgroupBarriers[subgroup.get(0).subgroup()]++;
@@ -202,7 +202,7 @@ final class Lockstep {
     new SubgroupStep(step, frames).take();
   }
 
-  private void loop(Step loop, List<Lane> entering) {
+  private void loop(PlanStep loop, List<Lane> entering) {
     boolean counted = loop.opcode == Opcode.FOR;
     int[] parameters = loop.parameters[0];
     for (Lane lane : entering) {
@@ -227,7 +227,7 @@ final class Lockstep {
   }
 
   /** Whether a lane's counter has passed its end, in which case this gives the loop its results. */
-  private static boolean hasEnded(Step loop, Lane lane) {
+  private static boolean hasEnded(PlanStep loop, Lane lane) {
     int[] parameters = loop.parameters[0];
     Counting.Test test = loop.instruction.attribute(Counting.class).test();
     if (test.holds(lane.frame.bits[parameters[0]], lane.frame.bits[loop.operands[1]])) {

@@ -1,6 +1,6 @@
 package dev.merapi.translator.interpreter;
 
-import dev.merapi.translator.analysis.Summary;
+import dev.merapi.translator.analysis.dataflow.EffectSummary;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
@@ -36,7 +36,7 @@ record PureLoop(int[] inputs, int[] results, int memory) {
           Opcode.UNREACHABLE);
 
   /** The values that a construct reads, or null if it is no pure loop. */
-  static @Nullable List<Value> inputsOf(Instruction construct, Summary summary) {
+  static @Nullable List<Value> inputsOf(Instruction construct, EffectSummary summary) {
     if (!summary.hasLoop() || summary.escapes()) {
       return null;
     }

@@ -39,7 +39,7 @@ final class RaceSearch {
 
   private boolean found;
 
-  RaceSearch(Step step, Frame caller, Host host) {
+  RaceSearch(PlanStep step, Frame caller, Host host) {
     this.host = host;
     probe = Objects.requireNonNull(step.callee);
     accesses = step.instruction.attribute(Function.class).resultTypes().size();

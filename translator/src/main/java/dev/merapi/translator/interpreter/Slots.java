@@ -1,13 +1,13 @@
 package dev.merapi.translator.interpreter;
 
-import dev.merapi.translator.analysis.Summary;
+import dev.merapi.translator.analysis.dataflow.EffectSummary;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
-import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.type.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class Slots {
   private static final int SHORTEST_CALCULATION = 3;
   private final Map<Value, Integer> slots = new HashMap<>();
-  private final Map<Label, Step> constructs = new HashMap<>();
+  private final Map<Label, PlanStep> constructs = new HashMap<>();
   private final Map<Function, Interpreter> callees;
   private final int[] returned;
   private final BitSet read = new BitSet();
@@ -85,16 +85,16 @@ final class Slots {
   }
 
   /** The steps of the function's body. */
-  Step[] steps(Region body) {
-    Step[] steps = steps(body, null);
+  PlanStep[] steps(Region body) {
+    PlanStep[] steps = steps(body, null);
     if (hasLoop) {
-      findPureLoops(steps, new Summary.Cache());
+      findPureLoops(steps, new EffectSummary.Cache());
     }
     return steps;
   }
 
-  private void findPureLoops(Step[] steps, Summary.Cache summaries) {
-    for (Step step : steps) {
+  private void findPureLoops(PlanStep[] steps, EffectSummary.Cache summaries) {
+    for (PlanStep step : steps) {
       List<Value> inputs =
           step.regions.length == 0
               ? null
@@ -103,19 +103,19 @@ final class Slots {
         step.pureLoop = new PureLoop(of(inputs), step.results, slots.size());
         of(Value.parametersLike(Collections.nCopies(step.pureLoop.size(), Value.of(0L))));
       } else {
-        for (Step[] region : step.regions) {
+        for (PlanStep[] region : step.regions) {
           findPureLoops(region, summaries);
         }
       }
     }
   }
 
-  private Step[] steps(Region region, @Nullable Step parent) {
-    List<Step> steps = new ArrayList<>();
-    List<Step> run = new ArrayList<>();
+  private PlanStep[] steps(Region region, @Nullable PlanStep parent) {
+    List<PlanStep> steps = new ArrayList<>();
+    List<PlanStep> run = new ArrayList<>();
     Set<Value> calculated = new HashSet<>();
     for (Instruction instruction : region.instructions()) {
-      Step step = step(instruction, parent);
+      PlanStep step = step(instruction, parent);
       if (step.isArithmetic) {
         run.add(step);
         calculated.add(instruction.result());
@@ -129,15 +129,15 @@ final class Slots {
       }
       steps.add(step);
     }
-    return steps.toArray(new Step[0]);
+    return steps.toArray(new PlanStep[0]);
   }
 
-  private List<Step> gather(List<Step> run, Set<Value> calculated) {
+  private List<PlanStep> gather(List<PlanStep> run, Set<Value> calculated) {
     if (run.size() < SHORTEST_CALCULATION) {
       return run;
     }
     Set<Value> inputs = new LinkedHashSet<>();
-    for (Step step : run) {
+    for (PlanStep step : run) {
       for (Value operand : step.instruction.operands()) {
         if (!operand.isConstant() && !calculated.contains(operand)) {
           inputs.add(operand);
@@ -147,12 +147,13 @@ final class Slots {
     List<Value> read = new ArrayList<>(inputs);
     int memory = of(List.of(Value.parameter(Type.BOOL)))[0];
     of(Value.parametersLike(read));
-    run.get(0).calculation = new Calculation(run.toArray(new Step[0]), of(read), memory);
+    run.get(0).calculation = new Calculation(run.toArray(new PlanStep[0]), of(read), memory);
     return run.subList(0, 1);
   }
 
-  private Step step(Instruction instruction, @Nullable Step parent) {
-    Step step = new Step(instruction, of(instruction.operands()), of(instruction.results()));
+  private PlanStep step(Instruction instruction, @Nullable PlanStep parent) {
+    PlanStep step =
+        new PlanStep(instruction, of(instruction.operands()), of(instruction.results()));
     for (int operand : step.operands) {
       read.set(operand);
     }
@@ -177,7 +178,7 @@ final class Slots {
     return step;
   }
 
-  private void link(Step exit, @Nullable Step construct) {
+  private void link(PlanStep exit, @Nullable PlanStep construct) {
     widestExit = Math.max(widestExit, exit.operands.length);
     if (exit.opcode == Opcode.RETURN || construct == null) {
       exit.destinations = returned;

@@ -2,14 +2,14 @@ package dev.merapi.translator.interpreter;
 
 import dev.merapi.translator.ir.Arithmetic;
 import dev.merapi.translator.ir.Opcode;
-import dev.merapi.translator.ir.SubgroupOperation;
-import dev.merapi.translator.ir.Type;
+import dev.merapi.translator.ir.attribute.SubgroupOperation;
+import dev.merapi.translator.ir.type.Type;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /** One SUBGROUP instruction, on the lanes of one subgroup. */
 final class SubgroupStep {
-  private final Step step;
+  private final PlanStep step;
   private final SubgroupOperation operation;
   private final @Nullable Frame[] frames;
   private final BitSet active = new BitSet();
@@ -18,7 +18,7 @@ final class SubgroupStep {
   private final long[] values;
 
   /** Takes each lane's frame, or null for a lane that is not active. */
-  SubgroupStep(Step step, @Nullable Frame[] frames) {
+  SubgroupStep(PlanStep step, @Nullable Frame[] frames) {
     this.step = step;
     this.operation = step.instruction.attribute(SubgroupOperation.class);
     this.frames = frames;

@@ -1,5 +1,7 @@
 package dev.merapi.translator.ir;
 
+import dev.merapi.translator.ir.attribute.MathFunction;
+import dev.merapi.translator.ir.type.Type;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

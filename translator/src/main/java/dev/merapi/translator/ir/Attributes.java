@@ -1,5 +1,6 @@
 package dev.merapi.translator.ir;
 
+import dev.merapi.translator.ir.type.Type;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;

@@ -1,6 +1,9 @@
 package dev.merapi.translator.ir;
 
-import dev.merapi.translator.Interruption;
+import dev.merapi.translator.ir.attribute.Counting;
+import dev.merapi.translator.ir.attribute.Fault;
+import dev.merapi.translator.ir.attribute.Position;
+import dev.merapi.translator.ir.type.Type;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,5 +1,6 @@
 package dev.merapi.translator.ir;
 
+import dev.merapi.translator.ir.type.Type;
 import java.util.List;
 
 /** A region that uses nothing from outside, and ends by RETURN. It is equal only to itself. */

@@ -1,5 +1,8 @@
 package dev.merapi.translator.ir;
 
+import dev.merapi.translator.ir.attribute.LoopMark;
+import dev.merapi.translator.ir.attribute.Position;
+import dev.merapi.translator.ir.type.Type;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

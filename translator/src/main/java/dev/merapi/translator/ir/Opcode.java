@@ -1,5 +1,21 @@
 package dev.merapi.translator.ir;
 
+import dev.merapi.translator.ir.attribute.Allocation;
+import dev.merapi.translator.ir.attribute.AtomicOperation;
+import dev.merapi.translator.ir.attribute.Column;
+import dev.merapi.translator.ir.attribute.Counting;
+import dev.merapi.translator.ir.attribute.Fault;
+import dev.merapi.translator.ir.attribute.Fence;
+import dev.merapi.translator.ir.attribute.LoopMark;
+import dev.merapi.translator.ir.attribute.MathFunction;
+import dev.merapi.translator.ir.attribute.MatrixOperation;
+import dev.merapi.translator.ir.attribute.Member;
+import dev.merapi.translator.ir.attribute.NativeFunction;
+import dev.merapi.translator.ir.attribute.Printout;
+import dev.merapi.translator.ir.attribute.Quirk;
+import dev.merapi.translator.ir.attribute.Signs;
+import dev.merapi.translator.ir.attribute.SubgroupOperation;
+import dev.merapi.translator.ir.attribute.SubgroupUse;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -102,7 +118,10 @@ public enum Opcode {
 
   /** (condition, message arguments...): faults unless the condition holds. */
   CHECK(Effect.FAULTS, Place.ANY, Fault.class),
-  /** (index, length): faults with {@link Fault#INDEX} unless {@code 0 <= index < length}. */
+  /**
+   * (index, length): faults with {@link dev.merapi.translator.ir.attribute.Fault#INDEX} unless
+   * {@code 0 <= index < length}.
+   */
   CHECK_INDEX(Effect.FAULTS),
 
   /** (the primitives of its items...): prints. In device code it is lowered before scheduling. */

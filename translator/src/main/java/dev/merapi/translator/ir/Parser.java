@@ -1,5 +1,7 @@
 package dev.merapi.translator.ir;
 
+import dev.merapi.translator.ir.attribute.Position;
+import dev.merapi.translator.ir.type.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -1,5 +1,6 @@
 package dev.merapi.translator.ir;
 
+import dev.merapi.translator.ir.type.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

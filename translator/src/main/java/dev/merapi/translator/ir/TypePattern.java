@@ -1,5 +1,6 @@
 package dev.merapi.translator.ir;
 
+import dev.merapi.translator.ir.type.Type;
 import java.util.List;
 
 /** What a {@link TypeRules rule} allows as the type of one operand or result. */

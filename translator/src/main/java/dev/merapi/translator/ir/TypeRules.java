@@ -18,6 +18,14 @@ import static dev.merapi.translator.ir.TypePattern.SCALAR;
 import static dev.merapi.translator.ir.TypePattern.TABLE;
 
 import dev.merapi.translator.ir.Opcode.Effect;
+import dev.merapi.translator.ir.attribute.AtomicOperation;
+import dev.merapi.translator.ir.attribute.Fault;
+import dev.merapi.translator.ir.attribute.MathFunction;
+import dev.merapi.translator.ir.attribute.MatrixOperation;
+import dev.merapi.translator.ir.attribute.NativeFunction;
+import dev.merapi.translator.ir.attribute.Printout;
+import dev.merapi.translator.ir.attribute.SubgroupOperation;
+import dev.merapi.translator.ir.type.Type;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

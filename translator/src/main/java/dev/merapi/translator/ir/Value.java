@@ -1,5 +1,6 @@
 package dev.merapi.translator.ir;
 
+import dev.merapi.translator.ir.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

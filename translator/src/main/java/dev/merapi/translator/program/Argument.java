@@ -1,7 +1,7 @@
 package dev.merapi.translator.program;
 
-import dev.merapi.translator.ir.AtomicOperation;
-import dev.merapi.translator.ir.Type;
+import dev.merapi.translator.ir.attribute.AtomicOperation;
+import dev.merapi.translator.ir.type.Type;
 import org.jspecify.annotations.Nullable;
 
 /**

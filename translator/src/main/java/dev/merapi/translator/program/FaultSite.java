@@ -1,7 +1,7 @@
 package dev.merapi.translator.program;
 
-import dev.merapi.translator.ir.Fault;
-import dev.merapi.translator.ir.Position;
+import dev.merapi.translator.ir.attribute.Fault;
+import dev.merapi.translator.ir.attribute.Position;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -5,8 +5,8 @@ import dev.merapi.translator.ir.Attributes;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Parser;
 import dev.merapi.translator.ir.Printer;
-import dev.merapi.translator.ir.Quirk;
 import dev.merapi.translator.ir.Tokens;
+import dev.merapi.translator.ir.attribute.Quirk;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -36,7 +36,7 @@ public final class ProgramFile {
       List<String> classes,
       List<Long> hashes,
       List<Shader.Signature> signatures,
-      List<Code.Traits> traits,
+      List<ShaderCode.Traits> traits,
       Program.@Nullable Unbuilt unbuilt) {}
 
   private ProgramFile() {}
@@ -87,7 +87,7 @@ public final class ProgramFile {
 
   private static Metadata metadata(Program program) {
     List<Shader.Signature> signatures = new ArrayList<>();
-    List<Code.Traits> traits = new ArrayList<>();
+    List<ShaderCode.Traits> traits = new ArrayList<>();
     for (Shader shader : program.shaders()) {
       signatures.add(shader.signature());
       traits.add(shader.code().traits());
@@ -105,7 +105,7 @@ public final class ProgramFile {
   private static Program assemble(Function plan, Metadata metadata, ByteBuffer modules) {
     List<Shader> shaders = new ArrayList<>();
     for (int i = 0; i < metadata.signatures().size(); i++) {
-      Code code = new Code(CompactSpirv.decode(modules), metadata.traits().get(i));
+      ShaderCode code = new ShaderCode(CompactSpirv.decode(modules), metadata.traits().get(i));
       shaders.add(new Shader(metadata.signatures().get(i), code));
     }
     Map<String, Long> hashes = new HashMap<>();

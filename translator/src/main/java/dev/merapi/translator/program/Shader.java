@@ -1,7 +1,7 @@
 package dev.merapi.translator.program;
 
-import dev.merapi.translator.Target;
-import dev.merapi.translator.ir.Position;
+import dev.merapi.translator.ir.attribute.Position;
+import dev.merapi.translator.target.Target;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -40,21 +40,23 @@ public final class Shader {
 
   private final Signature signature;
   private final @Nullable Specializations specializations;
-  private @Nullable Supplier<Code> emitter;
-  private volatile @Nullable Code code;
+  private @Nullable Supplier<ShaderCode> emitter;
+  private volatile @Nullable ShaderCode code;
 
-  public Shader(Signature signature, Supplier<Code> emitter) {
+  public Shader(Signature signature, Supplier<ShaderCode> emitter) {
     this(signature, emitter, null);
   }
 
   public Shader(
-      Signature signature, Supplier<Code> emitter, @Nullable Specializations specializations) {
+      Signature signature,
+      Supplier<ShaderCode> emitter,
+      @Nullable Specializations specializations) {
     this.signature = signature;
     this.specializations = specializations;
     this.emitter = emitter;
   }
 
-  Shader(Signature signature, Code code) {
+  Shader(Signature signature, ShaderCode code) {
     this.signature = signature;
     this.specializations = null;
     this.code = code;
@@ -104,12 +106,12 @@ public final class Shader {
     return (int) signature.groupSize().get(axis).at(arguments);
   }
 
-  public Code code() {
-    Code emitted = code;
+  public ShaderCode code() {
+    ShaderCode emitted = code;
     return emitted != null ? emitted : emit();
   }
 
-  private synchronized Code emit() {
+  private synchronized ShaderCode emit() {
     if (emitter != null) {
       code = emitter.get();
       emitter = null;
@@ -122,7 +124,7 @@ public final class Shader {
    * lacks nothing. Only the size arguments matter, so once for each pipeline is enough.
    */
   public @Nullable String obstacle(Target device, long[] arguments) {
-    for (Code.Requirement requirement : code().traits().requirements()) {
+    for (ShaderCode.Requirement requirement : code().traits().requirements()) {
       if (!device.has(requirement.feature())) {
         return describe(requirement.position())
             + " needs the Vulkan feature "

@@ -1,8 +1,8 @@
 package dev.merapi.translator.program;
 
-import dev.merapi.translator.Diagnostic;
-import dev.merapi.translator.TranslationException;
-import dev.merapi.translator.ir.Position;
+import dev.merapi.translator.diagnostics.Diagnostic;
+import dev.merapi.translator.diagnostics.TranslationException;
+import dev.merapi.translator.ir.attribute.Position;
 
 /**
  * How much a shader gives its driver to compile, with every call expanded as drivers expand it.

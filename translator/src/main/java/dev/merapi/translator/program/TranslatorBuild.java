@@ -1,6 +1,5 @@
 package dev.merapi.translator.program;
 
-import dev.merapi.translator.Target;
 import java.io.File;
 import java.io.IOException;
 import java.net.JarURLConnection;
@@ -27,7 +26,7 @@ final class TranslatorBuild {
   private TranslatorBuild() {}
 
   private static long fingerprint() {
-    URL member = Target.class.getResource("Target.class");
+    URL member = TranslatorBuild.class.getResource("/dev/merapi/translator/Translator.class");
     try {
       if (member != null && member.getProtocol().equals("file")) {
         return sum(new File(member.toURI()).getParentFile());

@@ -1,15 +1,12 @@
 package dev.merapi.translator.schedule;
 
-import dev.merapi.translator.DeviceModel;
-import dev.merapi.translator.Target;
-import dev.merapi.translator.TranslationObserver;
+import dev.merapi.translator.diagnostics.TranslationObserver;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
-import dev.merapi.translator.ir.Position;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
-import dev.merapi.translator.passes.DeadCode;
+import dev.merapi.translator.ir.attribute.Position;
 import dev.merapi.translator.schedule.generate.DeferredNest;
 import dev.merapi.translator.schedule.generate.PartialResults;
 import dev.merapi.translator.schedule.nest.Assumptions;
@@ -32,6 +29,9 @@ import dev.merapi.translator.schedule.prepare.PickRows;
 import dev.merapi.translator.schedule.prepare.PromoteAccumulators;
 import dev.merapi.translator.schedule.prepare.ProveChecks;
 import dev.merapi.translator.schedule.prepare.SplitIndex;
+import dev.merapi.translator.target.DeviceModel;
+import dev.merapi.translator.target.Target;
+import dev.merapi.translator.transform.simplify.DeadCode;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

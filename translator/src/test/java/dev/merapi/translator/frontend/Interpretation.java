@@ -2,7 +2,6 @@ package dev.merapi.translator.frontend;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.merapi.translator.Target;
 import dev.merapi.translator.input.ClassOracle;
 import dev.merapi.translator.input.ClassSource;
 import dev.merapi.translator.input.KernelSource;
@@ -11,12 +10,13 @@ import dev.merapi.translator.interpreter.Frame;
 import dev.merapi.translator.interpreter.HeapArrays;
 import dev.merapi.translator.interpreter.Host;
 import dev.merapi.translator.interpreter.Interpreter;
-import dev.merapi.translator.ir.Fault;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
-import dev.merapi.translator.ir.Member;
-import dev.merapi.translator.ir.Position;
-import dev.merapi.translator.ir.Verifier;
+import dev.merapi.translator.ir.IrVerifier;
+import dev.merapi.translator.ir.attribute.Fault;
+import dev.merapi.translator.ir.attribute.Member;
+import dev.merapi.translator.ir.attribute.Position;
+import dev.merapi.translator.target.Target;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 
@@ -46,7 +46,7 @@ final class Interpretation implements Host {
   }
 
   static Function translate(MethodName name, ClassSource classes) {
-    return Verifier.verify(
+    return IrVerifier.verify(
         Frontend.read(new KernelSource(name, classes, ClassOracle.UNKNOWN), Target.BASELINE)
             .function());
   }

@@ -4,8 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
-import dev.merapi.translator.Diagnostic;
-import dev.merapi.translator.TranslationException;
+import dev.merapi.translator.diagnostics.Diagnostic;
+import dev.merapi.translator.diagnostics.TranslationException;
+import dev.merapi.translator.frontend.classfile.Descriptors;
 import dev.merapi.translator.input.ClassSource;
 import dev.merapi.translator.input.MethodName;
 import java.io.IOException;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import dev.merapi.translator.frontend.classfile.JavaClass;
 import dev.merapi.translator.input.ClassSource;
 import java.io.IOException;
 import java.io.PrintWriter;

@@ -35,9 +35,9 @@ class VerifierTest {
           %r: i32 = longest_row(%t)          | %r: i32 = longest_row(%a)
           """)
   void tellsRightTypesFromWrongOnes(String right, String wrong) {
-    assertThatNoException().isThrownBy(() -> Verifier.verify(with(right)));
+    assertThatNoException().isThrownBy(() -> IrVerifier.verify(with(right)));
     assertThatIllegalStateException()
-        .isThrownBy(() -> Verifier.verify(with(wrong)))
+        .isThrownBy(() -> IrVerifier.verify(with(wrong)))
         .withMessageStartingWith("wrong types");
   }
 }

@@ -2,12 +2,12 @@ package dev.merapi.translator.schedule;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.merapi.translator.Target;
 import dev.merapi.translator.frontend.Sources;
 import dev.merapi.translator.ir.Function;
-import dev.merapi.translator.ir.Verifier;
+import dev.merapi.translator.ir.IrVerifier;
 import dev.merapi.translator.schedule.plan.Schedule;
 import dev.merapi.translator.schedule.plan.TileShape;
+import dev.merapi.translator.target.Target;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.nio.file.Path;
@@ -79,7 +79,7 @@ class ScheduleFuzzTest {
               .formatted(source, schedule, Arrays.asList(arguments).subList(5, 8));
       SimulatedDevice device = new SimulatedDevice(random.nextInt(4) > 0);
       Function scheduled =
-          Verifier.verify(Scheduler.force(simplified, Target.BASELINE, candidates -> schedule));
+          IrVerifier.verify(Scheduler.force(simplified, Target.BASELINE, candidates -> schedule));
       try {
         assertThat((int) device.run(scheduled, arguments).returnedBits(0)).isEqualTo(total);
         assertThat(Arrays.deepEquals(arguments, expected)).as("the arrays are the JVM's").isTrue();

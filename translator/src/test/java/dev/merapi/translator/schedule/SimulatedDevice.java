@@ -1,6 +1,6 @@
 package dev.merapi.translator.schedule;
 
-import dev.merapi.translator.Target;
+import dev.merapi.translator.diagnostics.TranslationObserver;
 import dev.merapi.translator.frontend.Frontend;
 import dev.merapi.translator.input.ClassOracle;
 import dev.merapi.translator.input.ClassSource;
@@ -11,17 +11,18 @@ import dev.merapi.translator.interpreter.GridHost;
 import dev.merapi.translator.interpreter.HeapArrays;
 import dev.merapi.translator.interpreter.Interpreter;
 import dev.merapi.translator.ir.Arithmetic;
-import dev.merapi.translator.ir.AtomicOperation;
 import dev.merapi.translator.ir.Deferred;
-import dev.merapi.translator.ir.Fault;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.IrVerifier;
 import dev.merapi.translator.ir.Opcode;
-import dev.merapi.translator.ir.Position;
-import dev.merapi.translator.ir.Type;
-import dev.merapi.translator.ir.Verifier;
-import dev.merapi.translator.passes.Passes;
+import dev.merapi.translator.ir.attribute.AtomicOperation;
+import dev.merapi.translator.ir.attribute.Fault;
+import dev.merapi.translator.ir.attribute.Position;
+import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.schedule.generate.Generator;
+import dev.merapi.translator.target.Target;
+import dev.merapi.translator.transform.Pipeline;
 import java.lang.reflect.Array;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -61,7 +62,10 @@ class SimulatedDevice implements GridHost {
             org.objectweb.asm.Type.getMethodDescriptor(method));
     KernelSource source =
         new KernelSource(name, ClassSource.of(owner.getClassLoader()), ClassOracle.UNKNOWN);
-    return Passes.run(Frontend.read(source, Target.BASELINE).function(), Target.BASELINE);
+    return Pipeline.run(
+        Frontend.read(source, Target.BASELINE).function(),
+        Target.BASELINE,
+        TranslationObserver.NONE);
   }
 
   /** Runs a function of arrays and ints, and gives its frame. */
@@ -82,7 +86,7 @@ class SimulatedDevice implements GridHost {
   @Override
   public Function build(Deferred variant) {
     schedules.add(variant.terms().schedule());
-    return Verifier.verify(Generator.generate(variant, Target.BASELINE));
+    return IrVerifier.verify(Generator.generate(variant, Target.BASELINE));
   }
 
   @Override

@@ -16,7 +16,7 @@ public final class BasicBlock {
    */
   final List<BasicBlock> successors = new ArrayList<>(2);
 
-  @Nullable Condition condition;
+  @Nullable JumpCondition condition;
 
   /** The predecessors, leaving out back edges. */
   final List<BasicBlock> predecessors = new ArrayList<>(2);
@@ -27,7 +27,7 @@ public final class BasicBlock {
   BasicBlock dominator = this;
 
   /** The loop of which this is the header. */
-  @Nullable Loop loop;
+  @Nullable NaturalLoop loop;
 
   boolean isHandler;
 

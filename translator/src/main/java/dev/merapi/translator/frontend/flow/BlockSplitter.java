@@ -21,7 +21,7 @@ import org.objectweb.asm.tree.TryCatchBlockNode;
  * try is entered through an empty one for each of its handlers, which leads to that too.
  */
 final class BlockSplitter {
-  private final Code code;
+  private final MethodCode code;
   private final List<TryCatchBlockNode> tries;
   private final BitSet leaders = new BitSet();
   private final BasicBlock[] blocks;
@@ -29,7 +29,7 @@ final class BlockSplitter {
   final BasicBlock entry = new BasicBlock(0, 0);
   final BasicBlock exit;
 
-  BlockSplitter(Code code, List<TryCatchBlockNode> tries) {
+  BlockSplitter(MethodCode code, List<TryCatchBlockNode> tries) {
     this.code = code;
     this.tries = tries;
     blocks = new BasicBlock[code.size()];
@@ -119,7 +119,7 @@ final class BlockSplitter {
       block.end--;
       if (opcode != Opcodes.GOTO) {
         block.condition =
-            new Condition.Test(opcode, takeComparison(block, opcode), index).negated();
+            new JumpCondition.Test(opcode, takeComparison(block, opcode), index).negated();
         block.successors.add(blockAt(index + 1));
       }
       block.successors.add(blockAt(code.indexOf(jump.label)));
@@ -179,7 +179,7 @@ final class BlockSplitter {
     }
     Arrays.sort(sorted);
     BasicBlock test = new BasicBlock(index, index);
-    test.condition = new Condition.Keys(code.keySlot(), sorted, true);
+    test.condition = new JumpCondition.Keys(code.keySlot(), sorted, true);
     test.successors.add(decide(left, index));
     test.successors.add(decide(cases.subList(left.size(), cases.size()), index));
     return test;

@@ -16,7 +16,7 @@ final class FlowGraph {
   final List<BasicBlock> blocks = new ArrayList<>();
 
   /** Outer loops come before those that they contain. */
-  final List<Loop> loops = new ArrayList<>();
+  final List<NaturalLoop> loops = new ArrayList<>();
 
   FlowGraph(BasicBlock entry) {
     order(entry);
@@ -97,7 +97,7 @@ final class FlowGraph {
             throw new UnstructuredException(UnstructuredException.Reason.UNSTRUCTURED, block.end);
           }
           if (header.loop == null) {
-            header.loop = new Loop(header);
+            header.loop = new NaturalLoop(header);
           }
           header.loop.latches.add(block);
         }
@@ -111,7 +111,7 @@ final class FlowGraph {
     }
   }
 
-  private static void collectMembers(Loop loop) {
+  private static void collectMembers(NaturalLoop loop) {
     Deque<BasicBlock> pending = new ArrayDeque<>(loop.latches);
     while (!pending.isEmpty()) {
       BasicBlock block = pending.removeLast();
@@ -125,12 +125,12 @@ final class FlowGraph {
   }
 
   /** Finds the local variables that are live at each block and assigned in each loop. */
-  void analyseLocals(Code code) {
+  void analyseLocals(MethodCode code) {
     BitSet[] written = new BitSet[blocks.size()];
     for (BasicBlock block : blocks) {
       written[block.order] = scan(code, block);
     }
-    for (Loop loop : loops) {
+    for (NaturalLoop loop : loops) {
       for (BasicBlock member : loop.members) {
         loop.assigned.or(written[member.order]);
       }
@@ -156,7 +156,7 @@ final class FlowGraph {
   }
 
   /** Marks as live what a block reads before it writes it, and returns what it writes. */
-  private static BitSet scan(Code code, BasicBlock block) {
+  private static BitSet scan(MethodCode code, BasicBlock block) {
     BitSet written = new BitSet();
     for (int index = block.start; index < block.end; index++) {
       int read = code.slotRead(index);
@@ -167,7 +167,7 @@ final class FlowGraph {
         written.set(code.slotWritten(index));
       }
     }
-    if (block.condition instanceof Condition.Keys keys) {
+    if (block.condition instanceof JumpCondition.Keys keys) {
       block.live.set(keys.slot());
     }
     return written;

@@ -21,7 +21,7 @@ public final class OpenLoops {
   private OpenLoops() {}
 
   /** For each instruction, where the loop starts that it may be inside, or {@link #NONE}. */
-  public static int[] headers(Code code) {
+  public static int[] headers(MethodCode code) {
     int[] headers = new int[code.size() + 1];
     Arrays.fill(headers, NONE);
     int[] lastJumpTo = new int[code.size() + 1];
@@ -49,7 +49,7 @@ public final class OpenLoops {
    * Where the code from {@code start} has returned or broken out, or {@code start} if it joins
    * other code instead.
    */
-  private static int end(Code code, int start, int[] firstJumpTo) {
+  private static int end(MethodCode code, int start, int[] firstJumpTo) {
     int reach = start;
     for (int index = start; index < code.size() && firstJumpTo[index] >= start; index++) {
       int opcode = code.opcode(index);
@@ -63,7 +63,7 @@ public final class OpenLoops {
     return start;
   }
 
-  private static int target(Code code, int index) {
+  private static int target(MethodCode code, int index) {
     return code.at(index) instanceof JumpInsnNode jump ? code.indexOf(jump.label) : NONE;
   }
 }

@@ -1,6 +1,6 @@
 package dev.merapi.translator.frontend.flow;
 
-import dev.merapi.translator.ir.LoopMark;
+import dev.merapi.translator.ir.attribute.LoopMark;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -9,10 +9,10 @@ import org.objectweb.asm.Opcodes;
 /** Finds the loop to which each {@code @Parallel} variable belongs, and marks it. */
 final class ParallelMarks {
   private final FlowGraph graph;
-  private final Code code;
+  private final MethodCode code;
   private final Variables variables;
 
-  ParallelMarks(FlowGraph graph, Code code, Variables variables) {
+  ParallelMarks(FlowGraph graph, MethodCode code, Variables variables) {
     this.graph = graph;
     this.code = code;
     this.variables = variables;
@@ -22,9 +22,9 @@ final class ParallelMarks {
     List<Variables.Range> unmatched = new ArrayList<>();
     for (Variables.Counter counter : variables.counters) {
       Variables.Range range = counter.range();
-      Loop counted = firstLoopIn(range, true);
-      Loop iterated = iteratedBy(range, counted != null);
-      Loop loop = iterated != null ? iterated : counted;
+      NaturalLoop counted = firstLoopIn(range, true);
+      NaturalLoop iterated = iteratedBy(range, counted != null);
+      NaturalLoop loop = iterated != null ? iterated : counted;
       if (loop != null) {
         loop.mark = counter.mark();
       } else {
@@ -33,7 +33,7 @@ final class ParallelMarks {
     }
     for (Variables.Range range : unmatched) {
       // In `for (@Parallel int i = 0, n = a.length; ...)` the annotation is on n too.
-      Loop first = firstLoopIn(range, false);
+      NaturalLoop first = firstLoopIn(range, false);
       if (first == null || first.mark == LoopMark.SERIAL || first.end + 1 < range.end()) {
         throw new UnstructuredException(
             UnstructuredException.Reason.MISPLACED_MARK, Math.max(0, range.start() - 1));
@@ -41,8 +41,8 @@ final class ParallelMarks {
     }
   }
 
-  private @Nullable Loop firstLoopIn(Variables.Range range, boolean mustAssign) {
-    for (Loop loop : graph.loops) {
+  private @Nullable NaturalLoop firstLoopIn(Variables.Range range, boolean mustAssign) {
+    for (NaturalLoop loop : graph.loops) {
       if (range.covers(loop.start) && (!mustAssign || loop.assigns(range.slot()))) {
         return loop;
       }
@@ -55,8 +55,8 @@ final class ParallelMarks {
    *
    * @param counts whether the variable also changes in a loop of its own
    */
-  private @Nullable Loop iteratedBy(Variables.Range range, boolean counts) {
-    for (Loop loop : graph.loops) {
+  private @Nullable NaturalLoop iteratedBy(Variables.Range range, boolean counts) {
+    for (NaturalLoop loop : graph.loops) {
       BasicBlock header = loop.header;
       int index = code.slotRead(header.start);
       if (header.end - header.start != 2 || !startsOverArray(header, index)) {
@@ -98,7 +98,7 @@ final class ParallelMarks {
     return store == range.start() - 1 && code.slotWritten(store) == range.slot();
   }
 
-  private int reads(Loop loop, int slot) {
+  private int reads(NaturalLoop loop, int slot) {
     int count = 0;
     for (int index = loop.start; index < loop.end; index++) {
       count += code.slotRead(index) == slot ? 1 : 0;

@@ -1,6 +1,6 @@
 package dev.merapi.translator.frontend.flow;
 
-import dev.merapi.translator.ir.LoopMark;
+import dev.merapi.translator.ir.attribute.LoopMark;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.MethodInsnNode;
 
@@ -15,7 +15,7 @@ final class ShortCircuits {
   private ShortCircuits() {}
 
   /** Returns whether the graph changed, and so needs to be analysed again. */
-  static boolean fold(FlowGraph graph, Code code) {
+  static boolean fold(FlowGraph graph, MethodCode code) {
     int[] entries = new int[graph.blocks.size()];
     for (BasicBlock block : graph.blocks) {
       for (BasicBlock successor : block.successors) {
@@ -33,8 +33,8 @@ final class ShortCircuits {
   }
 
   /** Makes one successor part of a block's condition, if both can go on to the other successor. */
-  private static boolean absorb(BasicBlock first, int side, int[] entries, Code code) {
-    if (first.condition == null || first.condition instanceof Condition.Keys) {
+  private static boolean absorb(BasicBlock first, int side, int[] entries, MethodCode code) {
+    if (first.condition == null || first.condition instanceof JumpCondition.Keys) {
       return false;
     }
     BasicBlock second = first.successors.get(side);
@@ -52,7 +52,7 @@ final class ShortCircuits {
       second.invert();
     }
     first.condition =
-        new Condition.ShortCircuit(first.condition, side == 0, second, second.condition);
+        new JumpCondition.ShortCircuit(first.condition, side == 0, second, second.condition);
     first.successors.set(side, second.successors.get(side));
     entries[shared.order]--;
     return true;
@@ -61,17 +61,17 @@ final class ShortCircuits {
   /**
    * Whether a test that leaves a loop is part of its condition: a break takes a jump of its own.
    */
-  private static boolean isBound(Loop loop, BasicBlock test, Code code) {
-    Condition last = test.condition;
-    while (last instanceof Condition.ShortCircuit both) {
+  private static boolean isBound(NaturalLoop loop, BasicBlock test, MethodCode code) {
+    JumpCondition last = test.condition;
+    while (last instanceof JumpCondition.ShortCircuit both) {
       last = both.second();
     }
     return loop.mark != LoopMark.SERIAL
-        && last instanceof Condition.Test jump
+        && last instanceof JumpCondition.Test jump
         && code.opcode(jump.index() + 1) != Opcodes.GOTO;
   }
 
-  private static boolean isExpression(BasicBlock block, Code code) {
+  private static boolean isExpression(BasicBlock block, MethodCode code) {
     for (int index = block.start; index < block.end; index++) {
       int opcode = code.opcode(index);
       if (opcode >= Opcodes.ISTORE && opcode <= Opcodes.SASTORE

@@ -10,7 +10,7 @@ public sealed interface Statement {
 
   /** Runs one of two lists. Those that reach their end go on to {@code next}. */
   record If(
-      Condition condition,
+      JumpCondition condition,
       List<Statement> then,
       List<Statement> otherwise,
       @Nullable BasicBlock next)
@@ -20,14 +20,15 @@ public sealed interface Statement {
   record Block(List<Statement> body, BasicBlock next) implements Statement {}
 
   /** Runs a list that never reaches its end. A {@link Break} goes on to {@code next}. */
-  record Repeat(Loop loop, List<Statement> body, @Nullable BasicBlock next) implements Statement {}
+  record Repeat(NaturalLoop loop, List<Statement> body, @Nullable BasicBlock next)
+      implements Statement {}
 
   /** Leaves the enclosing {@link Block} that has this {@code next}. */
   record Leave(BasicBlock next) implements Statement {}
 
   /** Leaves the innermost loop. */
-  record Break(Loop loop) implements Statement {}
+  record Break(NaturalLoop loop) implements Statement {}
 
   /** Starts the next iteration of an enclosing loop. */
-  record Continue(Loop loop) implements Statement {}
+  record Continue(NaturalLoop loop) implements Statement {}
 }

@@ -6,7 +6,7 @@ import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
 
 /** A method's body as nested statements, whose end is the method's return. */
-public record StructuredMethod(Code code, Variables variables, List<Statement> statements) {
+public record StructuredMethod(MethodCode code, Variables variables, List<Statement> statements) {
   /** The deepest nesting of branches, loops and calls. SPIR-V allows 1023 levels. */
   public static final int MAX_NESTING = 400;
 
@@ -16,7 +16,7 @@ public record StructuredMethod(Code code, Variables variables, List<Statement> s
    * @param catching whether to keep the exception handlers
    * @throws UnstructuredException if that cannot be done
    */
-  public static StructuredMethod of(MethodNode method, Code code, boolean catching) {
+  public static StructuredMethod of(MethodNode method, MethodCode code, boolean catching) {
     Variables variables = new Variables(method, code);
     List<TryCatchBlockNode> tries = new ArrayList<>();
     for (TryCatchBlockNode block :

@@ -18,12 +18,12 @@ import org.jspecify.annotations.Nullable;
 final class Structurer {
   /** A loop with the blocks that are written inside it, which include those that leave it. */
   private static final class Scope {
-    final Loop loop;
+    final NaturalLoop loop;
     final @Nullable Scope parent;
     final List<BasicBlock> followers = new ArrayList<>();
     @Nullable BasicBlock next;
 
-    Scope(Loop loop, @Nullable Scope parent) {
+    Scope(NaturalLoop loop, @Nullable Scope parent) {
       this.loop = loop;
       this.parent = parent;
     }

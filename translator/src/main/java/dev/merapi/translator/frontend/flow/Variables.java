@@ -2,7 +2,7 @@ package dev.merapi.translator.frontend.flow;
 
 import dev.merapi.kernel.Parallel;
 import dev.merapi.kernel.Reduce;
-import dev.merapi.translator.ir.LoopMark;
+import dev.merapi.translator.ir.attribute.LoopMark;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -32,9 +32,9 @@ public final class Variables {
   final List<Counter> counters = new ArrayList<>();
   private final List<Range> reduced = new ArrayList<>();
   private final MethodNode method;
-  private final Code code;
+  private final MethodCode code;
 
-  Variables(MethodNode method, Code code) {
+  Variables(MethodNode method, MethodCode code) {
     this.method = method;
     this.code = code;
     if (method.invisibleLocalVariableAnnotations != null) {

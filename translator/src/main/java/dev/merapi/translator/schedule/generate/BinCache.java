@@ -1,10 +1,10 @@
 package dev.merapi.translator.schedule.generate;
 
-import dev.merapi.translator.ir.AtomicOperation;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Opcode;
-import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.attribute.AtomicOperation;
+import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.schedule.nest.Indices;
 import java.util.List;
 

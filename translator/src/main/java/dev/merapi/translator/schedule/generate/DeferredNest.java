@@ -1,16 +1,16 @@
 package dev.merapi.translator.schedule.generate;
 
-import dev.merapi.translator.analysis.Provenance;
+import dev.merapi.translator.analysis.dataflow.Provenance;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Deferred;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
-import dev.merapi.translator.ir.Position;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
-import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.attribute.Position;
+import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.schedule.nest.LoopForms;
 import dev.merapi.translator.schedule.nest.LoopNest;
 import dev.merapi.translator.schedule.plan.Schedule;

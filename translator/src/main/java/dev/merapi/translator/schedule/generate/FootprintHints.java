@@ -1,14 +1,14 @@
 package dev.merapi.translator.schedule.generate;
 
-import dev.merapi.translator.analysis.Interval;
-import dev.merapi.translator.analysis.Polynomial;
-import dev.merapi.translator.analysis.Ranges;
-import dev.merapi.translator.analysis.Summary;
+import dev.merapi.translator.analysis.dataflow.EffectSummary;
+import dev.merapi.translator.analysis.ranges.Interval;
+import dev.merapi.translator.analysis.ranges.Polynomial;
+import dev.merapi.translator.analysis.ranges.Ranges;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
-import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.schedule.nest.DispatchCode;
 import dev.merapi.translator.schedule.nest.LoopForms;
 import dev.merapi.translator.schedule.nest.LoopNest;
@@ -40,7 +40,7 @@ final class FootprintHints {
   private final DispatchCode.@Nullable Slab slab;
   private final Ranges ranges;
   private final Set<Instruction> unconditional;
-  private final Summary.Cache summaries = new Summary.Cache();
+  private final EffectSummary.Cache summaries = new EffectSummary.Cache();
   private final SureStores sureStores;
 
   /** What is in loops that {@code Unroll} may run past their exits, and so outside their bounds. */

@@ -1,6 +1,5 @@
 package dev.merapi.translator.schedule.generate;
 
-import dev.merapi.translator.Target;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Deferred;
 import dev.merapi.translator.ir.Function;
@@ -8,9 +7,8 @@ import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
-import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
-import dev.merapi.translator.passes.DeadCode;
+import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.schedule.nest.Assumptions;
 import dev.merapi.translator.schedule.nest.DispatchCode;
 import dev.merapi.translator.schedule.nest.Indices;
@@ -31,6 +29,8 @@ import dev.merapi.translator.schedule.prepare.DivideByConstants;
 import dev.merapi.translator.schedule.unroll.JamSerialLoops;
 import dev.merapi.translator.schedule.unroll.Unroll;
 import dev.merapi.translator.schedule.unroll.Widen;
+import dev.merapi.translator.target.Target;
+import dev.merapi.translator.transform.simplify.DeadCode;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

@@ -1,11 +1,11 @@
 package dev.merapi.translator.schedule.generate;
 
-import dev.merapi.translator.ir.Allocation;
 import dev.merapi.translator.ir.Builder;
-import dev.merapi.translator.ir.Counting;
 import dev.merapi.translator.ir.Opcode;
-import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.attribute.Allocation;
+import dev.merapi.translator.ir.attribute.Counting;
+import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.schedule.nest.DispatchCode;
 import dev.merapi.translator.schedule.nest.LoopNest;
 import dev.merapi.translator.schedule.nest.NestReduction;

@@ -2,8 +2,8 @@ package dev.merapi.translator.schedule.generate;
 
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Opcode;
-import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.schedule.nest.DispatchCode;
 import dev.merapi.translator.schedule.nest.Indices;
 import dev.merapi.translator.schedule.nest.StagedLoop;

@@ -1,13 +1,13 @@
 package dev.merapi.translator.schedule.generate;
 
-import dev.merapi.translator.analysis.Summary;
+import dev.merapi.translator.analysis.dataflow.EffectSummary;
 import dev.merapi.translator.ir.Builder;
-import dev.merapi.translator.ir.Counting;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.attribute.Counting;
 import dev.merapi.translator.schedule.nest.DispatchCode;
 import dev.merapi.translator.schedule.nest.DispatchCode.Slab;
 import dev.merapi.translator.schedule.nest.Indices;
@@ -182,8 +182,8 @@ final class StreamMapping implements GroupMapping {
    * that one is writing, so what it reads must not be able to fault it or keep it running.
    */
   private boolean canRepeatHarmlessly() {
-    Summary.Cache summaries = new Summary.Cache();
-    Summary whole = summaries.of(nest.body());
+    EffectSummary.Cache summaries = new EffectSummary.Cache();
+    EffectSummary whole = summaries.of(nest.body());
     if (whole.mayFault()
         || whole.has(Opcode.LOOP)
         || whole.has(Opcode.ATOMIC)
@@ -256,7 +256,7 @@ final class StreamMapping implements GroupMapping {
       }
       jam.lane(lane).bind(body.parameters(), indices);
     }
-    Summary.Cache summaries = new Summary.Cache();
+    EffectSummary.Cache summaries = new EffectSummary.Cache();
     for (Instruction instruction : body.leading()) {
       if (masked && summaries.of(instruction).writes()) {
         for (int lane = 0; lane < layout.lanes(); lane++) {

@@ -1,14 +1,14 @@
 package dev.merapi.translator.schedule.generate;
 
-import dev.merapi.translator.analysis.Polynomial;
-import dev.merapi.translator.analysis.Ranges;
-import dev.merapi.translator.analysis.Summary;
+import dev.merapi.translator.analysis.dataflow.EffectSummary;
+import dev.merapi.translator.analysis.ranges.Polynomial;
+import dev.merapi.translator.analysis.ranges.Ranges;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
-import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.schedule.nest.LoopForms;
 import dev.merapi.translator.schedule.nest.LoopNest;
 import java.util.ArrayList;
@@ -40,12 +40,12 @@ final class SureStores {
 
   private final Builder host;
   private final Ranges ranges;
-  private final Summary.Cache summaries;
+  private final EffectSummary.Cache summaries;
 
   /** By array, the stores less their indices' constant terms, and those terms. */
   private final Map<Value, Map<Store, TreeSet<Integer>>> patterns = new LinkedHashMap<>();
 
-  SureStores(Builder host, LoopNest nest, Ranges ranges, Summary.Cache summaries) {
+  SureStores(Builder host, LoopNest nest, Ranges ranges, EffectSummary.Cache summaries) {
     this.host = host;
     this.ranges = ranges;
     this.summaries = summaries;

@@ -1,6 +1,6 @@
 package dev.merapi.translator.schedule.generate;
 
-import dev.merapi.translator.analysis.Summary;
+import dev.merapi.translator.analysis.dataflow.EffectSummary;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
@@ -38,7 +38,7 @@ final class TeamMapping implements GroupMapping {
   private final boolean wide;
   private final List<Integer> order;
   private final List<Value> groups = new ArrayList<>();
-  private final Summary.Cache summaries = new Summary.Cache();
+  private final EffectSummary.Cache summaries = new EffectSummary.Cache();
 
   /**
    * Teams for the nest; more than one to a group only if {@link InnerParallelism#canShareGroup}.

@@ -1,14 +1,16 @@
 package dev.merapi.translator.schedule.generate;
 
-import dev.merapi.translator.analysis.Polynomial;
-import dev.merapi.translator.analysis.Summary;
+import dev.merapi.translator.analysis.ranges.Polynomial;
+import dev.merapi.translator.analysis.dataflow.EffectSummary;
 import dev.merapi.translator.ir.Builder;
-import dev.merapi.translator.ir.Counting;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.attribute.AtomicOperation;
+import dev.merapi.translator.ir.attribute.Counting;
+import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.schedule.nest.DispatchCode;
 import dev.merapi.translator.schedule.nest.DispatchCode.Slab;
 import dev.merapi.translator.schedule.nest.Indices;
@@ -36,7 +38,7 @@ final class TileMapping implements GroupMapping {
   private final @Nullable TileSplit parts;
   private final Map<StagedLoop, Value> spans = new IdentityHashMap<>();
   private final List<Value> groups = new ArrayList<>();
-  private final Summary.Cache summaries = new Summary.Cache();
+  private final EffectSummary.Cache summaries = new EffectSummary.Cache();
 
   /**
    * A tiling whose staged loops each have a step. Each part of a split loop has groups of its own.

@@ -1,6 +1,5 @@
 package dev.merapi.translator.schedule.generate;
 
-import dev.merapi.translator.ir.Allocation;
 import dev.merapi.translator.ir.Arithmetic;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
@@ -8,6 +7,7 @@ import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.attribute.Allocation;
 import dev.merapi.translator.schedule.nest.Indices;
 import dev.merapi.translator.schedule.nest.LoopForms;
 import dev.merapi.translator.schedule.nest.LoopNest;

@@ -1,7 +1,7 @@
 package dev.merapi.translator.schedule.nest;
 
-import dev.merapi.translator.analysis.Aliases;
-import dev.merapi.translator.analysis.Polynomial;
+import dev.merapi.translator.analysis.dataflow.Aliases;
+import dev.merapi.translator.analysis.ranges.Polynomial;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;

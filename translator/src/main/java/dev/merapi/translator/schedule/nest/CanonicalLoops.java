@@ -1,14 +1,14 @@
 package dev.merapi.translator.schedule.nest;
 
-import dev.merapi.translator.analysis.Interval;
-import dev.merapi.translator.analysis.Ranges;
-import dev.merapi.translator.analysis.Summary;
+import dev.merapi.translator.analysis.dataflow.EffectSummary;
+import dev.merapi.translator.analysis.ranges.Interval;
+import dev.merapi.translator.analysis.ranges.Ranges;
 import dev.merapi.translator.ir.Builder;
-import dev.merapi.translator.ir.Counting;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
-import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.attribute.Counting;
+import dev.merapi.translator.ir.type.Type;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -67,7 +67,7 @@ public final class CanonicalLoops extends Copier {
         && loop.operand(0).type() == Type.I32
         && !loop.attribute(Counting.class).brief()
         && !LoopForms.countsByOne(loop)
-        && LoopForms.isSimple(loop, new Summary.Cache());
+        && LoopForms.isSimple(loop, new EffectSummary.Cache());
   }
 
   private boolean isByHost(Instruction loop) {

@@ -1,6 +1,6 @@
 package dev.merapi.translator.schedule.nest;
 
-import dev.merapi.translator.analysis.Summary;
+import dev.merapi.translator.analysis.dataflow.EffectSummary;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
@@ -35,7 +35,7 @@ final class ClampLoads extends Copier {
         return null;
       } else if (opcode == Opcode.LOAD) {
         assumptions.require(host.lt(Value.of(0), host.length(instruction.operand(0))));
-      } else if (opcode == Opcode.FOR && !new Summary.Cache().of(instruction).writes()) {
+      } else if (opcode == Opcode.FOR && !new EffectSummary.Cache().of(instruction).writes()) {
         instruction.body().leading().stream()
             .filter(inner -> inner.opcode() == Opcode.IF)
             .forEach(pass.branches::add);

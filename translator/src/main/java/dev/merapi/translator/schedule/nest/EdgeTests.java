@@ -1,7 +1,7 @@
 package dev.merapi.translator.schedule.nest;
 
-import dev.merapi.translator.analysis.Proof;
-import dev.merapi.translator.analysis.Ranges;
+import dev.merapi.translator.analysis.ranges.Proof;
+import dev.merapi.translator.analysis.ranges.Ranges;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Region;

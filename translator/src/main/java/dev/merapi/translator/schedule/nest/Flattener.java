@@ -1,18 +1,18 @@
 package dev.merapi.translator.schedule.nest;
 
-import dev.merapi.translator.analysis.Aliases;
-import dev.merapi.translator.analysis.Interval;
-import dev.merapi.translator.analysis.Ranges;
-import dev.merapi.translator.analysis.Summary;
+import dev.merapi.translator.analysis.dataflow.Aliases;
+import dev.merapi.translator.analysis.dataflow.EffectSummary;
+import dev.merapi.translator.analysis.ranges.Interval;
+import dev.merapi.translator.analysis.ranges.Ranges;
 import dev.merapi.translator.ir.Builder;
-import dev.merapi.translator.ir.Counting;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
-import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.attribute.Counting;
+import dev.merapi.translator.ir.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -43,7 +43,7 @@ public final class Flattener {
   private final Builder host;
   private final @Nullable Assumptions assumptions;
   private final Ranges ranges;
-  private final Summary.Cache summaries = new Summary.Cache();
+  private final EffectSummary.Cache summaries = new EffectSummary.Cache();
   private final List<Level> levels = new ArrayList<>();
 
   /**

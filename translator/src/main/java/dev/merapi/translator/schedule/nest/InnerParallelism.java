@@ -1,10 +1,10 @@
 package dev.merapi.translator.schedule.nest;
 
-import dev.merapi.translator.analysis.Summary;
+import dev.merapi.translator.analysis.dataflow.EffectSummary;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
-import dev.merapi.translator.ir.Type;
+import dev.merapi.translator.ir.type.Type;
 import java.util.List;
 
 /** Whether, and how, a team of invocations can share the parallel loops inside a nest. */
@@ -13,10 +13,10 @@ public final class InnerParallelism {
 
   /** Whether the nest has inner parallel loops, and serial code that a team can run as one. */
   public static boolean fits(LoopNest nest) {
-    return !shared(nest).isEmpty() && canRepeat(shared(nest), new Summary.Cache());
+    return !shared(nest).isEmpty() && canRepeat(shared(nest), new EffectSummary.Cache());
   }
 
-  private static boolean canRepeat(List<Instruction> instructions, Summary.Cache summaries) {
+  private static boolean canRepeat(List<Instruction> instructions, EffectSummary.Cache summaries) {
     for (Instruction instruction : instructions) {
       Opcode opcode = instruction.opcode();
       if (opcode == Opcode.NEW_ARRAY
@@ -39,9 +39,9 @@ public final class InnerParallelism {
    * no iteration can run the serial code of another's without faulting or running on.
    */
   public static boolean canShareGroup(LoopNest nest) {
-    Summary.Cache summaries = new Summary.Cache();
+    EffectSummary.Cache summaries = new EffectSummary.Cache();
     for (Instruction instruction : shared(nest)) {
-      Summary summary = summaries.of(instruction);
+      EffectSummary summary = summaries.of(instruction);
       boolean synchronizes =
           instruction.opcode() == Opcode.PARALLEL || instruction.opcode() == Opcode.STORE;
       if (!synchronizes
@@ -65,7 +65,7 @@ public final class InnerParallelism {
   /** The code up to the last parallel loop. One invocation runs the rest alone. */
   public static List<Instruction> shared(LoopNest nest) {
     List<Instruction> instructions = nest.body().leading();
-    Summary.Cache summaries = new Summary.Cache();
+    EffectSummary.Cache summaries = new EffectSummary.Cache();
     int end = instructions.size();
     while (end > 0 && !summaries.of(instructions.get(end - 1)).has(Opcode.PARALLEL)) {
       end--;
@@ -75,12 +75,12 @@ public final class InnerParallelism {
 
   /** Where the body has its only parallel loop, if that and all before it can run twice; or -1. */
   public static int splittable(LoopNest nest) {
-    Summary.Cache summaries = new Summary.Cache();
+    EffectSummary.Cache summaries = new EffectSummary.Cache();
     List<Instruction> instructions = nest.body().leading();
     int found = -1;
     for (int i = 0; i < instructions.size(); i++) {
       Instruction instruction = instructions.get(i);
-      Summary summary = summaries.of(instruction);
+      EffectSummary summary = summaries.of(instruction);
       boolean isLoop = found < 0 && instruction.opcode() == Opcode.PARALLEL;
       if (found < 0
           ? summary.writes() || (summary.hasLoop() && !isLoop)

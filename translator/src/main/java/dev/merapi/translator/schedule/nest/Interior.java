@@ -1,15 +1,15 @@
 package dev.merapi.translator.schedule.nest;
 
-import dev.merapi.translator.analysis.Polynomial;
-import dev.merapi.translator.analysis.Summary;
+import dev.merapi.translator.analysis.dataflow.EffectSummary;
+import dev.merapi.translator.analysis.ranges.Polynomial;
 import dev.merapi.translator.ir.Builder;
-import dev.merapi.translator.ir.Counting;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
-import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.attribute.Counting;
+import dev.merapi.translator.ir.type.Type;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -28,7 +28,7 @@ public final class Interior extends Copier {
   private static final int NEAR = 16;
 
   private final Set<Value> varying;
-  private final Summary.Cache summaries = new Summary.Cache();
+  private final EffectSummary.Cache summaries = new EffectSummary.Cache();
 
   /**
    * The values that are sums of multiples of the indices and of loops' counters, and the conditions
@@ -170,7 +170,7 @@ public final class Interior extends Copier {
   }
 
   private boolean decideBranch(Instruction branch) {
-    Summary summary = summaries.of(branch);
+    EffectSummary summary = summaries.of(branch);
     Value condition = branch.operand(0);
     int lead = summaries.of(branch.body()).size() - summaries.of(branch.regions().get(1)).size();
     boolean likely = lead == 0 ? isLikely(condition) : lead > 0;

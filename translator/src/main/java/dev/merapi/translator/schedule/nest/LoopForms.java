@@ -1,16 +1,16 @@
 package dev.merapi.translator.schedule.nest;
 
-import dev.merapi.translator.analysis.Interval;
-import dev.merapi.translator.analysis.Summary;
+import dev.merapi.translator.analysis.dataflow.EffectSummary;
+import dev.merapi.translator.analysis.ranges.Interval;
 import dev.merapi.translator.ir.Builder;
-import dev.merapi.translator.ir.Counting;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
-import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.attribute.Counting;
+import dev.merapi.translator.ir.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -23,7 +23,7 @@ public final class LoopForms {
   private LoopForms() {}
 
   /** Whether every iteration runs the body to its end, and nothing else ends the loop. */
-  public static boolean isSimple(Instruction loop, Summary.Cache summaries) {
+  public static boolean isSimple(Instruction loop, EffectSummary.Cache summaries) {
     Instruction last = loop.body().terminator();
     return last.opcode() == Opcode.CONTINUE
         && last.label() == loop.label()
@@ -31,12 +31,12 @@ public final class LoopForms {
   }
 
   /** Whether an exit or a check may keep an iteration from running the whole body. */
-  public static boolean isGuarded(Instruction loop, Summary.Cache summaries) {
+  public static boolean isGuarded(Instruction loop, EffectSummary.Cache summaries) {
     return summaries.of(loop).mayFault() || !isSimple(loop, summaries);
   }
 
   /** Whether nothing but a fault leaves the region before its terminator. */
-  private static boolean runsToEnd(Region region, Summary.Cache summaries) {
+  private static boolean runsToEnd(Region region, EffectSummary.Cache summaries) {
     for (Instruction instruction : region.leading()) {
       if (!instruction.regions().isEmpty() && summaries.of(instruction).escapes()) {
         return false;

@@ -1,14 +1,14 @@
 package dev.merapi.translator.schedule.nest;
 
-import dev.merapi.translator.Target;
-import dev.merapi.translator.analysis.Ranges;
-import dev.merapi.translator.analysis.Summary;
+import dev.merapi.translator.analysis.dataflow.EffectSummary;
+import dev.merapi.translator.analysis.ranges.Ranges;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
-import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.type.Type;
+import dev.merapi.translator.target.Target;
 import java.util.List;
 
 /**
@@ -40,7 +40,7 @@ public record LoopNest(List<Value> extents, Region body, NestReduction reduction
   }
 
   public boolean hasLoop() {
-    return new Summary.Cache().of(body).hasLoop();
+    return new EffectSummary.Cache().of(body).hasLoop();
   }
 
   /** The number of iterations, as a double because it only steers choices and may be huge. */

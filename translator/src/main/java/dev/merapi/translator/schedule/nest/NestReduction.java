@@ -3,11 +3,11 @@ package dev.merapi.translator.schedule.nest;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
-import dev.merapi.translator.ir.Position;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
-import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.attribute.Position;
+import dev.merapi.translator.ir.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,14 +1,14 @@
 package dev.merapi.translator.schedule.nest;
 
-import dev.merapi.translator.analysis.Summary;
-import dev.merapi.translator.ir.Counting;
+import dev.merapi.translator.analysis.dataflow.EffectSummary;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
-import dev.merapi.translator.ir.LoopMark;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
-import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.attribute.Counting;
+import dev.merapi.translator.ir.attribute.LoopMark;
+import dev.merapi.translator.ir.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -26,7 +26,7 @@ public final class Serialize extends Copier {
    * Only the loops that were serial in the source and may fault: their first fault is the JVM's.
    */
   public static Instruction whereOrderMatters(Instruction outer) {
-    Summary.Cache summaries = new Summary.Cache();
+    EffectSummary.Cache summaries = new EffectSummary.Cache();
     Predicate<Instruction> ordered =
         loop ->
             loop != outer && loop.attribute() == LoopMark.SERIAL && summaries.of(loop).mayFault();

@@ -1,19 +1,19 @@
 package dev.merapi.translator.schedule.nest;
 
-import dev.merapi.translator.analysis.Aliases;
-import dev.merapi.translator.analysis.Interval;
-import dev.merapi.translator.analysis.Polynomial;
-import dev.merapi.translator.analysis.Proof;
-import dev.merapi.translator.analysis.Ranges;
-import dev.merapi.translator.analysis.Summary;
+import dev.merapi.translator.analysis.dataflow.Aliases;
+import dev.merapi.translator.analysis.dataflow.EffectSummary;
+import dev.merapi.translator.analysis.ranges.Interval;
+import dev.merapi.translator.analysis.ranges.Polynomial;
+import dev.merapi.translator.analysis.ranges.Proof;
+import dev.merapi.translator.analysis.ranges.Ranges;
 import dev.merapi.translator.ir.Builder;
-import dev.merapi.translator.ir.Counting;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
-import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.attribute.Counting;
+import dev.merapi.translator.ir.type.Type;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -46,7 +46,7 @@ public final class TilingAnalysis {
   private final List<Value> seeds;
   private final Taint taint;
   private final Ranges ranges;
-  private final Summary.Cache summaries = new Summary.Cache();
+  private final EffectSummary.Cache summaries = new EffectSummary.Cache();
   private final Map<Instruction, StagedLoop> staged = new LinkedHashMap<>();
   private Value unsharedSteps = Value.of(0.0);
 
@@ -203,7 +203,7 @@ public final class TilingAnalysis {
   }
 
   private boolean isStraight(Instruction instruction) {
-    Summary summary = summaries.of(instruction);
+    EffectSummary summary = summaries.of(instruction);
     return !(summary.mayFault()
         || summary.escapes()
         || summary.has(Opcode.NEW_ARRAY)
@@ -212,7 +212,7 @@ public final class TilingAnalysis {
 
   /** Whether this does nothing but store, so that the iterations outside the nest can skip it. */
   private boolean isStore(Instruction instruction) {
-    Summary summary = summaries.of(instruction);
+    EffectSummary summary = summaries.of(instruction);
     return isStraight(instruction)
         && summary.has(Opcode.STORE)
         && instruction.results().isEmpty()
@@ -222,7 +222,7 @@ public final class TilingAnalysis {
 
   /** Whether lockstep can go on through an instruction that runs so many times. Notes its loops. */
   private boolean follow(Instruction instruction, Value trips) {
-    Summary summary = summaries.of(instruction);
+    EffectSummary summary = summaries.of(instruction);
     if (summary.writes() || !summary.hasLoop()) {
       return !summary.writes() && isStraight(instruction);
     }
@@ -323,7 +323,7 @@ public final class TilingAnalysis {
   /** Assumes that no store in lockstep changes what another invocation fetches. */
   private static void requireUnwritten(Builder host, TileableNest found, Assumptions assumptions) {
     Set<Value> written =
-        new Summary.Cache().of(new Region(List.of(), found.lockstep())).writtenArrays();
+        new EffectSummary.Cache().of(new Region(List.of(), found.lockstep())).writtenArrays();
     Set<Value> varying = written.isEmpty() ? Set.of() : found.nest().body().definedValues();
     for (Value array : written) {
       for (StagedLoop.Load load : found.loads()) {

@@ -1,9 +1,9 @@
 package dev.merapi.translator.schedule.nest;
 
 import dev.merapi.translator.ir.Instruction;
-import dev.merapi.translator.ir.MathFunction;
 import dev.merapi.translator.ir.Region;
-import dev.merapi.translator.ir.Type;
+import dev.merapi.translator.ir.attribute.MathFunction;
+import dev.merapi.translator.ir.type.Type;
 import java.util.EnumSet;
 import java.util.Set;
 

@@ -1,15 +1,15 @@
 package dev.merapi.translator.schedule.plan;
 
-import dev.merapi.translator.Feature;
-import dev.merapi.translator.Target;
-import dev.merapi.translator.ir.AtomicOperation;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
-import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.attribute.AtomicOperation;
+import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.schedule.nest.LoopNest;
+import dev.merapi.translator.target.Feature;
+import dev.merapi.translator.target.Target;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,17 +1,17 @@
 package dev.merapi.translator.schedule.plan;
 
-import dev.merapi.translator.DeviceModel;
-import dev.merapi.translator.analysis.Ranges;
-import dev.merapi.translator.analysis.Summary;
+import dev.merapi.translator.analysis.dataflow.EffectSummary;
+import dev.merapi.translator.analysis.ranges.Ranges;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
-import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.schedule.nest.LoopForms;
 import dev.merapi.translator.schedule.nest.LoopNest;
 import dev.merapi.translator.schedule.nest.NestReduction;
 import dev.merapi.translator.schedule.nest.Serialize;
+import dev.merapi.translator.target.DeviceModel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -124,7 +124,7 @@ public final class CostModel {
   /** A host condition that some serial loop is long enough for deep unrolling. */
   private Value hasLongLoop() {
     LoopNest serial = Serialize.apply(nest);
-    Summary.Cache summaries = new Summary.Cache();
+    EffectSummary.Cache summaries = new EffectSummary.Cache();
     Ranges ranges = serial.ranges(host);
     List<Value> found = new ArrayList<>(List.of(Value.FALSE));
     ranges.walk(

@@ -1,6 +1,6 @@
 package dev.merapi.translator.schedule.plan;
 
-import dev.merapi.translator.analysis.Summary;
+import dev.merapi.translator.analysis.dataflow.EffectSummary;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
@@ -31,7 +31,7 @@ final class StreamCandidates {
   private final Region interior;
   private final AccessPatterns accesses;
   private final List<Integer> order;
-  private final Summary.Cache summaries = new Summary.Cache();
+  private final EffectSummary.Cache summaries = new EffectSummary.Cache();
 
   StreamCandidates(NestFacts facts) {
     this.facts = facts;

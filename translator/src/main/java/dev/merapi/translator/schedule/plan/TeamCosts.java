@@ -1,18 +1,18 @@
 package dev.merapi.translator.schedule.plan;
 
-import dev.merapi.translator.DeviceModel;
-import dev.merapi.translator.analysis.Ranges;
+import dev.merapi.translator.analysis.ranges.Ranges;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
-import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.schedule.nest.AccessPatterns;
 import dev.merapi.translator.schedule.nest.Indices;
 import dev.merapi.translator.schedule.nest.InnerParallelism;
 import dev.merapi.translator.schedule.nest.LoopForms;
 import dev.merapi.translator.schedule.nest.LoopNest;
 import dev.merapi.translator.schedule.nest.NestReduction;
+import dev.merapi.translator.target.DeviceModel;
 import java.util.List;
 
 /** The part of the {@link CostModel} for teams, which goes by the length of the inner loops. */

@@ -1,16 +1,16 @@
 package dev.merapi.translator.schedule.plan;
 
-import dev.merapi.translator.DeviceModel;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
-import dev.merapi.translator.ir.MathFunction;
 import dev.merapi.translator.ir.Opcode;
-import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.attribute.MathFunction;
+import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.schedule.nest.Indices;
 import dev.merapi.translator.schedule.nest.LoopNest;
 import dev.merapi.translator.schedule.nest.StagedLoop;
 import dev.merapi.translator.schedule.nest.TileableNest;
+import dev.merapi.translator.target.DeviceModel;
 
 /**
  * The part of the {@link CostModel} for tiles. A cost is in cycles: the time of the multiprocessor

@@ -1,6 +1,6 @@
 package dev.merapi.translator.schedule.prepare;
 
-import dev.merapi.translator.analysis.Aliases;
+import dev.merapi.translator.analysis.dataflow.Aliases;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;

@@ -1,17 +1,17 @@
 package dev.merapi.translator.schedule.prepare;
 
-import dev.merapi.translator.analysis.Summary;
-import dev.merapi.translator.ir.Allocation;
-import dev.merapi.translator.ir.Fault;
+import dev.merapi.translator.analysis.dataflow.EffectSummary;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
-import dev.merapi.translator.ir.LoopMark;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
-import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.attribute.Allocation;
+import dev.merapi.translator.ir.attribute.Fault;
+import dev.merapi.translator.ir.attribute.LoopMark;
+import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.schedule.nest.NestReduction;
 import dev.merapi.translator.schedule.nest.Weight;
 import java.util.ArrayList;
@@ -44,7 +44,7 @@ public final class DeviceTotals extends Rewriter {
   /** That holds for bodies up to this weight. */
   private static final int LIGHT = 64;
 
-  private final Summary.Cache summaries = new Summary.Cache();
+  private final EffectSummary.Cache summaries = new EffectSummary.Cache();
 
   /** For each host value that is computed from reductions, their loops. */
   private final Map<Value, Set<Instruction>> origins = new HashMap<>();
@@ -116,7 +116,7 @@ public final class DeviceTotals extends Rewriter {
 
   /** Whether this may move ahead of a loop that only reads, and whose fault would come first. */
   private boolean canPrecede(Instruction instruction) {
-    Summary summary = summaries.of(instruction);
+    EffectSummary summary = summaries.of(instruction);
     for (Instruction part : new Region(List.of(), List.of(instruction)).flatten()) {
       boolean faults =
           part.opcode().effect() == Opcode.Effect.FAULTS || part.opcode() == Opcode.CALL;

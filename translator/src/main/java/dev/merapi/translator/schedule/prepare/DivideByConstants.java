@@ -5,7 +5,7 @@ import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
-import dev.merapi.translator.lowering.Reciprocal;
+import dev.merapi.translator.numerics.lowering.Reciprocal;
 import dev.merapi.translator.schedule.nest.Copier;
 import dev.merapi.translator.schedule.nest.LoopNest;
 import java.util.Set;

@@ -1,18 +1,18 @@
 package dev.merapi.translator.schedule.prepare;
 
-import dev.merapi.translator.analysis.Aliases;
-import dev.merapi.translator.analysis.Interval;
-import dev.merapi.translator.analysis.Polynomial;
-import dev.merapi.translator.analysis.Ranges;
-import dev.merapi.translator.analysis.Summary;
+import dev.merapi.translator.analysis.dataflow.Aliases;
+import dev.merapi.translator.analysis.dataflow.EffectSummary;
+import dev.merapi.translator.analysis.ranges.Interval;
+import dev.merapi.translator.analysis.ranges.Polynomial;
+import dev.merapi.translator.analysis.ranges.Ranges;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
-import dev.merapi.translator.ir.LoopMark;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
-import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.attribute.LoopMark;
+import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.schedule.nest.Assumptions;
 import dev.merapi.translator.schedule.nest.Copier;
 import dev.merapi.translator.schedule.nest.LoopForms;
@@ -52,7 +52,7 @@ public final class LiftInnerLoops extends Copier {
   private final Instruction outermost;
   private final Instruction parent;
   private final Instruction model;
-  private final Summary.Cache summaries = new Summary.Cache();
+  private final EffectSummary.Cache summaries = new EffectSummary.Cache();
 
   /** The loops like the model: with its bounds, and as far from being innermost. */
   private final Set<Instruction> lifted = new HashSet<>();
@@ -115,7 +115,7 @@ public final class LiftInnerLoops extends Copier {
 
   private boolean plan() {
     Region body = parent.body();
-    Summary whole = summaries.of(body);
+    EffectSummary whole = summaries.of(body);
     if (whole.mayFault() || whole.has(Opcode.ATOMIC) || !LoopForms.isSimple(parent, summaries)) {
       return false;
     }

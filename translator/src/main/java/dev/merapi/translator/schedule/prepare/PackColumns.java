@@ -1,14 +1,14 @@
 package dev.merapi.translator.schedule.prepare;
 
-import dev.merapi.translator.analysis.Aliases;
-import dev.merapi.translator.ir.Allocation;
+import dev.merapi.translator.analysis.dataflow.Aliases;
 import dev.merapi.translator.ir.Builder;
-import dev.merapi.translator.ir.Column;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
-import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.attribute.Allocation;
+import dev.merapi.translator.ir.attribute.Column;
+import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.schedule.nest.Assumptions;
 import dev.merapi.translator.schedule.nest.Copier;
 import dev.merapi.translator.schedule.nest.DispatchCode;

@@ -1,14 +1,14 @@
 package dev.merapi.translator.schedule.prepare;
 
-import dev.merapi.translator.analysis.Aliases;
-import dev.merapi.translator.analysis.Summary;
+import dev.merapi.translator.analysis.dataflow.Aliases;
+import dev.merapi.translator.analysis.dataflow.EffectSummary;
 import dev.merapi.translator.ir.Builder;
-import dev.merapi.translator.ir.Counting;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
-import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.attribute.Counting;
+import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.schedule.nest.Assumptions;
 import dev.merapi.translator.schedule.nest.Copier;
 import dev.merapi.translator.schedule.nest.LoopForms;
@@ -31,7 +31,7 @@ public final class PromoteAccumulators extends Copier {
   private final Builder host;
   private final Assumptions assumptions;
   private final Set<Value> varying;
-  private final Summary.Cache summaries = new Summary.Cache();
+  private final EffectSummary.Cache summaries = new EffectSummary.Cache();
   private final Map<Instruction, List<Instruction>> promoted = new HashMap<>();
 
   /** For each such loop, the instructions in it that compute the elements' addresses. */

@@ -1,8 +1,8 @@
 package dev.merapi.translator.schedule.prepare;
 
-import dev.merapi.translator.TranslationObserver;
-import dev.merapi.translator.analysis.Proof;
-import dev.merapi.translator.analysis.Ranges;
+import dev.merapi.translator.analysis.ranges.Proof;
+import dev.merapi.translator.analysis.ranges.Ranges;
+import dev.merapi.translator.diagnostics.TranslationObserver;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;

@@ -1,12 +1,12 @@
 package dev.merapi.translator.schedule.prepare;
 
-import dev.merapi.translator.analysis.Interval;
+import dev.merapi.translator.analysis.ranges.Interval;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
-import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.schedule.nest.Assumptions;
 import dev.merapi.translator.schedule.nest.Copier;
 import dev.merapi.translator.schedule.nest.LoopForms;

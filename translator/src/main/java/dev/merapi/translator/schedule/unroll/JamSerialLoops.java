@@ -1,11 +1,11 @@
 package dev.merapi.translator.schedule.unroll;
 
-import dev.merapi.translator.analysis.Summary;
-import dev.merapi.translator.ir.Counting;
+import dev.merapi.translator.analysis.dataflow.EffectSummary;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.attribute.Counting;
 import dev.merapi.translator.schedule.nest.Copier;
 import dev.merapi.translator.schedule.nest.LoopForms;
 import dev.merapi.translator.schedule.nest.LoopNest;
@@ -25,7 +25,7 @@ public final class JamSerialLoops extends Copier {
   private static final int LANES = 8;
   private static final int HEAVIEST = 100;
 
-  private final Summary.Cache summaries = new Summary.Cache();
+  private final EffectSummary.Cache summaries = new EffectSummary.Cache();
 
   private JamSerialLoops() {}
 
@@ -86,7 +86,7 @@ public final class JamSerialLoops extends Copier {
 
   /** Sorts the body by whether it needs the carried values, and says if jamming would pay. */
   private boolean partition(Instruction loop, List<Instruction> free, List<Instruction> ordered) {
-    Summary summary = summaries.of(loop.body());
+    EffectSummary summary = summaries.of(loop.body());
     if (!summary.has(Opcode.FOR)
         || summary.size() > HEAVIEST
         || summary.writes()

@@ -1,6 +1,6 @@
 package dev.merapi.translator.schedule.unroll;
 
-import dev.merapi.translator.analysis.Polynomial;
+import dev.merapi.translator.analysis.ranges.Polynomial;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Value;

@@ -1,8 +1,8 @@
 package dev.merapi.translator.schedule.unroll;
 
-import dev.merapi.translator.analysis.Aliases;
-import dev.merapi.translator.analysis.Polynomial;
-import dev.merapi.translator.analysis.Summary;
+import dev.merapi.translator.analysis.dataflow.Aliases;
+import dev.merapi.translator.analysis.dataflow.EffectSummary;
+import dev.merapi.translator.analysis.ranges.Polynomial;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
@@ -27,13 +27,13 @@ final class Superblock {
   private record Piece(Instruction instruction, @Nullable Region staying, boolean entering) {}
 
   private final Instruction loop;
-  private final Summary.Cache summaries;
+  private final EffectSummary.Cache summaries;
   private final Set<Value> inside;
   private final boolean guarded;
   private final List<Piece> pieces = new ArrayList<>();
   private List<Value> next = List.of();
 
-  private Superblock(Instruction loop, Summary.Cache summaries) {
+  private Superblock(Instruction loop, EffectSummary.Cache summaries) {
     this.loop = loop;
     this.summaries = summaries;
     this.inside = loop.body().definedValues();
@@ -43,7 +43,7 @@ final class Superblock {
   /**
    * The loop's path, if it has just one, and that is harmless to run for an iteration that leaves.
    */
-  static @Nullable Superblock of(Instruction loop, Summary.Cache summaries) {
+  static @Nullable Superblock of(Instruction loop, EffectSummary.Cache summaries) {
     Superblock path = new Superblock(loop, summaries);
     return path.follow(loop.body()) == Opcode.CONTINUE ? path : null;
   }
@@ -91,7 +91,7 @@ final class Superblock {
             && !inside.contains(instruction.operand(0)))) {
       return true;
     }
-    Summary summary = summaries.of(instruction);
+    EffectSummary summary = summaries.of(instruction);
     boolean reads = summary.has(Opcode.LOAD) || summary.has(Opcode.ROW);
     return !summary.escapes()
         && !summary.mayFault()

@@ -1,14 +1,14 @@
 package dev.merapi.translator.schedule.unroll;
 
-import dev.merapi.translator.analysis.Summary;
+import dev.merapi.translator.analysis.dataflow.EffectSummary;
 import dev.merapi.translator.ir.Builder;
-import dev.merapi.translator.ir.Counting;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
-import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.attribute.Counting;
+import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.schedule.nest.Copier;
 import dev.merapi.translator.schedule.nest.DispatchCode;
 import dev.merapi.translator.schedule.nest.LoopForms;
@@ -42,7 +42,7 @@ public final class Unroll extends Copier {
   private final Set<Value> varying;
   private final int most;
   private final int budget;
-  private final Summary.Cache summaries = new Summary.Cache();
+  private final EffectSummary.Cache summaries = new EffectSummary.Cache();
 
   private Unroll(Builder host, Region region, int most, int budget) {
     this.host = host;
@@ -119,7 +119,7 @@ public final class Unroll extends Copier {
     } else if (loop.opcode() != Opcode.LOOP) {
       return 1;
     }
-    Summary body = summaries.of(loop.body());
+    EffectSummary body = summaries.of(loop.body());
     boolean loads = body.has(Opcode.LOAD);
     if (body.hasLoop()
         || (!loads && !body.has(Opcode.STORE) && !LoopForms.isGuarded(loop, summaries))) {

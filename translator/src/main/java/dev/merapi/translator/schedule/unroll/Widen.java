@@ -1,14 +1,14 @@
 package dev.merapi.translator.schedule.unroll;
 
-import dev.merapi.translator.analysis.Aliases;
-import dev.merapi.translator.analysis.Polynomial;
-import dev.merapi.translator.analysis.Summary;
+import dev.merapi.translator.analysis.dataflow.Aliases;
+import dev.merapi.translator.analysis.dataflow.EffectSummary;
+import dev.merapi.translator.analysis.ranges.Polynomial;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
-import dev.merapi.translator.ir.Type;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.schedule.nest.Assumptions;
 import dev.merapi.translator.schedule.nest.Copier;
 import java.util.ArrayList;
@@ -51,7 +51,7 @@ public final class Widen extends Copier {
   private final Assumptions assumptions;
   private final Set<Value> varying;
   private final Polynomial.Expander polynomials;
-  private final Summary.Cache summaries = new Summary.Cache();
+  private final EffectSummary.Cache summaries = new EffectSummary.Cache();
   private final Map<Value, Instruction> counters = new HashMap<>();
   private final Map<Instruction, Merge> merges = new HashMap<>();
 
@@ -107,7 +107,7 @@ public final class Widen extends Copier {
     if (instruction.opcode() != Opcode.CALL && instruction.opcode() != Opcode.IF) {
       return false;
     }
-    Summary summary = summaries.of(instruction);
+    EffectSummary summary = summaries.of(instruction);
     return !summary.writes()
         && !summary.mayFault()
         && !summary.escapes()

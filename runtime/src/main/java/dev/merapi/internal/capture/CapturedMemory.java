@@ -1,0 +1,221 @@
+package dev.merapi.internal.capture;
+
+import dev.merapi.internal.capture.Reach.FieldAccess;
+import dev.merapi.internal.engine.Engine;
+import dev.merapi.internal.failure.Failure;
+import dev.merapi.internal.queue.QueuedLaunch;
+import dev.merapi.internal.reflect.Members;
+import dev.merapi.internal.residency.Operands;
+import java.lang.reflect.Field;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The fields and plain arrays of one queued call, as a launch at its place in the program would
+ * find them.
+ *
+ * <p>What the call only reads is captured, and a copy stands in for each such array. What it may
+ * write is entered in {@link PendingWrites}, where later calls find it.
+ */
+public final class CapturedMemory implements PendingWrites.Dependent {
+  /** For each plain array, whether the call may write it. */
+  private final IdentityHashMap<Object, Boolean> arrays = new IdentityHashMap<>(2);
+
+  private final IdentityHashMap<Object, ArrayCapture> copies = new IdentityHashMap<>(2);
+  private final Map<Field, FieldCaptures> fields = new HashMap<>();
+  private final Map<Field, PendingScatter> scatters = new HashMap<>();
+  private final Map<Field, IdentityHashMap<Object, PendingWrite>> stores = new HashMap<>();
+  private final List<PendingWrite> writes = new ArrayList<>();
+  private final Set<QueuedLaunch> writers = new HashSet<>();
+  private final Set<Failure> failures = new LinkedHashSet<>();
+  private @Nullable IdentityHashMap<Object, Object> originals;
+  private long reservedBytes;
+
+  @Override
+  public void follow(QueuedLaunch writer) {
+    writers.add(writer);
+  }
+
+  @Override
+  public void inherit(Failure failure) {
+    failures.add(failure);
+  }
+
+  public void addArray(Object array, boolean isWritten) {
+    // What the call reaches through such an array is not known until it has been written.
+    if (array instanceof Object[] && !Reach.isInert(array.getClass().getComponentType())) {
+      await(PendingWrites.use(array, null, null, this));
+    }
+    Boolean wasWritten = arrays.get(array);
+    if (wasWritten == null || (isWritten && !wasWritten)) {
+      arrays.put(array, isWritten);
+      if (isWritten) {
+        writes.add(new PendingWrite(array, null, false));
+      }
+    }
+  }
+
+  public void addField(@Nullable Object object, Field field, FieldAccess access) {
+    Object holder = PendingWrites.holder(object, field);
+    if (access == FieldAccess.SCATTER) {
+      scatters.computeIfAbsent(field, PendingScatter::new).holders.add(holder);
+    } else if (access == FieldAccess.STORE) {
+      PendingWrite store = new PendingWrite(holder, field, true);
+      if (stores
+              .computeIfAbsent(field, unused -> new IdentityHashMap<>(1))
+              .putIfAbsent(holder, store)
+          == null) {
+        writes.add(store);
+      }
+    } else if (Reach.isInert(field.getType())) {
+      capture(holder, field);
+    }
+  }
+
+  /** Captures a field through which the call reaches more, and so waits for a pending write. */
+  public @Nullable Object addReference(@Nullable Object object, Field field) {
+    return capture(PendingWrites.holder(object, field), field).value();
+  }
+
+  private InputCapture capture(Object holder, Field field) {
+    InputCapture capture = new InputCapture();
+    fields.computeIfAbsent(field, unused -> new FieldCaptures()).add(holder, capture);
+    QueuedLaunch writer = PendingWrites.use(holder, field, capture, this);
+    if (writer == null) {
+      capture.take(Members.read(field, holder));
+    } else if (!Reach.isInert(field.getType())) {
+      await(writer);
+    }
+    return capture;
+  }
+
+  private static void await(@Nullable QueuedLaunch writer) {
+    if (writer != null) {
+      writer.awaitSettled();
+    }
+  }
+
+  /**
+   * Captures the arrays that the call only reads, or returns false if they are too large. The call
+   * then reads them where they are, and its submitter must wait for it.
+   */
+  public boolean copyArrays(Engine engine) {
+    long bytes = 0;
+    for (Map.Entry<Object, Boolean> array : arrays.entrySet()) {
+      bytes += array.getValue() ? 0 : Operands.bytes(array.getKey());
+    }
+    boolean fits = CaptureBudget.reserve(bytes);
+    reservedBytes = fits ? bytes : 0;
+    for (Map.Entry<Object, Boolean> array : arrays.entrySet()) {
+      if (!array.getValue()) {
+        ArrayCapture copy = fits ? new ArrayCapture(engine) : null;
+        QueuedLaunch writer = PendingWrites.use(array.getKey(), null, copy, this);
+        if (copy != null) {
+          copies.put(array.getKey(), copy);
+          if (writer == null) {
+            copy.take(array.getKey());
+          }
+        }
+      }
+    }
+    return fits;
+  }
+
+  public boolean hasArrays() {
+    return !arrays.isEmpty();
+  }
+
+  /** Registers the call's writes, and links it to the calls whose output it uses. */
+  public void declare(QueuedLaunch queued) {
+    if (!writes.isEmpty() || !scatters.isEmpty()) {
+      PendingWrites.begin(writes, scatters.values(), queued, this);
+    }
+    writers.forEach(queued::follow);
+    failures.forEach(queued::inherit);
+  }
+
+  /** Puts the copies of rows into the copies of their tables, once all have been taken. */
+  public void linkCopies() {
+    for (Map.Entry<Object, ArrayCapture> copy : copies.entrySet()) {
+      Class<?> element = copy.getKey().getClass().getComponentType();
+      if ((element.isArray() || element == Object.class)
+          && copy.getValue().value() instanceof Object[] rows) {
+        for (int index = 0; index < rows.length; index++) {
+          rows[index] = standIn(rows[index]);
+        }
+      }
+    }
+  }
+
+  /** Returns the copy of an array, if it has one, and anything else as it is. */
+  public @Nullable Object standIn(@Nullable Object object) {
+    ArrayCapture copy = object != null && object.getClass().isArray() ? copies.get(object) : null;
+    return copy == null ? object : copy.value();
+  }
+
+  /** Undoes {@link #standIn}, for a reference that user code will see. */
+  public @Nullable Object original(@Nullable Object object) {
+    if (originals == null) {
+      originals = new IdentityHashMap<>(copies.size());
+      for (Map.Entry<Object, ArrayCapture> copy : copies.entrySet()) {
+        originals.put(copy.getValue().value(), copy.getKey());
+      }
+    }
+    return originals.getOrDefault(object, object);
+  }
+
+  /** Whether the call finds a field of some object elsewhere than in the object. */
+  public boolean covers(Field field) {
+    return fields.containsKey(field) || stores.containsKey(field);
+  }
+
+  /** What the call finds in a field, boxed if it is a primitive. */
+  public @Nullable Object read(@Nullable Object object, Field field) {
+    Object holder = PendingWrites.holder(object, field);
+    FieldCaptures captures = fields.get(field);
+    InputCapture capture = captures == null ? null : captures.find(holder);
+    PendingWrite store = capture == null ? storeTo(holder, field) : null;
+    if (store != null) {
+      capture = Objects.requireNonNull(store.value);
+    }
+    return capture == null ? Members.read(field, object) : capture.value();
+  }
+
+  /** See {@link FieldCaptures#copyRun}. */
+  public int copyRun(Field field, @Nullable Object[] objects, Object column, int from, int to) {
+    FieldCaptures captures = fields.get(field);
+    return captures == null ? from : captures.copyRun(objects, column, from, to);
+  }
+
+  /** Stores a field for the call, which has succeeded. */
+  public void write(@Nullable Object object, Field field, @Nullable Object value) {
+    PendingWrite store = storeTo(PendingWrites.holder(object, field), field);
+    if (store == null) {
+      Members.write(field, object, value);
+    } else {
+      PendingWrites.store(store, value);
+    }
+  }
+
+  private @Nullable PendingWrite storeTo(Object holder, Field field) {
+    IdentityHashMap<Object, PendingWrite> ofField = stores.get(field);
+    return ofField == null ? null : ofField.get(holder);
+  }
+
+  /** Gives up what the call held, once it has ended. */
+  public void release(@Nullable Failure failure) {
+    copies.values().forEach(ArrayCapture::free);
+    CaptureBudget.release(reservedBytes);
+    if (!writes.isEmpty() || !scatters.isEmpty()) {
+      PendingWrites.end(writes, scatters.values(), failure);
+    }
+  }
+}

@@ -1,0 +1,116 @@
+package dev.merapi.internal.copy;
+
+import dev.merapi.GpuException;
+import dev.merapi.kernel.Atomic;
+import dev.merapi.translator.interpreter.HeapArrays;
+import dev.merapi.translator.ir.Arithmetic;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.attribute.AtomicOperation;
+import dev.merapi.translator.ir.type.Type;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+
+/**
+ * Copies back a range that a kernel updated atomically, as other threads may have done meanwhile.
+ * Where both changed an element, the kernel's change is applied to the other's value. If the order
+ * of the updates could show, there is no such change, and the launch fails.
+ *
+ * @param operation as {@link dev.merapi.translator.program.Argument#atomics} gives it
+ */
+record AtomicUpdates(Baseline baseline, AtomicOperation operation) implements SelfCopyingData {
+  private static final int STRIPE_LENGTH = 1 << 13;
+
+  /** Keep two launches from copying back to one stripe of elements at once. */
+  private static final Object[] LOCKS = new Object[64];
+
+  static {
+    Arrays.setAll(LOCKS, index -> new Object());
+  }
+
+  @Override
+  public void toNative(int from, int count, long address) {
+    baseline.toNative(from, count, address);
+  }
+
+  @Override
+  public void fromNative(int from, int count, long address) {
+    for (int done = 0; done < count; ) {
+      int first = from + done;
+      int part = Math.min(count - done, STRIPE_LENGTH - first % STRIPE_LENGTH);
+      synchronized (LOCKS[first / STRIPE_LENGTH % LOCKS.length]) {
+        store(first, part, address + (long) done * baseline.kind().bytes());
+      }
+      done += part;
+    }
+  }
+
+  private void store(int from, int count, long address) {
+    Object array = baseline.array();
+    int size = baseline.kind().bytes();
+    AddressWindow oldWindow = AddressWindow.at(baseline.copyOf(from));
+    AddressWindow newWindow = AddressWindow.at(address);
+    ByteBuffer olds = oldWindow.bytes();
+    ByteBuffer news = newWindow.bytes();
+    int oldAt = oldWindow.index(baseline.copyOf(from), 1);
+    int newAt = newWindow.index(address, 1);
+    for (int i = 0; i < count; i++) {
+      long before = ChangedElements.load(olds, oldAt + i * size, size);
+      long after = ChangedElements.load(news, newAt + i * size, size);
+      if (after != before) {
+        if (HeapArrays.load(array, from + i) == before) {
+          HeapArrays.store(array, from + i, after);
+        } else {
+          merge(from + i, before, after);
+        }
+      }
+    }
+  }
+
+  private void merge(int index, long before, long after) {
+    long current;
+    do {
+      current = HeapArrays.load(baseline.array(), index);
+    } while (!replace(index, current, combine(index, current, before, after)));
+  }
+
+  private long combine(int index, long current, long before, long after) {
+    long flipped = before ^ after;
+    return switch (operation) {
+      case ADD -> apply(Opcode.ADD, after, apply(Opcode.SUB, current, before));
+      case MIN -> apply(Opcode.MIN, current, after);
+      case MAX -> apply(Opcode.MAX, current, after);
+      case AND, OR -> (current & ~flipped) | (after & flipped);
+      case XOR -> current ^ flipped;
+      case EXCHANGE -> after;
+      default ->
+          throw new GpuException(
+              "Another thread changed element "
+                  + index
+                  + " of a plain array while a kernel updated it with atomics whose order matters."
+                  + " Run them one after the other, or use a device array in both launches.");
+    };
+  }
+
+  private long apply(Opcode opcode, long a, long b) {
+    Type type = Type.of(baseline.kind(), 0);
+    return Arithmetic.evaluate(opcode, null, type, type, a, b, 0);
+  }
+
+  private boolean replace(int index, long expected, long value) {
+    Object array = baseline.array();
+    if (array instanceof int[] ints) {
+      return Atomic.compareAndExchange(ints, index, (int) expected, (int) value) == (int) expected;
+    } else if (array instanceof long[] longs) {
+      return Atomic.compareAndExchange(longs, index, expected, value) == expected;
+    } else if (array instanceof float[] floats) {
+      float old = Float.intBitsToFloat((int) expected);
+      float found =
+          Atomic.compareAndExchange(floats, index, old, Float.intBitsToFloat((int) value));
+      return Float.compare(found, old) == 0;
+    }
+    double old = Double.longBitsToDouble(expected);
+    double found =
+        Atomic.compareAndExchange((double[]) array, index, old, Double.longBitsToDouble(value));
+    return Double.compare(found, old) == 0;
+  }
+}

@@ -1,4 +1,0 @@
-package dev.merapi.internal.engine;
-
-/** A view of part of a plain or temporary array, which exists only inside a launch. */
-record Slice(Object whole, int offset, int length) {}

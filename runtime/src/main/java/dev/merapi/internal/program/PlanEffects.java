@@ -1,0 +1,298 @@
+package dev.merapi.internal.program;
+
+import dev.merapi.internal.context.DispatchSize;
+import dev.merapi.translator.input.AccessPath.Step;
+import dev.merapi.translator.ir.Deferred;
+import dev.merapi.translator.ir.Function;
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Label;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Region;
+import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.attribute.Column;
+import dev.merapi.translator.ir.attribute.Member;
+import dev.merapi.translator.program.Argument;
+import dev.merapi.translator.program.Program;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which fields a plan uses, and through which parameters and fields it may write. A queued call
+ * needs both before it runs.
+ *
+ * <p>A write is traced back along every way by which the plan may have come to what it writes. So
+ * in {@code out.data[i] = in.data[i]}, both {@code out} and the field {@code data} lead to a write,
+ * and {@code in} does not. Only what is reached by such steps alone can be written.
+ */
+public final class PlanEffects {
+  /** The most that a plan may do to an array or object, or to anything that it leads to. */
+  public enum Change {
+    NONE,
+    /** Write fields, and the elements of arrays of primitives. */
+    VALUES,
+    /** Replace the elements of arrays of rows or of objects, too. */
+    REFERENCES;
+
+    public Change atMost(Change limit) {
+      return compareTo(limit) <= 0 ? this : limit;
+    }
+
+    /** Whether an array's own elements may be written. */
+    public boolean writes(Object array) {
+      return array instanceof Object[] ? this == REFERENCES : this != NONE;
+    }
+  }
+
+  /**
+   * A field that the plan uses.
+   *
+   * @param isReadAlone whether it is read other than from all the elements of an array
+   * @param isStored whether serial code stores to it
+   * @param isScattered whether it is written in all the elements of an array
+   * @param change what the plan may do through its value
+   */
+  public record FieldUse(
+      String owner,
+      String name,
+      boolean isStatic,
+      boolean isRead,
+      boolean isReadAlone,
+      boolean isStored,
+      boolean isScattered,
+      Change change) {}
+
+  private record Named(String owner, String name, boolean isStatic) {}
+
+  private final Program program;
+
+  // Fields are known by their keys.
+  private final Map<String, Named> named = new LinkedHashMap<>();
+  private final Set<String> read = new HashSet<>();
+  private final Set<String> readAlone = new HashSet<>();
+  private final Set<String> stored = new HashSet<>();
+  private final Set<String> scattered = new HashSet<>();
+
+  private final Map<Label, Instruction> constructs = new HashMap<>();
+  private final Set<Function> visited = new HashSet<>();
+
+  /** For a value or a field's key, the values and fields by way of which it may have come. */
+  private final Map<Object, List<Object>> sources = new HashMap<>();
+
+  private final Set<Object> written = new HashSet<>();
+  private final Set<Object> replaced = new HashSet<>();
+  private final List<FieldUse> fields = new ArrayList<>();
+  private final Change[] parameters;
+  private boolean scatters;
+
+  PlanEffects(Program program) {
+    this.program = program;
+    visit(program.plan().body(), null, program.plan());
+    addSources(written);
+    addSources(replaced);
+    for (Map.Entry<String, Named> entry : named.entrySet()) {
+      String key = entry.getKey();
+      Named field = entry.getValue();
+      fields.add(
+          new FieldUse(
+              field.owner(),
+              field.name(),
+              field.isStatic(),
+              read.contains(key),
+              readAlone.contains(key),
+              stored.contains(key),
+              scattered.contains(key),
+              changeOf(key)));
+    }
+    parameters = new Change[program.plan().parameters().size()];
+    for (int index = 0; index < parameters.length; index++) {
+      parameters[index] = changeOf(program.plan().parameters().get(index));
+    }
+  }
+
+  private void addSources(Set<Object> targets) {
+    Deque<Object> pending = new ArrayDeque<>(targets);
+    while (!pending.isEmpty()) {
+      for (Object source : sources.getOrDefault(pending.pop(), List.of())) {
+        if (targets.add(source)) {
+          pending.push(source);
+        }
+      }
+    }
+  }
+
+  private Change changeOf(Object valueOrKey) {
+    if (replaced.contains(valueOrKey)) {
+      return Change.REFERENCES;
+    }
+    return written.contains(valueOrKey) ? Change.VALUES : Change.NONE;
+  }
+
+  /** Returns whether the plan writes a column of an array of objects. */
+  public boolean scatters() {
+    return scatters;
+  }
+
+  public List<FieldUse> fields() {
+    return fields;
+  }
+
+  public Change changeOfParameter(int index) {
+    return parameters[index];
+  }
+
+  private void visit(Region region, @Nullable Instruction parent, Function function) {
+    for (Instruction instruction : region.instructions()) {
+      if (instruction.label() != null && !instruction.opcode().isTerminator()) {
+        constructs.put(instruction.label(), instruction);
+      }
+      note(instruction, parent, function);
+      for (Region inner : instruction.regions()) {
+        visit(inner, instruction, function);
+      }
+    }
+  }
+
+  private void note(Instruction instruction, @Nullable Instruction parent, Function function) {
+    List<Value> operands = instruction.operands();
+    switch (instruction.opcode()) {
+      case STORE -> noteStore(operands.get(0), operands.get(2));
+      case LAUNCH -> noteLaunch(instruction);
+      case DEFERRED -> noteDeferred(instruction);
+      case GET_FIELD, GET_STATIC -> {
+        Member member = instruction.attribute(Member.class);
+        String key = name(member.owner(), member.name(), operands.isEmpty());
+        noteRead(key, true, instruction.result());
+        flowEach(operands, instruction.result());
+      }
+      case PUT_FIELD, PUT_STATIC -> {
+        Member member = instruction.attribute(Member.class);
+        String key = name(member.owner(), member.name(), operands.size() == 1);
+        stored.add(key);
+        flow(operands.get(operands.size() - 1), key);
+        written.addAll(operands.subList(0, operands.size() - 1));
+      }
+      case GATHER -> noteGather(instruction);
+      case CALL -> noteCall(instruction);
+      case RETURN -> flowEach(operands, function);
+      case YIELD, BREAK, CONTINUE -> {
+        Instruction target =
+            instruction.opcode() == Opcode.YIELD ? parent : constructs.get(instruction.label());
+        if (target != null) {
+          carry(operands, target);
+        }
+      }
+      case LOOP, FOR, PARALLEL -> carry(operands, instruction);
+      default -> {
+        for (Value result : instruction.results()) {
+          flowEach(operands, result);
+        }
+      }
+    }
+  }
+
+  private void noteStore(Value array, Value element) {
+    written.add(array);
+    if (element.type().isReference()) {
+      replaced.add(array);
+      flow(element, array);
+    }
+  }
+
+  private void noteRead(String key, boolean isAlone, Value result) {
+    read.add(key);
+    if (isAlone) {
+      readAlone.add(key);
+    }
+    flow(key, result);
+  }
+
+  private void noteGather(Instruction gather) {
+    Column column = gather.attribute(Column.class);
+    boolean inElements = false;
+    String lastField = null;
+    for (Step step : column.steps()) {
+      inElements |= step.isElement();
+      lastField = step.isElement() ? null : name(step.owner(), step.name(), false);
+      if (lastField != null) {
+        noteRead(lastField, !inElements, gather.result());
+      }
+    }
+    flow(gather.operand(0), gather.result());
+    if (column.written()) {
+      scatters = true;
+      written.add(gather.result());
+      if (lastField == null) {
+        replaced.add(gather.result());
+      } else {
+        scattered.add(lastField);
+      }
+    }
+  }
+
+  private void noteLaunch(Instruction launch) {
+    List<Argument> arguments = program.shaders().get(launch.attribute(Integer.class)).arguments();
+    for (int index = 0; index < arguments.size(); index++) {
+      if (arguments.get(index).writes()) {
+        written.add(launch.operand(DispatchSize.AXES + index));
+      }
+    }
+  }
+
+  private void noteDeferred(Instruction call) {
+    for (int index : call.attribute(Deferred.class).terms().written()) {
+      written.add(call.operand(index));
+    }
+  }
+
+  private void noteCall(Instruction call) {
+    Function callee = call.attribute(Function.class);
+    flowLast(call.operands(), callee.parameters());
+    for (Value result : call.results()) {
+      flow(callee, result);
+    }
+    if (visited.add(callee)) {
+      visit(callee.body(), null, callee);
+    }
+  }
+
+  /** What enters or leaves a construct may become its carried values or its results. */
+  private void carry(List<Value> values, Instruction construct) {
+    flowLast(values, construct.body().parameters());
+    flowLast(values, construct.results());
+  }
+
+  /** Pairs two lists from their ends, since a loop's bounds and counter come first. */
+  private void flowLast(List<Value> from, List<Value> to) {
+    for (int back = 1; back <= Math.min(from.size(), to.size()); back++) {
+      flow(from.get(from.size() - back), to.get(to.size() - back));
+    }
+  }
+
+  private void flowEach(List<Value> from, Object to) {
+    for (Value value : from) {
+      flow(value, to);
+    }
+  }
+
+  private void flow(Object from, Object to) {
+    if (!(from instanceof Value value) || value.type().isReference()) {
+      sources.putIfAbsent(to, new ArrayList<>());
+      sources.get(to).add(from);
+    }
+  }
+
+  /** Notes a field, and returns its key. */
+  private String name(String owner, String name, boolean isStatic) {
+    String key = owner.concat(".").concat(name);
+    named.putIfAbsent(key, new Named(owner, name, isStatic));
+    return key;
+  }
+}

@@ -1,0 +1,154 @@
+package dev.merapi.internal.queue;
+
+import dev.merapi.internal.Daemons;
+import dev.merapi.internal.Threads;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * Completes the futures of queued calls, in order, on a thread that is not a queue's.
+ *
+ * <p>Completing a future runs its dependent stages, which may wait for anything, a later future
+ * included. So a watchdog gives the job to a new thread whenever a stage holds up other futures.
+ * The old thread ends when its stage does.
+ */
+final class Completions {
+  private record Ready(CallFuture future, boolean hasStages) {}
+
+  /** While calls keep ending the thread polls, so that a queue need not pay to wake it. */
+  private static final long POLL_NANOS = 200_000;
+
+  private static final int IDLE_POLLS = 10;
+  private static final long WATCH_NANOS = 1_000_000;
+
+  /** A stage that seems to be running may be spinning or reading a socket. */
+  private static final int RUNNING_PATIENCE = 100;
+
+  private static final int BLOCKED_PATIENCE = 2;
+
+  /** The more stages are stuck, the more slowly threads are added, up to this patience. */
+  private static final int MOST_BLOCKED_PATIENCE = 10;
+
+  private static final int THREADS_PER_PATIENCE = 16;
+
+  private static final ConcurrentLinkedQueue<Ready> BACKLOG = new ConcurrentLinkedQueue<>();
+  private static final AtomicInteger WITH_STAGES = new AtomicInteger();
+  private static final AtomicInteger THREADS = new AtomicInteger();
+  private static volatile Completer current = new Completer();
+  private static volatile boolean isWatchdogAsleep;
+  private static final Thread WATCHDOG;
+
+  static {
+    current.thread.start();
+    WATCHDOG = Daemons.create("merapi-complete-watchdog", Completions::watch);
+    WATCHDOG.start();
+  }
+
+  private static final class Completer implements Runnable {
+    final Thread thread = Daemons.create("merapi-complete", this);
+    final AtomicInteger completed = new AtomicInteger();
+    volatile boolean isInStage;
+    volatile boolean isAsleep;
+
+    @Override
+    public void run() {
+      THREADS.incrementAndGet();
+      for (int idlePolls = 0; current == this; ) {
+        if (completeNext()) {
+          idlePolls = 0;
+        } else if (idlePolls++ < IDLE_POLLS) {
+          LockSupport.parkNanos(POLL_NANOS);
+        } else {
+          isAsleep = true;
+          if (BACKLOG.isEmpty()) {
+            Threads.park();
+          }
+          isAsleep = false;
+          idlePolls = 0;
+        }
+      }
+      THREADS.decrementAndGet();
+    }
+
+    private boolean completeNext() {
+      Ready next = BACKLOG.poll();
+      if (next == null) {
+        return false;
+      }
+      isInStage = true;
+      next.future().publish();
+      isInStage = false;
+      // One stage's interrupt is not meant for the next.
+      Thread.interrupted();
+      if (next.hasStages()) {
+        WITH_STAGES.decrementAndGet();
+      }
+      completed.incrementAndGet();
+      return true;
+    }
+  }
+
+  private Completions() {}
+
+  /** Has a future completed, whose call has ended. */
+  static void add(CallFuture future) {
+    boolean hasStages = future.getNumberOfDependents() > 0;
+    if (hasStages) {
+      WITH_STAGES.incrementAndGet();
+    }
+    BACKLOG.add(new Ready(future, hasStages));
+    Completer completer = current;
+    if (hasStages || completer.isAsleep) {
+      LockSupport.unpark(completer.thread);
+    }
+    if (isWatchdogAsleep) {
+      LockSupport.unpark(WATCHDOG);
+    }
+  }
+
+  /** Whether this thread may complete a future itself, without overtaking an earlier stage. */
+  static boolean mayBypass() {
+    return WITH_STAGES.get() == 0 || Thread.currentThread() == current.thread;
+  }
+
+  private static void watch() {
+    int stalls = 0;
+    while (true) {
+      Completer completer = current;
+      int before = completer.completed.get();
+      LockSupport.parkNanos(WATCH_NANOS);
+      if (completer.completed.get() != before) {
+        stalls = 0;
+      } else if (BACKLOG.isEmpty()) {
+        stalls = 0;
+        isWatchdogAsleep = true;
+        if (BACKLOG.isEmpty()) {
+          Threads.park();
+        }
+        isWatchdogAsleep = false;
+      } else if (++stalls >= patience(completer)) {
+        stalls = 0;
+        replace();
+      }
+    }
+  }
+
+  /** How many looks without progress show that a thread is stuck. */
+  private static int patience(Completer completer) {
+    return !completer.isInStage || completer.thread.getState() == Thread.State.RUNNABLE
+        ? RUNNING_PATIENCE
+        : Math.min(BLOCKED_PATIENCE + THREADS.get() / THREADS_PER_PATIENCE, MOST_BLOCKED_PATIENCE);
+  }
+
+  private static void replace() {
+    Completer stuck = current;
+    try {
+      current = new Completer();
+      current.thread.start();
+      LockSupport.unpark(stuck.thread);
+    } catch (OutOfMemoryError e) {
+      // No thread can be had just now. The backlog stalls again, and so this is tried again.
+    }
+  }
+}

@@ -1,0 +1,135 @@
+package dev.merapi.translator.analysis.dataflow;
+
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Label;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Region;
+import dev.merapi.translator.ir.Value;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How values pass through the constructs of a region. A <em>join</em> is a construct's result or a
+ * carried parameter, and its <em>sources</em> are the values that it may take.
+ */
+public final class ValueFlow {
+  private final Map<Value, List<Value>> sources = new LinkedHashMap<>();
+  private final Map<Value, Instruction> owners = new HashMap<>();
+  private final Map<Instruction, Instruction> parents = new HashMap<>();
+  private final Map<Instruction, Instruction> targets = new HashMap<>();
+  private final Map<Instruction, List<Instruction>> exits = new HashMap<>();
+  private final Map<Label, Instruction> labelled = new HashMap<>();
+
+  public ValueFlow(Region region) {
+    walk(region, null);
+  }
+
+  /** The flow within one construct, its own results and parameters included. */
+  public ValueFlow(Instruction construct) {
+    walk(construct);
+  }
+
+  /** The operands that give the carried parameters their first values. */
+  public static List<Value> initial(Instruction construct) {
+    return construct.operandsFrom(controls(construct).size());
+  }
+
+  /** The operands that come before the initial values. */
+  public static List<Value> controls(Instruction construct) {
+    List<Value> operands = construct.operands();
+    int carried = construct.carried().size();
+    return carried == 0 ? operands : operands.subList(0, operands.size() - carried);
+  }
+
+  /** Every join, a construct's parameters before what it holds and its results after. */
+  public Set<Value> joins() {
+    return sources.keySet();
+  }
+
+  public List<Value> sources(Value value) {
+    return sources.getOrDefault(value, List.of());
+  }
+
+  /** The instruction that gives this value as a result or as a parameter of its regions. */
+  public @Nullable Instruction owner(Value value) {
+    return value.definition() != null ? value.definition() : owners.get(value);
+  }
+
+  public @Nullable Instruction parent(Instruction instruction) {
+    return parents.get(instruction);
+  }
+
+  /** The construct that a YIELD, BREAK or CONTINUE ends or repeats. */
+  public @Nullable Instruction target(Instruction exit) {
+    return targets.get(exit);
+  }
+
+  public List<Instruction> exits(Instruction construct) {
+    return exits.getOrDefault(construct, List.of());
+  }
+
+  /** The joins that take an exit's operands, or none if its target is outside this flow. */
+  public List<Value> receivers(Instruction exit) {
+    Instruction target = targets.get(exit);
+    if (target == null) {
+      return List.of();
+    }
+    return exit.opcode() == Opcode.CONTINUE ? target.carried() : target.results();
+  }
+
+  private void walk(Region region, @Nullable Instruction parent) {
+    for (Instruction instruction : region.instructions()) {
+      if (parent != null) {
+        parents.put(instruction, parent);
+      }
+      if (!instruction.regions().isEmpty()) {
+        walk(instruction);
+      } else if (instruction.opcode().isTerminator()) {
+        Instruction target =
+            instruction.opcode() == Opcode.YIELD ? parent : labelled.get(instruction.label());
+        if (target != null) {
+          targets.put(instruction, target);
+          exits.computeIfAbsent(target, key -> new ArrayList<>()).add(instruction);
+        }
+      }
+    }
+  }
+
+  private void walk(Instruction construct) {
+    if (construct.label() != null) {
+      labelled.put(construct.label(), construct);
+    }
+    List<Value> carried = construct.carried();
+    connect(initial(construct), carried);
+    for (Region region : construct.regions()) {
+      for (Value parameter : region.parameters()) {
+        owners.put(parameter, construct);
+      }
+      walk(region, construct);
+    }
+    for (Instruction exit : exits(construct)) {
+      connect(exit.operands(), receivers(exit));
+    }
+    if (construct.opcode() != Opcode.LOOP) {
+      connect(carried, construct.results());
+    }
+    if (construct.opcode() == Opcode.PARALLEL && !carried.isEmpty()) {
+      // Identities and combinations go round again, so all values of one reduction share a fate.
+      Region combine = construct.regions().get(2);
+      connect(construct.results(), carried);
+      connect(carried, combine.parameters());
+      connect(carried, combine.parametersFrom(carried.size()));
+    }
+  }
+
+  private void connect(List<Value> from, List<Value> to) {
+    for (int i = 0; i < from.size(); i++) {
+      sources.computeIfAbsent(to.get(i), key -> new ArrayList<>()).add(from.get(i));
+    }
+  }
+}

@@ -1,0 +1,163 @@
+package dev.merapi.translator.analysis.dependence;
+
+import dev.merapi.translator.analysis.dataflow.EffectSummary;
+import dev.merapi.translator.analysis.ranges.Polynomial;
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Region;
+import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.attribute.Counting;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs the first few iterations of a parallel loop on {@link SampleValues}, to find one that reads
+ * what another writes. That sees through the tests, clamps and wrapping at the edges of an array,
+ * and through inner bounds that follow the counter. Code that depends on data is left out.
+ */
+final class FirstIterations {
+  private static final int SAMPLES = 4;
+  private static final int INNER_SAMPLES = 2;
+
+  /** The most instructions that are run. */
+  private static final int BUDGET = 3000;
+
+  private record Touch(NestAccess access, int iteration) {}
+
+  private final Map<Instruction, NestAccess> accesses = new HashMap<>();
+  private final Map<List<Object>, List<Touch>> touches = new HashMap<>();
+  private final EffectSummary.Cache summaries = new EffectSummary.Cache();
+  private final Instruction examined;
+  private final List<Instruction> around;
+  private final SampleValues values;
+  private int iteration = -1;
+  private int budget = BUDGET;
+  private @Nullable NestAccess racing;
+
+  private FirstIterations(ParallelNest nest, Instruction examined, List<NestAccess> compared) {
+    for (NestAccess access : compared) {
+      accesses.put(access.instruction, access);
+    }
+    List<Instruction> loops = compared.get(0).loops;
+    this.examined = examined;
+    this.around = loops.subList(0, loops.indexOf(examined));
+    this.values = new SampleValues(nest.inside);
+  }
+
+  /**
+   * A store that another iteration is seen to read, or null.
+   *
+   * @param compared some loads and stores inside the loop, at least one
+   */
+  static @Nullable NestAccess racingStore(
+      ParallelNest nest, Instruction loop, List<NestAccess> compared) {
+    FirstIterations run = new FirstIterations(nest, loop, compared);
+    run.construct(nest.loop);
+    return run.racing;
+  }
+
+  /** Gives the exit that leaves a region, or null if the way through it is not known. */
+  private @Nullable Instruction run(Region region) {
+    for (Instruction instruction : region.leading()) {
+      NestAccess access = accesses.get(instruction);
+      if (--budget < 0) {
+        return null;
+      } else if (access != null) {
+        touch(access);
+      }
+      if (instruction.regions().isEmpty()) {
+        values.run(instruction);
+        continue;
+      }
+      Instruction exit = construct(instruction);
+      if (exit != instruction) {
+        return exit;
+      }
+    }
+    return region.terminator();
+  }
+
+  /** Gives the construct itself if the code after it runs, and otherwise as {@link #run} does. */
+  private @Nullable Instruction construct(Instruction construct) {
+    for (Value result : construct.results()) {
+      values.set(result, null);
+    }
+    Region taken = construct.opcode() == Opcode.BLOCK ? construct.body() : null;
+    if (construct.opcode() == Opcode.IF) {
+      Polynomial condition = values.get(construct.operand(0));
+      taken = condition == null ? null : construct.regions().get(condition.is(0) ? 1 : 0);
+    } else if (construct.opcode() == Opcode.FOR || construct.opcode() == Opcode.PARALLEL) {
+      loop(construct);
+    }
+    Instruction exit = taken == null ? null : run(taken);
+    if (exit == null) {
+      return summaries.of(construct).escapes() ? null : construct;
+    } else if (exit.opcode() != Opcode.YIELD
+        && !(exit.opcode() == Opcode.BREAK && Objects.equals(exit.label(), construct.label()))) {
+      return exit;
+    }
+    for (int i = 0; i < construct.results().size(); i++) {
+      values.set(construct.results().get(i), values.get(exit.operand(i)));
+    }
+    return construct;
+  }
+
+  private void loop(Instruction loop) {
+    boolean serial = loop.opcode() == Opcode.FOR;
+    Polynomial start = serial ? values.get(loop.operand(0)) : Polynomial.ZERO;
+    Polynomial end = values.get(loop.operand(serial ? 1 : 0));
+    if (start == null || end == null || (serial && !countsUpByOne(loop))) {
+      return;
+    }
+    Polynomial count = end.minus(start).plus(serial && test(loop).isInclusive() ? 1 : 0);
+    int most = loop == examined ? SAMPLES : INNER_SAMPLES;
+    if (count.isConstant()) {
+      most = Math.min(most, count.constant());
+    } else {
+      values.assumeLarge(count);
+    }
+    // A loop around the examined one runs once, past any border.
+    for (int number = around.contains(loop) ? Math.max(most - 1, 0) : 0; number < most; number++) {
+      iteration = loop == examined ? number : iteration;
+      values.set(ParallelNest.counter(loop), start.plus(number));
+      Instruction exit = run(loop.body());
+      boolean goesOn =
+          exit != null
+              && exit.opcode() == Opcode.CONTINUE
+              && Objects.equals(exit.label(), loop.label());
+      if (serial && !goesOn) {
+        return;
+      }
+    }
+  }
+
+  private static boolean countsUpByOne(Instruction loop) {
+    return loop.operand(2).is(1) && test(loop).isUpward();
+  }
+
+  private static Counting.Test test(Instruction loop) {
+    return loop.attribute(Counting.class).test();
+  }
+
+  private void touch(NestAccess access) {
+    List<Object> place = new ArrayList<>(List.of(access.array));
+    for (Value index : access.indices) {
+      Polynomial sample = values.get(index);
+      if (sample == null) {
+        return;
+      }
+      place.add(sample);
+    }
+    List<Touch> earlier = touches.computeIfAbsent(place, key -> new ArrayList<>());
+    for (Touch other : earlier) {
+      if (other.iteration != iteration && other.access.isStore() != access.isStore()) {
+        racing = access.isStore() ? access : other.access;
+      }
+    }
+    earlier.add(new Touch(access, iteration));
+  }
+}

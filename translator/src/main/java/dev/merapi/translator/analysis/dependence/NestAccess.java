@@ -1,0 +1,137 @@
+package dev.merapi.translator.analysis.dependence;
+
+import dev.merapi.translator.analysis.dataflow.EffectSummary;
+import dev.merapi.translator.analysis.dataflow.PartialValues;
+import dev.merapi.translator.analysis.dataflow.Updates;
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Region;
+import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.attribute.LoopMark;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** A load, store or atomic update of an array that exists outside the nest of loops around it. */
+public final class NestAccess {
+  public final Instruction instruction;
+
+  /** The array from outside the nest, less any marker: the accessed one, or the one of its rows. */
+  public final Value array;
+
+  /** The index in each dimension. */
+  public final List<Value> indices;
+
+  /** The loops around it, from the nest's outermost. */
+  public final List<Instruction> loops;
+
+  /** The conditions around it, within the nest. */
+  public final List<Updates.Guard> guards;
+
+  /** Whether a jump may skip it, so that the guards are not all that it waits on. */
+  public final boolean skippable;
+
+  private NestAccess(
+      Instruction instruction,
+      Value array,
+      List<Value> indices,
+      List<Instruction> loops,
+      List<Updates.Guard> guards,
+      boolean skippable) {
+    this.instruction = instruction;
+    this.array = array;
+    this.indices = indices;
+    this.loops = loops;
+    this.guards = guards;
+    this.skippable = skippable;
+  }
+
+  public boolean isLoad() {
+    return instruction.opcode() == Opcode.LOAD;
+  }
+
+  public boolean isStore() {
+    return instruction.opcode() == Opcode.STORE;
+  }
+
+  /** Whether it happens in every iteration of the loops around it. */
+  public boolean isCertain() {
+    return guards.isEmpty() && !skippable;
+  }
+
+  /** Whether a loop around it is marked {@code disjoint}. */
+  public boolean isVouchedFor() {
+    for (Instruction around : loops) {
+      if (around.attribute() == LoopMark.DISJOINT) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /**
+   * Those of a PARALLEL, in order.
+   *
+   * @param inside the values that the loop defines
+   */
+  static List<NestAccess> within(Instruction nest, Set<Value> inside) {
+    Collector collector = new Collector(inside);
+    collector.walk(nest.body(), List.of(nest), List.of(), false);
+    return collector.accesses;
+  }
+
+  private static final class Collector {
+    final EffectSummary.Cache summaries = new EffectSummary.Cache();
+    final List<NestAccess> accesses = new ArrayList<>();
+    final Set<Value> inside;
+
+    Collector(Set<Value> inside) {
+      this.inside = inside;
+    }
+
+    void walk(Region region, List<Instruction> loops, List<Updates.Guard> guards, boolean jumped) {
+      boolean skippable = jumped;
+      for (Instruction instruction : region.instructions()) {
+        switch (instruction.opcode()) {
+          case LOAD, STORE, ATOMIC -> add(instruction, loops, guards, skippable);
+          case IF -> {
+            for (int side = 0; side < 2; side++) {
+              List<Updates.Guard> more = new ArrayList<>(guards);
+              Updates.addGuards(instruction.operand(0), side == 0, more);
+              walk(instruction.regions().get(side), loops, more, skippable);
+            }
+          }
+          case BLOCK -> walk(instruction.body(), loops, guards, skippable);
+          case LOOP, FOR, PARALLEL -> {
+            List<Instruction> more = new ArrayList<>(loops);
+            more.add(instruction);
+            boolean leaves =
+                summaries.of(instruction).escapes()
+                    || summaries.of(instruction.body()).leavesBy(Opcode.BREAK, instruction.label());
+            walk(instruction.body(), more, guards, skippable || leaves);
+          }
+          default -> {}
+        }
+        skippable |= !instruction.regions().isEmpty() && summaries.of(instruction).escapes();
+      }
+    }
+
+    void add(
+        Instruction access,
+        List<Instruction> loops,
+        List<Updates.Guard> guards,
+        boolean skippable) {
+      List<Value> indices = new ArrayList<>(List.of(access.operand(1)));
+      Value array = PartialValues.unmarked(access.operand(0));
+      for (Instruction row = array.definedBy(Opcode.ROW);
+          row != null && inside.contains(array);
+          row = array.definedBy(Opcode.ROW)) {
+        indices.add(0, row.operand(1));
+        array = PartialValues.unmarked(row.operand(0));
+      }
+      if (!inside.contains(array)) {
+        accesses.add(new NestAccess(access, array, indices, loops, guards, skippable));
+      }
+    }
+  }
+}

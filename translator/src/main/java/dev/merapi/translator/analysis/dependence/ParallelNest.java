@@ -1,0 +1,216 @@
+package dev.merapi.translator.analysis.dependence;
+
+import dev.merapi.translator.analysis.loops.LoopTest;
+import dev.merapi.translator.analysis.ranges.Polynomial;
+import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Region;
+import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.attribute.Counting;
+import dev.merapi.translator.ir.attribute.LoopMark;
+import dev.merapi.translator.ir.type.Type;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** An outermost PARALLEL, and its accesses with their indices as polynomials. */
+public final class ParallelNest {
+  public final Instruction loop;
+  public final Set<Value> inside;
+  public final List<NestAccess> accesses;
+  public final Polynomial.Expander expander;
+
+  /**
+   * Analyses a loop.
+   *
+   * @param expander one that looks into every value of the function
+   */
+  public ParallelNest(Instruction loop, Polynomial.Expander expander) {
+    this.loop = loop;
+    this.inside = loop.body().definedValues();
+    this.accesses = NestAccess.within(loop, inside);
+    this.expander = expander;
+  }
+
+  public List<Polynomial> place(NestAccess access) {
+    List<Polynomial> place = new ArrayList<>();
+    for (Value index : access.indices) {
+      place.add(expander.of(index));
+    }
+    return place;
+  }
+
+  /** The accesses to each array. */
+  public Map<Value, List<NestAccess>> byArray() {
+    Map<Value, List<NestAccess>> groups = new LinkedHashMap<>();
+    for (NestAccess access : accesses) {
+      groups.computeIfAbsent(access.array, key -> new ArrayList<>()).add(access);
+    }
+    return groups;
+  }
+
+  /** Whether the source marks this loop as parallel. */
+  public static boolean isMarked(Instruction loop) {
+    return loop.opcode() == Opcode.PARALLEL && loop.attribute() != LoopMark.SERIAL;
+  }
+
+  /** Whether a loop is a PARALLEL, or a FOR whose constant step leads towards its bound. */
+  public static boolean isCounted(Instruction loop) {
+    return loop.opcode() == Opcode.PARALLEL
+        || (loop.opcode() == Opcode.FOR
+            && loop.operand(2).isConstant()
+            && Long.signum(loop.operand(2).bits())
+                == (loop.attribute(Counting.class).test().isUpward() ? 1 : -1));
+  }
+
+  public static Value counter(Instruction loop) {
+    return loop.body().parameter(0);
+  }
+
+  /** The count of a PARALLEL over ints with a step of one, or else null. */
+  public @Nullable Polynomial count(Instruction parallel) {
+    return asInt(parallel.operand(0));
+  }
+
+  private @Nullable Polynomial asInt(Value wide) {
+    Value narrow = LoopTest.unwidened(wide);
+    Instruction step = wide.definition();
+    if (wide.isConstant()) {
+      return wide.bits() == (int) wide.bits() ? Polynomial.of((int) wide.bits()) : null;
+    } else if (narrow.type() == Type.I32) {
+      return expander.of(narrow);
+    } else if (step == null || (step.opcode() != Opcode.ADD && step.opcode() != Opcode.SUB)) {
+      return null;
+    }
+    Polynomial a = asInt(step.operand(0));
+    Polynomial b = asInt(step.operand(1));
+    return a == null || b == null ? null : step.opcode() == Opcode.ADD ? a.plus(b) : a.minus(b);
+  }
+
+  /** A polynomial with another in place of one of its atoms, in which it is linear. */
+  public static Polynomial substitute(Polynomial polynomial, Value atom, Polynomial replacement) {
+    return polynomial.without(atom).plus(polynomial.coefficient(atom).times(replacement));
+  }
+
+  /** Whether a place is linear in the counters of these loops, and otherwise invariant. */
+  public boolean isAffine(List<Polynomial> place, List<Instruction> loops) {
+    Set<Value> others = new HashSet<>();
+    for (Polynomial index : place) {
+      others.addAll(index.atoms());
+    }
+    for (Instruction around : loops) {
+      if (around.opcode() == Opcode.LOOP) {
+        continue;
+      }
+      others.remove(counter(around));
+      for (Polynomial index : place) {
+        if (!Collections.disjoint(inside, index.coefficient(counter(around)).atoms())) {
+          return false;
+        }
+      }
+    }
+    return Collections.disjoint(inside, others);
+  }
+
+  public static boolean mentions(List<Polynomial> place, Set<Value> values) {
+    for (Polynomial index : place) {
+      if (index.mentions(values)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** One i64 for the indices in all dimensions, as if rows were as long as they can be. */
+  public static Value flatten(Builder builder, List<Value> indices) {
+    Value flat = Value.of(0L);
+    for (Value index : indices) {
+      flat =
+          builder.add(
+              builder.mul(flat, 1L << (62 / indices.size())), builder.convert(index, Type.I64));
+    }
+    return flat;
+  }
+
+  /** Whether the place of an access follows from the counter of each parallel loop around it. */
+  public boolean movesWithEveryLoop(NestAccess access) {
+    Set<Value> sources = sources(access.indices, Set.of());
+    for (Instruction around : access.loops) {
+      if (isMarked(around) && !sources.contains(counter(around))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Whether what a store writes follows from its place alone, as in {@code a[i / 2] = i / 2}. */
+  public boolean storesByPlace(NestAccess store) {
+    Set<Value> given = new HashSet<>(store.indices);
+    for (Polynomial index : place(store)) {
+      for (Value atom : index.atoms()) {
+        if (atom.definition() != null) {
+          given.add(atom);
+        }
+      }
+    }
+    Set<Value> sources = sources(List.of(store.instruction.operand(2)), given);
+    for (Instruction around : store.loops) {
+      if (isMarked(around) && sources.contains(counter(around))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Whether a place puts two varying numbers in order, as that in a symmetric matrix does. */
+  public boolean isSymmetric(NestAccess access) {
+    for (Value source : sources(access.indices, Set.of())) {
+      Instruction step = source.definition();
+      Opcode opcode = step == null ? null : step.opcode();
+      boolean orders =
+          opcode == Opcode.MIN
+              || opcode == Opcode.MAX
+              || opcode == Opcode.LT
+              || opcode == Opcode.LE;
+      if (step != null && orders && inside.containsAll(step.operands())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The values of the nest that some are computed from, not looking into the given ones. */
+  private Set<Value> sources(List<Value> values, Set<Value> given) {
+    Set<Value> sources = new HashSet<>();
+    Deque<Value> pending = new ArrayDeque<>(values);
+    while (!pending.isEmpty()) {
+      Value value = pending.pop();
+      Instruction definition = value.definition();
+      if (inside.contains(value)
+          && !given.contains(value)
+          && sources.add(value)
+          && definition != null) {
+        pending.addAll(inputs(definition));
+      }
+    }
+    return sources;
+  }
+
+  /** The operands of an instruction, and what its regions use from outside. */
+  public static Set<Value> inputs(Instruction instruction) {
+    Set<Value> inputs = new LinkedHashSet<>(instruction.operands());
+    for (Region region : instruction.regions()) {
+      inputs.addAll(region.freeValues());
+    }
+    return inputs;
+  }
+}

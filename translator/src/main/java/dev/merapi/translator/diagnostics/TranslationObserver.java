@@ -1,0 +1,16 @@
+package dev.merapi.translator.diagnostics;
+
+import dev.merapi.translator.ir.Function;
+import dev.merapi.translator.ir.attribute.Position;
+
+/** Watches a translation, in order to explain it. */
+public interface TranslationObserver {
+  /** Ignores everything. */
+  TranslationObserver NONE = new TranslationObserver() {};
+
+  /** Sees the kernel as a stage leaves it. */
+  default void stage(String name, Function kernel) {}
+
+  /** Hears what was done to the loop at a position, or why something was not. */
+  default void remark(Position loop, String text) {}
+}

@@ -1,0 +1,34 @@
+package dev.merapi.translator.frontend.state;
+
+import dev.merapi.translator.diagnostics.Diagnostic;
+import dev.merapi.translator.frontend.classfile.Refusal;
+import dev.merapi.translator.ir.Interruption;
+
+/**
+ * Bounds all that the front end does for one kernel. Unlike the kernel's size, it counts work that
+ * is thrown away too: further attempts at a loop, helpers that cannot be shared, and new starts.
+ *
+ * <p>A step is about one look at a variable, an object, a field or one choice of a reference.
+ */
+public final class WorkBudget {
+  /** The steps that one bytecode instruction counts for. */
+  public static final int INSTRUCTION = 8;
+
+  /** One to three seconds of a processor. */
+  private static final long MAX_STEPS = 60_000_000;
+
+  private long steps;
+
+  /** Counts steps. Once the budget is spent, every further call refuses the kernel too. */
+  public void spend(long more) {
+    Interruption.check();
+    steps += more;
+    if (isSpent()) {
+      throw new Refusal(Diagnostic.TOO_COMPLEX);
+    }
+  }
+
+  public boolean isSpent() {
+    return steps > MAX_STEPS;
+  }
+}

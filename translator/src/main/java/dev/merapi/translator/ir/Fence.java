@@ -1,8 +1,0 @@
-package dev.merapi.translator.ir;
-
-/** Which accesses a fence keeps on their side of it, for the whole device. */
-public enum Fence {
-  ACQUIRE,
-  RELEASE,
-  BOTH
-}

@@ -1,8 +1,0 @@
-package dev.merapi.translator.ir;
-
-/** Which operands of a product of packed bytes are signed. */
-public enum Signs {
-  BOTH,
-  NEITHER,
-  FIRST
-}

@@ -1,0 +1,5 @@
+/** The types of values and of array elements. */
+@NullMarked
+package dev.merapi.translator.ir.type;
+
+import org.jspecify.annotations.NullMarked;

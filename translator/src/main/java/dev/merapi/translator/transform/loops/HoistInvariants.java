@@ -1,0 +1,142 @@
+package dev.merapi.translator.transform.loops;
+
+import dev.merapi.translator.analysis.dataflow.Aliases;
+import dev.merapi.translator.analysis.dataflow.EffectSummary;
+import dev.merapi.translator.ir.Function;
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Region;
+import dev.merapi.translator.ir.Rewriter;
+import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.attribute.LoopMark;
+import dev.merapi.translator.ir.attribute.Member;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * Moves work that is the same on every iteration to just before the outermost loop or dispatch that
+ * it can leave.
+ *
+ * <p>Pure instructions and reads of fields that the loop does not assign move from any depth, since
+ * they are safe on any operands. Checks and loads move only from the very start of a LOOP, which
+ * runs at least once: that is where {@code i < y.length} and {@code j < starts[i + 1]} are.
+ */
+public final class HoistInvariants extends Rewriter {
+  private final EffectSummary.Cache summaries = new EffectSummary.Cache();
+  private final Aliases aliases;
+
+  /** The loops around the instruction in hand, outermost first. */
+  private final List<Instruction> loops = new ArrayList<>();
+
+  /** How many loops are around each value, once it has moved. */
+  private final Map<Value, Integer> depths = new HashMap<>();
+
+  private final Map<Instruction, List<Instruction>> preludes = new HashMap<>();
+  private final Set<Instruction> moved = new HashSet<>();
+
+  private HoistInvariants(Function function) {
+    aliases = new Aliases(function);
+    plan(function.body(), false);
+  }
+
+  public static Function apply(Function function) {
+    HoistInvariants pass = new HoistInvariants(function);
+    return pass.moved.isEmpty() ? function : pass.run(function);
+  }
+
+  private void plan(Region region, boolean alwaysRuns) {
+    place(region.parameters(), loops.size());
+    boolean atStart = alwaysRuns;
+    for (Instruction instruction : region.instructions()) {
+      int depth = Math.max(operandDepth(instruction), leastDepth(instruction, atStart));
+      if (depth < loops.size()) {
+        preludes.computeIfAbsent(loops.get(depth), key -> new ArrayList<>()).add(instruction);
+        moved.add(instruction);
+      } else {
+        atStart &= instruction.opcode().isPure();
+        planRegions(instruction);
+      }
+      place(instruction.results(), depth);
+    }
+  }
+
+  private void planRegions(Instruction instruction) {
+    boolean repeats = instruction.opcode().isLoop() || instruction.opcode() == Opcode.DISPATCH;
+    if (repeats) {
+      loops.add(instruction);
+    }
+    for (Region region : instruction.regions()) {
+      plan(region, instruction.opcode() == Opcode.LOOP);
+    }
+    if (repeats) {
+      loops.remove(loops.size() - 1);
+    }
+  }
+
+  private void place(List<Value> values, int depth) {
+    for (Value value : values) {
+      depths.put(value, depth);
+    }
+  }
+
+  private int operandDepth(Instruction instruction) {
+    int depth = 0;
+    for (Value operand : instruction.operands()) {
+      depth = Math.max(depth, depths.getOrDefault(operand, 0));
+    }
+    return depth;
+  }
+
+  /** The fewest loops that must stay around an instruction, whatever its operands. */
+  private int leastDepth(Instruction instruction, boolean atStart) {
+    int all = loops.size();
+    return switch (instruction.opcode()) {
+      case GET_FIELD, GET_STATIC -> {
+        Member field = instruction.attribute(Member.class);
+        yield innermost(loop -> summaries.of(loop).writesField(field));
+      }
+      case GROUP_ID, LOCAL_ID, LOCAL_INDEX, SPECIALIZED ->
+          innermost(loop -> loop.opcode() == Opcode.DISPATCH);
+      case GATHER -> 0;
+
+      case CHECK, CHECK_INDEX -> atStart ? all - 1 : all;
+      case LOAD, ROW -> atStart && isUnchanged(instruction.operand(0)) ? all - 1 : all;
+      default ->
+          instruction.opcode().isPure() && instruction.opcode().place() != Opcode.Place.DEVICE
+              ? 0
+              : all;
+    };
+  }
+
+  private int innermost(Predicate<Instruction> holds) {
+    int depth = loops.size();
+    while (depth > 0 && !holds.test(loops.get(depth - 1))) {
+      depth--;
+    }
+    return depth;
+  }
+
+  /** A parallel loop promises that no iteration changes what the test of another reads. */
+  private boolean isUnchanged(Value array) {
+    Instruction loop = loops.get(loops.size() - 1);
+    return loop.attribute() != LoopMark.SERIAL || !summaries.of(loop).mayWrite(array, aliases);
+  }
+
+  @Override
+  protected void rewrite(Instruction instruction) {
+    if (moved.contains(instruction)) {
+      return;
+    }
+    for (Instruction invariant : preludes.getOrDefault(instruction, List.of())) {
+      builder.at(invariant.position());
+      copy(invariant);
+    }
+    builder.at(instruction.position());
+    copy(instruction);
+  }
+}

@@ -1,0 +1,164 @@
+package dev.merapi.translator.transform.placement;
+
+import dev.merapi.translator.analysis.dataflow.EffectSummary;
+import dev.merapi.translator.analysis.dataflow.Narrowing;
+import dev.merapi.translator.ir.Function;
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Region;
+import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.attribute.Member;
+import dev.merapi.translator.ir.type.Kind;
+import dev.merapi.translator.ir.type.Type;
+import dev.merapi.translator.transform.simplify.CarriedVariables;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps the fields that a serial loop assigns in carried values, read before it and written after
+ * it, so that the loop needs no host and {@link SerialCode} can move it to its arrays.
+ *
+ * <p>This is done where each field is primitive and reached through one object from outside. A
+ * fault in the loop skips the writes, but a launch that faults keeps none anyway.
+ */
+public final class FieldsToValues extends CarriedVariables {
+  private final EffectSummary.Cache summaries = new EffectSummary.Cache();
+
+  /** The fields of the construct in hand by name, each with an instruction that assigns it. */
+  private final Map<String, Instruction> writes = new LinkedHashMap<>();
+
+  private final Map<String, Variable> variables = new LinkedHashMap<>();
+  private boolean onDevice;
+
+  private FieldsToValues() {}
+
+  public static Function apply(Function function) {
+    Region body = function.body();
+    return body.contains(Opcode.PUT_FIELD) || body.contains(Opcode.PUT_STATIC)
+        ? new FieldsToValues().run(function)
+        : function;
+  }
+
+  @Override
+  public List<Variable> assignedIn(Instruction construct) {
+    return List.copyOf(variables.values());
+  }
+
+  @Override
+  protected void rewrite(Instruction instruction) {
+    Variable variable = isAccess(instruction) ? variables.get(field(instruction).name()) : null;
+    if (variable != null && instruction.results().isEmpty()) {
+      Value value = map(instruction.operand(instruction.operands().size() - 1));
+      Narrowing narrowing = narrowing(field(instruction));
+      variable.value = narrowing == null ? value : narrowing.apply(builder, value);
+    } else if (variable != null) {
+      bind(instruction.result(), variable.value);
+    } else if (variables.isEmpty() && !onDevice && plan(instruction)) {
+      promote(instruction);
+    } else {
+      boolean outside = onDevice;
+      onDevice |= instruction.isParallel();
+      super.rewrite(instruction);
+      onDevice = outside;
+    }
+  }
+
+  private static boolean isAccess(Instruction instruction) {
+    return switch (instruction.opcode()) {
+      case GET_FIELD, PUT_FIELD, GET_STATIC, PUT_STATIC -> true;
+      default -> false;
+    };
+  }
+
+  private static Member field(Instruction access) {
+    return access.attribute(Member.class);
+  }
+
+  /** The object whose field is accessed, or nothing for a static. */
+  private static List<Value> object(Instruction access) {
+    return access.operands().subList(0, access.operands().size() + access.results().size() - 1);
+  }
+
+  private static @Nullable Narrowing narrowing(Member field) {
+    int narrow = "ZBSC".indexOf(field.descriptor());
+    return narrow < 0
+        ? null
+        : Narrowing.of(List.of(Kind.BOOL, Kind.BYTE, Kind.SHORT, Kind.CHAR).get(narrow));
+  }
+
+  /** Finds the fields to keep in values, and gives whether all that a construct assigns can be. */
+  private boolean plan(Instruction construct) {
+    EffectSummary summary = construct.regions().isEmpty() ? null : summaries.of(construct);
+    if (summary == null || !summary.hasLoop() || summary.hasParallelWork() || summary.escapes()) {
+      return false;
+    }
+    Region whole = new Region(List.of(), List.of(construct));
+    List<Instruction> accesses = whole.flatten();
+    accesses.removeIf(instruction -> !isAccess(instruction));
+    writes.clear();
+    for (Instruction access : accesses) {
+      if (access.results().isEmpty()) {
+        writes.putIfAbsent(field(access).name(), access);
+      }
+    }
+    Set<Value> inside = whole.definedValues();
+    for (Instruction access : accesses) {
+      Instruction write = writes.get(field(access).name());
+      if (write == null
+          || field(access).descriptor().length() > 1
+          || !field(access).owner().equals(field(write).owner())
+          || !object(access).equals(object(write))
+          || !Collections.disjoint(inside, object(access))) {
+        return false;
+      }
+    }
+    return !writes.isEmpty();
+  }
+
+  private void promote(Instruction construct) {
+    Map<String, Value> before = new HashMap<>();
+    writes.forEach(
+        (name, write) -> {
+          Opcode read = write.opcode() == Opcode.PUT_FIELD ? Opcode.GET_FIELD : Opcode.GET_STATIC;
+          Type type = write.operand(write.operands().size() - 1).type();
+          List<Value> first =
+              builder.instruction(read, write.attribute(), map(object(write)), List.of(type));
+          before.put(name, first.get(0));
+          variables.put(name, new Variable(first.get(0)));
+        });
+    super.rewrite(construct);
+    variables.forEach(
+        (name, variable) ->
+            writeBack(
+                Objects.requireNonNull(writes.get(name)),
+                Objects.requireNonNull(before.get(name)),
+                variable.value));
+    variables.clear();
+  }
+
+  private Value bits(Value value) {
+    return value.type().isFloating()
+        ? builder.emit(Opcode.BITCAST, null, value.type() == Type.F32 ? Type.I32 : Type.I64, value)
+        : value;
+  }
+
+  /** A field that the loop has not changed is left alone, since another thread may be using it. */
+  private void writeBack(Instruction write, Value before, Value value) {
+    List<Value> operands = map(object(write));
+    Value exists =
+        operands.isEmpty()
+            ? Value.TRUE
+            : builder.not(builder.emit(Opcode.IS_NULL, operands.get(0)));
+    operands.add(value);
+    builder.at(write.position());
+    builder.when(
+        builder.and(exists, builder.not(builder.eq(bits(before), bits(value)))),
+        () -> builder.instruction(write.opcode(), write.attribute(), operands, List.of()));
+  }
+}

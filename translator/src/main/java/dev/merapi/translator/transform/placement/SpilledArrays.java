@@ -1,0 +1,274 @@
+package dev.merapi.translator.transform.placement;
+
+import dev.merapi.translator.analysis.dataflow.ValueFlow;
+import dev.merapi.translator.analysis.dependence.ParallelNest;
+import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Label;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Region;
+import dev.merapi.translator.ir.Rewriter;
+import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.attribute.Allocation;
+import dev.merapi.translator.ir.attribute.Counting;
+import dev.merapi.translator.ir.attribute.Fault;
+import dev.merapi.translator.ir.type.Type;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/**
+ * Copies a nest so that its long local arrays are parts of temporaries in device memory, which have
+ * a slot for each iteration. A parallel loop runs in batches, each as large as they have slots for.
+ */
+final class SpilledArrays extends Rewriter {
+  private static final long BATCH_BYTES = 256L << 20;
+
+  /** A constant length up to this stays with its invocation. */
+  private static final int SHORT = 256;
+
+  private static final Value MOST_ELEMENTS = Value.of((long) Integer.MAX_VALUE);
+  private static final Fault TOO_MANY =
+      new Fault(
+          Fault.LIMIT,
+          "The arrays that this kernel's invocations make at once have more than 2^31 elements."
+              + " Launch fewer at a time, or make the arrays shorter.",
+          "");
+
+  /**
+   * The temporary of one array.
+   *
+   * @param slots how many iterations it serves, as an i32
+   * @param room how many elements it has for each, as an i32
+   */
+  private record Store(Value array, Value slots, Value room) {}
+
+  private final Rewriter outside;
+  private final Instruction nest;
+  private final LocalArrays arrays;
+  private final Set<Value> inside;
+
+  /** The inner parallel loops around each array that moves. */
+  private final Map<Instruction, List<Instruction>> paths = new LinkedHashMap<>();
+
+  /** The arrays that are used other than by loads and stores, and so must be in one piece. */
+  private final Set<Value> viewed = new HashSet<>();
+
+  private final Map<Instruction, Store> stores = new HashMap<>();
+
+  /** For the others, the index of their first element. The rest follow a slot count apart. */
+  private final Map<Value, Value> firsts = new HashMap<>();
+
+  private Value slot = Value.of(0);
+
+  /** For a nest that {@code outside} is about to copy, and whose bounds it has. */
+  SpilledArrays(Builder builder, Rewriter outside, Instruction nest, LocalArrays arrays) {
+    super(builder);
+    this.outside = outside;
+    this.nest = nest;
+    this.arrays = arrays;
+    this.inside = nest.body().definedValues();
+    survey(nest.body(), List.of());
+  }
+
+  private void survey(Region region, List<Instruction> loops) {
+    for (Instruction step : region.instructions()) {
+      Opcode opcode = step.opcode();
+      if (opcode == Opcode.NEW_ARRAY
+          && !(step.operand(0).isConstant() && step.operand(0).bits() <= SHORT)) {
+        paths.put(step, loops);
+      } else if (opcode != Opcode.LOAD && opcode != Opcode.STORE) {
+        viewed.addAll(step.operands());
+      }
+      for (Region inner : step.regions()) {
+        List<Instruction> more = new ArrayList<>(loops);
+        more.addAll(opcode == Opcode.PARALLEL ? List.of(step) : List.of());
+        survey(inner, more);
+      }
+    }
+  }
+
+  /** Whether the host can tell how many iterations make each array. */
+  boolean canSpill() {
+    for (List<Instruction> loops : paths.values()) {
+      if (!arrays.widths.keySet().containsAll(loops)) {
+        return false;
+      }
+    }
+    return !paths.isEmpty();
+  }
+
+  @Override
+  public Value map(Value value) {
+    Value own = super.map(value);
+    return own != value || inside.contains(value) ? own : outside.map(value);
+  }
+
+  /** Builds the nest, and gives its results. */
+  List<Value> build() {
+    if (nest.opcode() == Opcode.DISPATCH) {
+      buildDispatch();
+      return List.of();
+    }
+    Value bytes = Value.of(0L);
+    for (Instruction array : paths.keySet()) {
+      Value elements = times(slots(array, Value.of(1L)), longest(array));
+      bytes = builder.add(bytes, builder.mul(elements, array.result().type().kind().bytes()));
+    }
+    Value count = map(nest.operand(0));
+    Value fitting = builder.emit(Opcode.DIV, Value.of(BATCH_BYTES), bytes);
+    Value batch = builder.max(builder.min(count, fitting), Value.of(1L));
+    allocate(batch);
+    return builder.forLoop(
+        Counting.UPWARD,
+        Value.of(0L),
+        count,
+        batch,
+        map(ValueFlow.initial(nest)),
+        (first, carried) ->
+            buildBatch(first, builder.min(batch, builder.sub(count, first)), carried));
+  }
+
+  private List<Value> buildBatch(Value first, Value count, List<Value> initial) {
+    List<Value> parameters = Value.parametersLike(nest.body().parameters());
+    Value number = parameters.get(0);
+    Value offset = builder.convert(first, number.type());
+    Label label = relabel(Objects.requireNonNull(nest.label()));
+    builder.begin(parameters);
+    bind(nest.body().parameters(), parameters);
+    bind(ParallelNest.counter(nest), builder.add(number, offset));
+    slot = builder.convert(number, Type.I32);
+    visit(nest.body().instructions());
+    List<Region> regions = new ArrayList<>(List.of(builder.end()));
+    for (Region region : nest.regions().subList(1, nest.regions().size())) {
+      regions.add(rewriteRegion(region));
+    }
+    List<Value> operands = new ArrayList<>(List.of(count));
+    operands.addAll(initial);
+    builder.at(nest.position());
+    return builder.construct(
+        Opcode.PARALLEL, nest.attribute(), label, operands, Value.types(initial), regions);
+  }
+
+  private void buildDispatch() {
+    Value invocations = Value.of(1L);
+    for (Value size : map(nest.operands())) {
+      invocations = times(invocations, builder.convert(builder.max(size, Value.of(1)), Type.I64));
+    }
+    allocate(invocations);
+    copy(nest);
+  }
+
+  private void allocate(Value iterations) {
+    for (Instruction array : paths.keySet()) {
+      Value slots = slots(array, iterations);
+      Value elements = times(slots, longest(array));
+      builder.at(array.position());
+      builder.check(builder.lt(elements, MOST_ELEMENTS), TOO_MANY);
+      Value temporary =
+          builder.emit(
+              Opcode.NEW_ARRAY, Allocation.SCRATCH, array.result().type(), narrow(elements));
+      stores.put(array, new Store(temporary, narrow(slots), narrow(longest(array))));
+    }
+    builder.at(nest.position());
+  }
+
+  private Value longest(Instruction array) {
+    return map(Objects.requireNonNull(arrays.longest.get(array)));
+  }
+
+  private Value width(Instruction loop) {
+    return map(Objects.requireNonNull(arrays.widths.get(loop)));
+  }
+
+  private Value slots(Instruction array, Value iterations) {
+    Value slots = iterations;
+    for (Instruction loop : Objects.requireNonNull(paths.get(array))) {
+      slots = times(slots, width(loop));
+    }
+    return slots;
+  }
+
+  /** A product of counts that cannot overflow. */
+  private Value times(Value a, Value b) {
+    return builder.min(builder.mul(a, b), MOST_ELEMENTS);
+  }
+
+  private Value narrow(Value value) {
+    return builder.convert(value, Type.I32);
+  }
+
+  @Override
+  protected void rewrite(Instruction instruction) {
+    Store made = stores.get(instruction);
+    boolean accesses = instruction.opcode() == Opcode.LOAD || instruction.opcode() == Opcode.STORE;
+    Value first = accesses ? firsts.get(instruction.operand(0)) : null;
+    if (made != null) {
+      make(instruction, made);
+    } else if (first != null) {
+      Store store = Objects.requireNonNull(stores.get(instruction.operand(0).definition()));
+      List<Value> operands = map(instruction.operands());
+      operands.set(1, builder.add(builder.mul(operands.get(1), store.slots), first));
+      bind(
+          instruction.results(),
+          builder.instruction(
+              instruction.opcode(), null, operands, Value.types(instruction.results())));
+    } else {
+      copy(instruction);
+    }
+  }
+
+  /** Where it can, lays the arrays of neighbouring iterations side by side, element by element. */
+  private void make(Instruction allocation, Store store) {
+    Value array = allocation.result();
+    Value length = map(allocation.operand(0));
+    builder.check(builder.le(length, store.room), BoundLocalArrays.TOO_LONG);
+    boolean whole = viewed.contains(array);
+    Value own = slot(allocation);
+    Value first = whole ? builder.mul(own, store.room) : own;
+    Value stride = whole ? Value.of(1) : store.slots;
+    bind(
+        array,
+        whole
+            ? builder.emit(Opcode.SLICE, store.array, first, builder.add(first, length))
+            : store.array);
+    if (!whole) {
+      firsts.put(array, first);
+    }
+    builder.forLoop(
+        Counting.UPWARD,
+        Value.of(0),
+        length,
+        Value.of(1),
+        List.of(),
+        (index, none) -> {
+          builder.store(
+              store.array,
+              builder.add(builder.mul(index, stride), first),
+              Value.zero(array.type().loaded()));
+          return none;
+        });
+  }
+
+  private Value slot(Instruction allocation) {
+    Value own = slot;
+    for (int axis = 5; nest.opcode() == Opcode.DISPATCH && axis >= 0; axis--) {
+      // The operands are the groups and then their sizes, and neighbours differ in local x.
+      int operand = (axis + 3) % 6;
+      Value id =
+          builder.emit(operand < 3 ? Opcode.GROUP_ID : Opcode.LOCAL_ID, operand % 3, Type.I32);
+      own = builder.add(builder.mul(own, map(nest.operand(operand))), id);
+    }
+    for (Instruction loop : Objects.requireNonNull(paths.get(allocation))) {
+      own =
+          builder.add(
+              builder.mul(own, narrow(width(loop))), narrow(map(ParallelNest.counter(loop))));
+    }
+    return own;
+  }
+}

@@ -1,0 +1,128 @@
+package dev.merapi.translator.transform.simplify;
+
+import dev.merapi.translator.analysis.dataflow.EffectSummary;
+import dev.merapi.translator.analysis.dataflow.Narrowing;
+import dev.merapi.translator.ir.Function;
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Region;
+import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.type.Kind;
+import dev.merapi.translator.ir.type.Type;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * Replaces a small new array by one value for each element, if it is only ever loaded and stored at
+ * constant indices, and no parallel loop or dispatch that it is outside of stores to it.
+ */
+public final class ScalarArrays extends CarriedVariables {
+  private static final int MOST_ELEMENTS = 64;
+
+  private final EffectSummary.Cache summaries = new EffectSummary.Cache();
+
+  /** The arrays to replace, each with the number of parallel constructs around its allocation. */
+  private final Map<Value, Integer> candidates = new HashMap<>();
+
+  private final Map<Value, List<Variable>> elements = new HashMap<>();
+
+  private final int mostElements;
+
+  private ScalarArrays(int mostElements) {
+    this.mostElements = mostElements;
+  }
+
+  /** The rewritten function, or the same one if it has no such array. */
+  public static Function apply(Function function) {
+    return apply(function, MOST_ELEMENTS);
+  }
+
+  /** As {@link #apply(Function)}, for arrays of up to this length. */
+  static Function apply(Function function, int mostElements) {
+    ScalarArrays pass = new ScalarArrays(mostElements);
+    pass.survey(function.body(), 0);
+    return pass.candidates.isEmpty() ? function : pass.run(function);
+  }
+
+  private void survey(Region region, int depth) {
+    for (Instruction instruction : region.instructions()) {
+      if (isSmallAllocation(instruction)) {
+        candidates.put(instruction.result(), depth);
+      }
+      for (Value operand : instruction.operands()) {
+        Integer home = operand.type().isArray() ? candidates.get(operand) : null;
+        boolean access =
+            instruction.opcode() == Opcode.LOAD
+                || (instruction.opcode() == Opcode.STORE && home != null && home == depth);
+        if (home != null
+            && !(access
+                && operand.equals(instruction.operand(0))
+                && instruction.operand(1).isConstant())) {
+          candidates.remove(operand);
+        }
+      }
+      for (Region inner : instruction.regions()) {
+        survey(inner, instruction.isParallel() ? depth + 1 : depth);
+      }
+    }
+  }
+
+  private boolean isSmallAllocation(Instruction instruction) {
+    if (instruction.opcode() != Opcode.NEW_ARRAY) {
+      return false;
+    }
+    Value length = instruction.operand(0);
+    Type type = instruction.result().type();
+    return length.isConstant()
+        && length.bits() <= mostElements
+        && !type.loaded().isReference()
+        && type.kind() != Kind.HALF;
+  }
+
+  @Override
+  public List<Variable> assignedIn(Instruction construct) {
+    List<Variable> assigned = new ArrayList<>();
+    for (Value array : summaries.of(construct).writtenArrays()) {
+      assigned.addAll(elements.getOrDefault(array, List.of()));
+    }
+    return assigned;
+  }
+
+  @Override
+  protected void rewrite(Instruction instruction) {
+    Opcode opcode = instruction.opcode();
+    if (opcode == Opcode.NEW_ARRAY && candidates.containsKey(instruction.result())) {
+      List<Variable> variables = new ArrayList<>();
+      for (int i = 0; i < instruction.operand(0).bits(); i++) {
+        variables.add(new Variable(Value.zero(instruction.result().type().loaded())));
+      }
+      elements.put(instruction.result(), variables);
+    } else if ((opcode == Opcode.LOAD || opcode == Opcode.STORE)
+        && elements.containsKey(instruction.operand(0))) {
+      access(instruction, Objects.requireNonNull(elements.get(instruction.operand(0))));
+    } else {
+      super.rewrite(instruction);
+    }
+  }
+
+  private void access(Instruction access, List<Variable> variables) {
+    Type type = access.operand(0).type();
+    long index = access.operand(1).bits();
+    // Out of range, the check before it has failed, and any element serves.
+    Variable element =
+        index >= 0 && index < variables.size()
+            ? variables.get((int) index)
+            : new Variable(Value.zero(type.loaded()));
+    if (access.opcode() == Opcode.LOAD) {
+      bind(access.result(), element.value);
+      return;
+    }
+    Value value = map(access.operand(2));
+    Narrowing narrowing = Narrowing.of(type.kind());
+    element.value =
+        narrowing == null || narrowing.keeps(value) ? value : narrowing.apply(builder, value);
+  }
+}

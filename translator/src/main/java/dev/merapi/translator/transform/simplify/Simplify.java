@@ -1,0 +1,229 @@
+package dev.merapi.translator.transform.simplify;
+
+import dev.merapi.translator.analysis.dataflow.Aliases;
+import dev.merapi.translator.analysis.dataflow.Branches;
+import dev.merapi.translator.analysis.dataflow.EffectSummary;
+import dev.merapi.translator.ir.Function;
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Region;
+import dev.merapi.translator.ir.Rewriter;
+import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.attribute.Fault;
+import dev.merapi.translator.ir.attribute.Member;
+import dev.merapi.translator.ir.type.Type;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Applies what a forward walk can know.
+ *
+ * <p>Output: a join that always holds one value, a condition decided by an enclosing branch or an
+ * earlier check, and a read of a value that is still at hand are replaced. A branch that only
+ * throws is a CHECK, and one that does little is a SELECT. Where one side of an IF leaves, the
+ * other side's code follows the IF. What this makes unused is left for {@link DeadCode}.
+ */
+public final class Simplify extends Rewriter {
+  /** The most instructions that are run needlessly to save a branch. */
+  private static final int SPECULATED = 8;
+
+  private final EffectSummary.Cache summaries = new EffectSummary.Cache();
+  private final Facts facts = new Facts();
+  private final Copies copies;
+  private KnownMemory memory;
+
+  private Simplify(Function function) {
+    copies = new Copies(function);
+    memory = new KnownMemory(new Aliases(function));
+  }
+
+  public static Function apply(Function function) {
+    return new Simplify(function).run(function);
+  }
+
+  @Override
+  public Value map(Value value) {
+    Value mapped = super.map(copies.original(value));
+    return mapped.type() == Type.BOOL ? facts.resolve(mapped) : mapped;
+  }
+
+  @Override
+  public Region rewriteRegion(Region region) {
+    int mark = facts.mark();
+    KnownMemory outside = memory;
+    memory = outside.copy();
+    Region rewritten = super.rewriteRegion(region);
+    memory = outside;
+    facts.forget(mark);
+    return rewritten;
+  }
+
+  @Override
+  protected void rewrite(Instruction instruction) {
+    switch (instruction.opcode()) {
+      case IF -> branch(instruction);
+      case LOAD, ROW, GET_FIELD, GET_STATIC -> read(instruction);
+      case STORE, PUT_FIELD, PUT_STATIC -> write(instruction);
+      case REDUCED -> {
+        // A number's marker speaks of a loop's parameter, and goes when that does.
+        Value marked = map(instruction.operand(0));
+        if (marked.type().isReference() || (marked.definition() == null && !marked.isConstant())) {
+          copy(instruction);
+        } else {
+          bind(instruction.result(), marked);
+        }
+      }
+      case CHECK -> {
+        copy(instruction);
+        facts.assume(map(instruction.operand(0)), true);
+      }
+      default -> {
+        Opcode.Effect effect = instruction.opcode().effect();
+        if (effect == Opcode.Effect.WRITES || effect == Opcode.Effect.REGIONS) {
+          memory.forget(summaries.of(instruction));
+        }
+        copy(instruction);
+      }
+    }
+  }
+
+  private void read(Instruction read) {
+    List<Value> place = map(read.operands());
+    Value known = memory.find(read, place);
+    if (known != null) {
+      bind(read.result(), known);
+      return;
+    }
+    copy(read);
+    memory.remember(read, place, map(read.result()));
+  }
+
+  private void write(Instruction write) {
+    copy(write);
+    List<Value> operands = map(write.operands());
+    boolean readsBack;
+    if (write.attribute() instanceof Member field) {
+      memory.forget(summaries.of(write));
+      readsBack = !"ZBCS".contains(field.descriptor());
+    } else {
+      memory.forget(write, operands.get(0), operands.get(1));
+      // Each update of a @Reduce array must keep its own load, to be recognised.
+      readsBack =
+          operands.get(0).type().kind().bytes() >= Integer.BYTES
+              && Aliases.marker(write.operand(0)) == null;
+    }
+    int last = operands.size() - 1;
+    if (readsBack) {
+      memory.remember(write, operands.subList(0, last), operands.get(last));
+    }
+  }
+
+  private void branch(Instruction branch) {
+    Value condition = map(branch.operand(0));
+    Region yes = branch.body();
+    Region no = branch.regions().get(1);
+    if (onlyThrows(yes) || onlyThrows(no)) {
+      boolean passes = !onlyThrows(yes);
+      check(passes ? condition : builder.not(condition), passes ? no : yes);
+      bind(branch.results(), inline(passes ? yes : no, List.of()));
+    } else if (condition.isConstant()) {
+      copy(branch);
+    } else if (Branches.yields(yes) && Branches.yields(no)) {
+      Region first = assuming(condition, true, yes);
+      Region second = assuming(condition, false, no);
+      memory.forget(summaries.of(branch));
+      builder.at(branch.position());
+      bind(branch.results(), merge(condition, first, second));
+    } else {
+      boolean stays = weight(yes) >= weight(no);
+      Region leaving = assuming(condition, !stays, stays ? no : yes);
+      Region empty = builder.yielding(List.of(), List::of);
+      builder.at(branch.position());
+      Branches.join(builder, condition, stays ? empty : leaving, stays ? leaving : empty);
+      facts.assume(condition, stays);
+      bind(branch.results(), inline(stays ? yes : no, List.of()));
+    }
+  }
+
+  /** How strongly a branch claims to be the main path. */
+  private int weight(Region region) {
+    return Branches.yields(region) ? Integer.MAX_VALUE : summaries.of(region).size();
+  }
+
+  private Region assuming(Value condition, boolean holds, Region region) {
+    int mark = facts.mark();
+    facts.assume(condition, holds);
+    Region rewritten = rewriteRegion(region);
+    facts.forget(mark);
+    return rewritten;
+  }
+
+  private static boolean onlyThrows(Region region) {
+    List<Instruction> code = region.leading();
+    if (code.isEmpty() || region.terminator().opcode() != Opcode.UNREACHABLE) {
+      return false;
+    }
+    Instruction last = code.get(code.size() - 1);
+    return last.opcode() == Opcode.CHECK
+        && last.operand(0).is(0)
+        && cost(code.subList(0, code.size() - 1)) <= SPECULATED;
+  }
+
+  private void check(Value passes, Region throwing) {
+    List<Instruction> code = throwing.leading();
+    Instruction check = code.get(code.size() - 1);
+    visit(code.subList(0, code.size() - 1));
+    builder.at(check.position());
+    builder.check(
+        passes, check.attribute(Fault.class), map(check.operandsFrom(1)).toArray(new Value[0]));
+    facts.assume(passes, true);
+  }
+
+  /** The results of an IF over two rewritten regions, as SELECTs where they can be. */
+  private List<Value> merge(Value condition, Region yes, Region no) {
+    if (!Branches.yields(yes) || !Branches.yields(no)) {
+      return Branches.join(builder, condition, yes, no);
+    }
+    List<Value> first = yes.terminator().operands();
+    List<Value> second = no.terminator().operands();
+    boolean flat = cost(yes.leading()) + cost(no.leading()) <= SPECULATED;
+    Set<Instruction> inside = new HashSet<>();
+    List<Value> results = new ArrayList<>(first);
+    if (flat) {
+      yes.leading().forEach(builder::append);
+      no.leading().forEach(builder::append);
+    } else {
+      inside.addAll(yes.instructions());
+      inside.addAll(no.instructions());
+      results = new ArrayList<>(Branches.join(builder, condition, yes, no));
+    }
+    for (int i = 0; i < results.size(); i++) {
+      if (!inside.contains(first.get(i).definition())
+          && !inside.contains(second.get(i).definition())) {
+        results.set(i, builder.select(condition, first.get(i), second.get(i)));
+      }
+    }
+    return results;
+  }
+
+  /** What running code needlessly costs; over the limit if that would be slow or observable. */
+  private static int cost(List<Instruction> code) {
+    int cost = 0;
+    for (int i = 0; i < code.size() && cost <= SPECULATED; i++) {
+      Instruction instruction = code.get(i);
+      cost +=
+          switch (instruction.opcode()) {
+            case DIV, REM, UNSIGNED_DIV, UNSIGNED_REM ->
+                instruction.operand(1).isConstant() && instruction.result().type() == Type.I32
+                    ? 2
+                    : SPECULATED + 1;
+            case SQRT, MATH -> SPECULATED + 1;
+            case GET_FIELD, GET_STATIC -> 1;
+            default -> instruction.opcode().isPure() ? 1 : SPECULATED + 1;
+          };
+    }
+    return cost;
+  }
+}
