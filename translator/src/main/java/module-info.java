@@ -33,7 +33,7 @@ module dev.merapi.translator {
       dev.merapi;
   exports dev.merapi.translator.program to
       dev.merapi;
-  exports dev.merapi.translator.target to
+  exports dev.merapi.translator.hardware to
       dev.merapi;
 
   uses dev.merapi.translator.backend.spirv.module.ModuleValidator;

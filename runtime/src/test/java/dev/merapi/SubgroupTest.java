@@ -11,7 +11,7 @@ import dev.merapi.kernel.Int4;
 import dev.merapi.kernel.Kernel;
 import dev.merapi.kernel.Op;
 import dev.merapi.kernel.Subgroup;
-import dev.merapi.translator.target.Feature;
+import dev.merapi.translator.hardware.Feature;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 

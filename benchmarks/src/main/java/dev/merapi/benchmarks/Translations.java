@@ -2,6 +2,7 @@ package dev.merapi.benchmarks;
 
 import dev.merapi.translator.Translator;
 import dev.merapi.translator.VariantCompiler;
+import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.input.ClassOracle;
 import dev.merapi.translator.input.ClassSource;
 import dev.merapi.translator.input.KernelSource;
@@ -15,7 +16,6 @@ import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.attribute.Fault;
 import dev.merapi.translator.ir.attribute.Position;
 import dev.merapi.translator.program.Program;
-import dev.merapi.translator.target.Target;
 import java.util.List;
 
 /**

@@ -36,7 +36,7 @@ class DependencyDirectionTest {
   @CsvSource({
     "dev.merapi.kernel.., ''",
     "dev.merapi.translator.., dev.merapi.kernel.. org.objectweb.asm.. org.lwjgl org.lwjgl.system org.lwjgl.util.spvc org.lwjgl.util.shaderc",
-    "dev.merapi.translator.ir.., dev.merapi.kernel dev.merapi.translator.target dev.merapi.translator.input",
+    "dev.merapi.translator.ir.., dev.merapi.kernel dev.merapi.translator.hardware dev.merapi.translator.input",
     "dev.merapi.processor.., dev.merapi.kernel.. dev.merapi.translator.. org.objectweb.asm.. javax.. com.sun.source.. com.google.auto.service"
   })
   void partUsesOnly(String part, String others) {

@@ -4,11 +4,11 @@ import dev.merapi.Gpu;
 import dev.merapi.GpuException;
 import dev.merapi.internal.engine.Engine;
 import dev.merapi.internal.engine.Engines;
+import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.input.ClassOracle;
 import dev.merapi.translator.input.ClassSource;
 import dev.merapi.translator.input.KernelSource;
 import dev.merapi.translator.input.MethodName;
-import dev.merapi.translator.target.Target;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

@@ -1,7 +1,7 @@
 package dev.merapi.internal;
 
 import dev.merapi.GpuException;
-import dev.merapi.translator.target.Feature;
+import dev.merapi.translator.hardware.Feature;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;

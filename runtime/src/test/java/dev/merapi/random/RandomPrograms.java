@@ -3,7 +3,7 @@ package dev.merapi.random;
 import dev.merapi.Device;
 import dev.merapi.Gpu;
 import dev.merapi.translator.diagnostics.TranslationObserver;
-import dev.merapi.translator.target.Target;
+import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.transform.Pipeline;
 import java.io.IOException;
 import java.nio.file.Files;

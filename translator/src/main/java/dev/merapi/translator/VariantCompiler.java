@@ -1,12 +1,12 @@
 package dev.merapi.translator;
 
+import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.ir.Deferred;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.outline.Outliner;
 import dev.merapi.translator.program.Program;
 import dev.merapi.translator.schedule.generate.Generator;
-import dev.merapi.translator.target.Target;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Objects;

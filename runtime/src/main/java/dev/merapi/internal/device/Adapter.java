@@ -1,7 +1,7 @@
 package dev.merapi.internal.device;
 
+import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.program.ShaderSize;
-import dev.merapi.translator.target.Target;
 import java.util.UUID;
 import java.util.function.Supplier;
 

@@ -8,7 +8,7 @@ import dev.merapi.internal.launch.RaceCheck;
 import dev.merapi.internal.program.Invocation;
 import dev.merapi.internal.program.KernelMethod;
 import dev.merapi.kernel.Grid;
-import dev.merapi.translator.target.Subgroups;
+import dev.merapi.translator.hardware.Subgroups;
 import java.lang.invoke.MethodHandleInfo;
 import java.lang.reflect.Method;
 import java.util.Objects;

@@ -2,7 +2,7 @@ package dev.merapi.internal.launch;
 
 import dev.merapi.Device;
 import dev.merapi.internal.program.Invocation;
-import dev.merapi.translator.target.Subgroups;
+import dev.merapi.translator.hardware.Subgroups;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 

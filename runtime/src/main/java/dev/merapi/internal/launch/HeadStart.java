@@ -14,12 +14,12 @@ import dev.merapi.internal.program.Invocation;
 import dev.merapi.internal.program.Variant;
 import dev.merapi.internal.program.VariantCache;
 import dev.merapi.internal.reflect.Scalars;
+import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.ir.Deferred;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.program.Precompiled;
 import dev.merapi.translator.program.Program;
 import dev.merapi.translator.program.Shader;
-import dev.merapi.translator.target.Target;
 
 /**
  * Work that needs no device, done in the third of a second that a driver takes to load. Nothing

@@ -9,7 +9,7 @@ import dev.merapi.internal.program.VariantCache;
 import dev.merapi.internal.residency.Operands;
 import dev.merapi.kernel.DeviceArray;
 import dev.merapi.translator.diagnostics.Diagnostic;
-import dev.merapi.translator.target.Target;
+import dev.merapi.translator.hardware.Target;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.IdentityHashMap;

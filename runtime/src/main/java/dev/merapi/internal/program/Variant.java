@@ -2,10 +2,10 @@ package dev.merapi.internal.program;
 
 import dev.merapi.internal.reflect.ClassSpace;
 import dev.merapi.translator.VariantCompiler;
+import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.interpreter.Frame;
 import dev.merapi.translator.interpreter.Interpreter;
 import dev.merapi.translator.program.Program;
-import dev.merapi.translator.target.Target;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;

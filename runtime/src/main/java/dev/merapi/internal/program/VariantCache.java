@@ -3,7 +3,7 @@ package dev.merapi.internal.program;
 import dev.merapi.KernelCompileException;
 import dev.merapi.internal.Compilation;
 import dev.merapi.internal.Preload;
-import dev.merapi.translator.target.Target;
+import dev.merapi.translator.hardware.Target;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

@@ -9,7 +9,7 @@ import static org.lwjgl.vulkan.KHRShaderBfloat16.VK_STRUCTURE_TYPE_PHYSICAL_DEVI
 import static org.lwjgl.vulkan.KHRShaderMaximalReconvergence.VK_KHR_SHADER_MAXIMAL_RECONVERGENCE_EXTENSION_NAME;
 import static org.lwjgl.vulkan.KHRShaderMaximalReconvergence.VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MAXIMAL_RECONVERGENCE_FEATURES_KHR;
 
-import dev.merapi.translator.target.Feature;
+import dev.merapi.translator.hardware.Feature;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -10,8 +10,8 @@ import static org.lwjgl.vulkan.KHRCooperativeMatrix.VK_SCOPE_SUBGROUP_KHR;
 import static org.lwjgl.vulkan.KHRCooperativeMatrix.vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR;
 
 import dev.merapi.kernel.MatrixShape;
-import dev.merapi.translator.target.Feature;
-import dev.merapi.translator.target.Subgroups;
+import dev.merapi.translator.hardware.Feature;
+import dev.merapi.translator.hardware.Subgroups;
 import java.nio.IntBuffer;
 import java.util.ArrayList;
 import java.util.List;

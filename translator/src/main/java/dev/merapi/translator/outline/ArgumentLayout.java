@@ -1,6 +1,7 @@
 package dev.merapi.translator.outline;
 
 import dev.merapi.translator.analysis.dataflow.Provenance;
+import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.Position;
@@ -9,7 +10,6 @@ import dev.merapi.translator.program.Abi;
 import dev.merapi.translator.program.Argument;
 import dev.merapi.translator.program.Shader;
 import dev.merapi.translator.program.Size;
-import dev.merapi.translator.target.Target;
 import java.util.ArrayList;
 import java.util.List;
 

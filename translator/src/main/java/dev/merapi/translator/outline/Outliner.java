@@ -1,6 +1,7 @@
 package dev.merapi.translator.outline;
 
 import dev.merapi.translator.analysis.dataflow.Provenance;
+import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.input.Assumption;
 import dev.merapi.translator.ir.Deferred;
 import dev.merapi.translator.ir.Function;
@@ -12,7 +13,6 @@ import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.Position;
 import dev.merapi.translator.program.Program;
 import dev.merapi.translator.program.Shader;
-import dev.merapi.translator.target.Target;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;

@@ -2,13 +2,13 @@ package dev.merapi.translator.outline;
 
 import dev.merapi.translator.backend.spirv.ShaderEmitter;
 import dev.merapi.translator.backend.spirv.module.ModuleValidator;
+import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.numerics.lowering.LowerNumbers;
 import dev.merapi.translator.program.Shader;
 import dev.merapi.translator.program.ShaderCode;
 import dev.merapi.translator.program.Specializations;
-import dev.merapi.translator.target.Target;
 import dev.merapi.translator.transform.simplify.Specialize;
 import java.util.BitSet;
 import java.util.HashMap;

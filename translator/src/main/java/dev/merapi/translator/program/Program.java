@@ -1,8 +1,8 @@
 package dev.merapi.translator.program;
 
+import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.input.Assumption;
 import dev.merapi.translator.ir.Function;
-import dev.merapi.translator.target.Target;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.merapi.translator.program;
 
+import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.ir.attribute.Position;
-import dev.merapi.translator.target.Target;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;

@@ -1,9 +1,9 @@
 package dev.merapi.translator.program;
 
+import dev.merapi.translator.hardware.Feature;
 import dev.merapi.translator.ir.attribute.Position;
 import dev.merapi.translator.ir.attribute.Quirk;
 import dev.merapi.translator.ir.attribute.SubgroupUse;
-import dev.merapi.translator.target.Feature;
 import java.util.List;
 import java.util.Set;
 

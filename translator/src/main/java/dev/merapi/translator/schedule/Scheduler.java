@@ -1,6 +1,8 @@
 package dev.merapi.translator.schedule;
 
 import dev.merapi.translator.diagnostics.TranslationObserver;
+import dev.merapi.translator.hardware.DeviceModel;
+import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
@@ -29,8 +31,6 @@ import dev.merapi.translator.schedule.prepare.PickRows;
 import dev.merapi.translator.schedule.prepare.PromoteAccumulators;
 import dev.merapi.translator.schedule.prepare.ProveChecks;
 import dev.merapi.translator.schedule.prepare.SplitIndex;
-import dev.merapi.translator.target.DeviceModel;
-import dev.merapi.translator.target.Target;
 import dev.merapi.translator.transform.simplify.DeadCode;
 import java.util.ArrayList;
 import java.util.List;

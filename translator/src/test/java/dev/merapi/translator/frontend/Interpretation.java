@@ -2,6 +2,7 @@ package dev.merapi.translator.frontend;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.input.ClassOracle;
 import dev.merapi.translator.input.ClassSource;
 import dev.merapi.translator.input.KernelSource;
@@ -16,7 +17,6 @@ import dev.merapi.translator.ir.IrVerifier;
 import dev.merapi.translator.ir.attribute.Fault;
 import dev.merapi.translator.ir.attribute.Member;
 import dev.merapi.translator.ir.attribute.Position;
-import dev.merapi.translator.target.Target;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 

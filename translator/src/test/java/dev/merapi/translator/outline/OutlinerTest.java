@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.merapi.translator.backend.spirv.Shaders;
 import dev.merapi.translator.backend.spirv.module.SpirvTools;
+import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.program.Argument;
 import dev.merapi.translator.program.Program;
 import dev.merapi.translator.program.Shader;
-import dev.merapi.translator.target.Target;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -3,6 +3,7 @@ package dev.merapi.translator.outline;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.merapi.translator.backend.spirv.Shaders;
+import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.interpreter.Frame;
 import dev.merapi.translator.interpreter.Host;
 import dev.merapi.translator.interpreter.Interpreter;
@@ -13,7 +14,6 @@ import dev.merapi.translator.ir.attribute.Position;
 import dev.merapi.translator.program.FaultSite;
 import dev.merapi.translator.program.Program;
 import dev.merapi.translator.program.ShaderCode;
-import dev.merapi.translator.target.Target;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import com.sun.management.ThreadMXBean;
 import dev.merapi.translator.backend.spirv.Shaders;
+import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.input.AccessPath;
 import dev.merapi.translator.input.ActualClass;
 import dev.merapi.translator.input.Assumption;
 import dev.merapi.translator.ir.Printer;
-import dev.merapi.translator.target.Target;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;

@@ -2,6 +2,7 @@ package dev.merapi.translator.schedule;
 
 import dev.merapi.translator.FileTests;
 import dev.merapi.translator.diagnostics.TranslationObserver;
+import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Deferred;
 import dev.merapi.translator.ir.Function;
@@ -26,7 +27,6 @@ import dev.merapi.translator.schedule.prepare.PickRows;
 import dev.merapi.translator.schedule.prepare.PromoteAccumulators;
 import dev.merapi.translator.schedule.prepare.ProveChecks;
 import dev.merapi.translator.schedule.prepare.SplitIndex;
-import dev.merapi.translator.target.Target;
 import dev.merapi.translator.transform.simplify.DeadCode;
 import java.io.IOException;
 import java.net.URISyntaxException;

@@ -3,11 +3,11 @@ package dev.merapi.translator.schedule;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.merapi.translator.frontend.Sources;
+import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.IrVerifier;
 import dev.merapi.translator.schedule.plan.Schedule;
 import dev.merapi.translator.schedule.plan.TileShape;
-import dev.merapi.translator.target.Target;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.nio.file.Path;

@@ -2,6 +2,7 @@ package dev.merapi.translator.schedule;
 
 import dev.merapi.translator.diagnostics.TranslationObserver;
 import dev.merapi.translator.frontend.Frontend;
+import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.input.ClassOracle;
 import dev.merapi.translator.input.ClassSource;
 import dev.merapi.translator.input.KernelSource;
@@ -21,7 +22,6 @@ import dev.merapi.translator.ir.attribute.Fault;
 import dev.merapi.translator.ir.attribute.Position;
 import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.schedule.generate.Generator;
-import dev.merapi.translator.target.Target;
 import dev.merapi.translator.transform.Pipeline;
 import java.lang.reflect.Array;
 import java.lang.reflect.Method;

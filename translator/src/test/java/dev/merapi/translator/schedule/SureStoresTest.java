@@ -6,6 +6,7 @@ import dev.merapi.kernel.Parallel;
 import dev.merapi.kernel.Reduce;
 import dev.merapi.translator.Translator;
 import dev.merapi.translator.VariantCompiler;
+import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.input.ClassOracle;
 import dev.merapi.translator.input.ClassSource;
 import dev.merapi.translator.input.KernelSource;
@@ -19,7 +20,6 @@ import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.attribute.Fault;
 import dev.merapi.translator.ir.attribute.Position;
 import dev.merapi.translator.program.Program;
-import dev.merapi.translator.target.Target;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 

@@ -2,8 +2,8 @@ package dev.merapi.translator.transform;
 
 import dev.merapi.translator.FileTests;
 import dev.merapi.translator.diagnostics.TranslationObserver;
+import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.ir.Value;
-import dev.merapi.translator.target.Target;
 import dev.merapi.translator.transform.fusion.FuseLoops;
 import dev.merapi.translator.transform.loops.CountedLoops;
 import dev.merapi.translator.transform.loops.HoistInvariants;

@@ -60,6 +60,7 @@ import dev.merapi.translator.backend.spirv.module.FunctionBuilder;
 import dev.merapi.translator.backend.spirv.module.Glsl;
 import dev.merapi.translator.backend.spirv.module.ModuleBuilder;
 import dev.merapi.translator.backend.spirv.module.Words;
+import dev.merapi.translator.hardware.Feature;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.attribute.NativeFunction;
@@ -67,7 +68,6 @@ import dev.merapi.translator.ir.attribute.Quirk;
 import dev.merapi.translator.ir.attribute.Signs;
 import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.numerics.lowering.Replacement;
-import dev.merapi.translator.target.Feature;
 
 /**
  * Emits arithmetic whose numbers have been lowered, so that each opcode is one SPIR-V instruction

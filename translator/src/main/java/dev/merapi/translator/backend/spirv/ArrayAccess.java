@@ -16,10 +16,10 @@ import dev.merapi.translator.backend.spirv.module.ArrayIds;
 import dev.merapi.translator.backend.spirv.module.Cell;
 import dev.merapi.translator.backend.spirv.module.FunctionBuilder;
 import dev.merapi.translator.backend.spirv.module.ModuleBuilder;
+import dev.merapi.translator.hardware.Feature;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.type.Kind;
-import dev.merapi.translator.target.Feature;
 import org.jspecify.annotations.Nullable;
 
 /** Loads and stores for an array, in one of the places where it may be. */

@@ -19,12 +19,12 @@ import dev.merapi.translator.analysis.dataflow.Provenance;
 import dev.merapi.translator.backend.spirv.module.Cell;
 import dev.merapi.translator.backend.spirv.module.FunctionBuilder;
 import dev.merapi.translator.backend.spirv.module.ModuleBuilder;
+import dev.merapi.translator.hardware.Feature;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.type.Kind;
 import dev.merapi.translator.program.Size;
-import dev.merapi.translator.target.Feature;
 import java.util.Objects;
 
 /**

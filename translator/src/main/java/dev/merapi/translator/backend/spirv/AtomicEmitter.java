@@ -36,10 +36,10 @@ import dev.merapi.translator.backend.spirv.module.Cell;
 import dev.merapi.translator.backend.spirv.module.FunctionBuilder;
 import dev.merapi.translator.backend.spirv.module.Glsl;
 import dev.merapi.translator.backend.spirv.module.ModuleBuilder;
+import dev.merapi.translator.hardware.Feature;
 import dev.merapi.translator.ir.attribute.AtomicOperation;
 import dev.merapi.translator.ir.type.Kind;
 import dev.merapi.translator.ir.type.Type;
-import dev.merapi.translator.target.Feature;
 
 /** Emits one relaxed atomic update: by the device's own instruction, or by compare-and-swap. */
 final class AtomicEmitter {

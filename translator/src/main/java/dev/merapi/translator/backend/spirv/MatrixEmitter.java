@@ -40,11 +40,11 @@ import dev.merapi.kernel.MatrixShape;
 import dev.merapi.translator.backend.spirv.module.Cell;
 import dev.merapi.translator.backend.spirv.module.FunctionBuilder;
 import dev.merapi.translator.backend.spirv.module.ModuleBuilder;
+import dev.merapi.translator.hardware.Feature;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.attribute.MatrixOperation;
 import dev.merapi.translator.ir.attribute.MatrixOperation.Use;
 import dev.merapi.translator.ir.type.Kind;
-import dev.merapi.translator.target.Feature;
 import java.util.Objects;
 
 /**

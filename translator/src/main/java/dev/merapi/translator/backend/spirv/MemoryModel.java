@@ -17,10 +17,10 @@ import static org.lwjgl.util.spvc.Spv.SpvScopeDevice;
 
 import dev.merapi.translator.backend.spirv.module.FunctionBuilder;
 import dev.merapi.translator.backend.spirv.module.ModuleBuilder;
+import dev.merapi.translator.hardware.Feature;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.attribute.Fence;
-import dev.merapi.translator.target.Feature;
 
 /**
  * Chooses a shader's memory model, and emits its barriers and fences. Vulkan's own is for the

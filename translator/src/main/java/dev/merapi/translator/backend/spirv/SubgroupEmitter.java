@@ -35,10 +35,10 @@ import static org.lwjgl.util.spvc.Spv.SpvScopeSubgroup;
 import dev.merapi.translator.backend.spirv.module.FunctionBuilder;
 import dev.merapi.translator.backend.spirv.module.ModuleBuilder;
 import dev.merapi.translator.backend.spirv.module.Words;
+import dev.merapi.translator.hardware.Feature;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.attribute.SubgroupOperation;
 import dev.merapi.translator.ir.type.Type;
-import dev.merapi.translator.target.Feature;
 
 /** Emits the operations across the lanes of a subgroup. */
 final class SubgroupEmitter {

@@ -19,11 +19,11 @@ import static org.lwjgl.util.spvc.Spv.SpvStorageClassWorkgroup;
 import dev.merapi.translator.backend.spirv.module.Cell;
 import dev.merapi.translator.backend.spirv.module.FunctionBuilder;
 import dev.merapi.translator.backend.spirv.module.ModuleBuilder;
+import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.program.Size;
-import dev.merapi.translator.target.Target;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 

@@ -9,11 +9,11 @@ import dev.merapi.translator.frontend.state.JavaValue;
 import dev.merapi.translator.frontend.state.Prologue;
 import dev.merapi.translator.frontend.state.State;
 import dev.merapi.translator.frontend.state.WorkBudget;
+import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.input.ClassOracle;
 import dev.merapi.translator.input.MethodName;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.Fault;
-import dev.merapi.translator.target.Target;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

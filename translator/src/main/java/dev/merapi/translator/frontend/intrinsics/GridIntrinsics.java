@@ -12,12 +12,12 @@ import dev.merapi.translator.frontend.state.JavaValue.Frozen;
 import dev.merapi.translator.frontend.state.JavaValue.Null;
 import dev.merapi.translator.frontend.state.JavaValue.Opaque;
 import dev.merapi.translator.frontend.state.JavaValue.Primitive;
+import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.Allocation;
 import dev.merapi.translator.ir.type.Type;
-import dev.merapi.translator.target.Target;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

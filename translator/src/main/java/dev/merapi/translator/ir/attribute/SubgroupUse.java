@@ -1,7 +1,7 @@
 package dev.merapi.translator.ir.attribute;
 
 import dev.merapi.kernel.MatrixShape;
-import dev.merapi.translator.target.Subgroups;
+import dev.merapi.translator.hardware.Subgroups;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

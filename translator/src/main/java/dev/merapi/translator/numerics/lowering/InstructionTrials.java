@@ -9,6 +9,8 @@ import static dev.merapi.translator.numerics.lowering.InstructionTrial.Operand.M
 import static dev.merapi.translator.numerics.lowering.InstructionTrial.Operand.ONE;
 import static dev.merapi.translator.numerics.lowering.InstructionTrial.Operand.THREE;
 
+import dev.merapi.translator.hardware.Feature;
+import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.attribute.MathFunction;
 import dev.merapi.translator.ir.attribute.Quirk;
@@ -16,8 +18,6 @@ import dev.merapi.translator.ir.attribute.Signs;
 import dev.merapi.translator.ir.type.Kind;
 import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.numerics.lowering.InstructionTrial.Operand;
-import dev.merapi.translator.target.Feature;
-import dev.merapi.translator.target.Target;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,5 +1,7 @@
 package dev.merapi.translator.numerics.lowering;
 
+import dev.merapi.translator.hardware.Feature;
+import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
@@ -7,8 +9,6 @@ import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.type.Type;
-import dev.merapi.translator.target.Feature;
-import dev.merapi.translator.target.Target;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -2,6 +2,7 @@ package dev.merapi.translator.numerics.lowering;
 
 import dev.merapi.translator.frontend.Frontend;
 import dev.merapi.translator.frontend.classfile.AdaptedSource;
+import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.input.ClassOracle;
 import dev.merapi.translator.input.ClassSource;
 import dev.merapi.translator.input.KernelSource;
@@ -14,7 +15,6 @@ import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.Position;
 import dev.merapi.translator.ir.type.Type;
-import dev.merapi.translator.target.Target;
 import dev.merapi.translator.transform.Pipeline;
 import java.util.HashMap;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.merapi.translator.numerics.lowering;
 
+import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Label;
@@ -9,7 +10,6 @@ import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.Position;
 import dev.merapi.translator.ir.attribute.Quirk;
 import dev.merapi.translator.ir.type.Type;
-import dev.merapi.translator.target.Target;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;

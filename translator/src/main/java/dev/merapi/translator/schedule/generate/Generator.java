@@ -1,5 +1,6 @@
 package dev.merapi.translator.schedule.generate;
 
+import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Deferred;
 import dev.merapi.translator.ir.Function;
@@ -29,7 +30,6 @@ import dev.merapi.translator.schedule.prepare.DivideByConstants;
 import dev.merapi.translator.schedule.unroll.JamSerialLoops;
 import dev.merapi.translator.schedule.unroll.Unroll;
 import dev.merapi.translator.schedule.unroll.Widen;
-import dev.merapi.translator.target.Target;
 import dev.merapi.translator.transform.simplify.DeadCode;
 import java.util.List;
 import java.util.Objects;

@@ -1,16 +1,14 @@
 package dev.merapi.translator.schedule.generate;
 
-import dev.merapi.translator.analysis.ranges.Polynomial;
 import dev.merapi.translator.analysis.dataflow.EffectSummary;
+import dev.merapi.translator.analysis.ranges.Polynomial;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
-import dev.merapi.translator.ir.attribute.AtomicOperation;
 import dev.merapi.translator.ir.attribute.Counting;
-import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.schedule.nest.DispatchCode;
 import dev.merapi.translator.schedule.nest.DispatchCode.Slab;
 import dev.merapi.translator.schedule.nest.Indices;

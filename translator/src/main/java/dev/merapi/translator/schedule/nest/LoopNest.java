@@ -2,13 +2,13 @@ package dev.merapi.translator.schedule.nest;
 
 import dev.merapi.translator.analysis.dataflow.EffectSummary;
 import dev.merapi.translator.analysis.ranges.Ranges;
+import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.type.Type;
-import dev.merapi.translator.target.Target;
 import java.util.List;
 
 /**

@@ -1,5 +1,7 @@
 package dev.merapi.translator.schedule.plan;
 
+import dev.merapi.translator.hardware.Feature;
+import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
@@ -8,8 +10,6 @@ import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.AtomicOperation;
 import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.schedule.nest.LoopNest;
-import dev.merapi.translator.target.Feature;
-import dev.merapi.translator.target.Target;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;

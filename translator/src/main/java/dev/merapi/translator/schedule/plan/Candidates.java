@@ -1,10 +1,10 @@
 package dev.merapi.translator.schedule.plan;
 
+import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.schedule.nest.InnerParallelism;
 import dev.merapi.translator.schedule.nest.LoopNest;
 import dev.merapi.translator.schedule.plan.Schedule.Bins;
 import dev.merapi.translator.schedule.plan.Schedule.Widening;
-import dev.merapi.translator.target.Target;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -2,6 +2,7 @@ package dev.merapi.translator.schedule.plan;
 
 import dev.merapi.translator.analysis.dataflow.EffectSummary;
 import dev.merapi.translator.analysis.ranges.Ranges;
+import dev.merapi.translator.hardware.DeviceModel;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
@@ -11,7 +12,6 @@ import dev.merapi.translator.schedule.nest.LoopForms;
 import dev.merapi.translator.schedule.nest.LoopNest;
 import dev.merapi.translator.schedule.nest.NestReduction;
 import dev.merapi.translator.schedule.nest.Serialize;
-import dev.merapi.translator.target.DeviceModel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

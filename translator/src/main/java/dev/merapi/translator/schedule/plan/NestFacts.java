@@ -1,5 +1,7 @@
 package dev.merapi.translator.schedule.plan;
 
+import dev.merapi.translator.hardware.DeviceModel;
+import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.schedule.nest.AccessPatterns;
 import dev.merapi.translator.schedule.nest.Assumptions;
@@ -7,8 +9,6 @@ import dev.merapi.translator.schedule.nest.InnerParallelism;
 import dev.merapi.translator.schedule.nest.LoopNest;
 import dev.merapi.translator.schedule.nest.TileableNest;
 import dev.merapi.translator.schedule.nest.TilingAnalysis;
-import dev.merapi.translator.target.DeviceModel;
-import dev.merapi.translator.target.Target;
 import org.jspecify.annotations.Nullable;
 
 /** What the {@link Candidates} and the {@link CostModel} of one nest are both worked out from. */

@@ -1,6 +1,7 @@
 package dev.merapi.translator.schedule.plan;
 
 import dev.merapi.translator.analysis.ranges.Ranges;
+import dev.merapi.translator.hardware.DeviceModel;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
@@ -12,7 +13,6 @@ import dev.merapi.translator.schedule.nest.InnerParallelism;
 import dev.merapi.translator.schedule.nest.LoopForms;
 import dev.merapi.translator.schedule.nest.LoopNest;
 import dev.merapi.translator.schedule.nest.NestReduction;
-import dev.merapi.translator.target.DeviceModel;
 import java.util.List;
 
 /** The part of the {@link CostModel} for teams, which goes by the length of the inner loops. */

@@ -1,8 +1,8 @@
 package dev.merapi.translator.schedule.plan;
 
+import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.schedule.nest.InnerParallelism;
 import dev.merapi.translator.schedule.nest.LoopNest;
-import dev.merapi.translator.target.Target;
 
 /**
  * A team of invocations runs each iteration, and shares the parallel loops inside it.

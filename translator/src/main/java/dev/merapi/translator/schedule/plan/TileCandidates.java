@@ -1,10 +1,10 @@
 package dev.merapi.translator.schedule.plan;
 
+import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.schedule.nest.StagedLoop;
 import dev.merapi.translator.schedule.nest.TileableNest;
 import dev.merapi.translator.schedule.nest.Weight;
 import dev.merapi.translator.schedule.plan.Schedule.Widening;
-import dev.merapi.translator.target.Target;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,5 +1,6 @@
 package dev.merapi.translator.schedule.plan;
 
+import dev.merapi.translator.hardware.DeviceModel;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
@@ -10,7 +11,6 @@ import dev.merapi.translator.schedule.nest.Indices;
 import dev.merapi.translator.schedule.nest.LoopNest;
 import dev.merapi.translator.schedule.nest.StagedLoop;
 import dev.merapi.translator.schedule.nest.TileableNest;
-import dev.merapi.translator.target.DeviceModel;
 
 /**
  * The part of the {@link CostModel} for tiles. A cost is in cycles: the time of the multiprocessor

@@ -3,9 +3,9 @@ package dev.merapi.translator.backend.spirv;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.merapi.translator.backend.spirv.module.SpirvTools;
+import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.program.Program;
 import dev.merapi.translator.program.ShaderCode;
-import dev.merapi.translator.target.Target;
 import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 

@@ -3,12 +3,12 @@ package dev.merapi.translator.backend.spirv;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.merapi.translator.backend.spirv.module.SpirvTools;
+import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.ir.attribute.AtomicOperation;
 import dev.merapi.translator.ir.type.Kind;
 import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.program.Shader;
 import dev.merapi.translator.program.ShaderCode;
-import dev.merapi.translator.target.Target;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

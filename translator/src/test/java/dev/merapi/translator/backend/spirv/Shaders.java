@@ -1,11 +1,11 @@
 package dev.merapi.translator.backend.spirv;
 
 import dev.merapi.translator.backend.spirv.module.SpirvTools;
+import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.ir.Parser;
 import dev.merapi.translator.outline.Outliner;
 import dev.merapi.translator.program.Program;
 import dev.merapi.translator.program.Shader;
-import dev.merapi.translator.target.Target;
 import java.util.List;
 import java.util.Map;
 

@@ -4,11 +4,11 @@ import static dev.merapi.translator.numerics.library.FloatLibrary.method;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.fail;
 
+import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.ir.Arithmetic;
 import dev.merapi.translator.ir.attribute.Quirk;
 import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.numerics.lowering.QuirkProbe;
-import dev.merapi.translator.target.Target;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.SplittableRandom;

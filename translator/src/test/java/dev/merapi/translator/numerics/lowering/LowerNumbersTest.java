@@ -2,6 +2,7 @@ package dev.merapi.translator.numerics.lowering;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
@@ -9,7 +10,6 @@ import dev.merapi.translator.ir.Parser;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.attribute.MathFunction;
 import dev.merapi.translator.ir.type.Type;
-import dev.merapi.translator.target.Target;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -1,4 +1,4 @@
-package dev.merapi.translator.target;
+package dev.merapi.translator.hardware;
 
 /** An optional ability of a device. Buffer addresses and 64-bit integers are always required. */
 public enum Feature {

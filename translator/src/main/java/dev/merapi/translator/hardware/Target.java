@@ -1,4 +1,4 @@
-package dev.merapi.translator.target;
+package dev.merapi.translator.hardware;
 
 import java.util.EnumSet;
 import java.util.Set;

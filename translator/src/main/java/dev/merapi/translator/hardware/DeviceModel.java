@@ -1,4 +1,4 @@
-package dev.merapi.translator.target;
+package dev.merapi.translator.hardware;
 
 /**
  * The figures of a device from which the scheduler estimates costs. Unlike a {@link Target}'s,

@@ -1,4 +1,4 @@
-package dev.merapi.translator.target;
+package dev.merapi.translator.hardware;
 
 import dev.merapi.kernel.MatrixShape;
 import java.util.List;

@@ -1,7 +1,0 @@
-/**
- * What a translation needs to know of a device: its features, limits and speeds. Plain data.
- */
-@NullMarked
-package dev.merapi.translator.target;
-
-import org.jspecify.annotations.NullMarked;
