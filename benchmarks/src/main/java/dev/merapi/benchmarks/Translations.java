@@ -81,7 +81,7 @@ public final class Translations {
         case OFFSET -> frame.setResult(0);
         case PROCESSORS -> frame.setResult(MULTIPROCESSORS);
         case TUNING -> frame.setResult(frame.integer(1));
-        case FOOTPRINT -> {}
+
         case LAUNCH -> program.shaders().get(instruction.attribute(Integer.class)).code();
         default -> throw new IllegalStateException("unexpected " + instruction);
       }

@@ -114,12 +114,16 @@ final class Description {
 
   /** The operands of a shader's launch: its numbers of groups, and then its arguments. */
   private List<String> operands(int shader) {
+    int count = GROUP_COUNTS + program.shaders().get(shader).arguments().size();
+
     for (Instruction launch : program.plan().body().flatten()) {
       if (launch.opcode() == Opcode.LAUNCH && launch.attribute(Integer.class) == shader) {
-        return launch.operands().stream().map(value -> Formula.of(value, program.plan())).toList();
+        return launch.operands().stream()
+            .limit(count)
+            .map(value -> Formula.of(value, program.plan()))
+            .toList();
       }
     }
-    int count = GROUP_COUNTS + program.shaders().get(shader).arguments().size();
     return Collections.nCopies(count, "never launched");
   }
 

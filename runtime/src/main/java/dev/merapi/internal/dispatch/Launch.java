@@ -109,7 +109,7 @@ public final class Launch {
         : reference;
   }
 
-  /** Says what the next dispatch touches of an array, as the opcode {@code FOOTPRINT} does. */
+  /** Says what the next dispatch touches of an array, as {@code FootprintOperands} describes. */
   public void footprint(
       @Nullable Object array,
       Coverage coverage,

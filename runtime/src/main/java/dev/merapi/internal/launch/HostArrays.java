@@ -6,6 +6,7 @@ import dev.merapi.internal.program.Variant;
 import dev.merapi.internal.residency.Coverage;
 import dev.merapi.internal.residency.Operands;
 import dev.merapi.translator.interpreter.Frame;
+import dev.merapi.translator.ir.FootprintOperands;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.attribute.Allocation;
 import dev.merapi.translator.program.Program;
@@ -56,8 +57,7 @@ final class HostArrays {
       case LOAD -> frame.setResult(launch.load(frame.nonNull(0), frame.integer(1)));
       case ROW -> frame.setResult(((Object[]) frame.nonNull(0))[frame.integer(1)]);
       case STORE -> store(instruction, frame);
-      case FOOTPRINT -> footprint(instruction.attribute(Integer.class), frame);
-      case LAUNCH -> dispatch(program.shaders().get(instruction.attribute(Integer.class)), frame);
+      case LAUNCH -> dispatch(instruction, frame);
       default -> throw new IllegalStateException("The host cannot run " + instruction.opcode());
     }
   }
@@ -103,21 +103,28 @@ final class HostArrays {
     }
   }
 
-  private void footprint(int axis, Frame frame) {
+  /** Announces the {@link FootprintOperands} that start at this operand. */
+  private void footprint(int at, Frame frame) {
     launch.footprint(
-        frame.object(0),
-        frame.bits(1) != 0
+        frame.object(at),
+        frame.bits(at + 2) != 0
             ? Coverage.OVERWRITE
-            : frame.bits(7) != 0 ? Coverage.FULL : Coverage.PARTIAL,
-        frame.bits(2),
-        frame.bits(3),
-        axis,
-        frame.bits(4),
-        frame.bits(5),
-        frame.bits(6));
+            : frame.bits(at + 1) != 0 ? Coverage.FULL : Coverage.PARTIAL,
+        frame.bits(at + 3),
+        frame.bits(at + 4),
+        frame.integer(at + 5),
+        frame.bits(at + 6),
+        frame.bits(at + 7),
+        frame.bits(at + 8));
   }
 
-  private void dispatch(Shader shader, Frame frame) {
+  private void dispatch(Instruction instruction, Frame frame) {
+    Shader shader = program.shaders().get(instruction.attribute(Integer.class));
+    for (int at = GROUP_COUNTS + shader.arguments().size();
+        at < instruction.operands().size();
+        at += FootprintOperands.COUNT) {
+      footprint(at, frame);
+    }
     workspace.reserve(shader.arguments().size());
     long[] bits = workspace.argumentBits;
     @Nullable Object[] arrays = workspace.argumentArrays;

@@ -165,15 +165,6 @@ public enum Opcode {
   RACES(Effect.READS, Place.HOST, Function.class),
   /** (array, bytes): whether its address on the device, or each row's, is a multiple of bytes. */
   ALIGNED,
-  /**
-   * (array, overwritten, i64 from, to, first, stride and extent, filled): through this value, the
-   * next dispatch touches only the elements in [from, to) that the array has. If filled, it stores
-   * to all of them, and if overwritten, it also reads none. If the stride is positive, the groups
-   * numbered g along the attribute's axis touch only the {@code extent} elements from {@code first
-   * + g * stride}. Of an array of arrays it says only that the dispatch stores to at least {@code
-   * extent} elements in each of at least {@code to} rows.
-   */
-  FOOTPRINT(Effect.WRITES, Place.HOST, Integer.class),
   /** (array of arrays): the length of its shortest row, -1 if one is null, or MAX_VALUE if none. */
   SHORTEST_ROW(Effect.NONE, Place.HOST, null),
   /** (array of arrays): the length of its longest row, or -1 if it has none. */
@@ -191,7 +182,10 @@ public enum Opcode {
    * result.
    */
   TUNING(Effect.NONE, Place.HOST, Integer.class),
-  /** (groups in x, y, z, arguments...): runs the program's shader with this index. */
+  /**
+   * (groups in x, y, z, arguments..., {@link FootprintOperands footprints}...): runs the program's
+   * shader with this index.
+   */
   LAUNCH(Effect.WRITES, Place.HOST, Integer.class),
 
   /** The group's number along this axis (0, 1 or 2). */
@@ -248,9 +242,9 @@ public enum Opcode {
    */
   PARALLEL(Effect.REGIONS, Place.ANY, LoopMark.class),
   /**
-   * (groups in x, y, z, group size in x, y, z): a labelled region that every invocation runs on the
-   * device, using host values freely. A YIELD or a BREAK ends the invocation. Nothing runs if a
-   * number of groups is not positive.
+   * (groups in x, y, z, group size in x, y, z, {@link FootprintOperands footprints}...): a labelled
+   * region that every invocation runs on the device, using host values freely. A YIELD or a BREAK
+   * ends the invocation. Nothing runs if a number of groups is not positive.
    */
   DISPATCH(Effect.REGIONS, Place.HOST, null),
   /**

@@ -111,7 +111,6 @@ final class TypeRules {
           rest(0, 1 + 3 * instruction.attribute(String.class).length(), I64) && gives(BOOL);
       case RACES -> begins(I32, I64, I64, I64, I64, I64, I64) && gives(BOOL);
       case ALIGNED -> takes(ARRAY, I32) && gives(BOOL);
-      case FOOTPRINT -> takes(ARRAY, BOOL, I64, I64, I64, I64, I64, BOOL) && gives();
       case SHORTEST_ROW, LONGEST_ROW -> takes(TABLE) && gives(I32);
       case SHARES_ROWS -> takes(TABLE, I32, I64) && gives(BOOL);
       case TUNING -> takes(F64, I32, I32) && gives(I32);
@@ -145,7 +144,11 @@ final class TypeRules {
               && operands.subList(3, operands.size()).equals(results)
               && hasRegions(operands.subList(2, operands.size()));
       case PARALLEL -> begins(I64) && isParallel();
-      case DISPATCH -> takes(I32, I32, I32, I32, I32, I32) && gives() && hasRegions(List.of());
+      case DISPATCH ->
+          begins(I32, I32, I32, I32, I32, I32)
+              && FootprintOperands.fit(operands.subList(6, operands.size()))
+              && gives()
+              && hasRegions(List.of());
       case YIELD, BREAK, CONTINUE, RETURN, UNREACHABLE -> gives();
     };
   }

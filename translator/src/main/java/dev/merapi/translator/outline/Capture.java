@@ -48,7 +48,7 @@ final class Capture extends Rewriter {
     this.host = host;
     this.plan = plan;
     local = dispatch.body().definedValues();
-    for (Value size : host.map(dispatch.operandsFrom(3))) {
+    for (Value size : host.map(dispatch.operands().subList(3, 6))) {
       groupSize.add(size.isConstant() ? Size.of(size.bits()) : sizeArgument(size));
     }
     for (Instruction instruction : dispatch.body().flatten()) {

@@ -130,9 +130,11 @@ public final class Outliner extends Rewriter {
 
     List<Value> operands = map(dispatch.operands().subList(0, 3));
     operands.addAll(capture.arguments());
+    operands.addAll(map(dispatch.operandsFrom(6)));
     builder.at(dispatch.position());
     Value isShort =
-        WorkBound.isShort(builder, body, provenance, capture.arguments(), map(dispatch.operands()));
+        WorkBound.isShort(
+            builder, body, provenance, capture.arguments(), map(dispatch.operands().subList(0, 6)));
     Shader.Signature twin = signature.named(name + " (short loops)");
     builder.ifElse(
         builder.not(isShort),

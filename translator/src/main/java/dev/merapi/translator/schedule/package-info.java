@@ -1,6 +1,7 @@
 /**
- * Decides how parallel loops run: each nest becomes a few dispatches, and host code that chooses
- * among them at launch. Every schedule keeps each iteration's order of operations.
+ * Decides how parallel loops run. A loop is rewritten by {@code prepare}, its candidate schedules
+ * come from {@code plan}, and this package builds the host code that picks one at launch. {@code
+ * generate} then makes its dispatches.
  *
  * <p>Throughout, {@code host} builds code that runs before a dispatch, and {@code device} the
  * dispatch's own, which may use whatever {@code host} has built.

@@ -103,7 +103,7 @@ class SimulatedDevice implements GridHost {
       case OFFSET -> frame.setResult(0);
       case PROCESSORS -> frame.setResult(PROCESSORS);
       case TUNING -> frame.setResult(frame.integer(1));
-      case FOOTPRINT -> {}
+
       case NEW_ARRAY, SHARED_ARRAY -> frame.setResult(allocate(instruction, frame.integer(0)));
       case LOAD -> frame.setResult(load(frame.nonNull(0), frame.integer(1)));
       case LOAD_WIDE -> {

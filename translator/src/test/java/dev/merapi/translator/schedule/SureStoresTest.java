@@ -15,6 +15,7 @@ import dev.merapi.translator.interpreter.Frame;
 import dev.merapi.translator.interpreter.Host;
 import dev.merapi.translator.interpreter.Interpreter;
 import dev.merapi.translator.ir.Deferred;
+import dev.merapi.translator.ir.FootprintOperands;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.attribute.Fault;
@@ -138,17 +139,19 @@ class SureStoresTest {
     frame.setParameter(0, new float[SIDE * SIDE]);
     frame.setParameter(1, new float[SIDE][SIDE]);
     frame.setParameter(2, SIDE);
-    Listener listener = new Listener(new VariantCompiler(program));
+    Listener listener = new Listener(program);
     plan.run(frame, listener);
     return listener.filled;
   }
 
   private static final class Listener implements Host {
+    private final Program program;
     private final VariantCompiler compiler;
     long filled;
 
-    Listener(VariantCompiler compiler) {
-      this.compiler = compiler;
+    Listener(Program program) {
+      this.program = program;
+      this.compiler = new VariantCompiler(program);
     }
 
     @Override
@@ -162,10 +165,16 @@ class SureStoresTest {
         case LENGTH -> frame.setResult(frame.object(0) instanceof float[] ? SIDE * SIDE : SIDE);
         case SHORTEST_ROW, LONGEST_ROW, PROCESSORS -> frame.setResult(SIDE);
         case TUNING -> frame.setResult(frame.integer(1));
-        case FOOTPRINT -> {
-          long range = frame.bits(3) - frame.bits(2);
-          filled +=
-              frame.bits(7) * range * (frame.object(0) instanceof float[] ? 1 : frame.bits(6));
+        case LAUNCH -> {
+          int first =
+              3 + program.shaders().get(instruction.attribute(Integer.class)).arguments().size();
+          for (int at = first; at < instruction.operands().size(); at += FootprintOperands.COUNT) {
+            long range = frame.bits(at + 4) - frame.bits(at + 3);
+            filled +=
+                frame.bits(at + 1)
+                    * range
+                    * (frame.object(at) instanceof float[] ? 1 : frame.bits(at + 8));
+          }
         }
         default -> instruction.results().forEach(result -> frame.setResult(0));
       }

@@ -9,9 +9,9 @@ import dev.merapi.translator.schedule.nest.Indices;
 import java.util.List;
 
 /**
- * Some elements of a large array. An index hashes to a slot, which the first to come keeps, and
- * others update the array itself. The frequent ones come first, and it is their updates that would
- * queue.
+ * Some elements of a large array. This is a direct-mapped cache that never evicts: the first index
+ * that hashes to a slot keeps it, and others update the array itself. Frequent indices, whose
+ * atomics would contend, tend to come first.
  */
 final class BinCache extends BinTable {
   private static final Value FREE = Value.of(-1);

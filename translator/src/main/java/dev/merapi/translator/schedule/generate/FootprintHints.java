@@ -5,6 +5,7 @@ import dev.merapi.translator.analysis.ranges.Interval;
 import dev.merapi.translator.analysis.ranges.Polynomial;
 import dev.merapi.translator.analysis.ranges.Ranges;
 import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.FootprintOperands;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Value;
@@ -12,8 +13,10 @@ import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.schedule.nest.DispatchCode;
 import dev.merapi.translator.schedule.nest.LoopForms;
 import dev.merapi.translator.schedule.nest.LoopNest;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +50,7 @@ final class FootprintHints {
   private final Set<Instruction> speculated = new HashSet<>();
 
   private final Map<Value, ArrayUse> footprints = new LinkedHashMap<>();
+  private final List<FootprintOperands> announced = new ArrayList<>();
 
   private FootprintHints(Builder host, LoopNest nest, DispatchCode.@Nullable Slab slab) {
     this.host = host;
@@ -57,12 +61,13 @@ final class FootprintHints {
     this.sureStores = new SureStores(host, nest, ranges, summaries);
   }
 
-  /** Builds the hints for the next dispatch, whose groups take these slabs if they are given. */
-  static void announce(Builder host, LoopNest nest, DispatchCode.@Nullable Slab slab) {
+  /** The footprints of a dispatch whose groups take these slabs if they are given. */
+  static List<FootprintOperands> of(Builder host, LoopNest nest, DispatchCode.@Nullable Slab slab) {
     FootprintHints analysis = new FootprintHints(host, nest, slab);
     analysis.ranges.walk(nest.body(), analysis::visit);
     analysis.footprints.forEach(analysis::announce);
     analysis.sureStores.arrays().forEach(analysis::announceRows);
+    return analysis.announced;
   }
 
   private void visit(Instruction instruction) {
@@ -125,7 +130,9 @@ final class FootprintHints {
         || footprint.stride.is(0)
         || rest == null
         || !rest.isKnown()) {
-      host.effect(Opcode.FOOTPRINT, 0, array, overwritten, from, to, ZERO, ZERO, ZERO, filled);
+      announced.add(
+          new FootprintOperands(
+              array, filled, overwritten, from, to, Value.of(0), ZERO, ZERO, ZERO));
       return;
     }
     Value stride = wide(footprint.stride.build(host));
@@ -136,33 +143,34 @@ final class FootprintHints {
     Value first = host.sub(rest.lowest(), host.mul(stride, slab.shift()));
     Value extent =
         host.add(host.add(host.sub(step, stride), host.sub(rest.highest(), rest.lowest())), 1);
-    host.effect(
-        Opcode.FOOTPRINT,
-        slab.groupAxis(),
-        array,
-        overwritten,
-        from,
-        to,
-        first,
-        host.select(exact, step, ZERO),
-        extent,
-        filled);
+    Value axis = Value.of(slab.groupAxis());
+    announced.add(
+        new FootprintOperands(
+            array,
+            filled,
+            overwritten,
+            from,
+            to,
+            axis,
+            first,
+            host.select(exact, step, ZERO),
+            extent));
   }
 
   private void announceRows(Value table) {
     if (table.type().rank() == 2 && !table.isConstant()) {
       SureStores.Count count = sureStores.counts(table).get(0);
-      host.effect(
-          Opcode.FOOTPRINT,
-          0,
-          table,
-          Value.FALSE,
-          ZERO,
-          count.rows(),
-          ZERO,
-          ZERO,
-          count.elements(),
-          Value.TRUE);
+      announced.add(
+          new FootprintOperands(
+              table,
+              Value.TRUE,
+              Value.FALSE,
+              ZERO,
+              count.rows(),
+              Value.of(0),
+              ZERO,
+              ZERO,
+              count.elements()));
     }
   }
 

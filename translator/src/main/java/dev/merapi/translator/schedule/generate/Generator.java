@@ -158,10 +158,8 @@ public final class Generator {
   }
 
   private List<Value> place(DispatchCode code, LoopNest touching) {
-    if (announcesFootprints) {
-      FootprintHints.announce(host, touching, code.slab());
-    }
-    code.place(host);
+    code.place(
+        host, announcesFootprints ? FootprintHints.of(host, touching, code.slab()) : List.of());
     return List.of(Indices.product(host, code.groups()));
   }
 

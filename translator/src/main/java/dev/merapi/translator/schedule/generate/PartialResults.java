@@ -61,7 +61,8 @@ public record PartialResults(
   public void combine(Builder host, Value groups, int groupSize) {
     if (!reduction.isEmpty()) {
       host.when(
-          host.lt(Value.of(1), groups), () -> combinePartials(host, groups, groupSize).place(host));
+          host.lt(Value.of(1), groups),
+          () -> combinePartials(host, groups, groupSize).place(host, List.of()));
     }
   }
 

@@ -19,8 +19,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Lets each group gather, in shared memory, its updates of the arrays that a nest only accumulates
- * into: in {@link BinCopies} if they are small, and otherwise in a {@link BinCache}.
+ * Privatisation: lets each group gather, in shared memory, its updates of the arrays that a nest
+ * only accumulates into: in {@link BinCopies} if they are small, and otherwise in a {@link
+ * BinCache}.
  */
 final class SharedBins extends Copier {
   /** The iterations that a group should run for each element that it merges. */

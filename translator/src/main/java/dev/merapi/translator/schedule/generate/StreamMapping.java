@@ -178,8 +178,8 @@ final class StreamMapping implements GroupMapping {
   }
 
   /**
-   * Whether a missing iteration can run as a copy of a real one, less its writes. It may read what
-   * that one is writing, so what it reads must not be able to fault it or keep it running.
+   * Whether a lane past the edge can repeat a real iteration, without its stores. Its loads race
+   * with that iteration's stores, so no check or loop bound may depend on a loaded value.
    */
   private boolean canRepeatHarmlessly() {
     EffectSummary.Cache summaries = new EffectSummary.Cache();
@@ -301,7 +301,7 @@ final class StreamMapping implements GroupMapping {
   List<Value> runAll(Builder device, Value member, int depth, List<Value> reduced) {
     List<Value> firsts = new ArrayList<>(Collections.nCopies(groups.size(), Value.of(0)));
     List<Value> values = reduced;
-    // What is left after deep trips goes in pairs.
+    // The remainder runs two groups at a time, and then one.
     for (int each = depth; each > 1 && axes.size() == 1; each = each > 2 ? 2 : 1) {
       StreamShape.Axis axis = axes.get(0);
       StreamShape deep = layout.with(0, axis.run(), each * axis.repeats(), 0);

@@ -43,8 +43,8 @@ final class TeamMapping implements GroupMapping {
   /**
    * Teams for the nest; more than one to a group only if {@link InnerParallelism#canShareGroup}.
    *
-   * @param wide whether adjacent accesses will merge, without which many in flight crowd the cache.
-   *     It never changes the order of a reduction
+   * @param wide whether adjacent accesses will be merged. If not, fewer are put in flight, to spare
+   *     the cache. It never changes the order of a reduction
    */
   TeamMapping(Builder host, LoopNest nest, TeamMembers members, boolean wide) {
     this.wide = wide;

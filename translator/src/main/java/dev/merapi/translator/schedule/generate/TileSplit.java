@@ -18,9 +18,9 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * A {@link TileableNest}'s loop, cut into parts that run apart, because its iterations are too few
- * to fill the device. Each part leaves its totals in scratch arrays, and a second nest combines
- * them in order and runs what follows the loop.
+ * Split-K: a {@link TileableNest}'s main loop, cut into parts that run apart, because its
+ * iterations are too few to fill the device. Each part leaves its totals in scratch arrays, and a
+ * second nest combines them in order and runs what follows the loop.
  */
 final class TileSplit {
   /** How many parts there are, and how many steps each but the last has. */

@@ -92,7 +92,9 @@ public final class AccessPatterns {
     return score;
   }
 
-  /** The size of the smallest element that a step along the axis moves just past, or 0 if none. */
+  /**
+   * The size of the smallest element that is accessed with a stride of 1 to 4 along the axis, or 0.
+   */
   public int denseBytes(int axis) {
     int smallest = 0;
     for (Access access : accesses) {
@@ -105,7 +107,7 @@ public final class AccessPatterns {
     return smallest;
   }
 
-  /** The bytes in the largest record of several elements that a step along the axis moves past. */
+  /** The largest small constant stride along the axis, in bytes: 12 for floats at {@code 3 * i}. */
   public int recordBytes(int axis) {
     int largest = 0;
     for (Access access : accesses) {

@@ -5,7 +5,7 @@ import dev.merapi.translator.ir.Value;
 import java.util.HashSet;
 import java.util.Set;
 
-/** What a variant takes for granted, gathered into one condition for the host to test at launch. */
+/** Loop versioning: what a variant assumes, as one condition for the host to test at launch. */
 public final class Assumptions {
   private final Builder host;
   private final Set<Value> known = new HashSet<>();

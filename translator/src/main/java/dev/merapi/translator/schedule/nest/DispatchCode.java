@@ -1,6 +1,7 @@
 package dev.merapi.translator.schedule.nest;
 
 import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.FootprintOperands;
 import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
@@ -55,11 +56,14 @@ public record DispatchCode(List<Value> groups, int groupSize, @Nullable Slab sla
     return new DispatchCode(groups, groupSize, slab, changed);
   }
 
-  public void place(Builder host) {
+  public void place(Builder host, List<FootprintOperands> footprints) {
     Value one = Value.of(1);
     List<Value> operands = new ArrayList<>(groups);
     operands.addAll(Collections.nCopies(3 - groups.size(), one));
     operands.addAll(List.of(Value.of(groupSize), one, one));
+    for (FootprintOperands footprint : footprints) {
+      operands.addAll(footprint.operands());
+    }
     host.construct(Opcode.DISPATCH, null, new Label(), operands, List.of(), List.of(body));
   }
 

@@ -20,7 +20,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns a parallel loop, and those nested perfectly in it, into a {@link LoopNest}.
+ * Loop collapsing: turns a parallel loop, and those nested perfectly in it, into a {@link
+ * LoopNest}.
  *
  * <p>Pure code between two levels moves into the inner one. An inner loop whose bounds depend on an
  * outer counter becomes an axis over all values that its counter can take, with a test around its
@@ -82,7 +83,7 @@ public final class Flattener {
 
   private @Nullable Level hull(Instruction loop) {
     if (!loop.results().isEmpty()) {
-      // Half of a triangle's box is idle, and a reduction has too little else to do to hide that.
+      // Half the iterations of a triangle's bounding box do nothing, which slows a reduction.
       return null;
     }
     Value most = ranges.count(loop.operand(0)).high();

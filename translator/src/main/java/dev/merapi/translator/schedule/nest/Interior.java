@@ -18,8 +18,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A nest's body as it is away from its edges, where tests and clamps of the indices all go one way.
- * Without them, neighbouring iterations load from addresses that differ by constants.
+ * Index-set splitting: a nest's body as it is away from its edges, where tests and clamps of the
+ * indices all go one way. Without them, neighbouring iterations load from addresses that differ by
+ * constants.
  *
  * <p>That includes tests in serial loops, as where a window of any radius is clamped to an image.
  */
@@ -42,7 +43,7 @@ public final class Interior extends Copier {
   private final EdgeTests tests;
   private final Region body;
 
-  /** How many constructs around the instruction in hand stay. */
+  /** How many constructs around the current instruction are copied rather than resolved. */
   private int depth = -1;
 
   /** How many of those are loops with affine bounds. */
@@ -154,7 +155,9 @@ public final class Interior extends Copier {
             Opcode.FOR, loop.attribute(), label, operands, loop.resultTypes(), List.of(trip)));
   }
 
-  /** Replaces a choice by its usual outcome, if it is one; otherwise notes whether it is affine. */
+  /**
+   * Resolves a branch, select or clamp as it goes in the interior. Notes any other affine value.
+   */
   private boolean decide(Instruction instruction) {
     return switch (instruction.opcode()) {
       case IF -> decideBranch(instruction);

@@ -76,7 +76,8 @@ public final class LoopForms {
   }
 
   /**
-   * Loops over every {@code steps}-th point of a box, from {@code firsts}; all are i32 and natural.
+   * Nested loops over a box, each from its first to its end by its step. All are i32, and not
+   * negative.
    */
   public static List<Value> sweep(
       Builder builder,

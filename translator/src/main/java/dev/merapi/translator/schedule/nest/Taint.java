@@ -8,7 +8,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Which of some seed values each value of a region is computed from. */
+/**
+ * Taint analysis: for each value of a region, a mask of the seed values that it is computed from.
+ */
 public final class Taint {
   /** The bit for depending on memory. */
   private static final int MEMORY = 1 << 29;
@@ -54,7 +56,7 @@ public final class Taint {
     return all;
   }
 
-  /** Gives all that the region's exits depend on. */
+  /** Propagates the masks, and gives the union of those that reach the region's exits. */
   private int walk(Region region, int entry) {
     for (Value parameter : region.parameters()) {
       bits.putIfAbsent(parameter, entry | CONTROL);

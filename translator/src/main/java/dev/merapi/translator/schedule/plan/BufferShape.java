@@ -22,7 +22,7 @@ public record BufferShape(int span, boolean alongLoop, boolean byStep, int pitch
   public static BufferShape of(StagedLoop.Load staged, TileShape tile) {
     int span = tile.span(staged.place());
     boolean alongLoop = staged.alongLoop() || staged.place() < 0;
-    // A square tile reads its buffers so often that single fetches repay their transposing.
+    // A square tile reads its buffers so often that transposing narrow fetches pays anyway.
     boolean isDeep = tile.depth() >= DEEP && (tile.run() > 1 || tile.span(0) != tile.span(1));
     boolean byStep = staged.place() < 0 || (alongLoop && (tile.laneCount() == 1 || isDeep));
     int pitch = (byStep ? tile.depth() : span) + (alongLoop ? tile.wide() : 0);

@@ -19,7 +19,10 @@ import java.util.List;
 public record TileShape(
     List<Integer> invocations, List<Integer> lanes, int groupSize, int depth, int wide, int run)
     implements Schedule.Shape {
-  /** A shape for 32-bit elements, whose invocations all run iterations and fetch singly. */
+  /**
+   * A shape for 32-bit elements, whose invocations all run iterations, and fetch one element at a
+   * time.
+   */
   public static TileShape of(int across, int down, int lanesAcross, int lanesDown, int depth) {
     return new TileShape(
         List.of(across, down), List.of(lanesAcross, lanesDown), across * down, depth, 4, 1);
@@ -75,7 +78,7 @@ public record TileShape(
         (long) along / length * length * invocations.get(place) + along % length);
   }
 
-  /** A lane's rank along an axis, in an order that has neighbouring invocations side by side. */
+  /** A lane's place in a buffer that lists lane 0 of every invocation, then lane 1, and so on. */
   public Value rank(Builder device, int place, int lane) {
     return span(place) == 1
         ? Value.of(0)

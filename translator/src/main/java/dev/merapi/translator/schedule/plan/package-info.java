@@ -1,4 +1,7 @@
-/** Schedules as values: which ones a nest can have, and what each would cost. */
+/**
+ * Schedules as values: which ones a nest can have, and what each would cost. It builds host code
+ * for its estimates, and no dispatch.
+ */
 @NullMarked
 package dev.merapi.translator.schedule.plan;
 

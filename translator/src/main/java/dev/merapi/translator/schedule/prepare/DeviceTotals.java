@@ -156,7 +156,8 @@ public final class DeviceTotals extends Rewriter {
   }
 
   /**
-   * Integers stay with the host, which proves checks by them, and so do the JVM's own functions.
+   * Whether the device can repeat a step. Integers stay on the host, which needs them to prove
+   * checks, and so do Math's functions, which must give the JVM's bits.
    */
   private static boolean canFollow(Instruction step, Instruction loop) {
     if (!step.opcode().isArithmetic() || step.opcode() == Opcode.MATH) {

@@ -30,9 +30,10 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes another parallel loop of inner loops whose iterations never touch each other's elements,
- * whether or not the source marked them, and moves it outside the serial loops around them. A nest
- * with only its outer loop marked, or a matrix product in the order i, k, j, becomes a perfect one.
+ * Parallelisation and interchange: makes another parallel loop of inner loops whose iterations
+ * never touch each other's elements, whether or not the source marked them, and moves it outside
+ * the serial loops around them. A nest with only its outer loop marked, or a matrix product in the
+ * order i, k, j, becomes a perfect one.
  *
  * <p>Input: a parallel loop whose provable checks are gone. The result is right only under the
  * assumptions that this adds, on strides and on arrays that must not overlap.
@@ -54,7 +55,7 @@ public final class LiftInnerLoops extends Copier {
   private final Instruction model;
   private final EffectSummary.Cache summaries = new EffectSummary.Cache();
 
-  /** The loops like the model: with its bounds, and as far from being innermost. */
+  /** The loops that have the model's bounds, and hold another candidate if and only if it does. */
   private final Set<Instruction> lifted = new HashSet<>();
 
   /** For each instruction inside those, its loop's counter. */
@@ -228,7 +229,10 @@ public final class LiftInnerLoops extends Copier {
     }
   }
 
-  /** Adds an access to its array's reach, and gives the condition under which that is right. */
+  /**
+   * Adds an access to what an iteration touches of its array, and gives the condition under which
+   * that is right.
+   */
   private Value extend(Instruction access, Set<Value> moving, Ranges ranges) {
     Value own = counters.get(access);
     if (own == null || (access.opcode() != Opcode.LOAD && access.opcode() != Opcode.STORE)) {
@@ -242,8 +246,8 @@ public final class LiftInnerLoops extends Copier {
     }
     Polynomial moves = index.without(own).minus(fixed);
     Interval spread = ranges.congruent(moves);
-    // Decide now what would all but surely fail at launch: a spread of a higher order than the
-    // stride.
+    // An offset of a higher degree than the stride, such as k * n beside j, would fail the test
+    // at launch and send the whole loop down the slow path.
     if (stride.is(0)
         || (moves.degree() > stride.degree()
             && !(spread.lowest().isConstant() && spread.highest().isConstant()))) {

@@ -160,7 +160,7 @@ public final class PackColumns extends Copier {
     Pack pack = new Pack(columns, words, count, stride);
     List<Value> groups = List.of(Indices.divideUp(host, count, Value.of(GROUP_SIZE)));
     DispatchCode.build(host, groups, GROUP_SIZE, null, device -> copyColumns(device, pack))
-        .place(host);
+        .place(host, List.of());
     return pack;
   }
 

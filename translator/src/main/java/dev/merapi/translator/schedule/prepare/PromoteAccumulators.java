@@ -21,8 +21,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Keeps in a carried value an element that a counted loop updates on every iteration, as in {@code
- * c[i] += a[k]}: it is loaded before the loop and stored after it.
+ * Register promotion: keeps in a carried value an element that a counted loop updates on every
+ * iteration, as in {@code c[i] += a[k]}: it is loaded before the loop and stored after it.
  *
  * <p>Input: a parallel loop whose provable checks are gone. The result is right only under the
  * assumptions that this adds: that the loop reaches the element under no other name, and runs.
@@ -93,7 +93,7 @@ public final class PromoteAccumulators extends Copier {
     promoted.put(loop, stores);
     if (runsByHost(loop)) {
       assumptions.require(LoopForms.goesOn(host, loop, loop.operand(0), loop.operand(1)));
-      // Only the latest stores can move into the loop: an earlier one might overtake an alias.
+      // A store just before the loop becomes its initial value, unless a later one may alias it.
       for (int i = recentStores.size() - 1; i >= 0; i--) {
         int index = find(stores, recentStores.get(i));
         if (index < 0 || initializers.putIfAbsent(stores.get(index), recentStores.get(i)) != null) {

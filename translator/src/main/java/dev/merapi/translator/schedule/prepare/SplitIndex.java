@@ -19,8 +19,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns a parallel loop that takes its index apart, as {@code i / width} and {@code i % width},
- * into the two nested loops that it stands for, whose accesses the other analyses can follow.
+ * Delinearisation: turns a parallel loop that takes its index apart, as {@code i / width} and
+ * {@code i % width}, into the two nested loops that it stands for, whose accesses the other
+ * analyses can follow.
  *
  * <p>The result is right only under the assumption that this adds: that the divisor divides the
  * count.

@@ -16,8 +16,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Builds several independent iterations at once, instruction by instruction, so that their loads
- * are in flight together, lie side by side for {@link Widen}, and share what they have in common.
+ * Unroll-and-jam: builds several independent iterations, its lanes, at once, instruction by
+ * instruction, so that their loads are in flight together, lie side by side for {@link Widen}, and
+ * share what they have in common.
  *
  * <p>A loop with the same bounds in every lane becomes one loop, and likewise a branch. Any other
  * construct is copied for each lane in turn.

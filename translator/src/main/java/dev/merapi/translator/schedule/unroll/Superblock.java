@@ -18,12 +18,17 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The one way through a loop's body that goes on to the next iteration, as a line of code. */
+/**
+ * A trace of a loop's body: the one path that reaches the next iteration, as straight-line code.
+ * Every branch off it leaves the loop or faults.
+ */
 final class Superblock {
-  /** A stride from this up could bring the iterations of one trip round to the same element. */
+  /** With a longer stride, an index could overflow to the same element within one unrolled trip. */
   private static final int LONGEST_STRIDE = 1 << 22;
 
-  /** An instruction to run; or an IF, with the branch that stays, which is entered or left. */
+  /**
+   * An instruction on the path, or the start or end of the branch of an IF that stays in the loop.
+   */
   private record Piece(Instruction instruction, @Nullable Region staying, boolean entering) {}
 
   private final Instruction loop;
@@ -40,9 +45,7 @@ final class Superblock {
     this.guarded = LoopForms.isGuarded(loop, summaries);
   }
 
-  /**
-   * The loop's path, if it has just one, and that is harmless to run for an iteration that leaves.
-   */
+  /** The loop's trace, or null if it has several or it cannot be run speculatively. */
   static @Nullable Superblock of(Instruction loop, EffectSummary.Cache summaries) {
     Superblock path = new Superblock(loop, summaries);
     return path.follow(loop.body()) == Opcode.CONTINUE ? path : null;

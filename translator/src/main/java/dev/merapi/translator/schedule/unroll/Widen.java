@@ -20,8 +20,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Merges loads, and stores, of adjacent elements within straight-line code into wide ones, and
- * drops repeated loads.
+ * Vectorises memory accesses: merges loads, and stores, of adjacent elements within straight-line
+ * code into wide ones, and drops repeated loads.
  *
  * <p>The result is right only under the assumptions that this adds: that arrays and strides are
  * aligned, and that arrays whose accesses pass each other do not overlap.
@@ -168,7 +168,7 @@ public final class Widen extends Copier {
     return true;
   }
 
-  /** A host condition under which the members may gather at their anchor, across another access. */
+  /** A host condition under which the merged accesses may be moved past another access. */
   private Value mayPass(Merge merge, Access other, List<Access> stretch) {
     Access first = merge.members.get(0);
     if ((!first.stores() && !other.stores()) || merge.members.contains(other)) {
@@ -182,7 +182,10 @@ public final class Widen extends Copier {
             && ((other.offset & -merge.width) != merge.offset || !rereads(merge, stretch)));
   }
 
-  /** Whether an element of the window is touched again after a store. Else any order serves. */
+  /**
+   * Whether one of the merged elements is accessed again after a store to it, which fixes their
+   * order.
+   */
   private static boolean rereads(Merge merge, List<Access> stretch) {
     Access first = merge.members.get(0);
     int stored = 0;

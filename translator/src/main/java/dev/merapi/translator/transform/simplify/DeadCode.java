@@ -82,7 +82,6 @@ public final class DeadCode extends Rewriter {
   private static boolean isObservable(Instruction instruction) {
     Opcode opcode = instruction.opcode();
     return switch (opcode) {
-      // Without its dispatch, a FOOTPRINT would describe the next one.
       case RETURN, LOOP, NEW_OBJECT, DISPATCH -> true;
       case FOR -> !CountedLoops.alwaysEnds(instruction);
       default -> opcode.effect() == Opcode.Effect.WRITES || opcode.effect() == Opcode.Effect.FAULTS;
