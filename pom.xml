@@ -115,8 +115,9 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.6</version>
           <configuration>
-            <!-- A crash inside a driver can hang the JVM's error report for minutes. -->
-            <argLine>${test.jit} -XX:+SuppressFatalErrorMessage --enable-native-access=ALL-UNNAMED</argLine>
+            <!-- A crash inside a driver can hang the JVM's error report for minutes.
+                 With the cache off, every run translates its kernels. -->
+            <argLine>${test.jit} -XX:+SuppressFatalErrorMessage --enable-native-access=ALL-UNNAMED -Dmerapi.cache=off</argLine>
             <forkedProcessTimeoutInSeconds>900</forkedProcessTimeoutInSeconds>
             <useModulePath>false</useModulePath>
             <useManifestOnlyJar>false</useManifestOnlyJar>

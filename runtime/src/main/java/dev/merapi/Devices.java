@@ -68,7 +68,6 @@ final class Devices {
   static Device preferred() {
     if (preferred == null && mayLoadDriver()) {
       Engines.start();
-      HeadStart.loadTranslator();
     }
     return chosen();
   }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.merapi.kernel.Kernel;
 import dev.merapi.kernel.Parallel;
+import dev.merapi.translator.StoredEmitter;
 import dev.merapi.translator.Translator;
 import dev.merapi.translator.VariantCompiler;
 import dev.merapi.translator.hardware.Feature;
@@ -81,7 +82,7 @@ class VariantsOnDemandTest {
     Program program = Translator.precompile(source("product", "([F[F[FI)V"));
     byte[] file = ProgramFile.write(program);
     assertThat(file.length).isLessThan(150 << 10);
-    Program read = ProgramFile.read(file);
+    Program read = ProgramFile.read(file, StoredEmitter.INSTANCE);
     assertThat(read.shaders()).isEmpty();
     assertThat(read.runsOn(Target.MINIMAL)).isFalse();
     assertThat(read.unbuilt().needs().features()).doesNotContain(Feature.SHARED_INT64_ATOMICS);

@@ -4,17 +4,21 @@ import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.ir.Deferred;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.outline.Outliner;
 import dev.merapi.translator.program.Program;
 import dev.merapi.translator.schedule.generate.Generator;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
 /** Builds a program's deferred variants as its plan reaches them. It is safe for concurrent use. */
 public final class VariantCompiler {
   private final Program program;
-  private final Map<Deferred, Function> built = new IdentityHashMap<>();
+  private final IdentityHashMap<Deferred, Function> built = new IdentityHashMap<>();
 
   public VariantCompiler(Program program) {
     this.program = program;
@@ -30,6 +34,52 @@ public final class VariantCompiler {
       built.put(variant, function);
     }
     return function;
+  }
+
+  public Program program() {
+    return program;
+  }
+
+  /** The program as it now stands, to be stored: each variant that is built is part of its plan. */
+  public synchronized Program snapshot() {
+    return new Program(
+        link(program.plan(), new HashMap<>()),
+        List.copyOf(program.shaders()),
+        program.assumptions(),
+        program.classHashes(),
+        program.unbuilt());
+  }
+
+  private Function link(Function function, Map<Function, Function> linked) {
+    Function known = linked.get(function);
+    if (known != null) {
+      return known;
+    }
+    Function result =
+        new Rewriter() {
+          @Override
+          protected void rewrite(Instruction instruction) {
+            Function callee =
+                instruction.opcode() == Opcode.CALL
+                    ? instruction.attribute(Function.class)
+                    : instruction.attribute() instanceof Deferred variant
+                        ? built.get(variant)
+                        : null;
+            if (callee == null) {
+              copy(instruction);
+            } else {
+              bind(
+                  instruction.results(),
+                  builder.instruction(
+                      Opcode.CALL,
+                      link(callee, linked),
+                      map(instruction.operands()),
+                      instruction.resultTypes()));
+            }
+          }
+        }.run(function);
+    linked.put(function, result);
+    return result;
   }
 
   /** Builds every variant that some launch of a plan may pick. */

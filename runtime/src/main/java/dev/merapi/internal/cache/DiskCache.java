@@ -63,6 +63,11 @@ public final class DiskCache {
     return Path.of(home, system.startsWith("Mac") ? "Library/Caches" : ".cache");
   }
 
+  /** Whether it may hold anything. */
+  public boolean isOn() {
+    return folder != null;
+  }
+
   /** What was last written under this name, or null. */
   public byte @Nullable [] read(String name) {
     if (folder == null) {

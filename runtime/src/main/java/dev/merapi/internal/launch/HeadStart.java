@@ -2,14 +2,10 @@ package dev.merapi.internal.launch;
 
 import dev.merapi.GpuException;
 import dev.merapi.KernelCompileException;
-import dev.merapi.LoopBody;
-import dev.merapi.VoidKernel;
 import dev.merapi.internal.Compilation;
-import dev.merapi.internal.ForEach;
 import dev.merapi.internal.Preload;
 import dev.merapi.internal.marshal.Columns;
 import dev.merapi.internal.marshal.HostObjects;
-import dev.merapi.internal.profile.Profiler;
 import dev.merapi.internal.program.Invocation;
 import dev.merapi.internal.program.Variant;
 import dev.merapi.internal.program.VariantCache;
@@ -45,25 +41,15 @@ public final class HeadStart {
 
   private static Program emit(Variant variant) {
     Program program = variant.program();
-    buildOneVariant(variant);
+    if (program.shaders().isEmpty()) {
+      buildOneVariant(variant);
+    }
     for (Shader shader : program.shaders()) {
       if (!shader.isSpecialized()) {
         shader.code();
       }
     }
     return program;
-  }
-
-  /**
-   * For a program that asks for its device before it names a kernel, loads the translator on a
-   * spare core by giving it a loop. A program with precompiled kernels may never need it.
-   */
-  public static void loadTranslator() {
-    if (!Profiler.ON
-        && Runtime.getRuntime().availableProcessors() > 2
-        && !hasPrecompiledKernels()) {
-      Preload.inBackground(HeadStart::prepareSample);
-    }
   }
 
   private static void buildOneVariant(Variant variant) {
@@ -78,12 +64,5 @@ public final class HeadStart {
   /** Whether the application was built with the processor. */
   public static boolean hasPrecompiledKernels() {
     return HeadStart.class.getClassLoader().getResource(Precompiled.FOLDER) != null;
-  }
-
-  private static void prepareSample() {
-    float[] values = {};
-    VoidKernel.Of2<Integer, LoopBody.Of1> loop = ForEach::line;
-    LoopBody.Of1 body = index -> values[index] *= 2;
-    prepare(Invocation.of(loop, 0, body));
   }
 }

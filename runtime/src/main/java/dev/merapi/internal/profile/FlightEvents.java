@@ -47,7 +47,7 @@ final class FlightEvents {
   static void commit(Span span) {
     Work event =
         switch (span.activity()) {
-          case TRANSLATE, LOAD -> new Translation();
+          case TRANSLATE, LOAD, LOAD_CACHED -> new Translation();
           case LAUNCH -> new Launch();
           case DISPATCH -> new Dispatch();
           case COPY_IN, COPY_OUT -> new Copy(span.bytes());

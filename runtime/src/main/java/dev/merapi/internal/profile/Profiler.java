@@ -22,11 +22,23 @@ public final class Profiler {
     static final List<Consumer<Span>> ALL = open(String.valueOf(SETTING));
   }
 
+  /** Where a kernel's program came from. */
+  public enum Origin {
+    PRECOMPILED,
+    CACHED,
+    TRANSLATED
+  }
+
   private Profiler() {}
 
-  /** Reports that a kernel's program was translated, or loaded if it was precompiled. */
-  public static void prepared(String kernel, boolean precompiled, long start) {
-    Activity activity = precompiled ? Activity.LOAD : Activity.TRANSLATE;
+  /** Reports that a kernel's program is ready. */
+  public static void prepared(String kernel, Origin origin, long start) {
+    Activity activity =
+        switch (origin) {
+          case PRECOMPILED -> Activity.LOAD;
+          case CACHED -> Activity.LOAD_CACHED;
+          case TRANSLATED -> Activity.TRANSLATE;
+        };
     report(new Span(activity, kernel, start, System.nanoTime(), 0, null));
   }
 

@@ -15,6 +15,7 @@ record Span(
   enum Activity {
     TRANSLATE("translate"),
     LOAD("load precompiled"),
+    LOAD_CACHED("load cached"),
     LAUNCH("launch"),
     DISPATCH("dispatch"),
     COPY_IN("copy in"),

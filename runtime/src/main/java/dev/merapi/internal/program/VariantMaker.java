@@ -2,28 +2,40 @@ package dev.merapi.internal.program;
 
 import dev.merapi.KernelCompileException;
 import dev.merapi.internal.Compilation;
+import dev.merapi.internal.cache.DiskCache;
 import dev.merapi.internal.classes.ClassResources;
 import dev.merapi.internal.profile.Profiler;
+import dev.merapi.internal.profile.Profiler.Origin;
 import dev.merapi.internal.reflect.ClassSpace;
+import dev.merapi.internal.reflect.Members;
+import dev.merapi.translator.StoredEmitter;
 import dev.merapi.translator.Translator;
 import dev.merapi.translator.diagnostics.TranslationException;
+import dev.merapi.translator.hardware.Feature;
 import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.input.AccessPath;
 import dev.merapi.translator.input.Assumption;
 import dev.merapi.translator.input.ClassSource;
 import dev.merapi.translator.input.KernelSource;
 import dev.merapi.translator.input.MethodName;
+import dev.merapi.translator.ir.Attributes;
 import dev.merapi.translator.ir.Interruption;
 import dev.merapi.translator.program.Precompiled;
 import dev.merapi.translator.program.Program;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.ConcurrentModificationException;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Gets the program for one launch: the precompiled one if it is right, and else a translation. */
+/**
+ * Gets the program for one launch: a precompiled or cached one if it is right, or a translation.
+ */
 final class VariantMaker {
+  /** How many programs of one kernel, for different classes of arguments, the cache holds. */
+  private static final int CACHED_PROGRAMS = 8;
+
   private final Invocation invocation;
   private final @Nullable Object[] operands;
   private final Target target;
@@ -47,18 +59,65 @@ final class VariantMaker {
   Variant make() {
     long start = System.nanoTime();
     Variant variant = invocation.fastMath() || invocation.unchecked() ? null : precompiled();
-    boolean precompiled = variant != null;
-    if (!precompiled) {
-      variant = guarded(translate());
+    if (variant != null) {
+      return report(variant, Origin.PRECOMPILED, start);
     }
-    if (Profiler.ON) {
-      Profiler.prepared(invocation.title(), precompiled, start);
+    DiskCache cache = DiskCache.standard();
+    String stem = cache.isOn() ? cacheName() : "";
+    String name = stem;
+    // A new program takes the first place that is empty or stale, or else the last.
+    for (int place = 0; place < CACHED_PROGRAMS; place++) {
+      name = stem.concat(Integer.toString(place));
+      Program program = parse(cache.read(name));
+      variant = program == null ? null : guarded(program);
+      if (program == null || (variant != null && !isFresh(program))) {
+        break;
+      } else if (variant != null) {
+        ProgramSaver.keep(variant.compiler(), cache, name, true);
+        return report(variant, Origin.CACHED, start);
+      }
     }
+    variant = guarded(translate());
     if (variant == null) {
       throw new ConcurrentModificationException(
           "Another thread replaced a kernel's arguments while it was being launched");
     }
+    if (cache.isOn()) {
+      ProgramSaver.keep(variant.compiler(), cache, name, false);
+    }
+    return report(variant, Origin.TRANSLATED, start);
+  }
+
+  private Variant report(Variant variant, Origin origin, long start) {
+    if (Profiler.ON) {
+      Profiler.prepared(invocation.title(), origin, start);
+    }
     return variant;
+  }
+
+  /** Names all that decides a program, except the classes whose hashes and assumptions it holds. */
+  private String cacheName() {
+    StringBuilder key = new StringBuilder(precompiledPath());
+    key.append(invocation.fastMath()).append(invocation.unchecked()).append(boundOperands());
+    // The JDK's classes are inlined too, but not hashed.
+    key.append(System.getProperty("java.vm.vendor")).append(Runtime.version());
+    for (Feature feature : Feature.values()) {
+      key.append(target.has(feature) ? '+' : '-');
+    }
+    Attributes.write(
+        List.of(target.groupSize(), target.sharedBytes(), target.pushBytes(), target.subgroups()),
+        key);
+    // Applications that share a class's name should not replace each other's programs.
+    Class<?> home = home(method.subject(operands));
+    space.include(home);
+    byte[] classFile = space.read(Members.internalName(home));
+    key.append(classFile == null ? 0 : ClassSource.hash(classFile));
+    long hash = ClassSource.hash(key.toString().getBytes(StandardCharsets.UTF_8));
+    return Long.toHexString(hash).concat(".program");
+  }
+
+  private int boundOperands() {
+    return operands.length - invocation.arguments().length;
   }
 
   /** Describes the translation that {@link #make} has just failed at. */
@@ -70,16 +129,26 @@ final class VariantMaker {
   }
 
   private @Nullable Variant precompiled() {
-    // A loop of forEach is stored with the lambda that it was made for.
-    KernelMethod subject = method.subject(operands);
-    Class<?> home = subject == method ? entryClass : subject.owner();
-    byte[] file = ClassResources.read(home, Precompiled.path(subject.in(home), entry));
-    Program program = file == null ? null : Precompiled.read(file);
+    Program program = parse(ClassResources.read(home(method.subject(operands)), precompiledPath()));
     if (program == null || !program.runsOn(target)) {
       return null;
     }
     Variant variant = guarded(program);
     return variant != null && isFresh(program) ? variant : null;
+  }
+
+  /** The class beside which a program is stored: for a loop of forEach, its lambda's. */
+  private Class<?> home(KernelMethod subject) {
+    return subject == method ? entryClass : subject.owner();
+  }
+
+  private String precompiledPath() {
+    KernelMethod subject = method.subject(operands);
+    return Precompiled.path(subject.in(home(subject)), entry);
+  }
+
+  private static @Nullable Program parse(byte @Nullable [] file) {
+    return file == null ? null : Precompiled.read(file, StoredEmitter.INSTANCE);
   }
 
   private boolean isFresh(Program program) {
@@ -96,12 +165,7 @@ final class VariantMaker {
     try {
       return Translator.translateOnDemand(
           new KernelSource(
-              entry,
-              space,
-              oracle,
-              invocation.fastMath(),
-              invocation.unchecked(),
-              operands.length - invocation.arguments().length),
+              entry, space, oracle, invocation.fastMath(), invocation.unchecked(), boundOperands()),
           target);
     } catch (TranslationException e) {
       throw new KernelCompileException(String.valueOf(e.getMessage()), e.getCause());

@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that is kept of a dispatch until its code is wanted.
@@ -23,7 +24,7 @@ import java.util.function.Supplier;
  * @param unchanging which arguments are arrays that nothing writes while the shader runs
  * @param isBounded whether only launches that {@link WorkBound} finds short use it
  */
-record ShaderSource(
+public record ShaderSource(
     Function body, Shader.Signature signature, BitSet unchanging, Target target, boolean isBounded)
     implements Supplier<ShaderCode> {
   /** The shader, which is emitted apart for each combination of any arguments named here. */
@@ -33,21 +34,33 @@ record ShaderSource(
     }
     BitSet fixed = (BitSet) constantArguments.clone();
     fixed.set(0, signature.sizeArguments());
-    return new Shader(
-        signature, this, new Specializations(fixed, arguments -> specialize(fixed, arguments)));
+    Specializations.Terms terms =
+        new Specializations.Terms(
+            fixed.stream().boxed().toList(),
+            unchanging.stream().boxed().toList(),
+            target,
+            isBounded);
+    return new Specializations(() -> body, signature, terms, ShaderSource::specialize).shader();
   }
 
-  private Shader specialize(BitSet fixed, long[] arguments) {
-    Map<Value, Value> constants = new HashMap<>();
-    for (int index = fixed.nextSetBit(0); index >= 0; index = fixed.nextSetBit(index + 1)) {
-      constants.put(body.parameters().get(index), Value.of((int) arguments[index]));
+  /** The {@link Specializations.Emitter}. */
+  public static ShaderCode specialize(
+      Function body,
+      Shader.Signature signature,
+      Specializations.Terms terms,
+      long @Nullable [] arguments) {
+    Function version = body;
+    if (arguments != null) {
+      Map<Value, Value> constants = new HashMap<>();
+      for (int index : terms.fixed()) {
+        constants.put(body.parameters().get(index), Value.of((int) arguments[index]));
+      }
+      version = Specialize.apply(body, constants);
     }
-    return new Shader(
-        signature,
-        () ->
-            new ShaderSource(
-                    Specialize.apply(body, constants), signature, unchanging, target, isBounded)
-                .get());
+    BitSet unchanging = new BitSet();
+    terms.unchanging().forEach(unchanging::set);
+    return new ShaderSource(version, signature, unchanging, terms.target(), terms.isBounded())
+        .get();
   }
 
   @Override

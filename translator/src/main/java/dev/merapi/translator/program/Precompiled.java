@@ -9,8 +9,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The files that the processor writes beside a user's classes, and the runtime reads. Each holds a
- * {@link ProgramFile}, after the fingerprint of the translator that made it.
+ * The files that the processor writes beside a user's classes, and the runtime in its cache. Each
+ * holds a {@link ProgramFile}, after the fingerprint of the translator that made it.
  */
 public final class Precompiled {
   /** The resource folder that holds them. */
@@ -45,13 +45,13 @@ public final class Precompiled {
   }
 
   /** Returns the program in a file, or null if it is damaged or another translator made it. */
-  public static @Nullable Program read(byte[] file) {
+  public static @Nullable Program read(byte[] file, Specializations.Emitter emitter) {
     if (file.length < Long.BYTES
         || ByteBuffer.wrap(file).getLong() != TranslatorBuild.FINGERPRINT) {
       return null;
     }
     try {
-      return ProgramFile.read(Arrays.copyOfRange(file, Long.BYTES, file.length));
+      return ProgramFile.read(Arrays.copyOfRange(file, Long.BYTES, file.length), emitter);
     } catch (IOException damaged) {
       return null;
     }

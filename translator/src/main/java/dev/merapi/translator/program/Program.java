@@ -29,7 +29,10 @@ public record Program(
    */
   public record Unbuilt(Target target, Target needs) {}
 
-  /** Whether some of its code is known only at launch, so it can be neither stored nor adopted. */
+  /**
+   * Whether some of its code is known only at launch, so only the device that it was made for can
+   * run it.
+   */
   public boolean isSpecialized() {
     for (Shader shader : shaders) {
       if (shader.isSpecialized()) {
@@ -53,5 +56,15 @@ public record Program(
       }
     }
     return true;
+  }
+
+  /** A number that grows whenever a launch adds a shader, or a version of one. */
+  public int growth() {
+    int count = 0;
+    for (Shader shader : shaders) {
+      Specializations specializations = shader.specializations;
+      count += specializations == null ? 1 : 1 + specializations.versions().size();
+    }
+    return count;
   }
 }

@@ -39,7 +39,7 @@ public final class Shader {
   }
 
   private final Signature signature;
-  private final @Nullable Specializations specializations;
+  final @Nullable Specializations specializations;
   private @Nullable Supplier<ShaderCode> emitter;
   private volatile @Nullable ShaderCode code;
 
@@ -47,7 +47,7 @@ public final class Shader {
     this(signature, emitter, null);
   }
 
-  public Shader(
+  Shader(
       Signature signature,
       Supplier<ShaderCode> emitter,
       @Nullable Specializations specializations) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import com.sun.management.ThreadMXBean;
+import dev.merapi.translator.StoredEmitter;
 import dev.merapi.translator.backend.spirv.Shaders;
 import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.input.AccessPath;
@@ -54,7 +55,7 @@ class ProgramFileTest {
 
   @Test
   void everythingComesBack() throws IOException {
-    Program read = ProgramFile.read(FILE);
+    Program read = ProgramFile.read(FILE, StoredEmitter.INSTANCE);
     assertThat(Printer.printWithPositions(read.plan()))
         .isEqualTo(Printer.printWithPositions(PROGRAM.plan()));
     assertThat(read.assumptions()).isEqualTo(PROGRAM.assumptions());
@@ -78,9 +79,9 @@ class ProgramFileTest {
     for (int i = 0; i < FILE.length; i++) {
       byte[] flipped = FILE.clone();
       flipped[i] ^= (byte) (1 << i % Byte.SIZE);
-      assertThatIOException().isThrownBy(() -> ProgramFile.read(flipped));
+      assertThatIOException().isThrownBy(() -> ProgramFile.read(flipped, StoredEmitter.INSTANCE));
       byte[] truncated = Arrays.copyOf(FILE, i);
-      assertThatIOException().isThrownBy(() -> ProgramFile.read(truncated));
+      assertThatIOException().isThrownBy(() -> ProgramFile.read(truncated, StoredEmitter.INSTANCE));
     }
   }
 
@@ -97,7 +98,7 @@ class ProgramFileTest {
       }
       long before = threads.getCurrentThreadAllocatedBytes();
       try {
-        ProgramFile.read(ProgramFile.seal(body));
+        ProgramFile.read(ProgramFile.seal(body), StoredEmitter.INSTANCE);
       } catch (IOException expected) {
         refused++;
       }
