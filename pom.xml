@@ -188,6 +188,7 @@
       <!-- Spotless, Error Prone and javac's warnings on all code; NullAway on the source. -->
       <id>lint</id>
       <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
         <error-prone>-Xplugin:ErrorProne -XepOpt:NullAway:AnnotatedPackages=dev.merapi -Xep:ReferenceEquality:OFF -Xep:EnumOrdinal:OFF -Xep:ArrayRecordComponent:OFF -Xep:ImmutableEnumChecker:OFF -Xep:OperatorPrecedence:OFF</error-prone>
       </properties>
       <build>
@@ -209,7 +210,6 @@
             <configuration>
               <compilerArgs>
                 <arg>-Xlint:all,-exports,-processing,-path</arg>
-                <arg>-Werror</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
               </compilerArgs>
