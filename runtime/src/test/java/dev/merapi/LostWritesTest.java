@@ -11,6 +11,7 @@ import dev.merapi.kernel.IntArray;
 import dev.merapi.kernel.Parallel;
 import dev.merapi.kernel.Reduce;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -213,6 +214,45 @@ class LostWritesTest {
     }
   }
 
+  /** Runs an action on another thread while the JVM device has an array as a plain one. */
+  private static void whileBorrowed(IntArray shared, Runnable action) {
+    Gpu.jvm()
+        .run(
+            Call.forEach(
+                1,
+                i -> {
+                  int[] borrowed = shared.asArray();
+                  borrowed[0]++;
+                  CompletableFuture.runAsync(action).join();
+                  borrowed[1]++;
+                }));
+  }
+
+  @ParameterizedTest
+  @MethodSource("devices")
+  void aLaunchWritesAnArrayThatTheJvmDeviceBorrowed(Device device) {
+    for (Device home : List.of(device, Gpu.jvm())) {
+      try (IntArray shared = home.ints(8)) {
+        IntArray in = shared.slice(2, 4);
+        IntArray out = shared.slice(4, 6);
+        Call<?> doubling = Call.forEach(2, i -> out.set(i, 2 * in.get(i)));
+        whileBorrowed(
+            shared,
+            () -> {
+              shared.set(2, 10);
+              Atomic.add(shared, 3, 20);
+              device.run(doubling);
+              shared.set(6, shared.get(4) + 1);
+              shared.set(2, 30);
+              CompletableFuture<?> queued = device.submit(doubling);
+              shared.slice(7, 8).copyFrom(new int[] {shared.get(4) + 1});
+              queued.join();
+            });
+        assertThat(shared.toArray()).containsExactly(1, 1, 30, 20, 60, 40, 21, 61);
+      }
+    }
+  }
+
   @Test
   void verifyingLeavesOtherElementsAlone() {
     int[] few = new int[2000];
@@ -246,8 +286,10 @@ class LostWritesTest {
       Call<?> evens = Call.forEach(2048, i -> shared.set(2 * i, shared.get(2 * i) + 1));
       IntUnaryOperator atBothEnds =
           next -> {
-            Atomic.exchange(shared, 1, next);
-            return Atomic.exchange(shared, 4095, next);
+            int found = shared.get(4095);
+            shared.set(1, next);
+            shared.set(4095, next);
+            return found;
           };
       beside(atBothEnds, () -> device.run(evens));
       assertThat(IntStream.range(0, 2048).map(i -> shared.get(2 * i)).distinct())

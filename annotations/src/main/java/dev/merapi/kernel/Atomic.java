@@ -1,12 +1,13 @@
 package dev.merapi.kernel;
 
+import dev.merapi.kernel.spi.AtomicElements;
+import dev.merapi.kernel.spi.ElementLocks;
 import java.lang.invoke.VarHandle;
-import java.util.Arrays;
 import java.util.function.UnaryOperator;
 
 /**
- * Indivisible operations on an element of a plain, device or shared array, in grid kernels and in
- * parallel loops alike. Each update returns the old value.
+ * Indivisible operations on an element of a plain, device or shared array, in kernels and on the
+ * host alike. Each update returns the old value.
  *
  * <p>They order no other access unless their name says so. To publish data to another group, write
  * it and then call {@link #releaseFence()} before the atomic that announces it; the reader calls
@@ -14,12 +15,6 @@ import java.util.function.UnaryOperator;
  * another without a bound, since a device need not run both at once.
  */
 public final class Atomic {
-  private static final Object[] LOCKS = new Object[64];
-
-  static {
-    Arrays.setAll(LOCKS, index -> new Object());
-  }
-
   private Atomic() {}
 
   /** Keeps later accesses after the atomic reads that came before. */
@@ -331,32 +326,32 @@ public final class Atomic {
 
   /** {@return an element} Later accesses stay after this one. */
   public static int getAcquire(int[] array, int index) {
-    return replace(array, index, old -> old).intValue();
+    return read(array, index).intValue();
   }
 
   /** {@return as {@link #getAcquire(int[], int)}} */
   public static int getAcquire(IntArray array, int index) {
-    return replace(array, index, old -> old).intValue();
+    return read(array, index).intValue();
   }
 
   /** {@return as {@link #getAcquire(int[], int)}} */
   public static long getAcquire(long[] array, int index) {
-    return replace(array, index, old -> old).longValue();
+    return read(array, index).longValue();
   }
 
   /** {@return as {@link #getAcquire(int[], int)}} */
   public static long getAcquire(LongArray array, int index) {
-    return replace(array, index, old -> old).longValue();
+    return read(array, index).longValue();
   }
 
   /** {@return as {@link #getAcquire(int[], int)}} */
   public static float getAcquire(float[] array, int index) {
-    return replace(array, index, old -> old).floatValue();
+    return read(array, index).floatValue();
   }
 
   /** {@return as {@link #getAcquire(int[], int)}} */
   public static float getAcquire(FloatArray array, int index) {
-    return replace(array, index, old -> old).floatValue();
+    return read(array, index).floatValue();
   }
 
   /** Replaces an element. Earlier accesses stay before this one. */
@@ -393,9 +388,22 @@ public final class Atomic {
     return replace(array, index, old -> op.apply(old, value));
   }
 
+  private static Number read(Object array, int index) {
+    if (array instanceof DeviceArray) {
+      Number value = Elements.get(array, index);
+      acquireFence();
+      return value;
+    }
+    synchronized (ElementLocks.of(index)) {
+      return Elements.get(array, index);
+    }
+  }
+
   private static Number replace(Object array, int index, UnaryOperator<Number> change) {
-    // Slices give one element many indices, so device arrays share one lock.
-    synchronized (LOCKS[array instanceof DeviceArray ? 0 : index & (LOCKS.length - 1)]) {
+    if (array instanceof AtomicElements elements) {
+      return elements.update(index, (plain, at) -> replace(plain, at, change));
+    }
+    synchronized (ElementLocks.of(index)) {
       Number old = Elements.get(array, index);
       Elements.set(array, index, change.apply(old));
       return old;

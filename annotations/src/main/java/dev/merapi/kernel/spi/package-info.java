@@ -1,6 +1,6 @@
 /**
- * What a device that runs grid kernels as ordinary Java must provide. Kernels and applications have
- * no use for it.
+ * What the runtime provides so that grid kernels and atomics run as ordinary Java. Kernels and
+ * applications have no use for it.
  */
 @NullMarked
 package dev.merapi.kernel.spi;

@@ -6,12 +6,11 @@ import dev.merapi.internal.device.Memory;
 import dev.merapi.internal.failure.Failure;
 import dev.merapi.internal.transfer.TransferPool;
 import dev.merapi.internal.transfer.Transfers;
+import dev.merapi.kernel.spi.AtomicElements;
 import dev.merapi.translator.interpreter.HeapArrays;
 import dev.merapi.translator.ir.type.Kind;
 import java.lang.ref.WeakReference;
-import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,13 +26,13 @@ public final class ArrayStorage {
   public final Kind kind;
   public final int length;
   final PageCache pages;
-  final List<BorrowedCopy<?>> loans = new CopyOnWriteArrayList<>();
+  final LentRanges loans = new LentRanges(this);
 
   private final WeakReference<ArrayStorage> weakSelf = new WeakReference<>(this);
+  private final WriterCount writers = new WriterCount(this);
   private @Nullable TransferPool device;
   private Allocator.@Nullable Lease lease;
   private int users;
-  private int writers;
   private volatile boolean isClosed;
   private volatile @Nullable QueuedUse lastQueued;
   private volatile @Nullable QueuedUse lastWriter;
@@ -81,42 +80,6 @@ public final class ArrayStorage {
     }
   }
 
-  /** The loan that holds an element, if there is one. */
-  @Nullable BorrowedCopy<?> loanAt(int index) {
-    for (BorrowedCopy<?> loan : loans) {
-      if (loan.covers(index)) {
-        return loan;
-      }
-    }
-    return null;
-  }
-
-  /**
-   * Runs a bulk copy of a range, some of which may be on loan. It leaves the rest of each loan
-   * alone, since kernels are storing to that.
-   */
-  void copyAroundLoans(boolean upward, int from, int to, Runnable copy) {
-    if (!upward) {
-      exchangeWithLoans(true, from, to);
-      copy.run();
-    } else if (loans.isEmpty()) {
-      copy.run();
-      exchangeWithLoans(false, from, to);
-    } else {
-      // A loan that ended between the two would be copied back over the new elements.
-      synchronized (this) {
-        copy.run();
-        exchangeWithLoans(false, from, to);
-      }
-    }
-  }
-
-  private void exchangeWithLoans(boolean upward, int from, int to) {
-    for (BorrowedCopy<?> loan : loans) {
-      loan.exchange(upward, from, to);
-    }
-  }
-
   void checkOpen() {
     if (isClosed) {
       throw new IllegalStateException("The device array is closed");
@@ -127,23 +90,45 @@ public final class ArrayStorage {
   Page page(int index) {
     awaitQueued();
     PageBudget.makeRoom();
+    return loadPage(index);
+  }
+
+  private synchronized Page loadPage(int index) {
+    checkOpen();
+    if (device != null && pages.find(index) == null) {
+      Transfers transfers = device.borrow();
+      try {
+        PageBudget.add(weakSelf, pages.load(index, memory(), transfers, !writers.isZero()));
+      } finally {
+        device.giveBack(transfers);
+      }
+    }
+    Page page = pages.findOrZero(index);
+    if (loans.isEmpty() && !hasQueuedCalls() && unreportedFailure() == null) {
+      pages.show();
+    }
+    return page;
+  }
+
+  private boolean hasQueuedCalls() {
+    QueuedUse call = lastQueued;
+    return call != null && !call.isSettled();
+  }
+
+  /** As {@link AtomicElements#update}. */
+  Number update(int index, AtomicElements.PlainUpdate update) {
+    awaitQueued();
+    PageBudget.makeRoom();
     synchronized (this) {
-      checkOpen();
-      if (device != null && pages.find(index) == null) {
-        Transfers transfers = device.borrow();
-        try {
-          PageBudget.add(weakSelf, pages.load(index, memory(), transfers, writers > 0));
-        } finally {
-          device.giveBack(transfers);
-        }
+      writers.awaitZero();
+      BorrowedCopy<?> loan = loans.at(index);
+      if (loan != null) {
+        return update.apply(loan.array, loan.slot(index));
       }
-      Page page = pages.findOrZero(index);
-      if (loans.isEmpty()
-          && (lastQueued == null || lastQueued.isSettled())
-          && unreportedFailure() == null) {
-        pages.show();
-      }
-      return page;
+      Page page = loadPage(index);
+      Number old = update.apply(page.data, index - page.start);
+      page.mark(index - page.start);
+      return old;
     }
   }
 
@@ -179,18 +164,26 @@ public final class ArrayStorage {
    * data} and an index.
    */
   void copy(boolean upward, Object data, int count, int index) {
-    TransferPool owner = acquireForCopy(upward, data, count, index);
+    copyRuns(upward, data, new int[] {0, count}, index);
+  }
+
+  /** As {@link #copy}, for the runs of the data whose starts and ends are given in turn. */
+  void copyRuns(boolean upward, Object data, int[] runs, int index) {
+    TransferPool owner = acquireForCopy(upward, data, runs, index);
     if (owner == null) {
       return;
     }
     try {
       Transfers transfers = owner.borrow();
       try {
-        long offset = (long) index * kind.bytes();
-        if (upward) {
-          transfers.upload(data, 0, count, kind, memory(), offset);
-        } else {
-          transfers.download(data, 0, count, kind, memory(), offset);
+        Memory memory = memory();
+        for (int i = 0; i < runs.length; i += 2) {
+          long offset = (long) (index + runs[i]) * kind.bytes();
+          if (upward) {
+            transfers.upload(data, runs[i], runs[i + 1] - runs[i], kind, memory, offset);
+          } else {
+            transfers.download(data, runs[i], runs[i + 1] - runs[i], kind, memory, offset);
+          }
         }
         transfers.finish();
       } finally {
@@ -203,19 +196,26 @@ public final class ArrayStorage {
 
   /** Acquires the array's device, or makes the copy at once and returns null if it has none. */
   private synchronized @Nullable TransferPool acquireForCopy(
-      boolean upward, Object data, int count, int index) {
+      boolean upward, Object data, int[] runs, int index) {
     checkOpen();
     if (device != null) {
       acquire(device);
       if (upward) {
-        addWriter();
+        writers.add();
       }
       return device;
     }
-    for (int done = 0; done < count; ) {
+    for (int i = 0; i < runs.length; i += 2) {
+      copyPages(upward, data, runs[i], runs[i + 1], index);
+    }
+    return null;
+  }
+
+  private void copyPages(boolean upward, Object data, int start, int end, int index) {
+    for (int done = start; done < end; ) {
       Page page = pages.findOrZero(index + done);
       int from = index + done - page.start;
-      int part = Math.min(count - done, page.length - from);
+      int part = Math.min(end - done, page.length - from);
       if (upward) {
         System.arraycopy(data, done, page.data, from, part);
       } else {
@@ -223,7 +223,6 @@ public final class ArrayStorage {
       }
       done += part;
     }
-    return null;
   }
 
   /** Whether the elements are in a device's memory, as they stay once they are. */
@@ -232,7 +231,12 @@ public final class ArrayStorage {
   }
 
   /** Brings the elements to a device, and keeps them there, even if closed, until released. */
-  public synchronized Memory acquire(TransferPool target) {
+  public synchronized Memory acquireForLaunch(TransferPool target) {
+    loans.publish(0, length);
+    return acquire(target);
+  }
+
+  private synchronized Memory acquire(TransferPool target) {
     checkOpen();
     if (device != target) {
       if (users > 0 && device != null && !device.context.device.isClosed()) {
@@ -250,16 +254,32 @@ public final class ArrayStorage {
     return memory();
   }
 
-  /** Declares that one who acquired the array may write to it. */
+  /** Declares that a launch which acquired the array may write to it. */
   public synchronized void addWriter() {
+    // The queue cannot wait here for the end of the earlier calls in its own batch.
+    if (!hasQueuedCalls()) {
+      writers.giveWay();
+    }
+    loans.publish(0, isClosed ? 0 : length);
     dropPages();
-    writers++;
+    writers.add();
   }
 
-  public synchronized void release(boolean wasWriter) {
+  /** Ends {@link #acquireForLaunch}. */
+  public synchronized void releaseAfterLaunch(boolean wasWriter) {
+    try {
+      if (wasWriter && !isClosed && device != null && !device.context.device.isClosed()) {
+        loans.refresh(0, length);
+      }
+    } finally {
+      release(wasWriter);
+    }
+  }
+
+  private synchronized void release(boolean wasWriter) {
     try {
       if (wasWriter) {
-        writers--;
+        writers.remove();
         evictPages();
       }
     } finally {

@@ -34,7 +34,7 @@ public final class BorrowedCopies {
       throw new IllegalStateException(
           "asArray() works only inside a launch; toArray() makes a copy for the host");
     }
-    BorrowedCopy<?> known = view.storage.loanAt(view.offset);
+    BorrowedCopy<?> known = view.storage.loans.at(view.offset);
     if (known != null && known.isOf(view) && loans.taken.contains(known)) {
       return (A) known.array;
     }
@@ -47,7 +47,7 @@ public final class BorrowedCopies {
     }
     view.storage.awaitQueued();
     synchronized (view.storage) {
-      BorrowedCopy<?> loan = BorrowedCopy.of(view);
+      BorrowedCopy<?> loan = view.storage.loans.lend(view);
       if (taken.add(loan)) {
         loan.addBorrower();
       }

@@ -1,18 +1,25 @@
 package dev.merapi.internal.arrays;
 
-import dev.merapi.GpuException;
 import dev.merapi.translator.interpreter.HeapArrays;
+import java.lang.invoke.VarHandle;
+import java.util.stream.IntStream;
 
-/** A range of a device array whose elements are, for now, those of a plain array. */
+/**
+ * A range of a device array whose elements are, for now, those of a plain array. Other devices may
+ * be writing to the storage meanwhile, so only changed elements move between the two.
+ */
 final class BorrowedCopy<A> {
   final A array;
+
+  /** What each element held when the array and the storage last agreed on it. */
+  private final A agreed;
 
   private final View<A> view;
   private final int length;
   private final ThreadLocal<Page> window;
   private int borrowers;
 
-  private BorrowedCopy(View<A> view) {
+  BorrowedCopy(View<A> view) {
     this.view = view;
     this.length = view.length();
     this.array = view.newArray();
@@ -24,24 +31,11 @@ final class BorrowedCopy<A> {
               page.retire();
               return page;
             });
-    view.copyElements(false, array);
-  }
-
-  /** The loan of a view's range, made if there is none. The caller holds the storage's lock. */
-  static BorrowedCopy<?> of(View<?> view) {
-    for (BorrowedCopy<?> other : view.storage.loans) {
-      if (other.isOf(view)) {
-        return other;
-      } else if (other.covers(view.offset)
-          || (view.offset < other.view.offset && other.view.offset < view.offset + view.length())) {
-        throw new GpuException(
-            "The JVM device cannot show overlapping slices as plain arrays: use get and set");
-      }
-    }
-    BorrowedCopy<?> loan = new BorrowedCopy<>(view);
-    view.storage.loans.add(loan);
-    view.storage.pages.hide();
-    return loan;
+    this.agreed = view.newArray();
+    // Either the copy sees a store to a page, or the thread that made it sees that there is a loan.
+    VarHandle.fullFence();
+    view.copyElements(false, agreed);
+    System.arraycopy(agreed, 0, array, 0, length);
   }
 
   void addBorrower() {
@@ -52,13 +46,23 @@ final class BorrowedCopy<A> {
     synchronized (view.storage) {
       if (--borrowers == 0) {
         view.storage.loans.remove(this);
-        view.copyElements(true, array);
+        VarHandle.fullFence();
+        publish(view.offset, view.offset + length);
       }
     }
   }
 
   boolean isOf(View<?> other) {
     return other.offset == view.offset && other.length() == length;
+  }
+
+  boolean overlaps(View<?> other) {
+    return other.offset < view.offset + length && view.offset < other.offset + other.length();
+  }
+
+  /** Where an element of the storage is in the array. */
+  int slot(int index) {
+    return index - view.offset;
   }
 
   boolean covers(int index) {
@@ -68,27 +72,59 @@ final class BorrowedCopy<A> {
   /** A page of this thread's own that shows one element. */
   Page show(int index) {
     Page page = window.get();
-    System.arraycopy(array, index - view.offset, page.data, index & Page.MASK, 1);
+    System.arraycopy(array, slot(index), page.data, index & Page.MASK, 1);
     return page;
   }
 
   /** Takes the element that was stored to a page from {@link #show}. */
   void take(Page page, int index) {
-    System.arraycopy(page.data, index & Page.MASK, array, index - view.offset, 1);
+    System.arraycopy(page.data, index & Page.MASK, array, slot(index), 1);
   }
 
-  /** Copies the loan's part of a range of the storage to the storage, or from it. */
-  void exchange(boolean upward, int from, int to) {
-    int start = Math.max(from, view.offset);
-    int count = Math.min(to, view.offset + length) - start;
-    if (count > 0) {
-      Object part = HeapArrays.allocate(view.storage.kind, count);
-      if (upward) {
-        System.arraycopy(array, start - view.offset, part, 0, count);
+  /** As {@link LentRanges#publish}. */
+  void publish(int from, int to) {
+    int end = Math.min(slot(to), length);
+    for (int start = Math.max(slot(from), 0); start < end; ) {
+      int stop = start + Math.min(end - start, View.CONVERSION_STEP);
+      int[] runs = agreeOnChanges(start, stop);
+      if (runs.length > 0) {
+        view.storage.copyRuns(true, agreed, runs, view.offset);
       }
-      view.storage.copy(upward, part, count, start);
-      if (!upward) {
-        System.arraycopy(part, 0, array, start - view.offset, count);
+      start = stop;
+    }
+  }
+
+  /** Returns the start and the end of each run of elements that the array has changed. */
+  private int[] agreeOnChanges(int from, int to) {
+    IntStream.Builder bounds = IntStream.builder();
+    boolean isInRun = false;
+    for (int i = from; i < to; i++) {
+      long bits = HeapArrays.load(array, i);
+      boolean isChanged = bits != HeapArrays.load(agreed, i);
+      if (isChanged) {
+        HeapArrays.store(agreed, i, bits);
+      }
+      if (isChanged != isInRun) {
+        bounds.add(i);
+        isInRun = isChanged;
+      }
+    }
+    return (isInRun ? bounds.add(to) : bounds).build().toArray();
+  }
+
+  /** As {@link LentRanges#refresh}. */
+  void refresh(int from, int to) {
+    int start = Math.max(slot(from), 0);
+    int end = Math.min(slot(to), length);
+    if (start < end) {
+      Object stored = HeapArrays.allocate(view.storage.kind, end - start);
+      view.storage.copy(false, stored, end - start, view.offset + start);
+      for (int i = start; i < end; i++) {
+        long bits = HeapArrays.load(stored, i - start);
+        if (bits != HeapArrays.load(agreed, i)) {
+          HeapArrays.store(agreed, i, bits);
+          HeapArrays.store(array, i, bits);
+        }
       }
     }
   }

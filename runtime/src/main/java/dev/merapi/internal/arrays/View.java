@@ -3,6 +3,7 @@ package dev.merapi.internal.arrays;
 import dev.merapi.internal.copy.BufferData;
 import dev.merapi.internal.copy.Buffers;
 import dev.merapi.kernel.DeviceArray;
+import dev.merapi.kernel.spi.AtomicElements;
 import dev.merapi.translator.interpreter.HeapArrays;
 import dev.merapi.translator.ir.attribute.Fault;
 import java.lang.invoke.VarHandle;
@@ -16,7 +17,7 @@ import java.util.Objects;
  *
  * @param <A> the plain array type that holds the same elements
  */
-public abstract class View<A> implements DeviceArray<A> {
+public abstract class View<A> implements DeviceArray<A>, AtomicElements {
   /** How many elements at a time go through the heap when they must be converted. */
   static final int CONVERSION_STEP = 1 << 18;
 
@@ -73,16 +74,21 @@ public abstract class View<A> implements DeviceArray<A> {
   }
 
   private Page missingPage(int index) {
-    if (index >= length() || index < 0) {
-      throw new ArrayIndexOutOfBoundsException(Fault.INDEX.format(index, length));
-    }
-    BorrowedCopy<?> loan = storage.loanAt(offset + index);
+    checkIndex(index);
+    storage.awaitQueued();
+    BorrowedCopy<?> loan = storage.loans.at(offset + index);
     if (loan != null) {
       return loan.show(offset + index);
     }
     Page page = storage.page(offset + index);
     // A loan may have begun while this thread waited for the page.
-    return storage.loanAt(offset + index) == null ? page : missingPage(index);
+    return storage.loans.at(offset + index) == null ? page : missingPage(index);
+  }
+
+  private void checkIndex(int index) {
+    if (index >= length() || index < 0) {
+      throw new ArrayIndexOutOfBoundsException(Fault.INDEX.format(index, length));
+    }
   }
 
   /** Where an element is in its page. */
@@ -93,9 +99,11 @@ public abstract class View<A> implements DeviceArray<A> {
   /** Completes a store to a page, or returns false if it must be repeated. */
   final boolean commit(Page page, int index) {
     if (page.mark(slot(index))) {
+      // A loan that began meanwhile may have been copied without this store.
+      storage.loans.refresh(offset + index, offset + index + 1);
       return true;
     }
-    BorrowedCopy<?> loan = storage.loanAt(offset + index);
+    BorrowedCopy<?> loan = storage.loans.at(offset + index);
     if (loan != null) {
       loan.take(page, offset + index);
       // A loan that ended meanwhile may have been copied back without this store.
@@ -104,6 +112,12 @@ public abstract class View<A> implements DeviceArray<A> {
     }
     storage.awaitRetirement(page);
     return false;
+  }
+
+  @Override
+  public final Number update(int index, PlainUpdate update) {
+    checkIndex(index);
+    return storage.update(offset + index, update);
   }
 
   @Override
@@ -146,8 +160,16 @@ public abstract class View<A> implements DeviceArray<A> {
       throw new IllegalArgumentException(
           "The array has " + Array.getLength(array) + " elements, and the device array " + length);
     }
+    copyInBulk(upward, () -> copyElements(upward, array));
+  }
+
+  private void copyInBulk(boolean upward, Runnable copy) {
     storage.awaitQueued();
-    storage.copyAroundLoans(upward, offset, offset + length, () -> copyElements(upward, array));
+    storage.loans.publish(offset, offset + length);
+    copy.run();
+    if (upward) {
+      storage.loans.refresh(offset, offset + length);
+    }
   }
 
   /** Copies all elements from or to an array of the right length. */
@@ -161,8 +183,7 @@ public abstract class View<A> implements DeviceArray<A> {
       throw new ReadOnlyBufferException();
     }
     Buffers.checkAccess(typed, storage.kind);
-    storage.awaitQueued();
-    storage.copyAroundLoans(upward, offset, offset + length, () -> copyView(upward, typed));
+    copyInBulk(upward, () -> copyView(upward, typed));
     Buffers.skip(buffer, storage.kind, length);
   }
 

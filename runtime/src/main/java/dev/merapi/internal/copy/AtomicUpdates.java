@@ -1,14 +1,13 @@
 package dev.merapi.internal.copy;
 
 import dev.merapi.GpuException;
-import dev.merapi.kernel.Atomic;
+import dev.merapi.kernel.spi.ElementLocks;
 import dev.merapi.translator.interpreter.HeapArrays;
 import dev.merapi.translator.ir.Arithmetic;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.attribute.AtomicOperation;
 import dev.merapi.translator.ir.type.Type;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 
 /**
  * Copies back a range that a kernel updated atomically, as other threads may have done meanwhile.
@@ -18,15 +17,6 @@ import java.util.Arrays;
  * @param operation as {@link dev.merapi.translator.program.Argument#atomics} gives it
  */
 record AtomicUpdates(Baseline baseline, AtomicOperation operation) implements SelfCopyingData {
-  private static final int STRIPE_LENGTH = 1 << 13;
-
-  /** Keep two launches from copying back to one stripe of elements at once. */
-  private static final Object[] LOCKS = new Object[64];
-
-  static {
-    Arrays.setAll(LOCKS, index -> new Object());
-  }
-
   @Override
   public void toNative(int from, int count, long address) {
     baseline.toNative(from, count, address);
@@ -36,10 +26,10 @@ record AtomicUpdates(Baseline baseline, AtomicOperation operation) implements Se
   public void fromNative(int from, int count, long address) {
     for (int done = 0; done < count; ) {
       int first = from + done;
-      int part = Math.min(count - done, STRIPE_LENGTH - first % STRIPE_LENGTH);
-      synchronized (LOCKS[first / STRIPE_LENGTH % LOCKS.length]) {
-        store(first, part, address + (long) done * baseline.kind().bytes());
-      }
+      int part =
+          Math.min(count - done, ElementLocks.BLOCK_LENGTH - first % ElementLocks.BLOCK_LENGTH);
+      long source = address + (long) done * baseline.kind().bytes();
+      ElementLocks.holding(first, part, () -> store(first, part, source));
       done += part;
     }
   }
@@ -57,20 +47,11 @@ record AtomicUpdates(Baseline baseline, AtomicOperation operation) implements Se
       long before = ChangedElements.load(olds, oldAt + i * size, size);
       long after = ChangedElements.load(news, newAt + i * size, size);
       if (after != before) {
-        if (HeapArrays.load(array, from + i) == before) {
-          HeapArrays.store(array, from + i, after);
-        } else {
-          merge(from + i, before, after);
-        }
+        long current = HeapArrays.load(array, from + i);
+        HeapArrays.store(
+            array, from + i, current == before ? after : combine(from + i, current, before, after));
       }
     }
-  }
-
-  private void merge(int index, long before, long after) {
-    long current;
-    do {
-      current = HeapArrays.load(baseline.array(), index);
-    } while (!replace(index, current, combine(index, current, before, after)));
   }
 
   private long combine(int index, long current, long before, long after) {
@@ -94,23 +75,5 @@ record AtomicUpdates(Baseline baseline, AtomicOperation operation) implements Se
   private long apply(Opcode opcode, long a, long b) {
     Type type = Type.of(baseline.kind(), 0);
     return Arithmetic.evaluate(opcode, null, type, type, a, b, 0);
-  }
-
-  private boolean replace(int index, long expected, long value) {
-    Object array = baseline.array();
-    if (array instanceof int[] ints) {
-      return Atomic.compareAndExchange(ints, index, (int) expected, (int) value) == (int) expected;
-    } else if (array instanceof long[] longs) {
-      return Atomic.compareAndExchange(longs, index, expected, value) == expected;
-    } else if (array instanceof float[] floats) {
-      float old = Float.intBitsToFloat((int) expected);
-      float found =
-          Atomic.compareAndExchange(floats, index, old, Float.intBitsToFloat((int) value));
-      return Float.compare(found, old) == 0;
-    }
-    double old = Double.longBitsToDouble(expected);
-    double found =
-        Atomic.compareAndExchange((double[]) array, index, old, Double.longBitsToDouble(value));
-    return Double.compare(found, old) == 0;
   }
 }

@@ -11,7 +11,7 @@ public final class DeviceResident extends Resident {
   DeviceResident(ArrayStorage storage, TransferPool device) {
     super(storage.kind, storage.length);
     this.storage = storage;
-    memory = storage.acquire(device);
+    memory = storage.acquireForLaunch(device);
   }
 
   @Override
@@ -37,6 +37,6 @@ public final class DeviceResident extends Resident {
 
   @Override
   void release() {
-    storage.release(isWriter);
+    storage.releaseAfterLaunch(isWriter);
   }
 }

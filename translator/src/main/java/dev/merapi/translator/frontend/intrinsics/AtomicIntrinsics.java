@@ -55,7 +55,7 @@ final class AtomicIntrinsics {
         call.argument(0),
         array -> {
           machine.checkIndex(index, machine.elements.lengthOf(array));
-          if (machine.deviceDepth > 0 && array instanceof Array memory && !memory.local()) {
+          if (array instanceof Array memory && mayRace(machine, memory, operation)) {
             List<Value> operands = new ArrayList<>(List.of(memory.value(), index));
             operands.addAll(values);
             return new Primitive(
@@ -64,7 +64,6 @@ final class AtomicIntrinsics {
                         Opcode.ATOMIC, operation, operands, List.of(memory.value().type().loaded()))
                     .get(0));
           }
-          // Serial code and an invocation's own arrays have nobody to race with.
           JavaValue old = machine.elements.loadUnchecked(array, index);
           if (operation != AtomicOperation.LOAD) {
             machine.elements.storeUnchecked(
@@ -74,6 +73,14 @@ final class AtomicIntrinsics {
           }
           return old;
         });
+  }
+
+  /** Serial code races too, with other threads, when it updates an array that it did not make. */
+  private static boolean mayRace(BytecodeMachine machine, Array array, AtomicOperation operation) {
+    return !array.local()
+        && (machine.deviceDepth > 0
+            || (operation != AtomicOperation.LOAD
+                && array.value().definedBy(Opcode.NEW_ARRAY) == null));
   }
 
   private static Value updated(

@@ -120,6 +120,10 @@ public final class SerialCode extends Rewriter {
   }
 
   private boolean isMovable(Instruction instruction) {
+    if (instruction.opcode() == Opcode.ATOMIC) {
+      // The host has none, so a device that lacks doubles must say so.
+      return true;
+    }
     EffectSummary summary = summaries.of(instruction);
     if (instruction.opcode().isTerminator() || summary.hasParallelWork() || summary.escapes()) {
       return false;
@@ -178,7 +182,7 @@ public final class SerialCode extends Rewriter {
       visit(run.subList(0, end));
     } else if (!dispatch(run.subList(0, end))) {
       for (Instruction instruction : run.subList(0, end)) {
-        if (!summaries.of(instruction).hasLoop()
+        if (!(summaries.of(instruction).hasLoop() || instruction.opcode() == Opcode.ATOMIC)
             || !wantsDevice(instruction)
             || !dispatch(List.of(instruction))) {
           visit(List.of(instruction));
