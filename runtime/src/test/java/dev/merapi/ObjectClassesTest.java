@@ -320,6 +320,37 @@ class ObjectClassesTest {
     }
   }
 
+  static int repeats(IntArray whole, int rounds) {
+    IntArray[] kept = {whole, whole};
+    int seen = whole.slice(0, 2) == whole.slice(0, 2) ? 1 : 0;
+    for (int round = 0; round < rounds; round++) {
+      IntArray last = kept[0];
+      for (int trip = 0; trip < rounds; trip++) {
+        IntArray view = whole.slice(0, 2);
+        kept[1] = trip == round ? view : kept[1];
+        seen = 7 * seen + (view == last ? 1 : 0) + (view == kept[1] ? 2 : 0);
+        last = view;
+      }
+      seen = 7 * seen + (last == kept[0] ? 1 : 0) + (last == kept[1] ? 2 : 0);
+      kept[0] = last;
+    }
+    return seen;
+  }
+
+  static void repeatsEverywhere(IntArray whole, int[] out) {
+    int onHost = repeats(whole, out.length);
+    for (@Parallel int i = 0; i < out.length; i++) {
+      out[i] = onHost + 31 * repeats(whole, i);
+    }
+  }
+
+  @Test
+  void eachIterationMakesAViewOfItsOwn() {
+    try (IntArray whole = Gpu.ints(4)) {
+      Oracle.check(Call.of(ObjectClassesTest::repeatsEverywhere, whole, new int[5]));
+    }
+  }
+
   @Test
   void emptyRowsAreDistinctObjects() {
     int[][][] tables = new int[4][2][0];

@@ -60,7 +60,9 @@ final class LoopBuilder {
           machine.control.region(
               parameters,
               header.instantiate(parameters),
-              () -> body.build(breaks, continues),
+              () ->
+                  machine.references.identities.inIteration(
+                      parameters, () -> body.build(breaks, continues)),
               continues);
       List<State> arrivals = new ArrayList<>(continues.states);
       arrivals.add(0, entry);

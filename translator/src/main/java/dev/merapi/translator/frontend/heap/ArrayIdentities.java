@@ -1,7 +1,10 @@
 package dev.merapi.translator.frontend.heap;
 
 import dev.merapi.translator.frontend.classfile.Descriptors;
+import dev.merapi.translator.frontend.state.JavaValue;
 import dev.merapi.translator.frontend.state.JavaValue.Array;
+import dev.merapi.translator.frontend.state.JavaValue.Choice;
+import dev.merapi.translator.frontend.state.JavaValue.Composite;
 import dev.merapi.translator.frontend.state.JavaValue.HostObject;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Opcode;
@@ -9,16 +12,23 @@ import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.type.Type;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Java's {@code ==} on arrays. To a device an array is an address and a length, which two views of
  * one range share, and two empty arrays too. In a kernel that compares them, each array therefore
- * carries a number: the host's for one that the launch passes, and a negative one for each place
- * that makes arrays. An array of arrays also carries a table of numbers for each level of its rows.
+ * carries a long: the host's number for one that the launch passes, and a negative one for one that
+ * the kernel makes. An array of arrays also carries a table of numbers for each level of its rows.
  */
 public final class ArrayIdentities {
+  /** More than the places in a kernel that make arrays. */
+  private static final long PLACES = 1 << 24;
+
   private final HeapMachine machine;
-  private int lastMade;
+  private int places;
+
+  /** A multiple of {@link #PLACES}, to which a new array adds the number of its place. */
+  private Value generation = Value.of(-PLACES);
 
   ArrayIdentities(HeapMachine machine) {
     this.machine = machine;
@@ -31,7 +41,7 @@ public final class ArrayIdentities {
     }
     List<Value> identities = new ArrayList<>();
     for (int depth = 0; depth < array.value().type().rank(); depth++) {
-      identities.add(machine.host.identities(place, depth));
+      identities.add(widened(machine.host.identities(place, depth)));
     }
     return array.identifiedBy(identities);
   }
@@ -39,8 +49,46 @@ public final class ArrayIdentities {
   /** An array or a view that the kernel has just made. */
   public Array made(Array array) {
     return machine.findings.comparesArrays && !array.local()
-        ? array.identifiedBy(List.of(Value.of(--lastMade)))
+        ? array.identifiedBy(List.of(machine.builder.add(generation, places++)))
         : array;
+  }
+
+  /**
+   * Builds a loop's body, in which new arrays are numbered below all that earlier iterations left.
+   *
+   * @param carried the loop's parameters
+   */
+  public void inIteration(List<Value> carried, Runnable body) {
+    Value outer = generation;
+    if (machine.findings.comparesArrays) {
+      for (int root = 0; root < machine.state.roots(); root++) {
+        goBelow(machine.state.root(root), carried);
+      }
+      machine.state.heap.values().forEach(parts -> parts.forEach(part -> goBelow(part, carried)));
+    }
+    try {
+      body.run();
+    } finally {
+      generation = outer;
+    }
+  }
+
+  private void goBelow(@Nullable JavaValue value, List<Value> carried) {
+    Builder builder = machine.builder;
+    if (value instanceof Choice choice) {
+      choice.options().forEach(option -> goBelow(option, carried));
+    } else if (value instanceof Array array) {
+      if (!array.identities().isEmpty() && carried.contains(array.identities().get(0))) {
+        Value own = builder.and(array.identities().get(0), Value.of(-PLACES));
+        generation = builder.min(generation, builder.add(own, -PLACES));
+      }
+    } else if (value instanceof Composite composite) {
+      composite.parts().forEach(part -> goBelow(part, carried));
+    }
+  }
+
+  private Value widened(Value number) {
+    return number.type().isArray() ? number : machine.builder.convert(number, Type.I64);
   }
 
   /** The row at an index of a table. */
@@ -48,7 +96,7 @@ public final class ArrayIdentities {
     List<Value> identities = new ArrayList<>();
     for (int depth = 1; depth < table.identities().size(); depth++) {
       Opcode read = depth == 1 ? Opcode.LOAD : Opcode.ROW;
-      identities.add(machine.builder.emit(read, table.identities().get(depth), index));
+      identities.add(widened(machine.builder.emit(read, table.identities().get(depth), index)));
     }
     return row.identifiedBy(identities);
   }
@@ -70,10 +118,7 @@ public final class ArrayIdentities {
     if (a.identities().isEmpty() || b.identities().isEmpty()) {
       return sameRange;
     }
-    Value identity = a.identities().get(0);
-    return builder.and(
-        builder.eq(identity, b.identities().get(0)),
-        builder.or(builder.le(Value.of(0), identity), sameRange));
+    return builder.eq(a.identities().get(0), b.identities().get(0));
   }
 
   /** Whether serial code holds a whole plain array, as when it swaps two. */
