@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes each update of a {@code @Reduce} array in a parallel loop an ATOMIC with an unused result,
@@ -29,6 +30,7 @@ public final class ArrayReductions extends Rewriter {
   private final Map<Instruction, ArrayUpdates.Update> updates = new HashMap<>();
   private final Map<Value, Value> decided = new HashMap<>();
   private boolean onDevice;
+  private @Nullable ArrayExtremes extremes;
 
   private ArrayReductions(Function function) {
     aliases = new Aliases(function);
@@ -45,6 +47,9 @@ public final class ArrayReductions extends Rewriter {
   @Override
   protected void rewrite(Instruction instruction) {
     ArrayUpdates.Update update = updates.get(instruction);
+    if (extremes != null) {
+      extremes.watch(instruction);
+    }
     if (instruction.opcode() == Opcode.REDUCED) {
       bind(instruction.result(), map(instruction.operand(0)));
     } else if (update != null && instruction.opcode() == Opcode.STORE) {
@@ -56,14 +61,13 @@ public final class ArrayReductions extends Rewriter {
       bind(old, Accumulator.identity(update.operator(), old.type(), element));
     } else if (instruction.results().size() == 1 && decided.containsKey(instruction.result())) {
       bind(instruction.result(), decided.get(instruction.result()));
-    } else if (!onDevice && instruction.isParallel()) {
-      Value inOrder =
-          instruction.opcode() == Opcode.PARALLEL
-              ? plan(new ParallelNest(instruction, expander))
-              : Value.FALSE;
+    } else if (!onDevice && instruction.opcode() == Opcode.PARALLEL) {
+      extremes = plan(new ParallelNest(instruction, expander));
       bind(
           instruction.results(),
-          builder.ifElse(inOrder, () -> inOrder(instruction), () -> atomically(instruction)));
+          extremes.emit(() -> atomically(instruction), () -> inOrder(instruction)));
+    } else if (!onDevice && instruction.isParallel()) {
+      atomically(instruction);
     } else {
       copy(instruction);
     }
@@ -83,8 +87,8 @@ public final class ArrayReductions extends Rewriter {
     return serial.batches(nest.body(), map(nest.operand(0)), map(nest.operandsFrom(1)));
   }
 
-  /** Builds the checks for a nest, and whether it must run in order after all. */
-  private Value plan(ParallelNest nest) {
+  /** Builds the checks for a nest, and notes which of its updates become atomic. */
+  private ArrayExtremes plan(ParallelNest nest) {
     Map<Value, ArrayUpdates> reduced = new LinkedHashMap<>();
     for (List<NestAccess> accesses : nest.byArray().values()) {
       Instruction marker = null;
@@ -97,7 +101,7 @@ public final class ArrayReductions extends Rewriter {
       }
     }
     ReducedOverlaps.refuse(builder, this, nest, aliases, reduced);
-    return new ArrayExtremes(nest, reduced.values()).needOrder(builder, this);
+    return new ArrayExtremes(builder, this, nest, reduced);
   }
 
   /** Gives whether the array is to be updated atomically. */

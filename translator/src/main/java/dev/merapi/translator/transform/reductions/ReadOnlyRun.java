@@ -121,6 +121,11 @@ final class ReadOnlyRun {
     return loops;
   }
 
+  /** Whether the loop has no other effect than some stores, and so can be undone and run again. */
+  boolean writesOnly(Set<Instruction> stores) {
+    return possible && stores.containsAll(dropped);
+  }
+
   /** Builds a host condition under which the run is right after the loop. */
   Value isRightAfter(Builder host) {
     return isRight(host, true);

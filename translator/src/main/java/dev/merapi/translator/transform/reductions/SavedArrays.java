@@ -1,0 +1,68 @@
+package dev.merapi.translator.transform.reductions;
+
+import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Label;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.attribute.Allocation;
+import dev.merapi.translator.ir.attribute.LoopMark;
+import dev.merapi.translator.ir.type.Type;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** Copies that the plan makes of some flat arrays, so that it can undo a loop's updates. */
+final class SavedArrays {
+  /** Builds code for one element of an array, given its saved value. */
+  interface ElementCode {
+    void build(Value array, Value index, Value saved);
+  }
+
+  private final Builder builder;
+  private final Map<Value, Value> copies = new LinkedHashMap<>();
+
+  /** Builds the copies, which are empty unless a condition holds. */
+  SavedArrays(Builder builder, Collection<Value> arrays, Value wanted) {
+    this.builder = builder;
+    for (Value array : arrays) {
+      Value length =
+          builder.select(wanted, builder.max(builder.length(array), Value.of(0)), Value.of(0));
+      copies.put(array, builder.emit(Opcode.NEW_ARRAY, Allocation.SCRATCH, array.type(), length));
+    }
+    copies.forEach(
+        (array, copy) ->
+            forEachIndex(copy, index -> builder.store(copy, index, builder.load(array, index))));
+  }
+
+  /** Builds a parallel loop over each array. */
+  void forEach(ElementCode code) {
+    copies.forEach(
+        (array, copy) ->
+            forEachIndex(copy, index -> code.build(array, index, builder.load(copy, index))));
+  }
+
+  /** Stores back only what has changed, since other threads may own the other elements. */
+  void restore() {
+    forEach(
+        (array, index, saved) -> {
+          Value same =
+              builder.eq(
+                  SpecialValues.bits(builder, builder.load(array, index)),
+                  SpecialValues.bits(builder, saved));
+          builder.when(builder.not(same), () -> builder.store(array, index, saved));
+        });
+  }
+
+  private void forEachIndex(Value array, Consumer<Value> body) {
+    List<Value> count = List.of(builder.convert(builder.length(array), Type.I64));
+    Value index = Value.parameter(Type.I32);
+    Label label = new Label();
+    builder.begin(List.of(index));
+    body.accept(index);
+    builder.exit(Opcode.CONTINUE, label, List.of());
+    builder.construct(
+        Opcode.PARALLEL, LoopMark.PARALLEL, label, count, List.of(), List.of(builder.end()));
+  }
+}
