@@ -81,7 +81,8 @@ final class SoftwareInstructions {
   }
 
   static int divide(int a, int b) {
-    return (int) divide((long) a, (long) b);
+    int size = divideUnsigned(Math.abs(a), Math.abs(b));
+    return (a ^ b) < 0 ? -size : size;
   }
 
   static long divide(long a, long b) {
@@ -89,8 +90,13 @@ final class SoftwareInstructions {
     return (a ^ b) < 0 ? -size : size;
   }
 
+  /** As for longs, in less code, which every module that divides ints carries. */
   static int divideUnsigned(int a, int b) {
-    return (int) divideUnsigned(a & LOW_WORD, b & LOW_WORD);
+    int inverse = refine(b, refine(b, refine(b, refine(b, refine(b, 1 << leadingZeros(b))))));
+    long dividend = a & LOW_WORD;
+    long divisor = b & LOW_WORD;
+    long estimate = high(dividend * (inverse & LOW_WORD));
+    return (int) correct(dividend, divisor, correct(dividend, divisor, estimate));
   }
 
   /** Newton's steps approach 2^64 / b from below, and leave a quotient at most two too small. */
@@ -98,6 +104,10 @@ final class SoftwareInstructions {
     long inverse = refine(b, refine(b, refine(b, 1L << leadingZeros(b))));
     inverse = refine(b, refine(b, refine(b, inverse)));
     return correct(a, b, correct(a, b, multiplyHighUnsigned(a, inverse)));
+  }
+
+  private static int refine(int divisor, int inverse) {
+    return inverse + multiplyHighUnsigned(inverse, -divisor * inverse);
   }
 
   private static long refine(long divisor, long inverse) {
