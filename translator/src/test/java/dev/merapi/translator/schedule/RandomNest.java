@@ -45,7 +45,7 @@ final class RandomNest {
 
   /** A method of this name. Numbers that differ by one give different forms of loop. */
   String method(String name, int number) {
-    int form = number % (HEADERS.size() + 5) - HEADERS.size();
+    int form = number % (HEADERS.size() + 7) - HEADERS.size();
     String last = pick(List.of("", "", "total += s;", "bins[s & 15] += i;"));
     String body =
         switch (form) {
@@ -56,6 +56,18 @@ final class RandomNest {
           case 3 ->
               HEADERS.get(random.nextInt(3)) + update(pick(List.of(row(), "a[k]")), "(b[k] + i)");
           case 4 -> HEADERS.get(0) + "s += %s * %s;".formatted(row(), column());
+          case 5 ->
+              """
+    int t = 0;
+    for (int q = 0; q < n % 3 + 1; q++) {
+      int u = 0;
+      for (int k = 0; k < p; k++) u = u * 3 + a[i * p + k] * t;
+      for (int k = 0; k < p; k++) t = t * 5 + a[i * p + k] * b[k * m + j];
+      t += u;
+    }
+    s = t;
+    """;
+          case 6 -> pick(FIRST_STEPS) + pick(HEADERS) + update("a[(z * n + i) * p + k]", column());
           default ->
               pick(FIRST_STEPS) + HEADERS.get(form + HEADERS.size()) + update(row(), column());
         };
@@ -68,7 +80,7 @@ final class RandomNest {
     return """
         public static int %s(int[] a, int[] b, int[] c, int[] d, @Reduce int[] bins, int n, int m, int p) {
           @Reduce int total = 0;
-          for (@Parallel int i = 0; i < n; i++) %s
+          %s for (@Parallel int i = 0; i < n; i++) %s
             int e = %s;
             int s = i - j;
             %s
@@ -80,8 +92,9 @@ final class RandomNest {
         """
         .formatted(
             name,
+            form == 6 ? "for (@Parallel int z = 0; z < 2 + n % 2; z++)" : "",
             columns,
-            line ? "i" : "i * m + j",
+            line ? "i" : form == 6 ? "(z * n + i) * m + j" : "i * m + j",
             body,
             form == 0 ? "bins[s & 15] += i;" : form == 4 ? "" : last);
   }

@@ -27,7 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
  */
 class ScheduleFuzzTest {
   private static final long SEED = Long.getLong("merapi.seed", 1);
-  private static final int NESTS = Integer.getInteger("merapi.nests", 16);
+  private static final int NESTS = Integer.getInteger("merapi.nests", 18);
   private static final int ROOM = 8192;
 
   /** No candidate is so small, but this gives small sizes many tiles and stretches. */

@@ -76,6 +76,11 @@ final class TileLanes {
 
   /** The first lane for which a loop gives the same results as for this one. */
   int representative(Instruction loop, int lane) {
+    if (!counters.isEmpty()) {
+      // What an enclosing loop carries may differ between lanes in ways that its taint does not
+      // show.
+      return lane;
+    }
     int column = tiled.varies(loop, 0) ? shape.laneAlong(0, lane) : 0;
     return column + (tiled.varies(loop, 1) ? lane - shape.laneAlong(0, lane) : 0);
   }

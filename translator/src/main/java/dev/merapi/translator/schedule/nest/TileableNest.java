@@ -51,7 +51,7 @@ public record TileableNest(
     return nest.index(order.get(place));
   }
 
-  /** Whether a loop's results differ along the columns or the rows: place 0 or 1. */
+  /** Whether an outermost loop's results differ along the columns or the rows: place 0 or 1. */
   public boolean varies(Instruction loop, int place) {
     return place < nest.rank() && taint.uses(loop.results(), order.get(place));
   }
@@ -88,8 +88,9 @@ public record TileableNest(
     Set<Value> counted = new HashSet<>();
     int words = 0;
     for (Instruction loop : new Region(List.of(), lockstep).flatten()) {
-      if (loop.opcode() == Opcode.FOR
-          && (loop == main.loop() || (varies(loop, 0) && varies(loop, 1)))) {
+      boolean everyLane =
+          loop == main.loop() || !lockstep.contains(loop) || (varies(loop, 0) && varies(loop, 1));
+      if (loop.opcode() == Opcode.FOR && everyLane) {
         for (Value initial : loop.operandsFrom(3)) {
           words += counted.contains(initial) ? 0 : Math.max(1, initial.type().kind().bytes() / 4);
         }
