@@ -7,6 +7,7 @@ import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.lwjgl.system.MemoryUtil;
 
@@ -22,7 +23,8 @@ public record AddressWindow(
     IntBuffer ints,
     LongBuffer longs,
     FloatBuffer floats,
-    DoubleBuffer doubles) {
+    DoubleBuffer doubles,
+    List<LongBuffer> wordsByOffset) {
   private static final int STEP_BITS = 30;
 
   /** Windows overlap by this much, so that a copy of up to this size lies within one. */
@@ -49,10 +51,27 @@ public record AddressWindow(
               bytes.asIntBuffer(),
               bytes.asLongBuffer(),
               bytes.asFloatBuffer(),
-              bytes.asDoubleBuffer());
+              bytes.asDoubleBuffer(),
+              wordsByOffset(bytes));
       RECENT[place] = window;
     }
     return window;
+  }
+
+  private static List<LongBuffer> wordsByOffset(ByteBuffer bytes) {
+    LongBuffer[] views = new LongBuffer[Long.BYTES];
+    for (int offset = 0; offset < views.length; offset++) {
+      views[offset] =
+          bytes.slice(offset, bytes.limit() - offset).order(bytes.order()).asLongBuffer();
+    }
+    return List.of(views);
+  }
+
+  /** Copies words from an address, which need not be aligned. */
+  void getWords(long address, long[] words, int count) {
+    wordsByOffset
+        .get((int) address & (Long.BYTES - 1))
+        .get(index(address, Long.BYTES), words, 0, count);
   }
 
   /** The index of the element of this size that lies at an address, which is aligned for it. */

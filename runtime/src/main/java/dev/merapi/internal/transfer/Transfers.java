@@ -19,6 +19,8 @@ public final class Transfers {
   /** Each word read from uncached memory is a round trip over the bus. */
   private static final int MOST_UNCACHED_READ_BYTES = 64;
 
+  private static final long MOST_SOLO_BYTES = 1 << 20;
+
   /** Reported at each {@link #finish}. */
   public final CopyLog log = new CopyLog();
 
@@ -27,6 +29,7 @@ public final class Transfers {
   private long slotBytes;
   private long slotUsed;
   private long round;
+  private long soloBytes;
 
   // The last copy command, held back in case the next one continues it.
   private @Nullable Memory runMemory;
@@ -51,7 +54,7 @@ public final class Transfers {
   public void upload(Object data, int from, int count, Kind kind, Memory memory, long offset) {
     if (!memory.isMapped()) {
       stage(true, data, from, count, kind, memory, offset);
-    } else if ((long) count * kind.bytes() <= CopyJob.SOLO_BYTES) {
+    } else if (copiesAtOnce((long) count * kind.bytes())) {
       HostCopy.toNative(data, from, count, kind, memory.hostAddress() + offset);
     } else {
       openSlot().in.add(data, from, count, kind, memory.hostAddress() + offset);
@@ -66,11 +69,20 @@ public final class Transfers {
     long bytes = (long) count * kind.bytes();
     if (!isReadableInPlace(memory, bytes)) {
       stage(false, data, from, count, kind, memory, offset);
-    } else if (bytes <= CopyJob.SOLO_BYTES) {
+    } else if (copiesAtOnce(bytes)) {
       HostCopy.fromNative(data, from, count, kind, memory.hostAddress() + offset);
     } else {
       openSlot().out.add(data, from, count, kind, memory.hostAddress() + offset);
     }
+  }
+
+  /** A short copy is not worth sharing among threads, unless it is one of many, as rows are. */
+  private boolean copiesAtOnce(long bytes) {
+    if (bytes > CopyJob.SOLO_BYTES || soloBytes >= MOST_SOLO_BYTES) {
+      return false;
+    }
+    soloBytes += bytes;
+    return true;
   }
 
   /** Lets the next upload join the last one, if no more than this much padding lies between. */
@@ -169,6 +181,7 @@ public final class Transfers {
     send();
     conveyor.finish();
     round++;
+    soloBytes = 0;
     log.report();
   }
 
@@ -177,6 +190,7 @@ public final class Transfers {
     forgetSlot();
     endRun();
     conveyor.abandon();
+    soloBytes = 0;
     log.clear();
   }
 }

@@ -65,7 +65,7 @@ class ChangedElementsTest {
     Rig.engine();
     BaselineArena arena = new BaselineArena();
     for (int round = 0; round < 200; round++) {
-      int length = 1 + random.nextInt(700);
+      int length = 1 + random.nextInt(round % 4 == 0 ? 12_000 : 700);
       int from = random.nextInt(Math.min(length, 9));
       Object array = HeapArrays.allocate(kind, length);
       Object onDevice = HeapArrays.allocate(kind, length);
@@ -76,7 +76,7 @@ class ChangedElementsTest {
       Baseline baseline = arena.take(array, kind, from, length);
       long device = arena.take(array, kind, from, length).copy();
       baseline.toNative(from, length - from, device);
-      int meanRun = 1 << random.nextInt(9);
+      int meanRun = 1 << random.nextInt(14);
       boolean changes = random.nextBoolean();
       for (int i = 0; i < length; i++) {
         changes ^= random.nextInt(meanRun) == 0;
@@ -87,7 +87,10 @@ class ChangedElementsTest {
         HeapArrays.store(expected, i, flipped);
       }
       HostCopy.toNative(onDevice, from, length - from, kind, device);
-      baseline.fromNative(from, length - from, device);
+      // The second part starts at an address that may not be aligned for words.
+      int first = random.nextInt(Math.min(length - from, 9));
+      baseline.fromNative(from, first, device);
+      baseline.fromNative(from + first, length - from - first, device + first * kind.bytes());
       assertThat(array).isEqualTo(expected);
       arena.clear();
     }
