@@ -37,7 +37,7 @@ public final class Workspace {
     status = context.newStatus();
     conveyor = new StagingRing(context);
     transfers = new Transfers(conveyor);
-    residents = new ResidentTable(pool.arrayTransfers);
+    residents = new ResidentTable(pool.arrayTransfers, status);
     ownRecorder = new Recorder(context);
     recorder = ownRecorder;
     placement = new Placement(context.allocator, transfers, residents, status);

@@ -63,7 +63,7 @@ public final class Dispatch implements DispatchSize {
           putInt(argument.lengthOffset(), length);
         }
         if (array != null) {
-          ArrayArgument access = addAccess(argument, array, residents.of(array));
+          ArrayArgument access = addAccess(argument, array, residents);
           int uses = footprints.isEmpty() ? 0 : uses(shader, arrays, array);
           footprints.describe(array, uses, length, access.footprint);
           adopt(access, argument.reads() || argument.writes() ? length : 0);
@@ -86,7 +86,8 @@ public final class Dispatch implements DispatchSize {
     return uses;
   }
 
-  private ArrayArgument addAccess(Argument argument, Object array, Resident resident) {
+  private ArrayArgument addAccess(Argument argument, Object array, ResidentTable residents) {
+    Resident resident = residents.of(array);
     if (accessCount == accesses.size()) {
       accesses.add(new ArrayArgument());
     }
@@ -99,6 +100,7 @@ public final class Dispatch implements DispatchSize {
     AtomicOperation atomics = argument.atomics();
     if (atomics != null) {
       resident.useAtomics(atomics);
+      residents.awaitTurn(array, resident);
     }
     access.twin = access;
     for (int i = accessCount++ - 1; i >= 0; i--) {

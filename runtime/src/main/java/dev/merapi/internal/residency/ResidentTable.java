@@ -2,6 +2,7 @@ package dev.merapi.internal.residency;
 
 import dev.merapi.GpuException;
 import dev.merapi.internal.arrays.ArrayStorage;
+import dev.merapi.internal.context.LaunchStatus;
 import dev.merapi.internal.context.Recorder;
 import dev.merapi.internal.copy.BaselineArena;
 import dev.merapi.internal.device.Memory;
@@ -9,6 +10,7 @@ import dev.merapi.internal.transfer.TransferPool;
 import dev.merapi.internal.transfer.Transfers;
 import dev.merapi.translator.interpreter.Frame;
 import dev.merapi.translator.ir.attribute.Allocation;
+import dev.merapi.translator.ir.attribute.AtomicOperation;
 import dev.merapi.translator.ir.type.Kind;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,13 +24,15 @@ public final class ResidentTable {
   final BaselineArena baselines = new BaselineArena();
 
   private final TransferPool device;
+  private final AtomicTurns turns;
   private final List<Memory> owned = new ArrayList<>();
   private IdentityTable<Resident> byRoot = new IdentityTable<>();
   private List<Resident> all = new ArrayList<>();
   private boolean isQueued;
   private int tables;
 
-  public ResidentTable(TransferPool device) {
+  public ResidentTable(TransferPool device, LaunchStatus status) {
+    turns = new AtomicTurns(status);
     this.device = device;
   }
 
@@ -48,6 +52,15 @@ public final class ResidentTable {
       register(root, resident);
     }
     return resident;
+  }
+
+  /** Waits until the launch may update an array atomically; see {@link AtomicTurns}. */
+  void awaitTurn(Object array, Resident resident) {
+    Object root = Operands.root(array);
+    // A launch that has its turn may wait for the queue, so the queue must not wait for it.
+    if (!isQueued && root.getClass().isArray()) {
+      turns.await(root, resident.atomics == AtomicOperation.COMPARE_AND_EXCHANGE);
+    }
   }
 
   void register(Object root, Resident resident) {
@@ -162,6 +175,7 @@ public final class ResidentTable {
 
   /** Ends the launch. No command may be unfinished. */
   public void release() {
+    turns.end();
     for (int i = 0; i < all.size(); i++) {
       try {
         all.get(i).release();
