@@ -39,6 +39,20 @@ class ElementStorageTest {
     }
   }
 
+  static void reduceChars(@Reduce char[] products, @Reduce char[] largest, int[] keys) {
+    for (@Parallel int i = 0; i < keys.length; i++) {
+      products[keys[i]] *= 3;
+      largest[keys[i]] = (char) Math.max(largest[keys[i]], (char) (50_000 + i));
+    }
+  }
+
+  @Test
+  void reducedCharsAreUnsigned() {
+    char[] large = {40_001, 1, 65_535};
+    int[] keys = new Random(1).ints(100, 0, large.length).toArray();
+    Oracle.check(Call.of(ElementStorageTest::reduceChars, large.clone(), large.clone(), keys));
+  }
+
   @Test
   void aSliceAtAnOddOffsetLeavesItsNeighbours() {
     try (ByteArray whole = Gpu.bytes(new byte[] {1, 2, 3, 4, 5, 6, 7})) {

@@ -6,6 +6,7 @@ import dev.merapi.translator.interpreter.HeapArrays;
 import dev.merapi.translator.ir.Arithmetic;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.attribute.AtomicOperation;
+import dev.merapi.translator.ir.type.Kind;
 import dev.merapi.translator.ir.type.Type;
 import java.nio.ByteBuffer;
 
@@ -17,6 +18,9 @@ import java.nio.ByteBuffer;
  * @param operation as {@link dev.merapi.translator.program.Argument#atomics} gives it
  */
 record AtomicUpdates(Baseline baseline, AtomicOperation operation) implements SelfCopyingData {
+  /** Fewer elements than this are quicker to merge than to compare in bulk first. */
+  private static final int FEWEST_IN_BULK = 256;
+
   @Override
   public void toNative(int from, int count, long address) {
     baseline.toNative(from, count, address);
@@ -35,6 +39,14 @@ record AtomicUpdates(Baseline baseline, AtomicOperation operation) implements Se
   }
 
   private void store(int from, int count, long address) {
+    if (count >= FEWEST_IN_BULK && baseline.matchesArray(from, count)) {
+      baseline.fromNative(from, count, address);
+    } else {
+      merge(from, count, address);
+    }
+  }
+
+  private void merge(int from, int count, long address) {
     Object array = baseline.array();
     int size = baseline.kind().bytes();
     AddressWindow oldWindow = AddressWindow.at(baseline.copyOf(from));
@@ -44,14 +56,20 @@ record AtomicUpdates(Baseline baseline, AtomicOperation operation) implements Se
     int oldAt = oldWindow.index(baseline.copyOf(from), 1);
     int newAt = newWindow.index(address, 1);
     for (int i = 0; i < count; i++) {
-      long before = ChangedElements.load(olds, oldAt + i * size, size);
-      long after = ChangedElements.load(news, newAt + i * size, size);
+      long before = load(olds, oldAt + i * size);
+      long after = load(news, newAt + i * size);
       if (after != before) {
         long current = HeapArrays.load(array, from + i);
         HeapArrays.store(
             array, from + i, current == before ? after : combine(from + i, current, before, after));
       }
     }
+  }
+
+  /** The bits of an element as {@link HeapArrays#load} gives them. */
+  private long load(ByteBuffer bytes, int at) {
+    Kind kind = baseline.kind();
+    return kind == Kind.CHAR ? bytes.getChar(at) : ChangedElements.load(bytes, at, kind.bytes());
   }
 
   private long combine(int index, long current, long before, long after) {
@@ -68,7 +86,7 @@ record AtomicUpdates(Baseline baseline, AtomicOperation operation) implements Se
               "Another thread changed element "
                   + index
                   + " of a plain array while a kernel updated it with atomics whose order matters."
-                  + " Run them one after the other, or use a device array in both launches.");
+                  + " Run them one after the other, or use a device array.");
     };
   }
 

@@ -33,6 +33,20 @@ public record Baseline(Object array, Kind kind, int start, int end, long copy)
     return atomics == null ? this : new AtomicUpdates(this, atomics);
   }
 
+  /** Whether some elements of the array still have the bits that were uploaded. */
+  boolean matchesArray(int from, int count) {
+    BaselineArena scratch = new BaselineArena();
+    try {
+      long present = scratch.take(array, kind, from, from + count).copy;
+      HostCopy.toNative(array, from, count, kind, present);
+      int bytes = count * kind.bytes();
+      return MemoryUtil.memByteBuffer(present, bytes)
+          .equals(MemoryUtil.memByteBuffer(copyOf(from), bytes));
+    } finally {
+      scratch.clear();
+    }
+  }
+
   long copyOf(int index) {
     return copy + (long) (index - start) * kind.bytes();
   }

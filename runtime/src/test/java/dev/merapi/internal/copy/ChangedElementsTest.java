@@ -8,6 +8,7 @@ import dev.merapi.internal.engine.Rig;
 import dev.merapi.translator.interpreter.HeapArrays;
 import dev.merapi.translator.ir.attribute.AtomicOperation;
 import dev.merapi.translator.ir.type.Kind;
+import java.util.Arrays;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,7 +31,7 @@ class ChangedElementsTest {
   })
   void atomicUpdatesAreAppliedToTheOtherThreadsValue(
       AtomicOperation operation, long after, long both) {
-    assertThat(updateBesideAnother(operation, after)).containsExactly(both, after, 9);
+    assertThat(updateBesideAnother(operation, after)).startsWith(both, after, 9, 12);
   }
 
   @Test
@@ -42,16 +43,18 @@ class ChangedElementsTest {
 
   private static long[] updateBesideAnother(AtomicOperation operation, long after) {
     Rig.engine();
-    long[] array = {12, 12, 12};
+    int length = 1000;
+    long[] array = new long[length];
+    Arrays.fill(array, 12);
     BaselineArena arena = new BaselineArena();
     try {
-      SelfCopyingData data = arena.take(array, Kind.I64, 0, 3).updatedBy(operation);
-      long device = arena.take(array, Kind.I64, 0, 3).copy();
-      data.toNative(0, 3, device);
+      SelfCopyingData data = arena.take(array, Kind.I64, 0, length).updatedBy(operation);
+      long device = arena.take(array, Kind.I64, 0, length).copy();
+      data.toNative(0, length, device);
       HostCopy.toNative(new long[] {after, after}, 0, 2, Kind.I64, device);
       array[0] = 9;
       array[2] = 9;
-      data.fromNative(0, 3, device);
+      data.fromNative(0, length, device);
       return array;
     } finally {
       arena.clear();
