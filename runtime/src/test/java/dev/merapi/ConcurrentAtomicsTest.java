@@ -40,7 +40,6 @@ class ConcurrentAtomicsTest {
     int steps = 0;
     for (; !both.isDone(); steps++) {
       step.run();
-      Thread.yield();
     }
     both.join();
     return steps;
