@@ -98,6 +98,15 @@ class StaleCodeTest {
   }
 
   @Test
+  void aNewLoaderRunsAJarThatWasRedeployed() throws Exception {
+    Path jar = pack(build(1, 2), "plugin.jar");
+    assertThat(load(jar).apply(Gpu.device())).isEqualTo(9);
+    Files.move(pack(build(3, 4), "next.jar"), jar, StandardCopyOption.REPLACE_EXISTING);
+    assertThat(load(jar).apply(Gpu.device())).isEqualTo(19);
+    assertThat(load(jar).apply(Gpu.jvm())).isEqualTo(19);
+  }
+
+  @Test
   void followsRedefinitionsInJShell() {
     try (JShell shell =
         JShell.builder()

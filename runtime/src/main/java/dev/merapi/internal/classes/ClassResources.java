@@ -21,6 +21,22 @@ public final class ClassResources {
     }
   }
 
+  /**
+   * Reads a resource from a jar as it is now, or returns null. The JDK keeps a jar open once it has
+   * read a resource there, and gives that to later loaders even if the jar has been replaced.
+   */
+  static byte @Nullable [] readAfresh(Class<?> type, String path) {
+    URL resource = locate(type, path);
+    if (resource == null || !resource.getProtocol().equals("jar")) {
+      return null;
+    }
+    try (InputStream in = openUncached(resource)) {
+      return in.readAllBytes();
+    } catch (IOException gone) {
+      return null;
+    }
+  }
+
   /** Returns where {@link #read} finds a resource, or null if the loader does not say. */
   static @Nullable URL locate(Class<?> type, String path) {
     URL shadowed = shadowed(type, path);
@@ -32,7 +48,11 @@ public final class ClassResources {
     if (shadowed == null) {
       return type.getResourceAsStream("/".concat(path));
     }
-    URLConnection connection = shadowed.openConnection();
+    return openUncached(shadowed);
+  }
+
+  private static InputStream openUncached(URL resource) throws IOException {
+    URLConnection connection = resource.openConnection();
     connection.setUseCaches(false);
     return connection.getInputStream();
   }

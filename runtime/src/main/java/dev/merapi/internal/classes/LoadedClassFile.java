@@ -41,15 +41,34 @@ public final class LoadedClassFile {
     int redefinitions = Redefinitions.count(type);
     byte[] bytes = kept(type);
     if (bytes == null) {
-      bytes = ClassResources.read(type, path(type));
+      bytes = readChecked(type, redefinitions > 0);
       if (bytes != null) {
-        if (redefinitions > 0 || !isOld(type)) {
-          compareWithJvm(type, bytes, redefinitions > 0);
-        }
         BY_CLASS.get(type).checked = new Checked(bytes, redefinitions);
       }
     }
     return bytes;
+  }
+
+  private static byte @Nullable [] readChecked(Class<?> type, boolean redefined) {
+    KernelCompileException refusal = null;
+    try {
+      byte[] bytes = ClassResources.read(type, path(type));
+      if (bytes != null) {
+        if (redefined || !isOld(type)) {
+          compareWithJvm(type, bytes, redefined);
+        }
+        return bytes;
+      }
+    } catch (KernelCompileException e) {
+      refusal = e;
+    }
+    byte[] fresh = ClassResources.readAfresh(type, path(type));
+    if (fresh != null) {
+      compareWithJvm(type, fresh, redefined);
+    } else if (refusal != null) {
+      throw refusal;
+    }
+    return fresh;
   }
 
   /** As {@link #read}, but the file may be stale. It serves to decide whether it is needed. */
