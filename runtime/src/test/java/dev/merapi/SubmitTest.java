@@ -14,10 +14,12 @@ import java.net.URLClassLoader;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -109,6 +111,114 @@ class SubmitTest {
   }
 
   @Test
+  void theHostMaySetAFieldBackOrAddToIt() {
+    int[][] seen = new int[5][1];
+    List<CompletableFuture<Void>> calls = new ArrayList<>();
+    holdUpQueue();
+    for (int call = 0; call < seen.length; call++) {
+      ticks = call < 3 ? 0 : ticks + 10;
+      calls.add(device.submit(Call.of(SubmitTest::tick, seen[call])));
+    }
+    release();
+    calls.forEach(CompletableFuture::join);
+    assertThat(seen).isDeepEqualTo(new int[][] {{0}, {0}, {0}, {11}, {22}});
+    assertThat(ticks).isEqualTo(23);
+  }
+
+  @Test
+  void aStoppedCallTakesBackItsStoreAndThoseThatFollow() {
+    ticks = 0;
+    holdUpQueue();
+    List<CompletableFuture<Void>> calls =
+        Stream.generate(() -> device.submit(Call.of(SubmitTest::tick, new int[1])))
+            .limit(3)
+            .toList();
+    calls.get(1).cancel(true);
+    assertThat(ticks).isEqualTo(1);
+    release();
+    assertThatThrownBy(calls.get(2)::join).isInstanceOf(CancellationException.class);
+    calls.get(0).join();
+    assertThat(ticks).isEqualTo(1);
+  }
+
+  @Test
+  void aCallOwnsOnlyTheRowsThatItWrites() {
+    int[][] table = new int[4][2];
+    List<CompletableFuture<Void>> calls = new ArrayList<>();
+    holdUpQueue();
+    for (int row : new int[] {1, 2, 3}) {
+      table[0][1] = row;
+      calls.add(device.submit(Call.forEach(2, i -> table[row][i] = 2 * table[0][i])));
+    }
+    table[0][1] = -1;
+    release();
+    calls.forEach(CompletableFuture::join);
+    assertThat(table).isDeepEqualTo(new int[][] {{0, -1}, {0, 2}, {0, 4}, {0, 6}});
+  }
+
+  static void increment(int[] in, int[] out, boolean inPlace) {
+    int[] target = inPlace ? in : out;
+    for (@Parallel int i = 0; i < in.length; i++) {
+      target[i] = in[i] + 1;
+    }
+  }
+
+  @Test
+  void aCallOwnsOnlyTheArrayThatItChooses() {
+    int[] in = {1};
+    int[] out = {0};
+    holdUpQueue();
+    CompletableFuture<Void> call = device.submit(Call.of(SubmitTest::increment, in, out, false));
+    in[0] = 7;
+    release();
+    call.join();
+    assertThat(out).containsExactly(2);
+  }
+
+  @Test
+  void aCallThatIsRefusedFailsTheUsersOfItsOutput() {
+    for (Device on : List.of(device, Gpu.jvm())) {
+      Vector out = new Vector();
+      int[] data = out.data;
+      Call<Integer> sum = Call.reduceInts(4, 0, i -> data[i], Integer::sum);
+      var refused = on.submit(Call.forEach(3, i -> out.data[i + 1] = out.data[i] + 1));
+      assertThatThrownBy(() -> on.run(sum)).isInstanceOf(KernelCompileException.class);
+      assertThat(on.run(sum)).isZero();
+      assertThatThrownBy(refused::join).hasCauseInstanceOf(KernelCompileException.class);
+    }
+  }
+
+  @Test
+  void aKernelThatOnlyTheJvmRunsWaitsForWhatItReachesThroughAList() {
+    int[] in = new int[1];
+    int[] out = new int[1];
+    List<int[]> list = List.of(in);
+    Call<Void> read = Call.forEach(1, i -> out[i] = list.get(0)[i]);
+    Gpu.jvm().run(read);
+    holdUpQueue();
+    CompletableFuture<Void> write = device.submit(Call.forEach(1, i -> in[i] = 5));
+    var unused = holdUp.completeOnTimeout(null, 50, MILLISECONDS);
+    Gpu.jvm().run(read);
+    write.join();
+    assertThat(out).containsExactly(5);
+  }
+
+  private static CompletableFuture<Void> countUp(int[] count, int times) {
+    return times == 0
+        ? CompletableFuture.completedFuture(null)
+        : Gpu.jvm()
+            .submit(Call.forEach(1, i -> count[i]++))
+            .thenCompose(done -> countUp(count, times - 1));
+  }
+
+  @Test
+  void stagesThatEachSubmitTheNextCallDoNotOverflowTheStack() {
+    int[] count = {0};
+    countUp(count, 5000).join();
+    assertThat(count).containsExactly(5000);
+  }
+
+  @Test
   void theCallsOfSeveralThreadsTakeTurnsAtAField() {
     int[][] seen = new int[400][1];
     ticks = 0;
@@ -148,6 +258,7 @@ class SubmitTest {
             call -> call.thenRun(() -> {}).exceptionally(failure -> null).join(),
             call -> call.handleAsync((value, failure) -> 0).join(),
             call -> call.exceptionallyCompose(failure -> holdUp.thenRun(() -> {})).join(),
+            call -> catchThrowable(call.minimalCompletionStage().toCompletableFuture()::join),
             call -> catchThrowable(CompletableFuture.allOf(call)::get));
     List<Consumer<CompletableFuture<Void>>> silent =
         List.of(
@@ -155,6 +266,7 @@ class SubmitTest {
             call -> call.thenRun(() -> {}),
             call -> call.orTimeout(60, SECONDS),
             call -> CompletableFuture.allOf(call),
+            CompletableFuture::toString,
             CompletableFuture::isCompletedExceptionally);
     for (Device on : List.of(device, Gpu.jvm())) {
       assertThat(reporting).allMatch(look -> reports(on, look));

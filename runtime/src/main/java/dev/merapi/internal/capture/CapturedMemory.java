@@ -7,6 +7,7 @@ import dev.merapi.internal.queue.QueuedLaunch;
 import dev.merapi.internal.reflect.Members;
 import dev.merapi.internal.residency.Operands;
 import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -100,6 +101,59 @@ public final class CapturedMemory implements PendingWrites.Dependent {
   private static void await(@Nullable QueuedLaunch writer) {
     if (writer != null) {
       writer.awaitSettled();
+    }
+  }
+
+  /** Whether serial code of the call may store to a field. */
+  public boolean hasStores() {
+    return !stores.isEmpty();
+  }
+
+  /** Whether {@link #read} already gives what the call will find in a field, from start to end. */
+  public boolean isKnown(@Nullable Object object, Field field) {
+    Object holder = PendingWrites.holder(object, field);
+    FieldCaptures captures = fields.get(field);
+    InputCapture capture = captures == null ? null : captures.find(holder);
+    return Modifier.isFinal(field.getModifiers())
+        || (capture != null && capture.isTaken() && storeTo(holder, field) == null);
+  }
+
+  /** What the call is expected to find in a primitive field, or null if there is no telling. */
+  public @Nullable Object expected(@Nullable Object object, Field field) {
+    Object holder = PendingWrites.holder(object, field);
+    PendingWrite store = storeTo(holder, field);
+    if (store != null && store.forecast != null) {
+      return store.forecast.value();
+    }
+    return PendingWrites.isForeseen(holder, field) ? Members.read(field, object) : null;
+  }
+
+  /** Notes that the call is expected to store a value, which the field is to show until then. */
+  public void foresee(@Nullable Object object, Field field, Object value) {
+    Objects.requireNonNull(storeTo(PendingWrites.holder(object, field), field)).forecast =
+        InputCapture.of(value);
+  }
+
+  /**
+   * Gives up the plain arrays that the call might have written, but is sure not to.
+   *
+   * @param used all the arrays whose elements it uses, each with whether it may write them
+   */
+  public void narrow(IdentityHashMap<Object, Boolean> used) {
+    for (PendingWrite write : writes) {
+      // A table that is not copied would lead the call past the copies of its rows.
+      if (write.holder instanceof Object[]) {
+        return;
+      }
+    }
+    writes.removeIf(write -> write.field == null && !used.getOrDefault(write.holder, false));
+    for (Object array : arrays.keySet().toArray()) {
+      Boolean isWritten = used.get(array);
+      if (arrays.get(array) && isWritten == null) {
+        arrays.remove(array);
+      } else if (arrays.get(array)) {
+        arrays.put(array, isWritten);
+      }
     }
   }
 
@@ -201,13 +255,20 @@ public final class CapturedMemory implements PendingWrites.Dependent {
     if (store == null) {
       Members.write(field, object, value);
     } else {
-      PendingWrites.store(store, value);
+      store.value = InputCapture.of(value);
     }
   }
 
   private @Nullable PendingWrite storeTo(Object holder, Field field) {
     IdentityHashMap<Object, PendingWrite> ofField = stores.get(field);
     return ofField == null ? null : ofField.get(holder);
+  }
+
+  /** Puts back the fields that show what the call, which is being stopped, would have stored. */
+  public void withdraw() {
+    if (hasStores()) {
+      PendingWrites.withdraw(writes);
+    }
   }
 
   /** Gives up what the call held, once it has ended. */

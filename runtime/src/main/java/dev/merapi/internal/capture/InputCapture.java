@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  */
 class InputCapture {
   private @Nullable Object value;
-  private boolean isTaken;
+  private volatile boolean isTaken;
 
   static InputCapture of(@Nullable Object value) {
     InputCapture capture = new InputCapture();

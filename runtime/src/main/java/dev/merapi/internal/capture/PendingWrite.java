@@ -28,6 +28,12 @@ final class PendingWrite {
   /** For a store, what the call finds in the field, and then what it leaves there. */
   @Nullable InputCapture value;
 
+  /** For a store, what the call is expected to leave in the field, if that could be worked out. */
+  @Nullable InputCapture forecast;
+
+  /** For a store, its place among those that share the field. */
+  long turn;
+
   /** For a store, what it shares with the stores to the field that were queued just before. */
   @Nullable SharedField shared;
 

@@ -8,10 +8,12 @@ import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -107,6 +109,21 @@ public final class PendingWrites {
     return null;
   }
 
+  /** Returns the last call to write each place. */
+  public static Set<QueuedLaunch> writers() {
+    Set<QueuedLaunch> writers = new HashSet<>();
+    LOCK.lock();
+    try {
+      for (IdentityHashMap<Object, PendingWrite> ofField : LAST.values()) {
+        ofField.values().forEach(write -> writers.add(Objects.requireNonNull(write.writer)));
+      }
+      RUNS.values().forEach(run -> writers.add(Objects.requireNonNull(run.getLast().writer)));
+    } finally {
+      LOCK.unlock();
+    }
+    return writers;
+  }
+
   /** Registers the writes of a call that is being submitted. */
   static void begin(
       List<PendingWrite> writes,
@@ -186,14 +203,32 @@ public final class PendingWrites {
         before != null && before.shared != null
             ? before.shared
             : new SharedField(store.holder, field, found);
+    store.shared.begin(store);
   }
 
-  /** Makes a store of a call that has succeeded. */
-  static void store(PendingWrite store, @Nullable Object value) {
+  /** Whether a field holds what the pending calls leave there, as far as that can be foreseen. */
+  static boolean isForeseen(Object holder, Field field) {
     LOCK.lock();
     try {
-      store.value = InputCapture.of(value);
-      Objects.requireNonNull(store.shared).store(store.value);
+      IdentityHashMap<Object, PendingWrite> ofField = LAST.get(field);
+      PendingWrite last = ofField == null ? null : ofField.get(holder);
+      return last == null
+          ? !RUNS.containsKey(field)
+          : last.shared != null && (last.shared.shows(last) || last.shared.wasChangedByHost());
+    } finally {
+      LOCK.unlock();
+    }
+  }
+
+  /** Takes back what the fields show of the stores of a call that is being stopped. */
+  static void withdraw(List<PendingWrite> writes) {
+    LOCK.lock();
+    try {
+      for (PendingWrite write : writes) {
+        if (write.shared != null) {
+          write.shared.withdraw(write);
+        }
+      }
     } finally {
       LOCK.unlock();
     }
@@ -223,6 +258,11 @@ public final class PendingWrites {
 
   private static void end(List<PendingWrite> writes, @Nullable Failure failure) {
     for (PendingWrite write : writes) {
+      if (write.shared != null && failure == null) {
+        write.shared.end(write);
+      } else if (write.shared != null) {
+        write.shared.withdraw(write);
+      }
       serveReaders(write);
       if (failure != null) {
         spoil(write.holder, write.field, failure);

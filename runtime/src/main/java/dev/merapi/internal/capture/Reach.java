@@ -1,6 +1,5 @@
 package dev.merapi.internal.capture;
 
-import dev.merapi.internal.program.KernelMethod;
 import dev.merapi.internal.program.PlanEffects;
 import dev.merapi.internal.program.PlanEffects.Change;
 import dev.merapi.internal.program.PlanEffects.FieldUse;
@@ -90,20 +89,6 @@ public final class Reach {
               : null;
       if (field != null) {
         reach.follow(null, field, use, Change.REFERENCES, false);
-      }
-    }
-    reach.finish();
-  }
-
-  /** Does what it can for a kernel with no plan: the arrays that it is given may all be written. */
-  public static void walkUntranslated(@Nullable Object[] operands, Visitor visitor) {
-    Reach reach = new Reach(List.of(), visitor);
-    for (Object operand : operands) {
-      reach.add(operand, Change.REFERENCES, false);
-      if (operand != null && KernelMethod.isLambda(operand.getClass())) {
-        for (Field capture : KernelMethod.captures(operand.getClass())) {
-          reach.add(Members.read(capture, operand), Change.REFERENCES, false);
-        }
       }
     }
     reach.finish();

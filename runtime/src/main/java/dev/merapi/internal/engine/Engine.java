@@ -189,6 +189,11 @@ public final class Engine {
     return queue;
   }
 
+  /** How many groups the device runs at once, as its launches tell their plans. */
+  public int processors() {
+    return adapter.processors();
+  }
+
   /** Whether the device has plenty of room for this many more bytes. */
   public boolean hasRoomFor(long bytes) {
     return memory().used() + bytes < context().allocator.capacity() / 4;

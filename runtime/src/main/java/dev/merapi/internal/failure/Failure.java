@@ -6,7 +6,6 @@ import java.util.Collections;
 import java.util.Map;
 import java.util.WeakHashMap;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -92,12 +91,5 @@ public final class Failure {
     return thrown instanceof CancellationException && isReported()
         ? thrown
         : new FailureNotice(this, thrown);
-  }
-
-  /** Returns a future that has failed in this way. */
-  public CompletableFuture<?> future() {
-    CompletableFuture<?> future = new ReportingFuture<>(true);
-    future.completeExceptionally(forFuture());
-    return future;
   }
 }

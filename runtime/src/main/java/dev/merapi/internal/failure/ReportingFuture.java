@@ -28,6 +28,12 @@ public class ReportingFuture<T extends @Nullable Object> extends CompletableFutu
     return new ReportingFuture<>(false);
   }
 
+  /** The JDK's minimal stage would report nothing. */
+  @Override
+  public final CompletionStage<T> minimalCompletionStage() {
+    return copy();
+  }
+
   @Override
   public T join() {
     try {
@@ -40,6 +46,14 @@ public class ReportingFuture<T extends @Nullable Object> extends CompletableFutu
   @Override
   public final T getNow(T valueIfAbsent) {
     return isDone() ? join() : valueIfAbsent;
+  }
+
+  /** Java 17 would add the exception's message, and so report it to a log or a debugger. */
+  @Override
+  public final String toString() {
+    return isCompletedExceptionally()
+        ? "%s@%x[Completed exceptionally]".formatted(getClass().getName(), hashCode())
+        : super.toString();
   }
 
   private @Nullable Throwable deliver(@Nullable Throwable thrown) {

@@ -1,8 +1,10 @@
 package dev.merapi.internal.launch;
 
+import dev.merapi.GpuException;
 import dev.merapi.internal.capture.PendingWrites;
 import dev.merapi.internal.capture.Reach;
 import dev.merapi.internal.capture.Reach.FieldAccess;
+import dev.merapi.internal.capture.UntranslatedReach;
 import dev.merapi.internal.engine.DeviceArrays;
 import dev.merapi.internal.engine.Engine;
 import dev.merapi.internal.failure.Failure;
@@ -10,13 +12,10 @@ import dev.merapi.internal.program.Invocation;
 import dev.merapi.internal.program.PlanEffects.Change;
 import dev.merapi.internal.program.Variant;
 import dev.merapi.internal.program.VariantCache;
+import dev.merapi.internal.queue.Completions;
 import dev.merapi.internal.queue.QueuedLaunch;
-import dev.merapi.internal.residency.Operands;
 import dev.merapi.kernel.DeviceArray;
 import java.lang.reflect.Field;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -26,15 +25,10 @@ import org.jspecify.annotations.Nullable;
  * launch, or a {@code submit} to a device that has no queue.
  */
 public final class DirectCall implements Reach.Visitor, PendingWrites.Dependent {
-  private record Output(Object holder, @Nullable Field field) {}
-
-  private final @Nullable List<Output> outputs;
   private @Nullable QueuedLaunch writer;
   private @Nullable Failure inherited;
 
-  private DirectCall(@Nullable List<Output> outputs) {
-    this.outputs = outputs;
-  }
+  private DirectCall() {}
 
   /**
    * Waits until a launch may start, and throws the unreported failure of a call whose output it
@@ -44,7 +38,7 @@ public final class DirectCall implements Reach.Visitor, PendingWrites.Dependent 
    */
   public static void awaitTurn(Invocation invocation, @Nullable Engine engine) {
     if (!PendingWrites.isEmpty()) {
-      Failure failure = walk(invocation, engine, false).inherited;
+      Failure failure = walk(invocation, engine).inherited;
       if (failure != null) {
         throw failure.raise();
       }
@@ -58,31 +52,46 @@ public final class DirectCall implements Reach.Visitor, PendingWrites.Dependent 
    */
   public static CompletableFuture<?> submit(
       Invocation invocation, @Nullable Engine engine, Supplier<@Nullable Object> launch) {
-    DirectCall call;
+    Variant variant = null;
+    Failure failure;
     try {
-      call = walk(invocation, engine, true);
-    } catch (RuntimeException e) {
-      return CompletableFuture.failedFuture(e);
-    }
-    Failure failure = call.inherited;
-    try {
+      variant = variant(invocation, invocation.operands(), engine);
+      failure = PendingWrites.isEmpty() ? null : walk(invocation, engine).inherited;
       if (failure == null) {
-        return CompletableFuture.completedFuture(launch.get());
+        return Completions.ofEndedCall(launch.get(), null);
       }
     } catch (Throwable e) {
-      failure = new Failure(e, invocation.method().subject(invocation.operands()).owner());
+      if (variant == null) {
+        return refuse(invocation, e);
+      }
+      failure = FailedSubmit.failure(invocation, e);
     }
-    call.spoilOutputs(failure);
-    return failure.future();
+    return FailedSubmit.future(invocation, variant, failure);
   }
 
-  private static DirectCall walk(Invocation invocation, @Nullable Engine engine, boolean mayFail) {
+  /** Returns the future of a submitted call that has failed, and has no plan. */
+  static CompletableFuture<?> refuse(Invocation invocation, Throwable cause) {
+    // Its failure must not take the place of an earlier one that nobody knows of.
+    DirectCall call = new DirectCall();
+    try {
+      UntranslatedReach.walk(invocation.operands(), call);
+    } catch (GpuException interrupted) {
+      // The thread stays interrupted, and the call fails all the same.
+    }
+    Failure failure =
+        call.inherited != null ? call.inherited : FailedSubmit.failure(invocation, cause);
+    return FailedSubmit.future(invocation, null, failure);
+  }
+
+  private static DirectCall walk(Invocation invocation, @Nullable Engine engine) {
     @Nullable Object[] operands = invocation.operands();
     while (true) {
-      DirectCall call = new DirectCall(mayFail ? new ArrayList<>() : null);
+      DirectCall call = new DirectCall();
       Variant variant = variant(invocation, operands, engine);
       if (variant == null) {
-        Reach.walkUntranslated(operands, call);
+        // It may reach anything, through a collection or a static field.
+        PendingWrites.writers().forEach(QueuedLaunch::awaitSettled);
+        UntranslatedReach.walk(operands, call);
       } else {
         Reach.walk(variant, operands, call);
       }
@@ -110,18 +119,11 @@ public final class DirectCall implements Reach.Visitor, PendingWrites.Dependent 
     } else {
       await(array, null);
     }
-    if (outputs != null && change.writes(array)) {
-      outputs.add(new Output(array, null));
-    }
   }
 
   @Override
   public void field(@Nullable Object object, Field field, FieldAccess access) {
-    Object holder = PendingWrites.holder(object, field);
-    await(holder, field);
-    if (outputs != null && access != FieldAccess.READ) {
-      outputs.add(new Output(holder, field));
-    }
+    await(PendingWrites.holder(object, field), field);
   }
 
   private void await(Object holder, @Nullable Field field) {
@@ -143,13 +145,6 @@ public final class DirectCall implements Reach.Visitor, PendingWrites.Dependent 
   public void inherit(Failure failure) {
     if (inherited == null && !failure.isReported()) {
       inherited = failure;
-    }
-  }
-
-  private void spoilOutputs(Failure failure) {
-    for (Output output : Objects.requireNonNull(outputs)) {
-      DeviceArrays.spoil(output.holder(), failure);
-      PendingWrites.spoil(Operands.root(output.holder()), output.field(), failure);
     }
   }
 }

@@ -86,7 +86,7 @@ public final class EngineBackend implements Backend {
       engine.open();
       return Submission.submit(invocation, engine);
     } catch (RuntimeException e) {
-      return CompletableFuture.failedFuture(e);
+      return DirectCall.refuse(invocation, e);
     }
   }
 }

@@ -64,6 +64,9 @@ final class Submission implements QueuedCall, Reach.Visitor {
   }
 
   private CompletableFuture<?> enqueue(Engine engine) {
+    if (memory != null && (memory.hasStores() || variant.effects().choosesOutput())) {
+      new Forecast(variant, memory, engine).run(method, operands);
+    }
     boolean isCaptured = memory == null || memory.copyArrays(engine);
     CompletableFuture<?> future = engine.submit(this);
     try {
@@ -135,6 +138,13 @@ final class Submission implements QueuedCall, Reach.Visitor {
     }
     execution = new Execution(variant, new HostObjects(variant.space(), memory), launch);
     execution.run(method, standIns, execution);
+  }
+
+  @Override
+  public void stopped() {
+    if (memory != null) {
+      memory.withdraw();
+    }
   }
 
   @Override

@@ -15,7 +15,9 @@ import dev.merapi.translator.program.Argument;
 import dev.merapi.translator.program.Program;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -71,6 +73,9 @@ public final class PlanEffects {
 
   private record Named(String owner, String name, boolean isStatic) {}
 
+  private static final Set<Opcode> CHOICES =
+      EnumSet.of(Opcode.ROW, Opcode.SELECT, Opcode.IF, Opcode.BLOCK);
+
   private final Program program;
 
   // Fields are known by their keys.
@@ -87,9 +92,11 @@ public final class PlanEffects {
   private final Map<Object, List<Object>> sources = new HashMap<>();
 
   private final Set<Object> written = new HashSet<>();
+  private final Set<Value> chosen = new HashSet<>();
   private final Set<Object> replaced = new HashSet<>();
   private final List<FieldUse> fields = new ArrayList<>();
   private final Change[] parameters;
+  private final boolean choosesOutput;
   private boolean scatters;
 
   PlanEffects(Program program) {
@@ -97,6 +104,7 @@ public final class PlanEffects {
     visit(program.plan().body(), null, program.plan());
     addSources(written);
     addSources(replaced);
+    choosesOutput = !Collections.disjoint(written, chosen);
     for (Map.Entry<String, Named> entry : named.entrySet()) {
       String key = entry.getKey();
       Named field = entry.getValue();
@@ -135,6 +143,11 @@ public final class PlanEffects {
     return written.contains(valueOrKey) ? Change.VALUES : Change.NONE;
   }
 
+  /** Returns whether the plan picks a row, or one of several arrays, and then writes to it. */
+  public boolean choosesOutput() {
+    return choosesOutput;
+  }
+
   /** Returns whether the plan writes a column of an array of objects. */
   public boolean scatters() {
     return scatters;
@@ -162,6 +175,9 @@ public final class PlanEffects {
 
   private void note(Instruction instruction, @Nullable Instruction parent, Function function) {
     List<Value> operands = instruction.operands();
+    if (CHOICES.contains(instruction.opcode())) {
+      chosen.addAll(instruction.results());
+    }
     switch (instruction.opcode()) {
       case STORE -> noteStore(operands.get(0), operands.get(2));
       case LAUNCH -> noteLaunch(instruction);

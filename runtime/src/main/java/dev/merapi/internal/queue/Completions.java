@@ -2,9 +2,14 @@ package dev.merapi.internal.queue;
 
 import dev.merapi.internal.Daemons;
 import dev.merapi.internal.Threads;
+import dev.merapi.internal.failure.Failure;
+import dev.merapi.internal.failure.ReportingFuture;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Completes the futures of queued calls, in order, on a thread that is not a queue's.
@@ -13,8 +18,11 @@ import java.util.concurrent.locks.LockSupport;
  * included. So a watchdog gives the job to a new thread whenever a stage holds up other futures.
  * The old thread ends when its stage does.
  */
-final class Completions {
-  private record Ready(CallFuture future, boolean hasStages) {}
+public final class Completions {
+  private record Ready(Runnable publisher, boolean hasStages) {}
+
+  /** So many frames of {@link CompletableFuture} on a stack show stages that nest. */
+  private static final int NESTED_FRAMES = 64;
 
   /** While calls keep ending the thread polls, so that a queue need not pay to wake it. */
   private static final long POLL_NANOS = 200_000;
@@ -77,7 +85,7 @@ final class Completions {
         return false;
       }
       isInStage = true;
-      next.future().publish();
+      next.publisher().run();
       isInStage = false;
       // One stage's interrupt is not meant for the next.
       Thread.interrupted();
@@ -93,11 +101,15 @@ final class Completions {
 
   /** Has a future completed, whose call has ended. */
   static void add(CallFuture future) {
+    add(future, future::publish);
+  }
+
+  private static void add(CompletableFuture<?> future, Runnable publisher) {
     boolean hasStages = future.getNumberOfDependents() > 0;
     if (hasStages) {
       WITH_STAGES.incrementAndGet();
     }
-    BACKLOG.add(new Ready(future, hasStages));
+    BACKLOG.add(new Ready(publisher, hasStages));
     Completer completer = current;
     if (hasStages || completer.isAsleep) {
       LockSupport.unpark(completer.thread);
@@ -105,6 +117,34 @@ final class Completions {
     if (isWatchdogAsleep) {
       LockSupport.unpark(WATCHDOG);
     }
+  }
+
+  /**
+   * Returns the future of a call that ended inside {@code submit}. A stage of a complete future
+   * runs at once, so stages that each submit the next call would overflow the stack. Once they nest
+   * deeply, the future is completed from another thread instead.
+   */
+  public static CompletableFuture<?> ofEndedCall(
+      @Nullable Object value, @Nullable Failure failure) {
+    CompletableFuture<@Nullable Object> future = new ReportingFuture<>(true);
+    Runnable publisher =
+        failure == null
+            ? () -> future.complete(value)
+            : () -> future.completeExceptionally(failure.forFuture());
+    if (StackWalker.getInstance().walk(Completions::isNested)) {
+      add(future, publisher);
+    } else {
+      publisher.run();
+    }
+    return future;
+  }
+
+  private static boolean isNested(Stream<StackWalker.StackFrame> frames) {
+    return frames
+        .filter(frame -> frame.getClassName().equals(CompletableFuture.class.getName()))
+        .skip(NESTED_FRAMES)
+        .findAny()
+        .isPresent();
   }
 
   /** Whether this thread may complete a future itself, without overtaking an earlier stage. */

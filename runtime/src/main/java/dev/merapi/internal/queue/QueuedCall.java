@@ -22,6 +22,9 @@ public interface QueuedCall {
   /** Runs the host plan, without ending the launch. */
   void run(Launch launch);
 
+  /** Called on the thread that stops the call, before its future completes. */
+  default void stopped() {}
+
   /** Completes the call once its launch has finished, and returns its value. */
   @Nullable Object result();
 

@@ -174,6 +174,7 @@ public final class QueuedLaunch implements QueuedUse {
       if (launch != null) {
         launch.revoke();
       }
+      call().stopped();
       stop = stopped;
     }
     return stop;
