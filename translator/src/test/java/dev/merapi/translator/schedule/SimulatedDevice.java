@@ -42,7 +42,7 @@ class SimulatedDevice implements GridHost {
   final List<String> schedules = new ArrayList<>();
 
   /** For each shared array, the last invocations to write and to read each element. */
-  private final Map<Object, Point[][]> shared = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, Point[][]> shared = new IdentityHashMap<>();
 
   private final Map<List<Object>, Object> sharedArrays = new HashMap<>();
   private final boolean aligned;

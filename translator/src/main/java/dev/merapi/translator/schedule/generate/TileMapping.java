@@ -19,7 +19,7 @@ import dev.merapi.translator.schedule.plan.TileShape;
 import dev.merapi.translator.schedule.unroll.Jam;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -34,7 +34,7 @@ final class TileMapping implements GroupMapping {
   private final LoopNest nest;
   private final TileShape shape;
   private final @Nullable TileSplit parts;
-  private final Map<StagedLoop, Value> spans = new IdentityHashMap<>();
+  private final Map<Instruction, Value> spans = new HashMap<>();
   private final List<Value> groups = new ArrayList<>();
   private final EffectSummary.Cache summaries = new EffectSummary.Cache();
 
@@ -46,7 +46,7 @@ final class TileMapping implements GroupMapping {
     this.nest = tiled.nest();
     this.shape = shape;
     this.parts = parts;
-    tiled.staged().values().forEach(loop -> spans.put(loop, loop.span(host)));
+    tiled.staged().values().forEach(loop -> spans.put(loop.loop(), loop.span(host)));
     for (int place = 0; place < nest.rank(); place++) {
       groups.add(Indices.divideUp(host, tiled.extent(place), Value.of(shape.span(place))));
     }
@@ -199,6 +199,6 @@ final class TileMapping implements GroupMapping {
   }
 
   private Value span(StagedLoop loop) {
-    return Objects.requireNonNull(spans.get(loop));
+    return Objects.requireNonNull(spans.get(loop.loop()));
   }
 }

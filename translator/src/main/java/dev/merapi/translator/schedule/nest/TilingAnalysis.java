@@ -1,21 +1,16 @@
 package dev.merapi.translator.schedule.nest;
 
-import dev.merapi.translator.analysis.dataflow.Aliases;
 import dev.merapi.translator.analysis.dataflow.EffectSummary;
 import dev.merapi.translator.analysis.ranges.Interval;
 import dev.merapi.translator.analysis.ranges.Polynomial;
-import dev.merapi.translator.analysis.ranges.Proof;
 import dev.merapi.translator.analysis.ranges.Ranges;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
-import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
-import dev.merapi.translator.ir.attribute.Counting;
 import dev.merapi.translator.ir.type.Type;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -82,9 +77,9 @@ public final class TilingAnalysis {
       found = clamped == null ? null : findInEitherOrder(host, clamped, order, true, reduces);
     }
     if (found != null) {
-      requireUnwritten(host, found, assumptions);
+      TileSafety.requireUnwritten(host, found, assumptions);
       if (found.strays() && !found.clamped()) {
-        assumptions.require(areInBounds(host, found.nest(), found.staged()));
+        assumptions.require(TileSafety.areInBounds(host, found.nest(), found.staged()));
       }
     }
     return assumptions.condition().is(0) ? null : found;
@@ -178,7 +173,7 @@ public final class TilingAnalysis {
         Value end =
             host.add(
                 first, host.and(host.add(host.sub(loop.end(), first), RUN - 1), Value.of(-RUN)));
-        Value fits = areInBounds(host, nest, Map.of(loop.loop(), loop.over(first, end)));
+        Value fits = TileSafety.areInBounds(host, nest, Map.of(loop.loop(), loop.over(first, end)));
         entry.setValue(
             loop.over(host.select(fits, first, loop.first()), host.select(fits, end, loop.end())));
       }
@@ -318,86 +313,5 @@ public final class TilingAnalysis {
               List.copyOf(slice), byColumn ? 0 : byRow ? 1 : -1, step.isConstant() && !step.is(0)));
     }
     return loads;
-  }
-
-  /** Assumes that no store in lockstep changes what another invocation fetches. */
-  private static void requireUnwritten(Builder host, TileableNest found, Assumptions assumptions) {
-    Set<Value> written =
-        new EffectSummary.Cache().of(new Region(List.of(), found.lockstep())).writtenArrays();
-    Set<Value> varying = written.isEmpty() ? Set.of() : found.nest().body().definedValues();
-    for (Value array : written) {
-      for (StagedLoop.Load load : found.loads()) {
-        for (Instruction step : load.slice()) {
-          if (step.opcode() == Opcode.LOAD) {
-            assumptions.require(Aliases.disjoint(host, array, step.operand(0), varying));
-          }
-        }
-      }
-    }
-  }
-
-  /**
-   * A host condition that loads stay in bounds when every iteration runs each loop's whole range.
-   */
-  private static Value areInBounds(
-      Builder host, LoopNest nest, Map<Instruction, StagedLoop> loops) {
-    Assumptions assumptions = new Assumptions(host);
-    Set<Instruction> checks = new HashSet<>();
-    Region widened =
-        new Rewriter() {
-          private boolean inside;
-
-          @Override
-          protected void rewrite(Instruction instruction) {
-            StagedLoop loop = loops.get(instruction);
-            if (loop != null && !loop.isFixed()) {
-              inside = true;
-              bind(
-                  instruction.results(),
-                  builder.forLoop(
-                      Counting.UPWARD,
-                      loop.first(),
-                      loop.end(),
-                      Value.of(1),
-                      map(instruction.operandsFrom(3)),
-                      (counter, carried) -> {
-                        bind(loop.counter(), counter);
-                        bind(instruction.body().parametersFrom(1), carried);
-                        return inlineLeading(instruction.body(), List.of());
-                      }));
-              inside = false;
-              return;
-            } else if (inside && instruction.opcode().effect() == Opcode.Effect.READS) {
-              Value array = instruction.operand(0);
-              List<Value> bound =
-                  List.of(
-                      map(instruction.operand(1)),
-                      (map(array) == array ? host : builder).length(map(array)));
-              Instruction check =
-                  new Instruction(
-                      Opcode.CHECK_INDEX,
-                      null,
-                      null,
-                      bound,
-                      List.of(),
-                      List.of(),
-                      instruction.position());
-              builder.append(check);
-              checks.add(check);
-            } else if (inside && instruction.opcode() == Opcode.CALL) {
-              assumptions.require(Value.FALSE);
-            }
-            copy(instruction);
-          }
-        }.rewriteRegion(nest.body());
-    Ranges ranges = nest.with(widened).ranges(host);
-    ranges.walk(
-        widened,
-        check -> {
-          if (checks.contains(check)) {
-            assumptions.require(Proof.of(host, ranges, check));
-          }
-        });
-    return assumptions.condition();
   }
 }

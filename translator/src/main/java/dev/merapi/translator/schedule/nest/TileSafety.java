@@ -1,0 +1,102 @@
+package dev.merapi.translator.schedule.nest;
+
+import dev.merapi.translator.analysis.dataflow.Aliases;
+import dev.merapi.translator.analysis.dataflow.EffectSummary;
+import dev.merapi.translator.analysis.ranges.Proof;
+import dev.merapi.translator.analysis.ranges.Ranges;
+import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Region;
+import dev.merapi.translator.ir.Rewriter;
+import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.attribute.Counting;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The host conditions under which a group may fetch for its iterations ahead of them. */
+final class TileSafety {
+  private TileSafety() {}
+
+  /** Assumes that no store in lockstep changes what another invocation fetches. */
+  static void requireUnwritten(Builder host, TileableNest found, Assumptions assumptions) {
+    Set<Value> written =
+        new EffectSummary.Cache().of(new Region(List.of(), found.lockstep())).writtenArrays();
+    Set<Value> varying = written.isEmpty() ? Set.of() : found.nest().body().definedValues();
+    for (Value array : written) {
+      for (StagedLoop.Load load : found.loads()) {
+        for (Instruction step : load.slice()) {
+          if (step.opcode() == Opcode.LOAD) {
+            assumptions.require(Aliases.disjoint(host, array, step.operand(0), varying));
+          }
+        }
+      }
+    }
+  }
+
+  /**
+   * A host condition that loads stay in bounds when every iteration runs each loop's whole range.
+   */
+  static Value areInBounds(Builder host, LoopNest nest, Map<Instruction, StagedLoop> loops) {
+    Assumptions assumptions = new Assumptions(host);
+    Set<Instruction> checks = new HashSet<>();
+    Region widened =
+        new Rewriter() {
+          private boolean inside;
+
+          @Override
+          protected void rewrite(Instruction instruction) {
+            StagedLoop loop = loops.get(instruction);
+            if (loop != null && !loop.isFixed()) {
+              inside = true;
+              bind(
+                  instruction.results(),
+                  builder.forLoop(
+                      Counting.UPWARD,
+                      loop.first(),
+                      loop.end(),
+                      Value.of(1),
+                      map(instruction.operandsFrom(3)),
+                      (counter, carried) -> {
+                        bind(loop.counter(), counter);
+                        bind(instruction.body().parametersFrom(1), carried);
+                        return inlineLeading(instruction.body(), List.of());
+                      }));
+              inside = false;
+              return;
+            } else if (inside && instruction.opcode().effect() == Opcode.Effect.READS) {
+              Value array = instruction.operand(0);
+              List<Value> bound =
+                  List.of(
+                      map(instruction.operand(1)),
+                      (map(array) == array ? host : builder).length(map(array)));
+              Instruction check =
+                  new Instruction(
+                      Opcode.CHECK_INDEX,
+                      null,
+                      null,
+                      bound,
+                      List.of(),
+                      List.of(),
+                      instruction.position());
+              builder.append(check);
+              checks.add(check);
+            } else if (inside && instruction.opcode() == Opcode.CALL) {
+              assumptions.require(Value.FALSE);
+            }
+            copy(instruction);
+          }
+        }.rewriteRegion(nest.body());
+    Ranges ranges = nest.with(widened).ranges(host);
+    ranges.walk(
+        widened,
+        check -> {
+          if (checks.contains(check)) {
+            assumptions.require(Proof.of(host, ranges, check));
+          }
+        });
+    return assumptions.condition();
+  }
+}
