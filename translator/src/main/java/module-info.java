@@ -25,6 +25,8 @@ module dev.merapi.translator {
       dev.merapi;
   exports dev.merapi.translator.ir.attribute to
       dev.merapi;
+  exports dev.merapi.translator.ir.collect to
+      dev.merapi;
   exports dev.merapi.translator.ir.type to
       dev.merapi;
   exports dev.merapi.translator.numerics.lowering to

@@ -3,14 +3,14 @@ package dev.merapi.translator.ir;
 import dev.merapi.translator.ir.attribute.Counting;
 import dev.merapi.translator.ir.attribute.Fault;
 import dev.merapi.translator.ir.attribute.Position;
+import dev.merapi.translator.ir.collect.FixedList;
 import dev.merapi.translator.ir.type.Type;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -24,18 +24,31 @@ public final class Builder {
     List<Value> build(Value counter, List<Value> carried);
   }
 
+  /** An open region. */
   private static final class Scope {
     final List<Value> parameters;
-    final List<Instruction> instructions = new ArrayList<>();
-    final List<Expression> expressions = new ArrayList<>();
+    final int firstInstruction;
+    final int availableOutside;
+    boolean isTerminated;
 
-    Scope(List<Value> parameters) {
+    /** The instruction being rewritten in place, which is kept if it is built again unchanged. */
+    @Nullable Instruction replaced;
+
+    Scope(List<Value> parameters, int firstInstruction, int availableOutside) {
       this.parameters = parameters;
+      this.firstInstruction = firstInstruction;
+      this.availableOutside = availableOutside;
     }
   }
 
-  private final Deque<Scope> scopes = new ArrayDeque<>();
-  private final Map<Expression, Instruction> available = new HashMap<>(256);
+  private final Deque<Scope> outerScopes = new ArrayDeque<>();
+  private final AvailableInstructions available = new AvailableInstructions();
+  private Scope scope = new Scope(List.of(), 0, 0);
+
+  /** The instructions of all open regions, outermost first. */
+  private Instruction[] code = new Instruction[32];
+
+  private int size;
   private Position position = Position.UNKNOWN;
 
   /** Sets the position of the instructions that follow. */
@@ -49,74 +62,96 @@ public final class Builder {
 
   /** Opens a region inside the current one. */
   public void begin(List<Value> parameters) {
-    scopes.push(new Scope(parameters));
+    outerScopes.push(scope);
+    scope = new Scope(parameters, size, available.size());
   }
 
   /** Closes the current region. To abandon what was built in it, drop the result. */
   public Region end() {
-    Scope scope = scopes.pop();
-    for (Expression expression : scope.expressions) {
-      available.remove(expression);
+    FixedList<Value> parameters = FixedList.copyOf(scope.parameters);
+    FixedList<Instruction> instructions =
+        FixedList.wrap(Arrays.copyOfRange(code, scope.firstInstruction, size));
+    size = scope.firstInstruction;
+    available.truncate(scope.availableOutside);
+    scope = outerScopes.pop();
+    if (scope.replaced != null) {
+      for (Region old : scope.replaced.regions()) {
+        if (old.has(parameters, instructions)) {
+          return old;
+        }
+      }
     }
-    return new Region(scope.parameters, scope.instructions);
+    return new Region(parameters, instructions);
+  }
+
+  /** Says which instruction the next ones of the current region replace, if any. */
+  void replacing(@Nullable Instruction replaced) {
+    scope.replaced = replaced;
   }
 
   /** Whether the current region has its terminator. */
   public boolean isTerminated() {
-    List<Instruction> instructions = scopes.element().instructions;
-    return !instructions.isEmpty()
-        && instructions.get(instructions.size() - 1).opcode().isTerminator();
+    return scope.isTerminated;
   }
 
   /** Appends an instruction as it is, and gives its results. */
   public List<Value> append(Instruction instruction) {
+    if (size == code.length) {
+      code = Arrays.copyOf(code, 4 * size);
+    }
     // Every stage builds code, so this one look serves them all.
     Interruption.check();
-    scopes.element().instructions.add(instruction);
+    code[size++] = instruction;
+    scope.isTerminated = instruction.opcode().isTerminator();
     return instruction.results();
+  }
+
+  private Instruction make(
+      Opcode opcode,
+      @Nullable Object attribute,
+      @Nullable Label label,
+      FixedList<Value> operands,
+      FixedList<Type> types,
+      FixedList<Region> regions) {
+    Instruction old = scope.replaced;
+    if (old != null
+        && old.position() == position
+        && old.label() == label
+        && old.has(opcode, attribute, operands, types)
+        && regions.matches(FixedList.copyOf(old.regions()))) {
+      scope.replaced = null;
+      return old;
+    }
+    return new Instruction(opcode, attribute, label, operands, types, regions, position);
   }
 
   /** Any instruction without regions or a label. */
   public List<Value> instruction(
       Opcode opcode, @Nullable Object attribute, List<Value> operands, List<Type> resultTypes) {
-    if (opcode.isCommutative() && operands.get(0).isConstant()) {
-      return shared(opcode, attribute, List.of(operands.get(1), operands.get(0)), resultTypes);
+    FixedList<Value> inputs = FixedList.copyOf(operands);
+    FixedList<Type> types = FixedList.copyOf(resultTypes);
+    if (!opcode.isPure() && opcode.effect() != Opcode.Effect.FAULTS) {
+      return append(make(opcode, attribute, null, inputs, types, FixedList.empty()));
     }
-    if (opcode.isPure() || opcode.effect() == Opcode.Effect.FAULTS) {
-      return shared(opcode, attribute, operands, resultTypes);
+    if (inputs.size() == 2 && inputs.get(0).isConstant() && opcode.isCommutative()) {
+      inputs = FixedList.wrap(new Value[] {inputs.get(1), inputs.get(0)});
     }
-    return append(
-        new Instruction(opcode, attribute, null, operands, resultTypes, List.of(), position));
-  }
-
-  private List<Value> shared(
-      Opcode opcode, @Nullable Object attribute, List<Value> operands, List<Type> types) {
     if (types.size() == 1) {
-      Value folded = Folder.fold(this, opcode, attribute, types.get(0), operands);
+      Value folded = Folder.fold(this, opcode, attribute, types.get(0), inputs);
       if (folded != null) {
-        return List.of(folded);
+        return FixedList.single(folded);
       }
-    } else if (alwaysPasses(opcode, operands)) {
-      return List.of();
+    } else if (alwaysPasses(opcode, inputs)) {
+      return FixedList.empty();
     }
-    List<Value> kept = List.copyOf(operands);
-    // A check after one of the same condition cannot fail, whatever it would throw.
-    Expression expression =
-        opcode == Opcode.CHECK
-            ? new Expression(opcode, null, List.of(operands.get(0)), types, false)
-            : new Expression(opcode, attribute, kept, types, isFast(operands));
-    Instruction instruction = available.get(expression);
+    int hash = AvailableInstructions.hash(opcode, inputs);
+    Instruction instruction = available.find(hash, opcode, attribute, inputs, types, position);
     if (instruction == null) {
-      instruction = new Instruction(opcode, attribute, null, kept, types, List.of(), position);
+      instruction = make(opcode, attribute, null, inputs, types, FixedList.empty());
       append(instruction);
-      available.put(expression, instruction);
-      scopes.element().expressions.add(expression);
+      available.add(hash, instruction);
     }
     return instruction.results();
-  }
-
-  private boolean isFast(List<Value> operands) {
-    return position.fastMath() && !operands.isEmpty() && operands.get(0).type().isFloating();
   }
 
   private static boolean alwaysPasses(Opcode opcode, List<Value> operands) {
@@ -133,7 +168,8 @@ public final class Builder {
 
   /** An instruction with one result of the given type. */
   public Value emit(Opcode opcode, @Nullable Object attribute, Type type, Value... operands) {
-    return instruction(opcode, attribute, List.of(operands), List.of(type)).get(0);
+    return instruction(opcode, attribute, FixedList.wrap(operands.clone()), FixedList.single(type))
+        .get(0);
   }
 
   /** An instruction with no attribute, whose one result's type follows from its operands. */
@@ -153,12 +189,12 @@ public final class Builder {
 
   /** An instruction with no result. */
   public void effect(Opcode opcode, @Nullable Object attribute, Value... operands) {
-    instruction(opcode, attribute, List.of(operands), List.of());
+    instruction(opcode, attribute, FixedList.wrap(operands.clone()), FixedList.empty());
   }
 
   /** A terminator; BREAK and CONTINUE take a label. */
   public void exit(Opcode opcode, @Nullable Label target, List<Value> values) {
-    append(new Instruction(opcode, null, target, values, List.of(), List.of(), position));
+    construct(opcode, null, target, values, FixedList.empty(), FixedList.empty());
   }
 
   /** An instruction with regions. */
@@ -170,7 +206,13 @@ public final class Builder {
       List<Type> resultTypes,
       List<Region> regions) {
     return append(
-        new Instruction(opcode, attribute, label, operands, resultTypes, regions, position));
+        make(
+            opcode,
+            attribute,
+            label,
+            FixedList.copyOf(operands),
+            FixedList.copyOf(resultTypes),
+            FixedList.copyOf(regions)));
   }
 
   /** A region that yields what {@code body} gives, unless that ends it another way. */

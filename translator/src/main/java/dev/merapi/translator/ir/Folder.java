@@ -1,5 +1,6 @@
 package dev.merapi.translator.ir;
 
+import dev.merapi.translator.ir.collect.FixedList;
 import dev.merapi.translator.ir.type.Type;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +14,11 @@ final class Folder {
 
   /** A simpler value for the instruction, or null. A commutative one has any constant second. */
   static @Nullable Value fold(
-      Builder builder, Opcode opcode, @Nullable Object attribute, Type type, List<Value> operands) {
+      Builder builder,
+      Opcode opcode,
+      @Nullable Object attribute,
+      Type type,
+      FixedList<Value> operands) {
     if (operands.isEmpty()) {
       return null;
     }

@@ -2,24 +2,22 @@ package dev.merapi.translator.ir;
 
 import dev.merapi.translator.ir.attribute.LoopMark;
 import dev.merapi.translator.ir.attribute.Position;
+import dev.merapi.translator.ir.collect.FixedList;
+import dev.merapi.translator.ir.collect.IrNode;
 import dev.merapi.translator.ir.type.Type;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One operation, as {@link Opcode} describes it. It is immutable, and equal only to itself. */
-public final class Instruction {
-  /** As for {@link Value}, a cheap source of hashes. */
-  private static int made;
-
-  private final int serial = made++;
+public final class Instruction extends IrNode {
   private final Opcode opcode;
   private final @Nullable Object attribute;
   private final @Nullable Label label;
-  private final List<Value> operands;
-  private final List<Type> resultTypes;
-  private final List<Value> results;
-  private final List<Region> regions;
+  private final FixedList<Value> operands;
+  private final FixedList<Type> resultTypes;
+  private final FixedList<Value> results;
+  private final FixedList<Region> regions;
   private final Position position;
 
   /** Makes an instruction, and a new value for each of its results. */
@@ -34,23 +32,24 @@ public final class Instruction {
     this.opcode = opcode;
     this.attribute = attribute;
     this.label = label;
-    this.operands = List.copyOf(operands);
-    this.regions = List.copyOf(regions);
+    this.operands = FixedList.copyOf(operands);
+    this.regions = FixedList.copyOf(regions);
     this.position = position;
-    this.resultTypes = List.copyOf(resultTypes);
-    this.results = resultTypes.size() == 1 ? List.of(newResult(0)) : newResults();
-  }
-
-  private List<Value> newResults() {
-    Value[] values = new Value[resultTypes.size()];
+    this.resultTypes = FixedList.copyOf(resultTypes);
+    Value[] values = new Value[this.resultTypes.size()];
     for (int i = 0; i < values.length; i++) {
-      values[i] = newResult(i);
+      values[i] = new Value(this.resultTypes.get(i), this);
     }
-    return List.of(values);
+    this.results = values.length == 0 ? FixedList.empty() : FixedList.wrap(values);
   }
 
-  private Value newResult(int index) {
-    return new Value(resultTypes.get(index), false, 0, this);
+  /** Whether it is this operation, leaving aside its label, regions and position. */
+  boolean has(
+      Opcode opcode, @Nullable Object attribute, FixedList<Value> operands, FixedList<Type> types) {
+    return this.opcode == opcode
+        && (this.operands == operands || this.operands.matches(operands))
+        && (resultTypes == types || resultTypes.matches(types))
+        && Objects.equals(this.attribute, attribute);
   }
 
   public Opcode opcode() {
@@ -107,7 +106,9 @@ public final class Instruction {
 
   /** A loop's carried parameters; none for other instructions. */
   public List<Value> carried() {
-    return opcode.isLoop() ? body().parametersFrom(opcode == Opcode.LOOP ? 0 : 1) : List.of();
+    return opcode.isLoop()
+        ? body().parametersFrom(opcode == Opcode.LOOP ? 0 : 1)
+        : FixedList.empty();
   }
 
   /** Whether this is a PARALLEL, a LOOP marked to become one, or a DISPATCH. */
@@ -121,16 +122,6 @@ public final class Instruction {
 
   public Position position() {
     return position;
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return this == other;
-  }
-
-  @Override
-  public int hashCode() {
-    return serial;
   }
 
   @Override

@@ -1,4 +1,6 @@
 package dev.merapi.translator.ir;
 
+import dev.merapi.translator.ir.collect.IrNode;
+
 /** The identity by which a BREAK or CONTINUE names an enclosing instruction. */
-public final class Label {}
+public final class Label extends IrNode {}

@@ -1,36 +1,46 @@
 package dev.merapi.translator.ir;
 
-import java.util.ArrayList;
-import java.util.EnumSet;
-import java.util.HashSet;
+import dev.merapi.translator.ir.collect.FixedList;
+import dev.merapi.translator.ir.collect.IrNode;
+import dev.merapi.translator.ir.collect.NodeSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Instructions in order, of which the last, and only the last, is a terminator. They may use the
  * region's parameters, and any value defined earlier in an enclosing region.
  */
-public final class Region {
-  private final List<Value> parameters;
-  private final List<Instruction> instructions;
+public final class Region extends IrNode {
+  private final FixedList<Value> parameters;
+  private final FixedList<Instruction> instructions;
   private final int size;
-  private final Set<Opcode> opcodes = EnumSet.noneOf(Opcode.class);
+
+  /** A bit for each opcode at any depth, by its ordinal. */
+  private final long[] opcodes = new long[2];
+
+  private @Nullable FixedList<Instruction> flattened;
 
   public Region(List<Value> parameters, List<Instruction> instructions) {
-    this.parameters = List.copyOf(parameters);
-    this.instructions = List.copyOf(instructions);
+    this.parameters = FixedList.copyOf(parameters);
+    this.instructions = FixedList.copyOf(instructions);
     int count = instructions.size();
-    for (int i = 0; i < instructions.size(); i++) {
-      Instruction instruction = instructions.get(i);
-      opcodes.add(instruction.opcode());
-      for (int j = 0; j < instruction.regions().size(); j++) {
-        Region inner = instruction.regions().get(j);
-        opcodes.addAll(inner.opcodes);
+    for (Instruction instruction : this.instructions) {
+      int ordinal = instruction.opcode().ordinal();
+      opcodes[ordinal / Long.SIZE] |= 1L << ordinal;
+      for (int i = 0; i < instruction.regions().size(); i++) {
+        Region inner = instruction.regions().get(i);
+        opcodes[0] |= inner.opcodes[0];
+        opcodes[1] |= inner.opcodes[1];
         count += inner.size;
       }
     }
     this.size = count;
+  }
+
+  boolean has(FixedList<Value> parameters, FixedList<Instruction> instructions) {
+    return this.parameters.matches(parameters) && this.instructions.matches(instructions);
   }
 
   /** The number of instructions at any depth. */
@@ -64,39 +74,51 @@ public final class Region {
     return instructions.get(instructions.size() - 1);
   }
 
-  /** Every instruction at any depth, each before those in its own regions. */
+  /** Every instruction at any depth, each before those in its own regions. It is immutable. */
   public List<Instruction> flatten() {
-    List<Instruction> all = new ArrayList<>(size);
-    flattenInto(all);
-    return all;
+    FixedList<Instruction> known = size == instructions.size() ? instructions : flattened;
+    if (known == null) {
+      Instruction[] all = new Instruction[size];
+      flattenInto(all, 0);
+      flattened = known = FixedList.wrap(all);
+    }
+    return known;
   }
 
-  private void flattenInto(List<Instruction> all) {
-    for (int i = 0; i < instructions.size(); i++) {
-      Instruction instruction = instructions.get(i);
-      all.add(instruction);
-      for (int j = 0; j < instruction.regions().size(); j++) {
-        instruction.regions().get(j).flattenInto(all);
+  private void flattenInto(Instruction[] all, int start) {
+    int next = start;
+    for (Instruction instruction : instructions) {
+      all[next++] = instruction;
+      for (int i = 0; i < instruction.regions().size(); i++) {
+        Region inner = instruction.regions().get(i);
+        inner.flattenInto(all, next);
+        next += inner.size;
       }
     }
   }
 
   /** Whether an instruction at any depth has this opcode. */
   public boolean contains(Opcode opcode) {
-    return opcodes.contains(opcode);
+    return (opcodes[opcode.ordinal() / Long.SIZE] & 1L << opcode.ordinal()) != 0;
   }
 
   /** The parameters and results at any depth. */
   public Set<Value> definedValues() {
-    Set<Value> defined = new HashSet<>(2 * size);
-    defined.addAll(parameters);
+    NodeSet<Value> defined = new NodeSet<>(size);
+    addAll(defined, parameters);
     for (Instruction instruction : flatten()) {
-      defined.addAll(instruction.results());
-      for (Region region : instruction.regions()) {
-        defined.addAll(region.parameters);
+      addAll(defined, instruction.results());
+      for (int i = 0; i < instruction.regions().size(); i++) {
+        addAll(defined, instruction.regions().get(i).parameters);
       }
     }
     return defined;
+  }
+
+  private static void addAll(NodeSet<Value> set, List<Value> values) {
+    for (int i = 0; i < values.size(); i++) {
+      set.add(values.get(i));
+    }
   }
 
   /** The values from outside that it uses, constants aside, in order of first use. */

@@ -1,8 +1,9 @@
 package dev.merapi.translator.ir;
 
+import dev.merapi.translator.ir.collect.FixedList;
+import dev.merapi.translator.ir.collect.NodeMap;
 import dev.merapi.translator.ir.type.Type;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -15,8 +16,9 @@ import java.util.Map;
  */
 public class Rewriter {
   protected final Builder builder;
-  private Map<Value, Value> values = new HashMap<>();
-  private final Map<Label, Label> labels = new HashMap<>();
+  private NodeMap<Value, Value> values = new NodeMap<>();
+  private final Map<Label, Label> labels = new NodeMap<>();
+  private boolean inPlace;
 
   public Rewriter() {
     this(new Builder());
@@ -32,6 +34,15 @@ public class Rewriter {
     return new Function(function.name(), function.resultTypes(), rewriteRegion(function.body()));
   }
 
+  /**
+   * As {@link #run}, for a pass that visits no instruction twice. The result keeps the original's
+   * parameters and labels, and every instruction and region that comes out unchanged.
+   */
+  public final Function runInPlace(Function function) {
+    inPlace = true;
+    return run(function);
+  }
+
   /** Builds what replaces an instruction, and binds its results. */
   protected void rewrite(Instruction instruction) {
     copy(instruction);
@@ -40,16 +51,14 @@ public class Rewriter {
   /** Rewrites one instruction at its own position. */
   public final void visit(Instruction instruction) {
     builder.at(instruction.position());
+    builder.replacing(inPlace ? instruction : null);
     rewrite(instruction);
   }
 
   /** Rewrites instructions in order, until the current region is terminated. */
   public final void visit(List<Instruction> instructions) {
-    for (Instruction instruction : instructions) {
-      if (builder.isTerminated()) {
-        return;
-      }
-      visit(instruction);
+    for (int i = 0; i < instructions.size() && !builder.isTerminated(); i++) {
+      visit(instructions.get(i));
     }
   }
 
@@ -74,7 +83,7 @@ public class Rewriter {
       bind(instruction.results(), inline(taken, List.of()));
       return;
     }
-    Label fresh = label == null ? null : relabel(label);
+    Label fresh = label == null || inPlace ? label : relabel(label);
     List<Region> regions = new ArrayList<>();
     for (Region region : instruction.regions()) {
       regions.add(rewriteRegion(region));
@@ -85,20 +94,28 @@ public class Rewriter {
         builder.construct(opcode, instruction.attribute(), fresh, operands, types, regions));
   }
 
-  /** For the common sizes, a list that need not be copied again. */
+  /** The instruction's own list, if none of them changes. */
   private List<Value> mapOperands(Instruction instruction) {
-    return switch (instruction.operands().size()) {
-      case 1 -> List.of(map(instruction.operand(0)));
-      case 2 -> List.of(map(instruction.operand(0)), map(instruction.operand(1)));
-      default -> map(instruction.operands());
-    };
+    List<Value> operands = instruction.operands();
+    Value[] mapped = null;
+    for (int i = 0; i < operands.size(); i++) {
+      Value operand = map(operands.get(i));
+      if (mapped == null && operand != operands.get(i)) {
+        mapped = new Value[operands.size()];
+        for (int earlier = 0; earlier < i; earlier++) {
+          mapped[earlier] = operands.get(earlier);
+        }
+      }
+      if (mapped != null) {
+        mapped[i] = operand;
+      }
+    }
+    return mapped == null ? operands : FixedList.wrap(mapped);
   }
 
   private void makeRoomFor(Region region) {
-    if (values.size() < region.size() / 4) {
-      Map<Value, Value> larger = new HashMap<>(2 * region.size());
-      larger.putAll(values);
-      values = larger;
+    if (values.size() == 0 && !inPlace) {
+      values = new NodeMap<>(region.size());
     }
   }
 
@@ -118,12 +135,18 @@ public class Rewriter {
     return builder.end().terminator();
   }
 
-  /** A rewritten copy of a region, with new parameters. */
+  /** Opens the region that replaces one with these parameters, and binds them to its own. */
+  protected final void begin(List<Value> parameters) {
+    List<Value> own =
+        inPlace || parameters.isEmpty() ? parameters : Value.parametersLike(parameters);
+    bind(parameters, own);
+    builder.begin(own);
+  }
+
+  /** A rewritten copy of a region. */
   public Region rewriteRegion(Region region) {
     makeRoomFor(region);
-    List<Value> parameters = Value.parametersLike(region.parameters());
-    bind(region.parameters(), parameters);
-    builder.begin(parameters);
+    begin(region.parameters());
     visit(region.instructions());
     return builder.end();
   }
@@ -171,6 +194,9 @@ public class Rewriter {
 
   /** Binds as many of the originals as there are replacements. */
   public final void bind(List<Value> originals, List<Value> replacements) {
+    if (inPlace && originals == replacements) {
+      return;
+    }
     for (int i = 0; i < replacements.size(); i++) {
       values.put(originals.get(i), replacements.get(i));
     }

@@ -1,5 +1,6 @@
 package dev.merapi.translator.ir;
 
+import dev.merapi.translator.ir.collect.IrNode;
 import dev.merapi.translator.ir.type.Type;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,29 +13,33 @@ import org.jspecify.annotations.Nullable;
  * <p>Bits are held the same way everywhere: 32-bit values sign-extended, floats as their raw bits,
  * booleans as 0 or 1. The only constant of a reference type is null.
  */
-public final class Value {
+public final class Value extends IrNode {
   public static final Value FALSE = constant(Type.BOOL, 0);
   public static final Value TRUE = constant(Type.BOOL, 1);
 
-  /** Races do no harm: it only spreads hashes, far more cheaply than a first identity hash does. */
-  private static int made;
-
-  private final int serial = made++;
   private final Type type;
   private final boolean constant;
   private final long bits;
   private final @Nullable Instruction definition;
 
-  Value(Type type, boolean constant, long bits, @Nullable Instruction definition) {
+  Value(Type type, @Nullable Instruction definition) {
     this.type = type;
-    this.constant = constant;
-    this.bits = bits;
+    this.constant = false;
+    this.bits = 0;
     this.definition = definition;
+  }
+
+  private Value(Type type, long bits) {
+    super(Long.hashCode(bits) * 31 + type.kind().ordinal());
+    this.type = type;
+    this.constant = true;
+    this.bits = bits;
+    this.definition = null;
   }
 
   /** A new parameter, for one region. */
   public static Value parameter(Type type) {
-    return new Value(type, false, 0, null);
+    return new Value(type, null);
   }
 
   /** New parameters with the types of {@code values}. */
@@ -55,7 +60,7 @@ public final class Value {
   }
 
   public static Value constant(Type type, long bits) {
-    return new Value(type, true, type == Type.I32 || type == Type.F32 ? (int) bits : bits, null);
+    return new Value(type, type == Type.I32 || type == Type.F32 ? (int) bits : bits);
   }
 
   /** Zero, false or null. */
@@ -131,11 +136,6 @@ public final class Value {
             && value.constant
             && value.type == type
             && value.bits == bits);
-  }
-
-  @Override
-  public int hashCode() {
-    return constant ? Long.hashCode(bits) * 31 + type.kind().ordinal() : serial;
   }
 
   /** A constant as a literal of the text form. */

@@ -44,14 +44,13 @@ public final class LowerNumbers extends Rewriter {
   }
 
   private static Function lower(Function function, Target target, Map<Function, Function> callees) {
-    return MergeRareBranches.apply(new LowerNumbers(function, target, callees).run(function));
+    return MergeRareBranches.apply(
+        new LowerNumbers(function, target, callees).runInPlace(function));
   }
 
   @Override
   public Region rewriteRegion(Region region) {
-    List<Value> parameters = Value.parametersLike(region.parameters());
-    bind(region.parameters(), parameters);
-    builder.begin(parameters);
+    begin(region.parameters());
     builder.at(region.instructions().get(0).position());
     prepareDivisors(region.parameters());
     visit(region.instructions());

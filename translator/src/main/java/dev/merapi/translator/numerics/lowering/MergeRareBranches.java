@@ -31,7 +31,7 @@ final class MergeRareBranches extends Rewriter {
     for (Instruction instruction : function.body().flatten()) {
       branches += isRareBranch(instruction) ? 1 : 0;
     }
-    return branches < 2 ? function : new MergeRareBranches().run(function);
+    return branches < 2 ? function : new MergeRareBranches().runInPlace(function);
   }
 
   /** Whether this yields a value that is at hand, or else calls the library for one. */

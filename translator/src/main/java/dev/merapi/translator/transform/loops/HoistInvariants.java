@@ -10,9 +10,9 @@ import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.LoopMark;
 import dev.merapi.translator.ir.attribute.Member;
+import dev.merapi.translator.ir.collect.NodeMap;
+import dev.merapi.translator.ir.collect.NodeSet;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -34,10 +34,10 @@ public final class HoistInvariants extends Rewriter {
   private final List<Instruction> loops = new ArrayList<>();
 
   /** How many loops are around each value, once it has moved. */
-  private final Map<Value, Integer> depths = new HashMap<>();
+  private final Map<Value, Integer> depths = new NodeMap<>();
 
-  private final Map<Instruction, List<Instruction>> preludes = new HashMap<>();
-  private final Set<Instruction> moved = new HashSet<>();
+  private final Map<Instruction, List<Instruction>> preludes = new NodeMap<>();
+  private final Set<Instruction> moved = new NodeSet<>();
 
   private HoistInvariants(Function function) {
     aliases = new Aliases(function);
@@ -46,7 +46,7 @@ public final class HoistInvariants extends Rewriter {
 
   public static Function apply(Function function) {
     HoistInvariants pass = new HoistInvariants(function);
-    return pass.moved.isEmpty() ? function : pass.run(function);
+    return pass.moved.isEmpty() ? function : pass.runInPlace(function);
   }
 
   private void plan(Region region, boolean alwaysRuns) {

@@ -11,6 +11,7 @@ import dev.merapi.translator.ir.attribute.Member;
 import dev.merapi.translator.ir.type.Kind;
 import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.transform.simplify.CarriedVariables;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -99,7 +100,7 @@ public final class FieldsToValues extends CarriedVariables {
       return false;
     }
     Region whole = new Region(List.of(), List.of(construct));
-    List<Instruction> accesses = whole.flatten();
+    List<Instruction> accesses = new ArrayList<>(whole.flatten());
     accesses.removeIf(instruction -> !isAccess(instruction));
     writes.clear();
     for (Instruction access : accesses) {

@@ -3,17 +3,17 @@ package dev.merapi.translator.transform.simplify;
 import dev.merapi.translator.analysis.dataflow.ValueFlow;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
-import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.collect.IrNode;
+import dev.merapi.translator.ir.collect.NodeMap;
+import dev.merapi.translator.ir.collect.NodeSet;
 import dev.merapi.translator.transform.loops.CountedLoops;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -26,15 +26,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class DeadCode extends Rewriter {
   private final ValueFlow flow;
-  private final Set<Object> live;
-  private final Deque<Object> pending = new ArrayDeque<>();
+  private final Set<IrNode> live;
+  private final Deque<IrNode> pending = new ArrayDeque<>();
 
   /** The stores to each new array and the markers on each value, which matter only if it does. */
-  private final Map<Value, List<Instruction>> attached = new HashMap<>();
+  private final Map<Value, List<Instruction>> attached = new NodeMap<>();
 
   private DeadCode(Function function) {
     flow = new ValueFlow(function.body());
-    live = new HashSet<>(4 * function.body().size());
+    live = new NodeSet<>(2 * function.body().size());
     for (Instruction instruction : function.body().flatten()) {
       if (instruction.opcode() == Opcode.REDUCED
           || (instruction.opcode() == Opcode.STORE
@@ -45,7 +45,7 @@ public final class DeadCode extends Rewriter {
       }
     }
     while (!pending.isEmpty()) {
-      Object next = pending.pop();
+      IrNode next = pending.pop();
       if (next instanceof Value value) {
         follow(value);
       } else {
@@ -57,7 +57,7 @@ public final class DeadCode extends Rewriter {
   /** The function without its dead code. Those that it calls are left as they are. */
   public static Function remove(Function function) {
     DeadCode pass = new DeadCode(function);
-    return pass.findsAny(function) ? pass.run(function) : function;
+    return pass.findsAny(function) ? pass.runInPlace(function) : function;
   }
 
   private boolean findsAny(Function function) {
@@ -88,13 +88,13 @@ public final class DeadCode extends Rewriter {
     };
   }
 
-  private void mark(@Nullable Object needed) {
+  private void mark(@Nullable IrNode needed) {
     if (needed != null && live.add(needed)) {
       pending.push(needed);
     }
   }
 
-  private void markAll(List<?> needed) {
+  private void markAll(List<? extends IrNode> needed) {
     for (int i = 0; i < needed.size(); i++) {
       mark(needed.get(i));
     }
@@ -120,11 +120,8 @@ public final class DeadCode extends Rewriter {
     if (target != null) {
       List<Value> slots =
           instruction.opcode() == Opcode.CONTINUE ? target.carried() : resultSlots(target);
-      Label label = instruction.label();
       builder.exit(
-          instruction.opcode(),
-          label == null ? null : map(label),
-          passed(kept(instruction.operands(), slots)));
+          instruction.opcode(), instruction.label(), passed(kept(instruction.operands(), slots)));
     } else if (!instruction.regions().isEmpty() && live.contains(instruction)) {
       narrow(instruction);
     } else if (instruction.opcode().isTerminator() || live.contains(instruction)) {
@@ -143,7 +140,6 @@ public final class DeadCode extends Rewriter {
     List<Value> operands = map(ValueFlow.controls(construct));
     operands.addAll(passed(kept(ValueFlow.initial(construct), carried)));
     List<Value> results = kept(construct.results(), resultSlots(construct));
-    Label label = construct.label() == null ? null : relabel(construct.label());
     List<Region> regions = new ArrayList<>();
     for (Region region : construct.regions()) {
       if (regions.isEmpty() || construct.opcode() == Opcode.IF || !results.isEmpty()) {
@@ -156,7 +152,7 @@ public final class DeadCode extends Rewriter {
         builder.construct(
             construct.opcode(),
             construct.attribute(),
-            label,
+            construct.label(),
             operands,
             Value.types(results),
             regions));
@@ -171,9 +167,7 @@ public final class DeadCode extends Rewriter {
     for (int first = counters; first < all.size(); first += carried.size()) {
       parameters.addAll(kept(region.parametersFrom(first), carried));
     }
-    List<Value> fresh = Value.parametersLike(parameters);
-    bind(parameters, fresh);
-    builder.begin(fresh);
+    begin(parameters);
     visit(region.instructions());
     return builder.end();
   }

@@ -40,7 +40,7 @@ public final class Simplify extends Rewriter {
   }
 
   public static Function apply(Function function) {
-    return new Simplify(function).run(function);
+    return new Simplify(function).runInPlace(function);
   }
 
   @Override
