@@ -146,15 +146,12 @@ public final class CapturedMemory implements PendingWrites.Dependent {
         return;
       }
     }
-    writes.removeIf(write -> write.field == null && !used.getOrDefault(write.holder, false));
-    for (Object array : arrays.keySet().toArray()) {
-      Boolean isWritten = used.get(array);
-      if (arrays.get(array) && isWritten == null) {
-        arrays.remove(array);
-      } else if (arrays.get(array)) {
-        arrays.put(array, isWritten);
+    for (PendingWrite write : writes) {
+      if (write.field == null) {
+        arrays.compute(write.holder, (array, mayWrite) -> used.get(array));
       }
     }
+    writes.removeIf(write -> write.field == null && !used.getOrDefault(write.holder, false));
   }
 
   /**
