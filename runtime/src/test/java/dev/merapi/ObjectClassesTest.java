@@ -3,6 +3,7 @@ package dev.merapi;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.merapi.kernel.Atomic;
 import dev.merapi.kernel.IntArray;
 import dev.merapi.kernel.Parallel;
 import java.io.Serializable;
@@ -284,6 +285,61 @@ class ObjectClassesTest {
     Bid[] bids = new Bid[2];
     assertThat(Oracle.refusal(Call.of(ObjectClassesTest::bidAndRaise, bids))).contains("least");
     Oracle.check(Call.forEach(2, i -> bids[i] = new Bid(i)));
+  }
+
+  record Counted(int value) {
+    static final int[] MADE = new int[1];
+
+    Counted {
+      Atomic.add(MADE, 0, 1);
+    }
+  }
+
+  record Tallied(int value) {
+    static final byte[] MADE = new byte[1];
+
+    Tallied {
+      MADE[0]++;
+    }
+  }
+
+  static void tally(Tallied[] records, int[] out) {
+    records[0] = new Tallied(1);
+    Gpu.forEach(out.length, i -> out[i] = i);
+  }
+
+  @Test
+  void aConstructorThatCountsInAnArrayIsRefused() {
+    Counted[] records = new Counted[2];
+    assertThat(Oracle.refusal(Call.forEach(2, i -> records[i] = new Counted(i))))
+        .contains("stores into an array");
+    assertThat(Oracle.refusal(Call.of(ObjectClassesTest::tally, new Tallied[1], new int[1])))
+        .contains("stores into an array");
+  }
+
+  record Booking(int seat) {
+    static final boolean[] TAKEN = new boolean[2];
+
+    Booking {
+      if (TAKEN[seat]) {
+        throw new IllegalStateException();
+      }
+    }
+  }
+
+  static void book(Booking[] bookings) {
+    for (@Parallel int seat = 0; seat < bookings.length; seat++) {
+      bookings[seat] = new Booking(seat);
+      Booking.TAKEN[seat] = true;
+    }
+  }
+
+  @Test
+  void aCheckThatFailsOnlyOnTheWayBackIsNoFaultOfTheKernel() {
+    assertThatThrownBy(() -> Gpu.launch(ObjectClassesTest::book, new Booking[2]))
+        .isInstanceOf(GpuException.class)
+        .hasMessageContaining("Booking")
+        .hasCauseInstanceOf(IllegalStateException.class);
   }
 
   record Broken(int value) {

@@ -1,5 +1,6 @@
 package dev.merapi.internal.marshal;
 
+import dev.merapi.GpuException;
 import dev.merapi.internal.marshal.Columns.Gathered;
 import dev.merapi.internal.reflect.Members;
 import dev.merapi.internal.reflect.Movers;
@@ -154,7 +155,22 @@ public final class Scatter {
       components.add(held.isPrimitive() ? column.values : reader(column, held, siblings));
     }
     IntFunction<Object> records = Movers.records(type, components.toArray());
-    return index -> HeapArrays.load(values, index) == 0 ? null : records.apply(index);
+    return index -> HeapArrays.load(values, index) == 0 ? null : remake(type, records, index);
+  }
+
+  /** The kernel's own run of the constructor passed, so a failure now is no fault of the kernel. */
+  private static Object remake(Class<?> type, IntFunction<Object> records, int index) {
+    try {
+      return records.apply(index);
+    } catch (RuntimeException | AssertionError e) {
+      throw new GpuException(
+          "The constructor of "
+              + type.getName()
+              + " accepted a record in the kernel, but threw when the record was copied back."
+              + " Its checks must depend on nothing that the kernel changes, nor on inexact"
+              + " arithmetic: move them to a static factory method.",
+          e);
+    }
   }
 
   private static @Nullable Gathered writtenColumn(

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
@@ -28,6 +29,11 @@ import org.objectweb.asm.tree.MethodInsnNode;
  * other effect, and decide as the first run did.
  */
 public final class RecordConstructors {
+  private static final Pattern STORING_CALLS =
+      Pattern.compile(
+          "dev/merapi/kernel/(Atomic[.].*|\\w+Array[.](set|copyFrom|copyTo))"
+              + "|java/lang/System[.]arraycopy|java/util/Arrays[.](fill|sort)");
+
   private RecordConstructors() {}
 
   /** The canonical constructor of a record that leaves the kernel. */
@@ -78,11 +84,7 @@ public final class RecordConstructors {
             opcode == Opcodes.NEWARRAY
                 || opcode == Opcodes.ANEWARRAY
                 || opcode == Opcodes.MULTIANEWARRAY;
-        // Coverage tools set their probes with BASTORE.
-        if (opcode >= Opcodes.IASTORE
-            && opcode <= Opcodes.SASTORE
-            && opcode != Opcodes.BASTORE
-            && !makesArrays) {
+        if (stores(node, method) && !makesArrays) {
           return "stores into an array";
         } else if (node instanceof FieldInsnNode access) {
           String effect = effectOf(machine, access, method);
@@ -98,6 +100,16 @@ public final class RecordConstructors {
       }
     }
     return null;
+  }
+
+  private static boolean stores(AbstractInsnNode node, JavaMethod method) {
+    if (node instanceof MethodInsnNode call) {
+      return STORING_CALLS.matcher(call.owner + '.' + call.name).matches();
+    } else if (node.getOpcode() == Opcodes.BASTORE) {
+      // JaCoCo sets its probes so.
+      return method.owner.methods().stream().noneMatch(each -> each.name.startsWith("$jacoco"));
+    }
+    return node.getOpcode() >= Opcodes.IASTORE && node.getOpcode() <= Opcodes.SASTORE;
   }
 
   private static @Nullable String effectOf(
