@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * if they mattered. Any other has its data searched first.
  */
 final class ArrayExtremes {
-  /** An array is small if it has at most this many elements, or one for each few iterations. */
+  /** An array is small if it has at most this many elements, or one for every eight iterations. */
   private static final long SMALL = 4096;
 
   private static final long ITERATIONS_PER_ELEMENT = 8;
@@ -198,8 +198,10 @@ final class ArrayExtremes {
           protected void rewrite(Instruction instruction) {
             Opcode operator = comparisons.get(instruction);
             if (operator != null) {
-              Value odd = isOdd(operator, map(instruction.operand(0)), map(instruction.operand(1)));
-              noteIf(odd, notes, NEEDS_ORDER);
+              Value doubt =
+                  dependsOnOrder(
+                      operator, map(instruction.operand(0)), map(instruction.operand(1)));
+              noteIf(doubt, notes, NEEDS_ORDER);
             }
             super.rewrite(instruction);
           }
@@ -209,7 +211,7 @@ final class ArrayExtremes {
     return isNoted(notes, NEEDS_ORDER);
   }
 
-  private Value isOdd(Opcode operator, Value a, Value b) {
+  private Value dependsOnOrder(Opcode operator, Value a, Value b) {
     Value kept = builder.emit(operator, a, b);
     Value signed =
         builder.or(

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The carried values of a parallel loop, each recognised as an {@link Accumulator} or as part of a
  * {@link ArgExtremum}. The combination that they give is commutative and associative, up to
- * rounding, and but for each {@link FragileExtreme}.
+ * rounding, except where there is a {@link FragileExtreme}.
  */
 public final class LoopReductions {
   private final Region body;
