@@ -399,13 +399,6 @@ class FloatingPointTest {
     }
   }
 
-  @Test
-  void anInexactFunctionOfStrictMathIsRefused() {
-    double[] x = {1};
-    assertThat(Oracle.refusal(Call.forEach(1, i -> x[i] = StrictMath.sin(x[i]))))
-        .contains("MERAPI080", "StrictMath.sin", "FloatingPointTest.java");
-  }
-
   static void mapFloats(OnFloats body, float[] x, float[] y, float[] out) {
     for (@Parallel int i = 0; i < x.length; i++) {
       body.compute(x[i], y[i], out, ROW * i);

@@ -309,18 +309,6 @@ class ObjectArgumentsTest {
     return result;
   }
 
-  static Vector[] alternating(int count) {
-    Vector[] even = new Vector[count];
-    Vector[] odd = new Vector[count];
-    Gpu.forEach(count, i -> (i % 2 == 0 ? even : odd)[i] = new Vector(i, i));
-    return odd;
-  }
-
-  @Test
-  void anIterationCannotChooseBetweenNewArraysOfRecords() {
-    assertThat(Oracle.refusal(Call.of(ObjectArgumentsTest::alternating, 4))).contains("MERAPI040");
-  }
-
   static float[][] table(int rows, int columns) {
     float[][] table = new float[rows][columns];
     Gpu.forEach(columns, rows, (x, y) -> table[y][x] = x - y);

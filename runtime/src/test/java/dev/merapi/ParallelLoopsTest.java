@@ -114,63 +114,6 @@ class ParallelLoopsTest {
     Oracle.checkThrows(Call.of(ParallelLoopsTest::alwaysFaults, new int[9]));
   }
 
-  static void serial(int[] x) {
-    for (int i = 0; i < x.length; i++) {
-      x[i]++;
-    }
-  }
-
-  static void doubling(int[] x) {
-    for (@Parallel int i = 1; i < x.length; i *= 2) {
-      x[i]++;
-    }
-  }
-
-  static void breaking(int[] x) {
-    for (@Parallel int i = 0; i < x.length; i++) {
-      if (x[i] < 0) {
-        break;
-      }
-      x[i]++;
-    }
-  }
-
-  static int returning(int[] x) {
-    for (@Parallel int i = 0; i < x.length; i++) {
-      if (x[i] < 0) {
-        return i;
-      }
-    }
-    return -1;
-  }
-
-  static void fourDeep(int[] x, int n) {
-    for (@Parallel int a = 0; a < n; a++) {
-      for (@Parallel int b = 0; b < n; b++) {
-        for (@Parallel int c = 0; c < n; c++) {
-          for (@Parallel int d = 0; d < n; d++) {
-            x[((a * n + b) * n + c) * n + d] = 1;
-          }
-        }
-      }
-    }
-  }
-
-  @Test
-  void otherFormsAreRefused() {
-    int[] x = new int[16];
-    assertThat(Oracle.refusal(Call.of(ParallelLoopsTest::serial, x)))
-        .contains(Diagnostic.NO_PARALLEL_LOOP.code());
-    assertThat(Oracle.refusal(Call.of(ParallelLoopsTest::doubling, x)))
-        .contains(Diagnostic.PARALLEL_FORM.code());
-    assertThat(Oracle.refusal(Call.of(ParallelLoopsTest::breaking, x)))
-        .contains(Diagnostic.PARALLEL_EXIT.code());
-    assertThat(Oracle.refusal(Call.of(ParallelLoopsTest::returning, x)))
-        .contains(Diagnostic.PARALLEL_EXIT.code());
-    assertThat(Oracle.refusal(Call.of(ParallelLoopsTest::fourDeep, x, 2)))
-        .contains(Diagnostic.PARALLEL_DEPTH.code());
-  }
-
   static int copyTiles(int[] from, int[] to, int width) {
     @Reduce int count = 0;
     for (@Parallel int tile = 0; tile < from.length && tile < to.length; tile += width) {

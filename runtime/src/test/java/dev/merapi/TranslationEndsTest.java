@@ -36,29 +36,6 @@ class TranslationEndsTest {
         .hasMessageContainingAll("MERAPI010", "TranslationEndsTest.walk calls itself");
   }
 
-  /** Each call makes the reference one of twice as many objects. */
-  private static Node descend(Node node, int key) {
-    return key < node.value ? node.left : node.right;
-  }
-
-  private static Node descend4(Node node, int key) {
-    return descend(descend(descend(descend(node, key), key), key), key);
-  }
-
-  static void descents(Node root, int[] values) {
-    for (@Parallel int i = 0; i < values.length; i++) {
-      Node node = descend4(descend4(root, i), i);
-      values[i] = node.left.left.left.left.left.left.left.left.left.left.left.left.left.left.value;
-    }
-  }
-
-  @Test
-  void workHasALimitWithoutRecursionToo() {
-    assertThatThrownBy(() -> Gpu.launch(TranslationEndsTest::descents, new Node(), new int[8]))
-        .isInstanceOf(KernelCompileException.class)
-        .hasMessageContainingAll("MERAPI008", "TranslationEndsTest.java:");
-  }
-
   private static void loop(Node sum, int trips, int doublings) {
     if (doublings > 0) {
       loop(sum, trips, doublings - 1);

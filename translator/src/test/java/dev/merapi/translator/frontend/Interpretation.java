@@ -21,7 +21,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 
 /** Runs the front end's output in the interpreter, on a host of plain arrays. */
-final class Interpretation implements Host {
+public final class Interpretation implements Host {
   private static final class Thrown extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
@@ -32,7 +32,7 @@ final class Interpretation implements Host {
 
   private final Interpreter interpreter;
 
-  Interpretation(Function function) {
+  public Interpretation(Function function) {
     interpreter = new Interpreter(function);
   }
 
@@ -45,7 +45,7 @@ final class Interpretation implements Host {
     return translate(name, classes);
   }
 
-  static Function translate(MethodName name, ClassSource classes) {
+  public static Function translate(MethodName name, ClassSource classes) {
     return IrVerifier.verify(
         Frontend.read(new KernelSource(name, classes, ClassOracle.UNKNOWN), Target.BASELINE)
             .function());
@@ -71,7 +71,7 @@ final class Interpretation implements Host {
     }
   }
 
-  String outcome(int a, int b) {
+  public String outcome(int a, int b) {
     Frame frame = interpreter.newFrame();
     frame.setParameter(0, a);
     frame.setParameter(1, b);

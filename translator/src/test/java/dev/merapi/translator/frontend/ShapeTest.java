@@ -1,12 +1,10 @@
 package dev.merapi.translator.frontend;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.merapi.kernel.Kernel;
 import dev.merapi.kernel.Parallel;
 import dev.merapi.kernel.Reduce;
-import dev.merapi.translator.diagnostics.Diagnostic;
 import dev.merapi.translator.input.ClassSource;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
@@ -128,22 +126,10 @@ class ShapeTest {
     return times256(mixer, salt) + times256(mixer, 1) - times256(mixer, 2) + times256(mixer, 3);
   }
 
-  private static long times4096(Mixer mixer, int salt) {
-    return times1024(mixer, salt) + times1024(mixer, 1) - times1024(mixer, 2) + times1024(mixer, 3);
-  }
-
-  private static long times16384(Mixer mixer, int salt) {
-    return times4096(mixer, salt) + times4096(mixer, 1) - times4096(mixer, 2) + times4096(mixer, 3);
-  }
-
   static long large(int a, int b) {
     Mixer mixer = new Mixer();
     mixer.state = a;
     return times1024(mixer, b) + mixer.state;
-  }
-
-  static long huge(int a, int b) {
-    return times16384(new Mixer(), a) + times16384(new Mixer(), b);
   }
 
   @Test
@@ -152,11 +138,6 @@ class ShapeTest {
     assertThat(all(function, Opcode.CALL)).isNotEmpty();
     assertThat(all(function, Opcode.MUL)).hasSizeLessThan(100);
     Interpretation.assertAgrees(function, method("large"));
-  }
-
-  @Test
-  void sizeHasALimit() {
-    assertThatThrownBy(() -> translate("huge")).hasMessageContaining(Diagnostic.TOO_LARGE.code());
   }
 
   private static List<Instruction> all(Function function, Opcode opcode) {
