@@ -2,6 +2,7 @@ package dev.merapi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.merapi.kernel.Parallel;
 import dev.merapi.kernel.Reduce;
@@ -62,6 +63,32 @@ class PrintingTest {
       System.out.println(i == 1);
       System.out.println();
     }
+  }
+
+  @Test
+  void aStreamThatThrowsFailsOnlyItsCall() {
+    System.setOut(
+        new PrintStream(out) {
+          @Override
+          public void print(String text) {
+            throw new IllegalStateException("closed");
+          }
+        });
+    Device device = Gpu.device();
+    int[] few = new int[1];
+    assertThatThrownBy(device.submit(Call.forEach(2, i -> System.out.println(i)))::join)
+        .hasRootCauseMessage("closed");
+    Call<?> faulting =
+        Call.forEach(
+            2,
+            i -> {
+              System.out.println(i);
+              few[i] = 1;
+            });
+    assertThatThrownBy(device.submit(faulting)::join)
+        .hasRootCauseInstanceOf(ArrayIndexOutOfBoundsException.class);
+    device.submit(Call.forEach(1, i -> few[i] = 7)).join();
+    assertThat(few).containsExactly(7);
   }
 
   @Test

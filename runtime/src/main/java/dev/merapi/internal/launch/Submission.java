@@ -149,7 +149,9 @@ final class Submission implements QueuedCall, Reach.Visitor {
 
   @Override
   public @Nullable Object result() {
-    return Objects.requireNonNull(execution).commit();
+    Execution finished = Objects.requireNonNull(execution);
+    finished.flushOutput();
+    return finished.commit();
   }
 
   @Override
@@ -163,8 +165,12 @@ final class Submission implements QueuedCall, Reach.Visitor {
     if (memory != null) {
       memory.release(failure);
     }
-    if (execution != null) {
-      execution.flushOutput();
+    try {
+      if (failure != null && execution != null) {
+        execution.flushOutput();
+      }
+    } catch (RuntimeException | Error e) {
+      // The stream is the user's. The call has its failure already, and the queue must go on.
     }
   }
 

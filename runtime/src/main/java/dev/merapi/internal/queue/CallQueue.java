@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A call's commands join the batch in hand, and the thread goes on to the next call without
  * waiting for them. It waits only if the next call uses what a running one may yet copy back or
- * fail to produce. No user code runs on this thread: {@link Completions} completes the futures.
+ * fail to produce. Dependent stages never run on this thread, but on that of {@link Completions}.
  */
 public final class CallQueue implements LaunchQueue {
   private static final int MOST_BATCH_CALLS = 128;
