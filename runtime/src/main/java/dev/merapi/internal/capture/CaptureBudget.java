@@ -21,7 +21,7 @@ final class CaptureBudget {
     }
     int units = (int) (bytes / UNIT_BYTES);
     try {
-      if (!FREE.tryAcquire(units)) {
+      if (units > 0 && !FREE.tryAcquire(units)) {
         FREE.acquire(units);
       }
       return true;
@@ -32,6 +32,8 @@ final class CaptureBudget {
   }
 
   static void release(long bytes) {
-    FREE.release((int) (bytes / UNIT_BYTES));
+    if (bytes >= UNIT_BYTES) {
+      FREE.release((int) (bytes / UNIT_BYTES));
+    }
   }
 }

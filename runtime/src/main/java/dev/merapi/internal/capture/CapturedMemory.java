@@ -9,14 +9,12 @@ import dev.merapi.internal.residency.Operands;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,27 +25,44 @@ import org.jspecify.annotations.Nullable;
  * write is entered in {@link PendingWrites}, where later calls find it.
  */
 public final class CapturedMemory implements PendingWrites.Dependent {
-  /** For each plain array, whether the call may write it. */
-  private final IdentityHashMap<Object, Boolean> arrays = new IdentityHashMap<>(2);
+  // Most calls need few of these, so each map is made by the first entry.
 
-  private final IdentityHashMap<Object, ArrayCapture> copies = new IdentityHashMap<>(2);
-  private final Map<Field, FieldCaptures> fields = new HashMap<>();
-  private final Map<Field, PendingScatter> scatters = new HashMap<>();
-  private final Map<Field, IdentityHashMap<Object, PendingWrite>> stores = new HashMap<>();
-  private final List<PendingWrite> writes = new ArrayList<>();
-  private final Set<QueuedLaunch> writers = new HashSet<>();
-  private final Set<Failure> failures = new LinkedHashSet<>();
+  /** For each plain array, whether the call may write it. */
+  private Map<Object, Boolean> arrays = Collections.emptyMap();
+
+  private Map<Object, ArrayCapture> copies = Collections.emptyMap();
+  private Map<Field, FieldCaptures> fields = Collections.emptyMap();
+  private Map<Field, PendingScatter> scatters = Collections.emptyMap();
+  private Map<Field, IdentityHashMap<Object, PendingWrite>> stores = Collections.emptyMap();
+  private final List<PendingWrite> writes = new ArrayList<>(2);
+  private final List<QueuedLaunch> writers = new ArrayList<>(1);
+  private final List<Failure> failures = new ArrayList<>();
   private @Nullable IdentityHashMap<Object, Object> originals;
   private long reservedBytes;
 
   @Override
   public void follow(QueuedLaunch writer) {
-    writers.add(writer);
+    addUnlessLast(writers, writer);
   }
 
   @Override
   public void inherit(Failure failure) {
-    failures.add(failure);
+    addUnlessLast(failures, failure);
+  }
+
+  /** Repeats come in runs, and the rest do no harm. */
+  private static <T> void addUnlessLast(List<T> list, T element) {
+    if (list.isEmpty() || list.get(list.size() - 1) != element) {
+      list.add(element);
+    }
+  }
+
+  /** Returns a map that can be added to, in place of an empty one. */
+  private static <K, V> Map<K, V> growing(Map<K, V> map, boolean byIdentity) {
+    if (!map.isEmpty()) {
+      return map;
+    }
+    return byIdentity ? new IdentityHashMap<>(2) : new HashMap<>(4);
   }
 
   public void addArray(Object array, boolean isWritten) {
@@ -57,6 +72,7 @@ public final class CapturedMemory implements PendingWrites.Dependent {
     }
     Boolean wasWritten = arrays.get(array);
     if (wasWritten == null || (isWritten && !wasWritten)) {
+      arrays = growing(arrays, true);
       arrays.put(array, isWritten);
       if (isWritten) {
         writes.add(new PendingWrite(array, null, false));
@@ -67,9 +83,11 @@ public final class CapturedMemory implements PendingWrites.Dependent {
   public void addField(@Nullable Object object, Field field, FieldAccess access) {
     Object holder = PendingWrites.holder(object, field);
     if (access == FieldAccess.SCATTER) {
+      scatters = growing(scatters, false);
       scatters.computeIfAbsent(field, PendingScatter::new).holders.add(holder);
     } else if (access == FieldAccess.STORE) {
       PendingWrite store = new PendingWrite(holder, field, true);
+      stores = growing(stores, false);
       if (stores
               .computeIfAbsent(field, unused -> new IdentityHashMap<>(1))
               .putIfAbsent(holder, store)
@@ -88,6 +106,7 @@ public final class CapturedMemory implements PendingWrites.Dependent {
 
   private InputCapture capture(Object holder, Field field) {
     InputCapture capture = new InputCapture();
+    fields = growing(fields, false);
     fields.computeIfAbsent(field, unused -> new FieldCaptures()).add(holder, capture);
     QueuedLaunch writer = PendingWrites.use(holder, field, capture, this);
     if (writer == null) {
@@ -170,6 +189,7 @@ public final class CapturedMemory implements PendingWrites.Dependent {
         ArrayCapture copy = fits ? new ArrayCapture(engine) : null;
         QueuedLaunch writer = PendingWrites.use(array.getKey(), null, copy, this);
         if (copy != null) {
+          copies = growing(copies, true);
           copies.put(array.getKey(), copy);
           if (writer == null) {
             copy.take(array.getKey());

@@ -186,8 +186,13 @@ public final class QueuedLaunch implements QueuedUse {
   }
 
   /** Passes the point after which the call cannot be stopped. */
-  private synchronized void commit() {
-    isCommitted = true;
+  private void commit() {
+    // Only the queue's thread sets the flag, so it may read it without the lock.
+    if (!isCommitted) {
+      synchronized (this) {
+        isCommitted = true;
+      }
+    }
   }
 
   /** Ends the call, which must not be waiting for an earlier one, and settles it. */

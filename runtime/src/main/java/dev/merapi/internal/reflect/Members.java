@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reflective access to the members of a user's classes, private ones included. */
 public final class Members {
-  /** Fields of one name that a class has, its own or inherited. */
-  private record Namesakes(String owner, Field field, @Nullable Namesakes next) {}
+  /** Fields of one name that a class has, its own or inherited, and those that it lacks. */
+  private record Namesakes(String owner, @Nullable Field field, @Nullable Namesakes next) {}
 
   private static final ClassValue<Map<String, Namesakes>> FIELDS =
       new ClassValue<>() {
@@ -40,6 +40,12 @@ public final class Members {
         return known.field();
       }
     }
+    Field field = search(type, owner, name);
+    fields.put(name, new Namesakes(owner, field, first));
+    return field;
+  }
+
+  private static @Nullable Field search(Class<?> type, String owner, String name) {
     Class<?> declaring = type;
     while (declaring != null && !owner.isEmpty() && !internalName(declaring).equals(owner)) {
       declaring = declaring.getSuperclass();
@@ -48,9 +54,7 @@ public final class Members {
       return null;
     }
     try {
-      Field field = open(declaring.getDeclaredField(name));
-      fields.put(name, new Namesakes(owner, field, first));
-      return field;
+      return open(declaring.getDeclaredField(name));
     } catch (NoSuchFieldException e) {
       return null;
     }
