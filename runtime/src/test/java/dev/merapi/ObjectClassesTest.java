@@ -378,7 +378,8 @@ class ObjectClassesTest {
 
   static int repeats(IntArray whole, int rounds) {
     IntArray[] kept = {whole, whole};
-    int seen = whole.slice(0, 2) == whole.slice(0, 2) ? 1 : 0;
+    IntArray first = whole.slice(0, 2);
+    int seen = first == whole.slice(0, 2) ? 1 : 0;
     for (int round = 0; round < rounds; round++) {
       IntArray last = kept[0];
       for (int trip = 0; trip < rounds; trip++) {
