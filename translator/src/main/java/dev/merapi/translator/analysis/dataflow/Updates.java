@@ -27,8 +27,11 @@ public final class Updates {
     }
   }
 
-  /** The variable takes {@code value} in place of {@code old} when all the guards are met. */
-  public record Assignment(Value value, Value old, List<Guard> guards) {}
+  /**
+   * The variable takes {@code value} in place of {@code old} when all the guards are met, and is
+   * then {@code result} either way.
+   */
+  public record Assignment(Value value, Value old, List<Guard> guards, Value result) {}
 
   private final PartialValues partials;
   private final Value seed;
@@ -106,7 +109,7 @@ public final class Updates {
 
   private void follow(Value version) {
     if (version.isConstant()) {
-      assignments.add(new Assignment(version, seed, List.of()));
+      assignments.add(new Assignment(version, seed, List.of(), version));
     } else if (!derived.contains(version)) {
       valid = false;
     } else if (versions.add(version)) {
@@ -185,7 +188,7 @@ public final class Updates {
       Value assigned = derived.contains(old) ? assigned(version, old, guards, passed) : null;
       if (assigned != null) {
         valid &= !partials.isPartial(assigned);
-        assignments.add(new Assignment(assigned, old, guards));
+        assignments.add(new Assignment(assigned, old, guards, version));
         versions.addAll(passed);
         follow(old);
         return;

@@ -8,6 +8,7 @@ import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.attribute.Fault;
 import dev.merapi.translator.ir.attribute.LoopMark;
 import dev.merapi.translator.ir.attribute.Member;
 import dev.merapi.translator.ir.collect.NodeMap;
@@ -27,6 +28,13 @@ import java.util.function.Predicate;
  * runs at least once: that is where {@code i < y.length} and {@code j < starts[i + 1]} are.
  */
 public final class HoistInvariants extends Rewriter {
+  private static final Fault BOUND_CHANGED =
+      new Fault(
+          Fault.OVERLAP.exception(),
+          "a @Parallel loop changes an element that its own test reads: read the bound into a"
+              + " variable first",
+          "");
+
   private final EffectSummary.Cache summaries = new EffectSummary.Cache();
   private final Aliases aliases;
 
@@ -38,6 +46,9 @@ public final class HoistInvariants extends Rewriter {
 
   private final Map<Instruction, List<Instruction>> preludes = new NodeMap<>();
   private final Set<Instruction> moved = new NodeSet<>();
+
+  /** Whether a parallel loop or a grid is around the instruction that is being copied. */
+  private boolean onDevice;
 
   private HoistInvariants(Function function) {
     aliases = new Aliases(function);
@@ -121,7 +132,7 @@ public final class HoistInvariants extends Rewriter {
     return depth;
   }
 
-  /** A parallel loop promises that no iteration changes what the test of another reads. */
+  /** A parallel loop must not change what its test reads, which {@link #recheck} looks into. */
   private boolean isUnchanged(Value array) {
     Instruction loop = loops.get(loops.size() - 1);
     return loop.attribute() != LoopMark.SERIAL || !summaries.of(loop).mayWrite(array, aliases);
@@ -137,6 +148,51 @@ public final class HoistInvariants extends Rewriter {
       copy(invariant);
     }
     builder.at(instruction.position());
+    boolean wasOnDevice = onDevice;
+    onDevice |= instruction.isParallel();
     copy(instruction);
+    onDevice = wasOnDevice;
+    for (Instruction invariant : preludes.getOrDefault(instruction, List.of())) {
+      if (invariant.opcode() == Opcode.LOAD && !builder.isTerminated()) {
+        recheck(invariant, instruction);
+      }
+    }
+  }
+
+  /** Builds a check that a loop has left an element as it was, if it wrote to that array. */
+  private void recheck(Instruction load, Instruction loop) {
+    Value array = load.operand(0);
+    if (!summaries.of(loop).mayWrite(array, aliases)) {
+      return;
+    }
+    Set<Value> inside = new NodeSet<>();
+    inside.addAll(loop.body().definedValues());
+    for (Instruction instruction : moved) {
+      instruction.results().forEach(inside::remove);
+    }
+    builder.at(load.position());
+    Value written = Value.FALSE;
+    for (Value other : summaries.of(loop).writtenArrays()) {
+      Value origin = Aliases.origin(Aliases.root(other), inside);
+      if (origin.equals(Aliases.root(array))) {
+        written = Value.TRUE;
+      } else if (!onDevice && !inside.contains(origin) && aliases.mayOverlap(other, array)) {
+        written = builder.or(written, builder.emit(Opcode.OVERLAP, map(array), map(origin)));
+      }
+    }
+    builder.ifElse(
+        written,
+        () -> {
+          Value before = map(load.result());
+          Value after =
+              builder
+                  .instruction(
+                      Opcode.LOAD, load.attribute(), map(load.operands()), load.resultTypes())
+                  .get(0);
+          Value isNaN = builder.not(builder.eq(before, before));
+          builder.check(builder.or(builder.eq(before, after), isNaN), BOUND_CHANGED);
+          return List.of();
+        },
+        List::of);
   }
 }

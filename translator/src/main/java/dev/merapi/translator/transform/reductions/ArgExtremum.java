@@ -36,6 +36,9 @@ final class ArgExtremum {
 
   private int tieSlot;
 
+  /** The updates of the variable that starts from "none yet". */
+  private @Nullable Updates sentinel;
+
   /** Whether it matters which of the plain extreme's candidates came first. */
   private boolean ordered;
 
@@ -91,6 +94,7 @@ final class ArgExtremum {
         tieSlot = slot;
         return tie.challenging().equals(only.value());
       } else if (old != null && old.equals(contest.sentinel())) {
+        sentinel = updates.get(slot);
         // A key may well be negative itself, and would then be taken for none.
         return slot != slots.get(0) || !contest.isOwnKey();
       }
@@ -156,6 +160,14 @@ final class ArgExtremum {
   /** The values that the contest's own variable has within the body. */
   Set<Value> versions() {
     return versions;
+  }
+
+  /** Has any index that starts from "none yet" checked, unless it takes the iteration's number. */
+  void watchSentinel(SentinelChecks checks, Value number) {
+    if (sentinel != null && !sentinel.assignments().get(0).value().equals(number)) {
+      Value none = Objects.requireNonNull(contest.otherwise()).condition();
+      checks.watch(sentinel, Objects.requireNonNull(none.definition()));
+    }
   }
 
   /** Whether this is a minimum or maximum alone, whose ties do not matter. */

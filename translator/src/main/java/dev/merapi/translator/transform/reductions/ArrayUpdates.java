@@ -122,7 +122,7 @@ final class ArrayUpdates {
     Value old = load.instruction.result();
     Value stored = store.instruction.operand(2);
     if (!partials.isPartial(stored)) {
-      Updates.Assignment assignment = new Updates.Assignment(stored, old, store.guards);
+      Updates.Assignment assignment = new Updates.Assignment(stored, old, store.guards, stored);
       ExtremumTest contest = ExtremumTest.deciding(assignment, partials::isPartial);
       for (Updates.Guard guard : store.guards) {
         if (contest != null && contest.isPlain() && partials.isPartial(guard.condition())) {

@@ -260,7 +260,10 @@ public final class LoopReductions {
       }
     }
     builder.begin(parameters);
-    AssignmentFlags flags = new AssignmentFlags(builder, partials.flow(), versions);
+    SentinelChecks flags = new SentinelChecks(builder, partials.flow(), versions);
+    for (ArgExtremum winner : winners) {
+      winner.watchSentinel(flags, body.parameter(0));
+    }
     List<Value> proposed = flags.inlineLeading(body, arguments);
     for (ArgExtremum winner : winners) {
       proposed.add(
