@@ -514,4 +514,37 @@ class ReductionsTest {
     Oracle.check(Call.of(ReductionsTest::standardise, x, new float[50], x.length, 1));
     Oracle.checkThrows(Call.of(ReductionsTest::standardise, x, new float[50], x.length, 2));
   }
+
+  private static int addOne(int sum, int[] bins, int value) {
+    bins[value & 3]++;
+    return value % 3 == 0 ? sum : sum + value;
+  }
+
+  private static int addFour(int sum, int[] bins, int value) {
+    sum = addOne(addOne(sum, bins, value), bins, value + 1);
+    return addOne(addOne(sum, bins, value * 5), bins, value ^ 9);
+  }
+
+  private static int addSixteen(int sum, int[] bins, int value) {
+    sum = addFour(addFour(sum, bins, value), bins, value + 2);
+    return addFour(addFour(sum, bins, value * 7), bins, value ^ 33);
+  }
+
+  private static int addSixtyFour(int sum, int[] bins, int value) {
+    sum = addSixteen(addSixteen(sum, bins, value), bins, value + 3);
+    return addSixteen(addSixteen(sum, bins, value * 11), bins, value ^ 65);
+  }
+
+  static int throughManyCalls(int count, @Reduce int[] bins) {
+    @Reduce int sum = 0;
+    for (@Parallel int i = 0; i < count; i++) {
+      sum = addSixtyFour(addSixtyFour(addSixtyFour(sum, bins, i), bins, i + 4), bins, i * 13);
+    }
+    return sum;
+  }
+
+  @Test
+  void aHelperThatIsCalledOftenMayReduce() {
+    Oracle.check(Call.of(ReductionsTest::throughManyCalls, 100, new int[4]));
+  }
 }

@@ -58,6 +58,7 @@ final class SharedHelpers {
   private final BytecodeMachine machine;
   private final Map<JavaMethod, Usage> usages = new HashMap<>();
   private final List<Usage> copies = new ArrayList<>();
+  private final ReducedValues reduced = new ReducedValues();
 
   SharedHelpers(BytecodeMachine machine) {
     this.machine = machine;
@@ -85,13 +86,14 @@ final class SharedHelpers {
       String key =
           before.shape + " " + options.fastMath() + options.checked() + (machine.deviceDepth > 0);
       Shared shared = usage.variants.get(key);
-      if (shared == null && !before.hasLocalArray) {
+      boolean shareable = !before.hasLocalArray && !reduced.includeAny(before.numbers);
+      if (shared == null && shareable) {
         int counted = machine.instructions;
         shared = tryToShare(method, before, options);
         machine.instructions = counted;
         usage.mustInline = shared == null;
       }
-      if (shared != null && !before.hasLocalArray) {
+      if (shared != null && shareable) {
         usage.variants.put(key, shared);
         machine.count(usage.size);
         return call(shared, before);
