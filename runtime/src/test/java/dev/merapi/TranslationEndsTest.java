@@ -63,6 +63,40 @@ class TranslationEndsTest {
         .hasMessageContainingAll("MERAPI009", "TranslationEndsTest.java:");
   }
 
+  static void manyLoops(int[] values, int trips) {
+    for (@Parallel int i = 0; i < values.length; i++) {
+      Node sum = new Node();
+      sum.value = i;
+      loop(sum, trips, 7);
+      values[i] = sum.value;
+    }
+  }
+
+  @Test
+  void overAHundredLoopsInARowRun() {
+    Oracle.check(Call.of(TranslationEndsTest::manyLoops, new int[8], 3));
+  }
+
+  static void slowToCompile(int[] values, int trips) {
+    for (@Parallel int i = 0; i < values.length; i++) {
+      Node sum = new Node();
+      sum.value = values[i];
+      loop(sum, trips, 6);
+      values[i] = sum.value;
+    }
+  }
+
+  @Test
+  void compilingDoesNotCountTowardsTheTimeout() {
+    // With empty caches, lavapipe compiles this for about a second, at its first dispatch.
+    System.setProperty("merapi.timeout", "0.5");
+    try {
+      Oracle.check(Call.of(TranslationEndsTest::slowToCompile, new int[8], 2));
+    } finally {
+      System.clearProperty("merapi.timeout");
+    }
+  }
+
   private static void update(Node sum, int term, int doublings) {
     if (doublings > 0) {
       update(sum, term, doublings - 1);

@@ -53,7 +53,6 @@ public final class VulkanAdapter implements Adapter {
   private final String identity;
   private final int type;
   private final int version;
-  private final boolean predatesVulkan14;
   private final double nanosPerTick;
   private Target target = Target.MINIMAL;
   private long largestAllocation = MINIMAL_ALLOCATION;
@@ -72,7 +71,6 @@ public final class VulkanAdapter implements Adapter {
       name = properties.deviceNameString();
       type = properties.deviceType();
       version = Math.min(properties.apiVersion(), VK13.VK_API_VERSION_1_3);
-      predatesVulkan14 = VK10.VK_API_VERSION_MINOR(properties.apiVersion()) < 4;
       identity = identity(properties);
       VkPhysicalDeviceLimits limits = properties.limits();
       nanosPerTick = limits.timestampComputeAndGraphics() ? limits.timestampPeriod() : 0;
@@ -221,11 +219,7 @@ public final class VulkanAdapter implements Adapter {
 
   @Override
   public ShaderSize shaderLimit() {
-    if (!isSoftware()) {
-      return ShaderSize.GPU_LIMIT;
-    }
-    // Mesa 22.3 gives its driver's version as 0.0.1, so its age shows only in Vulkan's.
-    return predatesVulkan14 ? ShaderSize.OLD_SOFTWARE_LIMIT : ShaderSize.SOFTWARE_LIMIT;
+    return isSoftware() ? ShaderSize.SOFTWARE_LIMIT : ShaderSize.GPU_LIMIT;
   }
 
   @Override

@@ -109,7 +109,7 @@ final class Shaders {
             SubgroupUse.NONE,
             0,
             1,
-            new ShaderSize(1, 0));
+            new ShaderSize(1));
     return new Shader(
         new Shader.Signature("test", Position.UNKNOWN, arguments, 0, 52, false, size),
         () -> new ShaderCode(compile(source), traits));

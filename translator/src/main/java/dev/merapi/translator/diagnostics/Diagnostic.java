@@ -38,7 +38,7 @@ public enum Diagnostic {
       "Keep the data in arrays, use indices in place of references, and nest fewer loops."),
   SHADER_TOO_LARGE(
       9,
-      "this parallel code has {} {} once its calls are expanded, and the driver of {} takes too long over more than {}",
+      "this parallel code has {} operations once its calls are expanded, and the driver of {} takes too long over more than {}",
       "Use loops in place of repeated calls, or split it into several launches."),
 
   // The language.

@@ -17,13 +17,11 @@ import dev.merapi.translator.backend.spirv.module.ModuleBuilder;
 import dev.merapi.translator.backend.spirv.module.Words;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
-import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.Fence;
 import dev.merapi.translator.ir.attribute.Position;
 import dev.merapi.translator.ir.attribute.Quirk;
 import dev.merapi.translator.ir.attribute.SubgroupUse;
-import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.program.Abi;
 import java.util.HashSet;
 import java.util.List;
@@ -31,11 +29,6 @@ import java.util.Set;
 
 /** Emits one function, handing each instruction to the emitter for its family. */
 final class FunctionEmitter {
-  /** In a shader larger than {@link #UNCUT_SIZE}, how many instructions may follow each other. */
-  private static final int LONGEST_RUN = 1024;
-
-  private static final int UNCUT_SIZE = 4096;
-
   final ShaderEmitter shader;
   final ModuleBuilder module;
   final int id;
@@ -49,12 +42,10 @@ final class FunctionEmitter {
   private final ArithmeticEmitter arithmetic;
   private final MemoryEmitter memory;
   private final ControlEmitter control;
+  private final CompileTimeCuts cuts;
 
   /** Every operand, once somebody has asked. */
   private final Set<Value> used = new HashSet<>();
-
-  /** The instructions since the last that lavapipe makes a new block for. */
-  private int run;
 
   /** The shader's own function reads its arguments from the parameter block. */
   FunctionEmitter(ShaderEmitter shader, Function function) {
@@ -79,6 +70,7 @@ final class FunctionEmitter {
     arithmetic = new ArithmeticEmitter(this);
     memory = new MemoryEmitter(this);
     control = new ControlEmitter(this);
+    cuts = new CompileTimeCuts(shader, code, values);
   }
 
   boolean isUsed(Value value) {
@@ -117,7 +109,7 @@ final class FunctionEmitter {
   /** Emits any instruction but a YIELD. */
   void emit(Instruction instruction) {
     at(instruction.position());
-    cutLongRun(instruction);
+    cuts.before(instruction);
     switch (instruction.opcode()) {
       case IF, BLOCK, LOOP, FOR, BREAK, CONTINUE, RETURN, UNREACHABLE -> control.emit(instruction);
       case LENGTH,
@@ -167,19 +159,6 @@ final class FunctionEmitter {
     }
   }
 
-  /** Ends a long run of arithmetic with a store that never happens. */
-  private void cutLongRun(Instruction next) {
-    if (next.opcode() == Opcode.LOAD || next.opcode() == Opcode.STORE || next.opcode().isLoop()) {
-      run = 0;
-    } else if (++run > LONGEST_RUN && shader.size.operations() > UNCUT_SIZE) {
-      run = 0;
-      int never =
-          code.beginIf(code.isNotZero(values.hiddenZero(Type.I32, Quirk.SLOW_ON_LONG_RUNS)));
-      shader.status.stop(code);
-      code.endIf(never);
-    }
-  }
-
   private void at(Position position) {
     shader.at(position);
     if (shader.debug && position.line() > 0) {
@@ -224,7 +203,7 @@ final class FunctionEmitter {
             SpvOpFunctionCall,
             callee.resultType,
             Words.join(callee.id, values.ids(call.operands())));
-    run += callee.run;
+    cuts.call(callee.cuts);
     code.branches.call(callee.code.branches);
     code.loops.call(callee.code.loops);
     faults.afterCall(callee.faults, call.position());

@@ -183,17 +183,23 @@ public final class FunctionBuilder {
     return results;
   }
 
-  /** Runs straight-line code on one carried value at least once, and returns the last value. */
+  /** Runs code on one carried value at least once, and returns the last value. */
   public int doWhile(int type, int initial, IntFunction<Repetition> step) {
     int entry = block;
     int header = module.newId();
+    int start = module.newId();
+    int latch = module.newId();
     int merge = module.newId();
     branch(header);
     begin(header);
-    LoopPhi carried = loopPhi(type, initial, entry, header);
+    LoopPhi carried = loopPhi(type, initial, entry, latch);
+    effect(SpvOpLoopMerge, merge, latch, SpvLoopControlMaskNone);
+    branch(start);
+    begin(start);
     Repetition repetition = step.apply(carried.id());
     setBackEdge(carried, repetition.next());
-    effect(SpvOpLoopMerge, merge, header, SpvLoopControlMaskNone);
+    branch(latch);
+    begin(latch);
     terminate(SpvOpBranchConditional, repetition.again(), header, merge);
     begin(merge);
     return repetition.next();
