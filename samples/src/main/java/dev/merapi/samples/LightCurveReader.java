@@ -22,10 +22,15 @@ final class LightCurveReader {
   private static final String UNCERTAINTY_NAME = ".*(err|sig|unc)";
   private static final Pattern TIME_NAME = columnName("time|t|[bhm]?jd|days?");
   private static final Pattern VALUE_NAME = columnName("\\w*flux|mag|magnitude|brightness|value");
+  private static final Pattern MAGNITUDE_NAME = columnName("m|(?!mmag|milli)\\w*mag|magnitude");
+
+  /** More magnitudes than any star changes by: a factor of a hundred million. */
+  private static final double WIDEST_SWING = 20;
+
   private static final Set<String> SIGNS = Set.of("<", ">", "<=", ">=", "≤", "≥");
   private static final Pattern MISSING =
       Pattern.compile(
-          "(?i)[-–—.*?]*|n/?a|[-+]?(nan|inf|infinity)|null|none|nil|indef|masked|missing|\\\\N");
+          "(?i)[-–—.*?]*|n/?a|[-+]?(nan|inf|infinity)|null|none|nil|indef|masked|missing|untrusted|\\\\N");
 
   @Option(
       names = "--time",
@@ -75,12 +80,14 @@ final class LightCurveReader {
         row -> isMissing(row.cell(time)) || isMissing(row.cell(value)),
         "Incomplete rows",
         report);
+    leaveOut(rows, row -> isDoubtful(row.cell(value)), "Doubtful", report);
     DecimalMark mark = decimalMark != null ? decimalMark : findMark(rows, time, value);
     requireNumbers(rows, time, mark);
     requireNumbers(rows, value, mark);
     Predicate<Row> unmeasured =
         hasPlaceholder(rows, time, mark)
             .or(hasPlaceholder(rows, value, mark))
+            .or(hasImpossibleMagnitude(describe(table, value), rows, value, mark))
             .or(hasVastUncertainty(table.header(), rows, value + 1, mark));
     leaveOut(rows, unmeasured, "Placeholders", report);
     if (rows.size() < FEWEST_POINTS) {
@@ -106,10 +113,26 @@ final class LightCurveReader {
         || (column > 0 && SIGNS.contains(row.cell(column - 1)));
   }
 
+  /** Observers put a colon after an estimate that they do not trust. */
+  private static boolean isDoubtful(String cell) {
+    return cell.endsWith(":") && DecimalMark.isNumber(cell.substring(0, cell.length() - 1));
+  }
+
+  private static Placeholders placeholders(List<Row> rows, int column, DecimalMark mark) {
+    return new Placeholders(rows.stream().mapToDouble(row -> number(row, column, mark)).toArray());
+  }
+
   private static Predicate<Row> hasPlaceholder(List<Row> rows, int column, DecimalMark mark) {
-    Placeholders placeholders =
-        new Placeholders(rows.stream().mapToDouble(row -> number(row, column, mark)).toArray());
+    Placeholders placeholders = placeholders(rows, column, mark);
     return row -> placeholders.test(number(row, column, mark));
+  }
+
+  /** A placeholder may have had a zero point added, and some surveys negate what they missed. */
+  private static Predicate<Row> hasImpossibleMagnitude(
+      String name, List<Row> rows, int column, DecimalMark mark) {
+    double usual = placeholders(rows, column, mark).median();
+    boolean apparent = MAGNITUDE_NAME.matcher(name).matches() && usual > 1 && usual < 30;
+    return row -> apparent && Math.abs(number(row, column, mark) - usual) > WIDEST_SWING;
   }
 
   /** Some surveys give the faintest that they could have seen, with an uncertainty of 99.99. */

@@ -2,7 +2,6 @@ package dev.merapi.samples;
 
 import java.math.BigDecimal;
 import java.util.Arrays;
-import java.util.DoubleSummaryStatistics;
 import java.util.Set;
 import java.util.function.DoublePredicate;
 import java.util.regex.Pattern;
@@ -16,31 +15,46 @@ final class Placeholders implements DoublePredicate {
   private static final Pattern NINES = Pattern.compile("99+|2999+");
 
   private static final Set<Double> ROUND =
-      Set.of(-1.0, -9.0, 100.0, -100.0, 32767.0, -32768.0, 65535.0);
+      Set.of(-1.0, -9.0, 100.0, -100.0, 32767.0, -32767.0, -32768.0, 65535.0);
   private static final double HUGE = 1e8;
 
   /** How far from the measurements a placeholder lies, in multiples of their range. */
   private static final double DISTANCE = 2;
 
-  private final DoubleSummaryStatistics measured;
+  /** One in this many of the measurements, at each end, may itself be wild. */
+  private static final int OUTLIERS = 20;
+
+  private final double[] measured;
 
   /** Takes a column, with NaN where it has no number. */
   Placeholders(double[] column) {
     measured =
         Arrays.stream(column)
             .filter(number -> !Double.isNaN(number) && !looksLikeOne(number))
-            .summaryStatistics();
+            .sorted()
+            .toArray();
   }
 
   @Override
   public boolean test(double number) {
-    double margin = DISTANCE * (measured.getMax() - measured.getMin());
-    return margin > 0
-        && (number < measured.getMin() - margin || number > measured.getMax() + margin)
-        && looksLikeOne(number);
+    if (measured.length == 0) {
+      return false;
+    }
+    int last = measured.length - 1;
+    int wild = last / OUTLIERS;
+    int ignored = measured[wild] < measured[last - wild] ? wild : 0;
+    double low = measured[ignored];
+    double high = measured[last - ignored];
+    double margin = DISTANCE * (high - low);
+    return margin > 0 && (number < low - margin || number > high + margin) && looksLikeOne(number);
   }
 
-  private static boolean looksLikeOne(double number) {
+  /** The middle measurement, or NaN if there is none. */
+  double median() {
+    return measured.length == 0 ? Double.NaN : measured[measured.length / 2];
+  }
+
+  static boolean looksLikeOne(double number) {
     double size = Math.abs(number);
     // Many tables have been through floats, which make 99.98999786 of 99.99.
     return size >= HUGE

@@ -16,8 +16,32 @@ record SampledImage(Raster raster, ColorModel colours, SampleFormat format) {
   /** Enough pixels to choose a range by. */
   private static final int SURVEYED = 1 << 20;
 
+  private static final double HIGHEST_FILL = -999;
+
   /** Converts to 8 bits a channel. Pixels that were not measured become transparent. */
   Picture toPicture(Consumer<String> warnings) {
+    return withNoData().convert(warnings);
+  }
+
+  /** Many programs fill gaps with a number such as -9999, and write no tag that says so. */
+  private SampledImage withNoData() {
+    if (format.kind() == SampleFormat.Kind.UNSIGNED || !Double.isNaN(format.noData())) {
+      return this;
+    }
+    double lowest = survey().min().orElse(0);
+    boolean marks =
+        lowest <= HIGHEST_FILL
+            && Placeholders.looksLikeOne(lowest)
+            && new Placeholders(survey().toArray()).test(lowest);
+    return marks
+        ? new SampledImage(
+            raster,
+            colours,
+            new SampleFormat(format.kind(), format.bits(), format.whiteIsZero(), lowest))
+        : this;
+  }
+
+  private Picture convert(Consumer<String> warnings) {
     SampleRange nominal = format.nominalRange();
     SampleRange range = format.isPlain() ? nominal : SampleRange.showing(survey(), nominal);
     if (!range.equals(nominal)) {

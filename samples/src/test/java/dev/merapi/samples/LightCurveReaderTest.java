@@ -44,6 +44,9 @@ class LightCurveReaderTest {
         "Placeholders = 999,99.98999786,0.1|999.5,29.999,0.1",
         "Placeholders = 999,-9999,0.1|999.5,1e30,0.1",
         "Placeholders = 999,2,99.999|0,2,0.1",
+        "Placeholders = 999,124.99,0.1|999.5,-19.52,0.1",
+        "Doubtful = 999,13.1:,|999.5,12:,",
+        "Incomplete rows = 999,untrusted,|999.5,null,",
         "Limits = 999,<13.5,|999.5,>17.1,99.99",
         "Limits = 999,< 13.5,|999.5,[13.5,",
         "Incomplete rows = #DIV/0!,1,|999.5,#N/A,",
@@ -56,6 +59,15 @@ class LightCurveReaderTest {
     Map<String, Object> report = new HashMap<>();
     assertIsTheCurve(new LightCurveReader().read(file, report::put));
     assertThat(report).hasSize(2).containsEntry(label, "2, left out; the first is on line 2");
+  }
+
+  @Test
+  void aWildPointDoesNotHidePlaceholders() throws IOException {
+    StringBuilder table = new StringBuilder("t,flux\n1,99.99\n2,70.5\n");
+    for (int i = 3; i < 43; i++) {
+      table.append(i).append(',').append(13 + i % 3).append('\n');
+    }
+    assertThat(read(write(table.toString())).values()).hasSize(41).doesNotContain(99.99);
   }
 
   @Test

@@ -107,6 +107,12 @@ class PhotosTest {
   }
 
   @Test
+  void findsAFillValueThatNoTagNames() throws IOException {
+    assertThat(readTiff("f32", 1, Map.of(), new double[] {-9999, 0.25, 1}))
+        .containsExactly(0, 0xFF404040, -1);
+  }
+
+  @Test
   void isNotBlindedByAHotPixel() throws IOException {
     double[] samples = IntStream.range(0, 2000).mapToDouble(i -> i % 5 / 4.0).toArray();
     samples[0] = 1e6;
