@@ -15,10 +15,9 @@ class OrderDependenceTest {
     @Reduce float best = 0;
     @Reduce int label = -1;
     for (@Parallel int i = 0; i < scores.length; i++) {
-      float score = scores[i];
-      if (label < 0 || score > best) {
-        best = score;
+      if (label < 0 || scores[i] > best) {
         label = labels[i];
+        best = scores[i];
       }
     }
     return label;

@@ -22,6 +22,7 @@ import dev.merapi.translator.transform.placement.SerialCode;
 import dev.merapi.translator.transform.races.CheckDependences;
 import dev.merapi.translator.transform.reductions.ArrayReductions;
 import dev.merapi.translator.transform.simplify.DeadCode;
+import dev.merapi.translator.transform.simplify.HoistSharedLoads;
 import dev.merapi.translator.transform.simplify.NarrowDoubles;
 import dev.merapi.translator.transform.simplify.NestConditions;
 import dev.merapi.translator.transform.simplify.PrepareCalls;
@@ -102,6 +103,9 @@ public final class Pipeline {
   }
 
   private void parallelize() {
+    if (advance(HoistSharedLoads.apply(function))) {
+      simplify();
+    }
     advance(RecognizeParallelLoops.apply(function));
     simplify();
     advance(HoistInvariants.apply(function));
