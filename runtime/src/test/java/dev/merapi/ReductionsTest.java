@@ -547,4 +547,31 @@ class ReductionsTest {
   void aHelperThatIsCalledOftenMayReduce() {
     Oracle.check(Call.of(ReductionsTest::throughManyCalls, 100, new int[4]));
   }
+
+  static void bySign(int[] values, @Reduce int[] below, @Reduce int[] above) {
+    for (@Parallel int i = 0; i < values.length; i++) {
+      (values[i] < 0 ? below : above)[values[i] & 3]++;
+    }
+  }
+
+  static void byRemainder(int[] values, @Reduce int[] a, @Reduce int[] b, @Reduce int[][] c) {
+    for (@Parallel int i = 0; i < values.length; i++) {
+      int[] peaks =
+          switch (i % 3) {
+            case 0 -> a;
+            case 1 -> b;
+            default -> c[1];
+          };
+      if (values[i] > peaks[i & 3]) peaks[i & 3] = values[i];
+    }
+  }
+
+  @Test
+  void anIterationMayPickTheArrayThatItReduces() {
+    int[] values = new Random(1).ints(3000).toArray();
+    int[] bins = new int[4];
+    Oracle.check(Call.of(ReductionsTest::bySign, values, bins, new int[4]));
+    Oracle.check(Call.of(ReductionsTest::bySign, values, bins, bins));
+    Oracle.check(Call.of(ReductionsTest::byRemainder, values, bins, new int[4], new int[2][4]));
+  }
 }

@@ -21,6 +21,7 @@ import dev.merapi.translator.transform.placement.LowerPrints;
 import dev.merapi.translator.transform.placement.SerialCode;
 import dev.merapi.translator.transform.races.CheckDependences;
 import dev.merapi.translator.transform.reductions.ArrayReductions;
+import dev.merapi.translator.transform.reductions.SplitArrayChoices;
 import dev.merapi.translator.transform.simplify.DeadCode;
 import dev.merapi.translator.transform.simplify.HoistSharedLoads;
 import dev.merapi.translator.transform.simplify.NarrowDoubles;
@@ -109,6 +110,10 @@ public final class Pipeline {
     advance(RecognizeParallelLoops.apply(function));
     simplify();
     advance(HoistInvariants.apply(function));
+    if (advance(SplitArrayChoices.apply(function))) {
+      // The branches give all that they compute, and an element must go only to its update.
+      advance(DeadCode.remove(function));
+    }
     advance(ArrayReductions.apply(function));
     advance(CheckDependences.apply(function));
     advance(DeadCode.remove(function));

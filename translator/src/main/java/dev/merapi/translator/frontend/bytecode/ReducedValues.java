@@ -5,10 +5,10 @@ import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.collect.NodeSet;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -18,8 +18,8 @@ import java.util.Set;
  * reduction.
  */
 final class ReducedValues {
-  private final Set<Instruction> reduced = new HashSet<>();
-  private final Set<Instruction> ordinary = new HashSet<>();
+  private final Set<Instruction> reduced = new NodeSet<>();
+  private final Set<Instruction> ordinary = new NodeSet<>();
 
   boolean includeAny(List<Value> values) {
     for (Value value : values) {
@@ -34,7 +34,7 @@ final class ReducedValues {
   }
 
   private boolean isReduced(Instruction start) {
-    Set<Instruction> seen = new HashSet<>();
+    Set<Instruction> seen = new NodeSet<>();
     Deque<Instruction> pending = new ArrayDeque<>(List.of(start));
     while (!pending.isEmpty()) {
       Instruction next = pending.remove();

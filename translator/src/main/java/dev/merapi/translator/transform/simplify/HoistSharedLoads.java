@@ -7,8 +7,8 @@ import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.collect.NodeMap;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class HoistSharedLoads extends Rewriter {
   /** The code to put before each IF that computes such a condition. */
-  private final Map<Instruction, List<Instruction>> preludes = new HashMap<>();
+  private final Map<Instruction, List<Instruction>> preludes = new NodeMap<>();
 
   private HoistSharedLoads() {}
 
@@ -79,7 +79,7 @@ public final class HoistSharedLoads extends Rewriter {
   /** The start of the test, up to its last load or check that the branch is sure to repeat. */
   private static List<Instruction> sharedStart(Region test, Region branch) {
     List<Instruction> code = test.leading();
-    Map<Value, Value> twins = new HashMap<>();
+    Map<Value, Value> twins = new NodeMap<>();
     int end = 0;
     for (int i = 0; i < code.size() && onlyReads(code.get(i)); i++) {
       Instruction own = code.get(i);
