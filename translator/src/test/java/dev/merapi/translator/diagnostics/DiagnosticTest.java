@@ -197,7 +197,7 @@ class DiagnosticTest {
     return expected;
   }
 
-  /** Translates a kernel for the driver that takes the smallest shaders. */
+  /** Translates a kernel for lavapipe, which takes the smallest shaders. */
   private static TranslationException refusal(MethodName method, ClassSource classes) {
     KernelSource source = new KernelSource(method, classes, ORACLE);
     TranslationException refusal =
@@ -210,7 +210,7 @@ class DiagnosticTest {
                     .traits()
                     .size()
                     .requireWithin(
-                        ShaderSize.OLD_SOFTWARE_LIMIT, shader.signature().position(), "lavapipe");
+                        ShaderSize.SOFTWARE_LIMIT, shader.signature().position(), "lavapipe");
               }
             });
     assertThat(refusal).as("the refusal of %s", method).isNotNull();
