@@ -554,13 +554,19 @@ class ReductionsTest {
     }
   }
 
-  static void byRemainder(int[] values, @Reduce int[] a, @Reduce int[] b, @Reduce int[][] c) {
+  static void byRow(int[] values, @Reduce int[][] bins) {
+    for (@Parallel int i = 0; i < values.length; i++) {
+      (values[i] < 0 ? bins[0] : bins[1])[values[i] & 3]++;
+    }
+  }
+
+  static void byRemainder(int[] values, @Reduce int[] a, @Reduce int[] b, @Reduce int[] c) {
     for (@Parallel int i = 0; i < values.length; i++) {
       int[] peaks =
           switch (i % 3) {
             case 0 -> a;
             case 1 -> b;
-            default -> c[1];
+            default -> c;
           };
       if (values[i] > peaks[i & 3]) peaks[i & 3] = values[i];
     }
@@ -572,6 +578,8 @@ class ReductionsTest {
     int[] bins = new int[4];
     Oracle.check(Call.of(ReductionsTest::bySign, values, bins, new int[4]));
     Oracle.check(Call.of(ReductionsTest::bySign, values, bins, bins));
-    Oracle.check(Call.of(ReductionsTest::byRemainder, values, bins, new int[4], new int[2][4]));
+    Oracle.check(Call.of(ReductionsTest::byRemainder, values, bins, new int[4], new int[4]));
+    assertThat(Oracle.refusal(Call.of(ReductionsTest::byRow, values, new int[2][4])))
+        .contains("a choice among rows");
   }
 }

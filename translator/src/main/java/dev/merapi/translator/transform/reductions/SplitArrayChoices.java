@@ -2,6 +2,7 @@ package dev.merapi.translator.transform.reductions;
 
 import dev.merapi.translator.analysis.dataflow.Aliases;
 import dev.merapi.translator.analysis.dataflow.ValueFlow;
+import dev.merapi.translator.analysis.ranges.Polynomial;
 import dev.merapi.translator.diagnostics.Diagnostic;
 import dev.merapi.translator.diagnostics.TranslationException;
 import dev.merapi.translator.ir.Function;
@@ -15,7 +16,6 @@ import dev.merapi.translator.ir.collect.NodeSet;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -62,26 +62,56 @@ public final class SplitArrayChoices extends Rewriter {
 
   private void findChoices(Region nest) {
     Set<Value> inside = nest.definedValues();
-    Set<Value> stored = new LinkedHashSet<>();
+    List<Instruction> stores = new ArrayList<>();
     for (Instruction instruction : nest.flatten()) {
-      if (instruction.opcode() == Opcode.STORE) {
-        stored.add(Aliases.origin(instruction.operand(0), inside));
+      if (instruction.opcode() == Opcode.STORE
+          && inside.contains(Aliases.origin(instruction.operand(0), inside))) {
+        stores.add(instruction);
       }
     }
-    stored.removeIf(array -> !inside.contains(array));
-    ValueFlow flow = stored.isEmpty() ? null : new ValueFlow(nest);
-    for (Value array : stored) {
-      List<Value> options = options(array, Objects.requireNonNull(flow), inside);
-      if (!options.isEmpty() && !options.get(0).equals(array)) {
+    if (stores.isEmpty()) {
+      return;
+    }
+    ValueFlow flow = new ValueFlow(nest);
+    for (Instruction store : stores) {
+      Value array = Aliases.origin(store.operand(0), inside);
+      List<Value> options = new ArrayList<>();
+      boolean others = false;
+      for (Value source : sources(array, flow, inside)) {
+        if (Aliases.marker(source) != null && !inside.contains(source)) {
+          options.add(source);
+        } else {
+          others = true;
+          refuseIfRow(source, store, nest, inside);
+        }
+      }
+      if (!options.isEmpty()) {
+        options.addAll(others ? List.of(array) : List.of());
         choices.put(array, options);
       }
     }
   }
 
-  /** The marked arrays from outside that a value may be, and then itself if it may be another. */
-  private static List<Value> options(Value array, ValueFlow flow, Set<Value> inside) {
-    List<Value> options = new ArrayList<>();
-    boolean others = false;
+  /** A row that was taken in a branch cannot be named after it, so its updates would race. */
+  private static void refuseIfRow(Value source, Instruction store, Region nest, Set<Value> inside) {
+    if (source.definedBy(Opcode.ROW) == null || Aliases.marker(source) == null) {
+      return;
+    }
+    Polynomial index = new Polynomial.Expander(inside).of(store.operand(1));
+    boolean ownElement = index.atoms().contains(nest.parameter(0));
+    for (Instruction load : nest.flatten()) {
+      if (!ownElement && load.opcode() == Opcode.LOAD && load.operand(0).equals(store.operand(0))) {
+        throw new TranslationException(
+            Diagnostic.UNSUPPORTED,
+            store.position(),
+            "a choice among rows of a @Reduce array, unless by its index, as in m[c ? i : j]");
+      }
+    }
+  }
+
+  /** The arrays that a value may be, through all choices and joins. */
+  private static List<Value> sources(Value array, ValueFlow flow, Set<Value> inside) {
+    List<Value> found = new ArrayList<>();
     Set<Value> seen = new NodeSet<>();
     Deque<Value> pending = new ArrayDeque<>(List.of(array));
     while (!pending.isEmpty()) {
@@ -91,18 +121,12 @@ public final class SplitArrayChoices extends Rewriter {
       }
       Instruction select = inside.contains(next) ? next.definedBy(Opcode.SELECT) : null;
       List<Value> sources = select == null ? flow.sources(next) : select.operandsFrom(1);
-      if (!sources.isEmpty()) {
-        pending.addAll(sources);
-      } else if (!inside.contains(next) && Aliases.marker(next) != null) {
-        options.add(next);
-      } else {
-        others = true;
+      pending.addAll(sources);
+      if (sources.isEmpty()) {
+        found.add(next);
       }
     }
-    if (others) {
-      options.add(array);
-    }
-    return options;
+    return found;
   }
 
   @Override
