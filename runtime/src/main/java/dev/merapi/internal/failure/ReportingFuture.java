@@ -24,7 +24,7 @@ public class ReportingFuture<T extends @Nullable Object> extends CompletableFutu
   }
 
   @Override
-  public final <U extends @Nullable Object> CompletableFuture<U> newIncompleteFuture() {
+  public <U extends @Nullable Object> CompletableFuture<U> newIncompleteFuture() {
     return new ReportingFuture<>(false);
   }
 

@@ -42,9 +42,23 @@ final class CallFuture extends ReportingFuture<@Nullable Object> {
 
   /** Publishes on this thread, which spares a wait, if that runs and overtakes no stage. */
   private void catchUp() {
-    if (hasOutcome && !super.isDone() && getNumberOfDependents() == 0 && Completions.mayBypass()) {
-      publish();
+    if (!hasOutcome || super.isDone()) {
+      return;
     }
+    if (getNumberOfDependents() == 0 && Completions.mayBypass()) {
+      publish();
+    } else {
+      Completions.hurry();
+    }
+  }
+
+  /** Each new stage comes by here. */
+  @Override
+  public <U extends @Nullable Object> CompletableFuture<U> newIncompleteFuture() {
+    if (hasOutcome && !super.isDone()) {
+      Completions.hurry();
+    }
+    return super.newIncompleteFuture();
   }
 
   private void expect() {

@@ -19,16 +19,20 @@ import org.jspecify.annotations.Nullable;
  * The old thread ends when its stage does.
  */
 public final class Completions {
-  private record Ready(Runnable publisher, boolean hasStages) {}
+  private record Ready(CompletableFuture<?> future, Runnable publisher, boolean hasStages) {}
 
   /** So many frames of {@link CompletableFuture} on a stack show stages that nest. */
   private static final int NESTED_FRAMES = 64;
 
   /** While calls keep ending the thread polls, so that a queue need not pay to wake it. */
-  private static final long POLL_NANOS = 200_000;
+  private static final long LEAST_POLL_NANOS = 200_000;
+
+  /** Each poll costs as much as several calls, so they grow rarer while no stage needs them. */
+  private static final long MOST_POLL_NANOS = 1_600_000;
 
   private static final int IDLE_POLLS = 10;
   private static final long WATCH_NANOS = 1_000_000;
+  private static final long STAGELESS_WATCH_NANOS = 10_000_000;
 
   /** A stage that seems to be running may be spinning or reading a socket. */
   private static final int RUNNING_PATIENCE = 100;
@@ -58,6 +62,7 @@ public final class Completions {
     final AtomicInteger completed = new AtomicInteger();
     volatile boolean isInStage;
     volatile boolean isAsleep;
+    private long pollNanos = LEAST_POLL_NANOS;
 
     @Override
     public void run() {
@@ -66,7 +71,8 @@ public final class Completions {
         if (completeNext()) {
           idlePolls = 0;
         } else if (idlePolls++ < IDLE_POLLS) {
-          LockSupport.parkNanos(POLL_NANOS);
+          LockSupport.parkNanos(pollNanos);
+          pollNanos = Math.min(pollNanos + pollNanos / 8, MOST_POLL_NANOS);
         } else {
           isAsleep = true;
           if (BACKLOG.isEmpty()) {
@@ -74,6 +80,7 @@ public final class Completions {
           }
           isAsleep = false;
           idlePolls = 0;
+          pollNanos = LEAST_POLL_NANOS;
         }
       }
       THREADS.decrementAndGet();
@@ -83,6 +90,9 @@ public final class Completions {
       Ready next = BACKLOG.poll();
       if (next == null) {
         return false;
+      }
+      if (next.future().getNumberOfDependents() > 0) {
+        pollNanos = LEAST_POLL_NANOS;
       }
       isInStage = true;
       next.publisher().run();
@@ -109,7 +119,7 @@ public final class Completions {
     if (hasStages) {
       WITH_STAGES.incrementAndGet();
     }
-    BACKLOG.add(new Ready(publisher, hasStages));
+    BACKLOG.add(new Ready(future, publisher, hasStages));
     Completer completer = current;
     if (hasStages || completer.isAsleep) {
       LockSupport.unpark(completer.thread);
@@ -147,6 +157,11 @@ public final class Completions {
         .isPresent();
   }
 
+  /** Does not leave the backlog to the next poll, since somebody has begun to wait for it. */
+  static void hurry() {
+    LockSupport.unpark(current.thread);
+  }
+
   /** Whether this thread may complete a future itself, without overtaking an earlier stage. */
   static boolean mayBypass() {
     return WITH_STAGES.get() == 0 || Thread.currentThread() == current.thread;
@@ -157,7 +172,8 @@ public final class Completions {
     while (true) {
       Completer completer = current;
       int before = completer.completed.get();
-      LockSupport.parkNanos(WATCH_NANOS);
+      boolean hasStages = completer.isInStage || WITH_STAGES.get() > 0;
+      LockSupport.parkNanos(hasStages ? WATCH_NANOS : STAGELESS_WATCH_NANOS);
       if (completer.completed.get() != before) {
         stalls = 0;
       } else if (BACKLOG.isEmpty()) {
