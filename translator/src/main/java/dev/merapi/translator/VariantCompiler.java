@@ -5,6 +5,7 @@ import dev.merapi.translator.ir.Deferred;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.outline.Outliner;
 import dev.merapi.translator.program.Program;
@@ -60,8 +61,8 @@ public final class VariantCompiler {
           @Override
           protected void rewrite(Instruction instruction) {
             Function callee =
-                instruction.opcode() == Opcode.CALL
-                    ? instruction.attribute(Function.class)
+                instruction instanceof Ops.Call call
+                    ? call.callee()
                     : instruction.attribute() instanceof Deferred variant
                         ? built.get(variant)
                         : null;

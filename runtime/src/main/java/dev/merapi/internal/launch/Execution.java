@@ -18,6 +18,7 @@ import dev.merapi.translator.interpreter.Host;
 import dev.merapi.translator.ir.Deferred;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.attribute.Column;
 import dev.merapi.translator.ir.attribute.Fault;
 import dev.merapi.translator.ir.attribute.Member;
@@ -117,15 +118,15 @@ final class Execution implements Host {
   @Override
   public void execute(Instruction instruction, Frame frame) {
     switch (instruction.opcode()) {
-      case GET_FIELD -> get(frame.object(0), instruction, frame);
-      case GET_STATIC -> get(null, field(null, instruction), frame);
+      case GET_FIELD -> get(frame.object(0), (Ops.Field) instruction, frame);
+      case GET_STATIC -> get(null, field(null, (Ops.Field) instruction), frame);
       case PUT_FIELD -> {
         Object object = frame.nonNull(0);
-        put(object, field(object, instruction), frame, 1);
+        put(object, field(object, (Ops.Field) instruction), frame, 1);
       }
-      case PUT_STATIC -> put(null, field(null, instruction), frame, 0);
+      case PUT_STATIC -> put(null, field(null, (Ops.Field) instruction), frame, 0);
       case GATHER ->
-          gather(instruction.attribute(Column.class), instruction.result().type(), frame);
+          gather(((Ops.Gather) instruction).column(), instruction.result().type(), frame);
       case NEW_OBJECT -> construct(instruction, frame);
       case PRINT -> printLog().print(instruction.attribute(Printout.class), frame);
       case PRINT_LOG ->
@@ -145,14 +146,14 @@ final class Execution implements Host {
     return tuned;
   }
 
-  private Field field(@Nullable Object object, Instruction access) {
-    Member member = access.attribute(Member.class);
+  private Field field(@Nullable Object object, Ops.Field access) {
+    Member member = access.member();
     return objects.field(object, member.owner(), member.name());
   }
 
   /** A hoisted read may meet a null, or an object of another class, whose value goes unused. */
-  private void get(@Nullable Object object, Instruction instruction, Frame frame) {
-    Member member = instruction.attribute(Member.class);
+  private void get(@Nullable Object object, Ops.Field instruction, Frame frame) {
+    Member member = instruction.member();
     Field field =
         object == null ? null : Members.field(object.getClass(), member.owner(), member.name());
     if (field == null) {

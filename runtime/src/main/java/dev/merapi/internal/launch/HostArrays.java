@@ -7,7 +7,7 @@ import dev.merapi.internal.residency.Coverage;
 import dev.merapi.translator.interpreter.Frame;
 import dev.merapi.translator.ir.FootprintOperands;
 import dev.merapi.translator.ir.Instruction;
-import dev.merapi.translator.ir.attribute.Allocation;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.program.Program;
 import dev.merapi.translator.program.Shader;
 import org.jspecify.annotations.Nullable;
@@ -31,24 +31,24 @@ final class HostArrays {
   void execute(Instruction instruction, Frame frame) {
     switch (instruction.opcode()) {
       case PROCESSORS -> frame.setResult(launch.processors());
-      case NEW_ARRAY -> frame.setResult(newArray(instruction, frame));
+      case NEW_ARRAY -> frame.setResult(newArray((Ops.NewArray) instruction, frame));
       case LOAD -> frame.setResult(launch.load(frame.nonNull(0), frame.integer(1)));
-      case STORE -> store(instruction, frame);
+      case STORE -> store((Ops.Store) instruction, frame);
       case LAUNCH -> dispatch(instruction, frame);
       default -> shapes.execute(instruction, frame);
     }
   }
 
-  private Object newArray(Instruction instruction, Frame frame) {
+  private Object newArray(Ops.NewArray instruction, Frame frame) {
     return launch.newArray(
         instruction.result().type().kind(),
         frame.integer(0),
-        instruction.attribute(Allocation.class),
+        instruction.allocation(),
         workspace.frame());
   }
 
-  private void store(Instruction instruction, Frame frame) {
-    if (instruction.operand(2).type().isReference()) {
+  private void store(Ops.Store instruction, Frame frame) {
+    if (instruction.value().type().isReference()) {
       launch.storeRow((Object[]) frame.nonNull(0), frame.integer(1), frame.object(2));
     } else {
       launch.store(frame.nonNull(0), frame.integer(1), frame.bits(2));
@@ -71,7 +71,7 @@ final class HostArrays {
   }
 
   private void dispatch(Instruction instruction, Frame frame) {
-    Shader shader = program.shaders().get(instruction.attribute(Integer.class));
+    Shader shader = program.shaders().get(((Ops.Launch) instruction).shader());
     for (int at = GROUP_COUNTS + shader.arguments().size();
         at < instruction.operands().size();
         at += FootprintOperands.COUNT) {

@@ -1,12 +1,11 @@
 package dev.merapi.internal.program;
 
-import dev.merapi.internal.context.DispatchSize;
 import dev.merapi.translator.input.AccessPath.Step;
-import dev.merapi.translator.ir.Deferred;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.Column;
@@ -180,23 +179,23 @@ public final class PlanEffects {
     }
     switch (instruction.opcode()) {
       case STORE -> noteStore(operands.get(0), operands.get(2));
-      case LAUNCH -> noteLaunch(instruction);
-      case DEFERRED -> noteDeferred(instruction);
+      case LAUNCH -> noteLaunch((Ops.Launch) instruction);
+      case DEFERRED -> noteDeferred((Ops.Variant) instruction);
       case GET_FIELD, GET_STATIC -> {
-        Member member = instruction.attribute(Member.class);
+        Member member = ((Ops.Field) instruction).member();
         String key = name(member.owner(), member.name(), operands.isEmpty());
         noteRead(key, true, instruction.result());
         flowEach(operands, instruction.result());
       }
       case PUT_FIELD, PUT_STATIC -> {
-        Member member = instruction.attribute(Member.class);
+        Member member = ((Ops.Field) instruction).member();
         String key = name(member.owner(), member.name(), operands.size() == 1);
         stored.add(key);
         flow(operands.get(operands.size() - 1), key);
         written.addAll(operands.subList(0, operands.size() - 1));
       }
-      case GATHER -> noteGather(instruction);
-      case CALL -> noteCall(instruction);
+      case GATHER -> noteGather((Ops.Gather) instruction);
+      case CALL -> noteCall((Ops.Call) instruction);
       case RETURN -> flowEach(operands, function);
       case YIELD, BREAK, CONTINUE -> {
         Instruction target =
@@ -230,8 +229,8 @@ public final class PlanEffects {
     flow(key, result);
   }
 
-  private void noteGather(Instruction gather) {
-    Column column = gather.attribute(Column.class);
+  private void noteGather(Ops.Gather gather) {
+    Column column = gather.column();
     boolean inElements = false;
     String lastField = null;
     for (Step step : column.steps()) {
@@ -241,7 +240,7 @@ public final class PlanEffects {
         noteRead(lastField, !inElements, gather.result());
       }
     }
-    flow(gather.operand(0), gather.result());
+    flow(gather.source(), gather.result());
     if (column.written()) {
       scatters = true;
       written.add(gather.result());
@@ -253,23 +252,23 @@ public final class PlanEffects {
     }
   }
 
-  private void noteLaunch(Instruction launch) {
-    List<Argument> arguments = program.shaders().get(launch.attribute(Integer.class)).arguments();
+  private void noteLaunch(Ops.Launch launch) {
+    List<Argument> arguments = program.shaders().get(launch.shader()).arguments();
     for (int index = 0; index < arguments.size(); index++) {
       if (arguments.get(index).writes()) {
-        written.add(launch.operand(DispatchSize.AXES + index));
+        written.add(launch.argument(index));
       }
     }
   }
 
-  private void noteDeferred(Instruction call) {
-    for (int index : call.attribute(Deferred.class).terms().written()) {
+  private void noteDeferred(Ops.Variant call) {
+    for (int index : call.deferred().terms().written()) {
       written.add(call.operand(index));
     }
   }
 
-  private void noteCall(Instruction call) {
-    Function callee = call.attribute(Function.class);
+  private void noteCall(Ops.Call call) {
+    Function callee = call.callee();
     flowLast(call.operands(), callee.parameters());
     for (Value result : call.results()) {
       flow(callee, result);

@@ -13,11 +13,11 @@ import dev.merapi.internal.reflect.Faults;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.AtomicOperation;
 import dev.merapi.translator.ir.attribute.Column;
 import dev.merapi.translator.ir.attribute.Member;
-import dev.merapi.translator.ir.attribute.SubgroupUse;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -219,7 +219,7 @@ public final class LaunchVerifier {
         instruction.results().stream().anyMatch(result -> result.type().isFloating());
     return switch (instruction.opcode()) {
       case REDUCED -> instruction.result().type().loaded().isFloating();
-      case GRID -> instruction.attribute(SubgroupUse.class).matrixShapes() != null;
+      case GRID -> ((Ops.Grid) instruction).subgroups().matrixShapes() != null;
       case MATH, ATOMIC, SUBGROUP -> floating;
       default -> floating && instruction.position().fastMath();
     };

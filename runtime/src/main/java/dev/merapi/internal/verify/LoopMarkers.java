@@ -3,6 +3,7 @@ package dev.merapi.internal.verify;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
@@ -38,15 +39,14 @@ final class LoopMarkers extends Rewriter {
       copy(instruction);
       parallelBodies.pop();
       mark(LEAVE, Value.of(0));
-    } else if (instruction.opcode() == Opcode.CALL) {
-      Function callee = new LoopMarkers().run(instruction.attribute(Function.class));
-      List<Value> operands = map(instruction.operands());
+    } else if (instruction instanceof Ops.Call call) {
+      Function callee = new LoopMarkers().run(call.callee());
+      List<Value> operands = map(call.operands());
       bind(
-          instruction.results(),
-          builder.instruction(Opcode.CALL, callee, operands, callee.resultTypes()));
+          call.results(), builder.instruction(Opcode.CALL, callee, operands, callee.resultTypes()));
     } else {
-      if (instruction.opcode() == Opcode.REDUCED && instruction.result().type().isArray()) {
-        mark(REDUCED, map(instruction.operand(0)));
+      if (instruction instanceof Ops.Reduced marker && marker.result().type().isArray()) {
+        mark(REDUCED, map(marker.value()));
       }
       copy(instruction);
     }

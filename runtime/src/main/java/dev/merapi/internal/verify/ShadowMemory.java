@@ -8,6 +8,7 @@ import dev.merapi.translator.interpreter.HeapArrays;
 import dev.merapi.translator.ir.Arithmetic;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.attribute.AtomicOperation;
 import dev.merapi.translator.ir.type.Kind;
 import dev.merapi.translator.ir.type.Type;
@@ -46,17 +47,17 @@ final class ShadowMemory {
         }
       }
       case STORE, STORE_WIDE -> {
-        if (instruction.operand(2).type().isReference()) {
+        if (((Ops.Access) instruction).values().get(0).type().isReference()) {
           return false;
         }
         for (int index = 0; index + 2 < instruction.operands().size(); index++) {
           use(instruction, frame, index, Element.Use.WRITE).bits =
-              narrow(kind(instruction), frame.bits(2 + index));
+              narrow(kind((Ops.Access) instruction), frame.bits(2 + index));
         }
       }
-      case LOAD_WORDS -> loadWords(instruction, frame);
-      case STORE_WORDS -> storeWords(instruction, frame);
-      case ATOMIC -> update(instruction, frame);
+      case LOAD_WORDS -> loadWords((Ops.Wide) instruction, frame);
+      case STORE_WORDS -> storeWords((Ops.Wide) instruction, frame);
+      case ATOMIC -> update((Ops.Atomic) instruction, frame);
       default -> {
         return false;
       }
@@ -77,7 +78,7 @@ final class ShadowMemory {
     return written;
   }
 
-  private void loadWords(Instruction load, Frame frame) {
+  private void loadWords(Ops.Wide load, Frame frame) {
     int width = kind(load).bytes() * Byte.SIZE;
     int perWord = Integer.SIZE / width;
     for (int word = 0; word < WORDS; word++) {
@@ -92,7 +93,7 @@ final class ShadowMemory {
     }
   }
 
-  private void storeWords(Instruction store, Frame frame) {
+  private void storeWords(Ops.Wide store, Frame frame) {
     int width = kind(store).bytes() * Byte.SIZE;
     int perWord = Integer.SIZE / width;
     for (int index = 0; index < WORDS * perWord; index++) {
@@ -102,8 +103,8 @@ final class ShadowMemory {
     }
   }
 
-  private void update(Instruction atomic, Frame frame) {
-    AtomicOperation operation = atomic.attribute(AtomicOperation.class);
+  private void update(Ops.Atomic atomic, Frame frame) {
+    AtomicOperation operation = atomic.operation();
     Element.Use use =
         operation == AtomicOperation.LOAD ? Element.Use.ATOMIC_READ : Element.Use.ATOMIC_UPDATE;
     Element element = use(atomic, frame, 0, use);
@@ -152,8 +153,8 @@ final class ShadowMemory {
     return element;
   }
 
-  private static Kind kind(Instruction access) {
-    return access.operand(0).type().kind();
+  private static Kind kind(Ops.Access access) {
+    return access.array().type().kind();
   }
 
   /** What a load gives after a store of these bits. */

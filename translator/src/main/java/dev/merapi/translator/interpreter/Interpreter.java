@@ -2,6 +2,7 @@ package dev.merapi.translator.interpreter;
 
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.attribute.Counting;
 import dev.merapi.translator.ir.attribute.Fault;
 import dev.merapi.translator.ir.type.Type;
@@ -106,12 +107,11 @@ public final class Interpreter {
       case REDUCED -> frame.move(frame, in[0], step.results[0]);
       case IS_NULL -> bits[step.results[0]] = frame.objects[in[0]] == null ? 1 : 0;
       case QUIRK -> bits[step.results[0]] = 0;
-      case GROUP_ID -> bits[step.results[0]] = frame.ids[step.instruction.attribute(Integer.class)];
-      case LOCAL_ID ->
-          bits[step.results[0]] = frame.ids[3 + step.instruction.attribute(Integer.class)];
+      case GROUP_ID -> bits[step.results[0]] = frame.ids[((Ops.Id) step.instruction).axis()];
+      case LOCAL_ID -> bits[step.results[0]] = frame.ids[3 + ((Ops.Id) step.instruction).axis()];
       case CHECK -> {
         if (bits[in[0]] == 0) {
-          fail(step, step.instruction.attribute(Fault.class), frame, host);
+          fail(step, ((Ops.Check) step.instruction).fault(), frame, host);
         }
       }
       case CHECK_INDEX -> {
@@ -204,9 +204,8 @@ public final class Interpreter {
       frame.move(frame, in[in.length - i], parameters[parameters.length - i]);
     }
     boolean serial = step.opcode == Opcode.FOR;
-    boolean narrow = counted && step.instruction.body().parameter(0).type() == Type.I32;
-    Counting.Test test =
-        serial ? step.instruction.attribute(Counting.class).test() : Counting.Test.LT;
+    boolean narrow = counted && step.instruction.counter().type() == Type.I32;
+    Counting.Test test = step.instruction instanceof Ops.For loop ? loop.test() : Counting.Test.LT;
     long end = counted ? frame.bits[in[serial ? 1 : 0]] : 0;
     long increment = serial ? frame.bits[in[2]] : 1;
     long counter = serial ? frame.bits[in[0]] : 0;

@@ -2,11 +2,11 @@ package dev.merapi.translator.interpreter;
 
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.attribute.Counting;
 import dev.merapi.translator.ir.attribute.Fault;
 import dev.merapi.translator.ir.attribute.Position;
 import dev.merapi.translator.ir.attribute.SubgroupOperation;
-import dev.merapi.translator.ir.attribute.SubgroupUse;
 import dev.merapi.translator.ir.type.Type;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -25,7 +25,7 @@ final class Lockstep {
   /** Ends a list of one step. */
   private static final PlanStep END =
       new PlanStep(
-          new Instruction(
+          Instruction.of(
               Opcode.YIELD, null, null, List.of(), List.of(), List.of(), Position.UNKNOWN),
           new int[0],
           new int[0]);
@@ -117,7 +117,7 @@ final class Lockstep {
             .findFirst()
             .orElse(null);
     subgroupSize =
-        header == null ? 1 : Math.max(1, header.instruction.attribute(SubgroupUse.class).size());
+        header == null ? 1 : Math.max(1, ((Ops.Grid) header.instruction).subgroups().size());
   }
 
   void run() {
@@ -193,7 +193,7 @@ final class Lockstep {
   }
 
   private void across(PlanStep step, List<Lane> subgroup) {
-    if (step.instruction.attribute(SubgroupOperation.class).action()
+    if (((Ops.Subgroup) step.instruction).operation().action()
         == SubgroupOperation.Action.BARRIER) {
       subgroupBarriers[subgroup.get(0).subgroup()]++;
     }
@@ -229,7 +229,7 @@ final class Lockstep {
   /** Whether a lane's counter has passed its end, in which case this gives the loop its results. */
   private static boolean hasEnded(PlanStep loop, Lane lane) {
     int[] parameters = loop.parameters[0];
-    Counting.Test test = loop.instruction.attribute(Counting.class).test();
+    Counting.Test test = ((Ops.For) loop.instruction).test();
     if (test.holds(lane.frame.bits[parameters[0]], lane.frame.bits[loop.operands[1]])) {
       return false;
     }

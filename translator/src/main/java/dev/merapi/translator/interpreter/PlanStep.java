@@ -1,10 +1,10 @@
 package dev.merapi.translator.interpreter;
 
 import dev.merapi.translator.ir.Arithmetic;
-import dev.merapi.translator.ir.Deferred;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.type.Type;
 import org.jspecify.annotations.Nullable;
 
@@ -56,7 +56,7 @@ final class PlanStep {
 
   Interpreter callee(Host host) {
     Interpreter known = callee;
-    return known != null ? known : adopt(host.build(instruction.attribute(Deferred.class)));
+    return known != null ? known : adopt(host.build(((Ops.Variant) instruction).deferred()));
   }
 
   private synchronized Interpreter adopt(Function function) {

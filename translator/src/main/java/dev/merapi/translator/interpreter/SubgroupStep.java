@@ -2,6 +2,7 @@ package dev.merapi.translator.interpreter;
 
 import dev.merapi.translator.ir.Arithmetic;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.attribute.SubgroupOperation;
 import dev.merapi.translator.ir.type.Type;
 import java.util.BitSet;
@@ -20,7 +21,7 @@ final class SubgroupStep {
   /** Takes each lane's frame, or null for a lane that is not active. */
   SubgroupStep(PlanStep step, @Nullable Frame[] frames) {
     this.step = step;
-    this.operation = step.instruction.attribute(SubgroupOperation.class);
+    this.operation = ((Ops.Subgroup) step.instruction).operation();
     this.frames = frames;
     values = new long[frames.length];
     for (int lane = 0; lane < frames.length; lane++) {

@@ -122,7 +122,7 @@ public final class Builder {
       scope.replaced = null;
       return old;
     }
-    return new Instruction(opcode, attribute, label, operands, types, regions, position);
+    return Instruction.of(opcode, attribute, label, operands, types, regions, position);
   }
 
   /** Any instruction without regions or a label. */

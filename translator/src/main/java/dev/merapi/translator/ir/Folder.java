@@ -64,14 +64,14 @@ final class Folder {
   }
 
   private static @Nullable Value onReference(Builder builder, Opcode opcode, Value a, Value b) {
-    Instruction allocation = a.allocation();
-    Instruction slice = a.definedBy(Opcode.SLICE);
+    Ops.Allocate allocation = a.definedBy(Ops.Allocate.class);
+    Ops.Slice slice = a.definedBy(Ops.Slice.class);
     if (opcode == Opcode.LENGTH && slice != null) {
-      return builder.sub(slice.operand(2), slice.operand(1));
+      return builder.sub(slice.to(), slice.from());
     }
     return switch (opcode) {
       case LENGTH ->
-          a.isConstant() ? Value.of(-1) : allocation == null ? null : allocation.operand(0);
+          a.isConstant() ? Value.of(-1) : allocation == null ? null : allocation.length();
       case IS_NULL ->
           a.isConstant() ? Value.TRUE : allocation == null && slice == null ? null : Value.FALSE;
       case SAME -> a.equals(b) ? Value.TRUE : null;
@@ -101,14 +101,14 @@ final class Folder {
     if (undoes) {
       return source;
     }
-    if (opcode != Opcode.NOT) {
+    if (opcode != Opcode.NOT || !(inner instanceof Ops.Compare test)) {
       return null;
     }
     return switch (inner.opcode()) {
-      case EQ -> builder.emit(Opcode.NE, source, inner.operand(1));
-      case NE -> builder.emit(Opcode.EQ, source, inner.operand(1));
-      case LT -> source.type().isInteger() ? builder.le(inner.operand(1), source) : null;
-      case LE -> source.type().isInteger() ? builder.lt(inner.operand(1), source) : null;
+      case EQ -> builder.emit(Opcode.NE, source, test.right());
+      case NE -> builder.emit(Opcode.EQ, source, test.right());
+      case LT -> source.type().isInteger() ? builder.le(test.right(), source) : null;
+      case LE -> source.type().isInteger() ? builder.lt(test.right(), source) : null;
       default -> null;
     };
   }
@@ -183,12 +183,12 @@ final class Folder {
 
   // Bytecode holds a boolean as 0 or 1, and tests it by comparing.
   private static @Nullable Value comparison(Builder builder, Opcode opcode, Value a, Value b) {
-    Instruction choice = a.definedBy(Opcode.SELECT);
-    if (choice != null && choice.operand(1).isConstant() && choice.operand(2).isConstant()) {
+    Ops.Select choice = a.definedBy(Ops.Select.class);
+    if (choice != null && choice.ifTrue().isConstant() && choice.ifFalse().isConstant()) {
       return builder.select(
-          choice.operand(0),
-          builder.emit(opcode, choice.operand(1), b),
-          builder.emit(opcode, choice.operand(2), b));
+          choice.condition(),
+          builder.emit(opcode, choice.ifTrue(), b),
+          builder.emit(opcode, choice.ifFalse(), b));
     }
     Instruction widening = a.definedBy(Opcode.CONVERT);
     Value flag = widening == null ? a : widening.operand(0);

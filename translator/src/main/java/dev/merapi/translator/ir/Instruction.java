@@ -9,8 +9,20 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** One operation, as {@link Opcode} describes it. It is immutable, and equal only to itself. */
-public final class Instruction extends IrNode {
+/**
+ * One operation, as {@link Opcode} describes it. It is immutable, and equal only to itself. If its
+ * operands have roles, its class in {@link Ops} names them.
+ */
+public class Instruction extends IrNode {
+  record Parts(
+      Opcode opcode,
+      @Nullable Object attribute,
+      @Nullable Label label,
+      List<Value> operands,
+      List<Type> resultTypes,
+      List<Region> regions,
+      Position position) {}
+
   private final Opcode opcode;
   private final @Nullable Object attribute;
   private final @Nullable Label label;
@@ -20,8 +32,23 @@ public final class Instruction extends IrNode {
   private final FixedList<Region> regions;
   private final Position position;
 
-  /** Makes an instruction, and a new value for each of its results. */
-  public Instruction(
+  Instruction(Parts parts) {
+    opcode = parts.opcode;
+    attribute = parts.attribute;
+    label = parts.label;
+    operands = FixedList.copyOf(parts.operands);
+    regions = FixedList.copyOf(parts.regions);
+    position = parts.position;
+    resultTypes = FixedList.copyOf(parts.resultTypes);
+    Value[] values = new Value[resultTypes.size()];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = new Value(resultTypes.get(i), this);
+    }
+    results = values.length == 0 ? FixedList.empty() : FixedList.wrap(values);
+  }
+
+  /** Makes an instruction of its opcode's class, and a new value for each of its results. */
+  public static Instruction of(
       Opcode opcode,
       @Nullable Object attribute,
       @Nullable Label label,
@@ -29,18 +56,8 @@ public final class Instruction extends IrNode {
       List<Type> resultTypes,
       List<Region> regions,
       Position position) {
-    this.opcode = opcode;
-    this.attribute = attribute;
-    this.label = label;
-    this.operands = FixedList.copyOf(operands);
-    this.regions = FixedList.copyOf(regions);
-    this.position = position;
-    this.resultTypes = FixedList.copyOf(resultTypes);
-    Value[] values = new Value[this.resultTypes.size()];
-    for (int i = 0; i < values.length; i++) {
-      values[i] = new Value(this.resultTypes.get(i), this);
-    }
-    this.results = values.length == 0 ? FixedList.empty() : FixedList.wrap(values);
+    return Ops.create(
+        new Parts(opcode, attribute, label, operands, resultTypes, regions, position));
   }
 
   /** Whether it is this operation, leaving aside its label, regions and position. */
@@ -109,6 +126,21 @@ public final class Instruction extends IrNode {
     return opcode.isLoop()
         ? body().parametersFrom(opcode == Opcode.LOOP ? 0 : 1)
         : FixedList.empty();
+  }
+
+  /** The operands that give a loop's carried parameters their first values. */
+  public List<Value> initial() {
+    return operandsFrom(operands.size() - carried().size());
+  }
+
+  /** The operands before the initial values: all of them, except in a loop. */
+  public List<Value> controls() {
+    return opcode.isLoop() ? operands.subList(0, operands.size() - carried().size()) : operands;
+  }
+
+  /** The counter of a FOR, or the iteration's number in a PARALLEL. */
+  public Value counter() {
+    return body().parameter(0);
   }
 
   /** Whether this is a PARALLEL, a LOOP marked to become one, or a DISPATCH. */

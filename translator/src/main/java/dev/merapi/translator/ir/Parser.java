@@ -111,7 +111,7 @@ public final class Parser {
       regions.add(region());
     }
     Instruction instruction =
-        new Instruction(
+        Instruction.of(
             opcode, attribute, label, operands, List.copyOf(results.values()), regions, position);
     int index = 0;
     for (String name : results.keySet()) {

@@ -3,6 +3,7 @@ package dev.merapi.translator.ir;
 import dev.merapi.translator.ir.collect.FixedList;
 import dev.merapi.translator.ir.collect.IrNode;
 import dev.merapi.translator.ir.collect.NodeSet;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -83,6 +84,17 @@ public final class Region extends IrNode {
       flattened = known = FixedList.wrap(all);
     }
     return known;
+  }
+
+  /** Those of one class. */
+  public <T extends Instruction> List<T> flatten(Class<T> type) {
+    List<T> found = new ArrayList<>();
+    for (Instruction instruction : flatten()) {
+      if (type.isInstance(instruction)) {
+        found.add(type.cast(instruction));
+      }
+    }
+    return found;
   }
 
   private void flattenInto(Instruction[] all, int start) {

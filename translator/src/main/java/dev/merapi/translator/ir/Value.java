@@ -116,10 +116,9 @@ public final class Value extends IrNode {
     return definition != null && definition.opcode() == opcode ? definition : null;
   }
 
-  /** The NEW_ARRAY or SHARED_ARRAY that defines this, if one does. */
-  public @Nullable Instruction allocation() {
-    Instruction own = definedBy(Opcode.NEW_ARRAY);
-    return own != null ? own : definedBy(Opcode.SHARED_ARRAY);
+  /** The defining instruction, if it has this class. */
+  public <T extends Instruction> @Nullable T definedBy(Class<T> type) {
+    return type.isInstance(definition) ? type.cast(definition) : null;
   }
 
   /** The i32 that this was converted from, if it was. */

@@ -4,6 +4,7 @@ import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.program.Size;
@@ -27,7 +28,7 @@ import java.util.Set;
  * is wanted does not go to the device.
  */
 final class Capture extends Rewriter {
-  private final Instruction dispatch;
+  private final Ops.Dispatch dispatch;
   private final Rewriter host;
   private final Builder plan;
   private final Set<Value> local;
@@ -43,12 +44,12 @@ final class Capture extends Rewriter {
   private final int sizeArguments;
 
   /** Adds to {@code plan} what is computed for the launch; {@code host} is rewriting into it. */
-  Capture(Instruction dispatch, Rewriter host, Builder plan) {
+  Capture(Ops.Dispatch dispatch, Rewriter host, Builder plan) {
     this.dispatch = dispatch;
     this.host = host;
     this.plan = plan;
     local = dispatch.body().definedValues();
-    for (Value size : host.map(dispatch.operands().subList(3, 6))) {
+    for (Value size : host.map(dispatch.groupSize())) {
       groupSize.add(size.isConstant() ? Size.of(size.bits()) : sizeArgument(size));
     }
     for (Instruction instruction : dispatch.body().flatten()) {
@@ -78,7 +79,7 @@ final class Capture extends Rewriter {
       }
       case SHARED_ARRAY -> {
         // SPIR-V has no empty array.
-        Value capacity = plan.max(onHost(instruction.operand(0)), Value.of(1));
+        Value capacity = plan.max(onHost(((Ops.SharedArray) instruction).length()), Value.of(1));
         capacities.put(instruction, capture(capacity));
       }
       default -> {}
@@ -137,16 +138,16 @@ final class Capture extends Rewriter {
   protected void rewrite(Instruction instruction) {
     if (instruction.opcode() == Opcode.BREAK && instruction.label() == dispatch.label()) {
       builder.exit(Opcode.RETURN, null, List.of());
-    } else if (instruction.opcode() == Opcode.SHARED_ARRAY) {
-      Value capacity = Objects.requireNonNull(capacities.get(instruction));
-      Value array = instruction.result();
+    } else if (instruction instanceof Ops.SharedArray shared) {
+      Value capacity = Objects.requireNonNull(capacities.get(shared));
+      Value array = shared.result();
       bind(
           array,
           builder.emit(
               Opcode.SHARED_ARRAY,
-              instruction.attribute(),
+              shared.attribute(),
               array.type(),
-              map(instruction.operand(0)),
+              map(shared.length()),
               capacity));
     } else if (instruction.opcode() == Opcode.SPECIALIZED) {
       Value argument = capture(onHost(instruction.operand(0)));

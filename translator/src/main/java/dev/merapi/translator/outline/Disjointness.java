@@ -4,6 +4,7 @@ import dev.merapi.translator.analysis.dataflow.Aliases;
 import dev.merapi.translator.ir.Deferred;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.type.Kind;
@@ -63,9 +64,9 @@ final class Disjointness {
   }
 
   /** Notes what each region of an IF may assume once it is entered. */
-  void expectBranches(Instruction choice, Value condition) {
-    branches.put(choice.regions().get(0), new Branch(condition, true));
-    branches.put(choice.regions().get(1), new Branch(condition, false));
+  void expectBranches(Ops.If choice, Value condition) {
+    branches.put(choice.then(), new Branch(condition, true));
+    branches.put(choice.otherwise(), new Branch(condition, false));
   }
 
   /** Returns what to give to {@link #leave} at the region's end. */

@@ -7,6 +7,7 @@ import dev.merapi.translator.ir.Deferred;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
@@ -72,15 +73,15 @@ public final class Outliner extends Rewriter {
   @Override
   protected void rewrite(Instruction instruction) {
     switch (instruction.opcode()) {
-      case DISPATCH -> launch(instruction);
-      case CALL -> call(instruction);
-      case DEFERRED -> defer(instruction);
+      case DISPATCH -> launch((Ops.Dispatch) instruction);
+      case CALL -> call((Ops.Call) instruction);
+      case DEFERRED -> defer((Ops.Variant) instruction);
       case IF -> {
-        disjointness.expectBranches(instruction, map(instruction.operand(0)));
+        disjointness.expectBranches((Ops.If) instruction, map(((Ops.If) instruction).condition()));
         copy(instruction);
       }
       case CHECK -> {
-        disjointness.assume(map(instruction.operand(0)), true);
+        disjointness.assume(map(((Ops.Check) instruction).condition()), true);
         copy(instruction);
       }
       default -> copy(instruction);
@@ -95,8 +96,8 @@ public final class Outliner extends Rewriter {
     return rewritten;
   }
 
-  private void call(Instruction call) {
-    Function original = call.attribute(Function.class);
+  private void call(Ops.Call call) {
+    Function original = call.callee();
     Function callee = callees.get(original);
     if (callee == null) {
       callee = new Outliner(target, shaders, callees, new Disjointness()).run(original);
@@ -107,15 +108,15 @@ public final class Outliner extends Rewriter {
         builder.instruction(Opcode.CALL, callee, map(call.operands()), callee.resultTypes()));
   }
 
-  private void defer(Instruction call) {
+  private void defer(Ops.Variant call) {
     List<Value> arguments = map(call.operands());
-    Deferred outlined = call.attribute(Deferred.class).withDisjoint(disjointness.among(arguments));
+    Deferred outlined = call.deferred().withDisjoint(disjointness.among(arguments));
     bind(
         call.results(),
         builder.instruction(Opcode.DEFERRED, outlined, arguments, call.resultTypes()));
   }
 
-  private void launch(Instruction dispatch) {
+  private void launch(Ops.Dispatch dispatch) {
     Capture capture = new Capture(dispatch, this, builder);
     Position position = origin(dispatch);
     String name =
@@ -130,7 +131,7 @@ public final class Outliner extends Rewriter {
 
     List<Value> operands = map(dispatch.operands().subList(0, 3));
     operands.addAll(capture.arguments());
-    operands.addAll(map(dispatch.operandsFrom(6)));
+    operands.addAll(map(dispatch.footprints()));
     builder.at(dispatch.position());
     Value isShort =
         WorkBound.isShort(
@@ -150,7 +151,7 @@ public final class Outliner extends Rewriter {
   }
 
   /** The user's line for a dispatch. A forEach that is launched by itself has only its body's. */
-  private static Position origin(Instruction dispatch) {
+  private static Position origin(Ops.Dispatch dispatch) {
     Position origin = dispatch.position().outsideKernelApi();
     if (origin.isKernelApi()) {
       for (Instruction instruction : dispatch.body().flatten()) {

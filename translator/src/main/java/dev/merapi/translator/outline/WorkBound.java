@@ -9,10 +9,10 @@ import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
-import dev.merapi.translator.ir.attribute.Counting;
 import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.transform.simplify.DeadCode;
 import java.util.ArrayList;
@@ -89,10 +89,10 @@ final class WorkBound {
     List<Value> parameters = new ArrayList<>(arguments);
     parameters.addAll(sizes);
     host.begin(parameters);
-    for (Instruction id : code.flatten()) {
-      if (id.opcode() == Opcode.GROUP_ID || id.opcode() == Opcode.LOCAL_ID) {
+    for (Instruction step : code.flatten()) {
+      if (step instanceof Ops.Id id) {
         int first = id.opcode() == Opcode.GROUP_ID ? 0 : sizes.size() / 2;
-        ranges.assumeIndex(id.result(), sizes.get(first + id.attribute(Integer.class)));
+        ranges.assumeIndex(id.result(), sizes.get(first + id.axis()));
       }
     }
     Value work = work(code);
@@ -116,7 +116,7 @@ final class WorkBound {
         return null;
       }
       for (Region inner : instruction.regions()) {
-        Value part = instruction.opcode() == Opcode.FOR ? loopWork(instruction) : work(inner);
+        Value part = instruction instanceof Ops.For loop ? loopWork(loop) : work(inner);
         if (part == null) {
           return null;
         } else if (part.isConstant()) {
@@ -129,7 +129,7 @@ final class WorkBound {
     return host.add(total, Value.of(straight));
   }
 
-  private @Nullable Value loopWork(Instruction loop) {
+  private @Nullable Value loopWork(Ops.For loop) {
     boolean isLong = costs.isLong(loop);
     hasLongLoop |= isLong;
     long known = isLong ? Costs.trips(loop) : Costs.shortTrips(loop);
@@ -139,15 +139,14 @@ final class WorkBound {
   }
 
   /** Measured from zero at least, so that a counter which could overflow has very many. */
-  private @Nullable Value trips(Instruction loop) {
-    if (loop.operand(0).type() != Type.I32) {
+  private @Nullable Value trips(Ops.For loop) {
+    if (loop.start().type() != Type.I32) {
       return null;
     }
-    boolean upward = loop.attribute(Counting.class).test().isUpward();
-    Value least = range(loop.operand(upward ? 0 : 1)).low();
-    Value most = range(loop.operand(upward ? 1 : 0)).high();
-    Interval step =
-        ranges.of(loop.operand(2)).times(host, Interval.point(Value.of(upward ? 1L : -1L)));
+    boolean upward = loop.test().isUpward();
+    Value least = range(upward ? loop.start() : loop.end()).low();
+    Value most = range(upward ? loop.end() : loop.start()).high();
+    Interval step = ranges.of(loop.step()).times(host, Interval.point(Value.of(upward ? 1L : -1L)));
     if (least == null || most == null || !step.isKnown()) {
       return null;
     }
@@ -194,7 +193,9 @@ final class WorkBound {
     int weight =
         switch (instruction.opcode()) {
           case LOAD, STORE, LOAD_WIDE, STORE_WIDE, LOAD_WORDS, STORE_WORDS, ROW ->
-              isGlobal(instruction.operand(0)) ? GLOBAL_WEIGHT : costs.of(instruction).weight();
+              isGlobal(((Ops.Access) instruction).array())
+                  ? GLOBAL_WEIGHT
+                  : costs.of(instruction).weight();
           case DIV, REM, SQRT, MATH -> LOWERED_WEIGHT;
           default -> instruction.regions().isEmpty() ? costs.of(instruction).weight() : 1;
         };

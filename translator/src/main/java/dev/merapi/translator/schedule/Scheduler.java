@@ -6,6 +6,7 @@ import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.Position;
@@ -96,15 +97,15 @@ public final class Scheduler extends Rewriter {
       hostLoops -= step;
       return;
     }
-    Instruction loop = copyAside(instruction);
+    Ops.Parallel loop = (Ops.Parallel) copyAside(instruction);
     List<Value> cells = totals.cells(instruction);
     bind(instruction.results(), schedule(loop, cells == null ? null : map(cells)));
   }
 
   /** Gives the loop's results, or else leaves its totals in the cells. */
-  private List<Value> schedule(Instruction loop, @Nullable List<Value> cells) {
+  private List<Value> schedule(Ops.Parallel loop, @Nullable List<Value> cells) {
     Assumptions assumptions = new Assumptions(builder);
-    Instruction tuned = PickRows.apply(builder, loop);
+    Ops.Parallel tuned = PickRows.apply(builder, loop);
     tuned = AssumeRectangles.apply(builder, tuned, assumptions);
     tuned = SplitIndex.apply(builder, tuned, assumptions);
     tuned = CanonicalLoops.apply(builder, tuned, assumptions);
@@ -120,16 +121,16 @@ public final class Scheduler extends Rewriter {
         assumptions.condition(),
         () ->
             flattener.run(
-                loop.operandsFrom(1), (nest, values) -> runNest(loop, nest, true, values, cells)),
+                loop.initial(), (nest, values) -> runNest(loop, nest, true, values, cells)),
         () -> runPlain(loop, cells));
   }
 
-  private List<Value> runPlain(Instruction loop, @Nullable List<Value> cells) {
+  private List<Value> runPlain(Ops.Parallel loop, @Nullable List<Value> cells) {
     NestReduction reduction = new NestReduction(loop);
     List<Value> results =
         new Flattener(builder, Serialize.whereOrderMatters(loop), null)
             .run(
-                cells == null ? loop.operandsFrom(1) : reduction.identity(builder),
+                cells == null ? loop.initial() : reduction.identity(builder),
                 (nest, values) -> runNest(loop, nest, false, values, null));
     if (cells == null) {
       return results;
@@ -139,7 +140,7 @@ public final class Scheduler extends Rewriter {
   }
 
   private List<Value> runNest(
-      Instruction loop,
+      Ops.Parallel loop,
       LoopNest written,
       boolean prepared,
       List<Value> initial,

@@ -8,6 +8,7 @@ import dev.merapi.translator.ir.Deferred;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
@@ -40,7 +41,7 @@ import org.junit.jupiter.api.TestFactory;
 /** Each transformation alone. What one assumes shows as an IF around the code that it made. */
 class ScheduleFilesTest {
   private interface Step {
-    Instruction apply(Builder host, Instruction construct, Assumptions assumptions);
+    Ops.Parallel apply(Builder host, Ops.Parallel loop, Assumptions assumptions);
   }
 
   private static final String SINGLE = "streams group=64 width=32 x=0,1,1,0";
@@ -128,13 +129,13 @@ class ScheduleFilesTest {
   }
 
   /** Replaces the function's parallel loop, which has no results. */
-  private static UnaryOperator<Function> replacing(BiConsumer<Builder, Instruction> replacement) {
+  private static UnaryOperator<Function> replacing(BiConsumer<Builder, Ops.Parallel> replacement) {
     return function -> {
       Builder host = new Builder();
       host.begin(function.parameters());
       for (Instruction instruction : function.body().instructions()) {
         if (instruction.opcode() == Opcode.PARALLEL) {
-          replacement.accept(host, instruction);
+          replacement.accept(host, (Ops.Parallel) instruction);
         } else {
           host.append(instruction);
         }

@@ -1,8 +1,8 @@
 package dev.merapi.translator.analysis.cost;
 
-import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.AtomicOperation;
@@ -95,25 +95,25 @@ public final class Costs {
     return switch (instruction.opcode()) {
       case LOAD, STORE, LOAD_WIDE, STORE_WIDE, LOAD_WORDS, STORE_WORDS, SUBGROUP, MATRIX, ROW ->
           Summary.of(MEMORY_WEIGHT);
-      case ATOMIC -> Summary.of(queuesWholeDevice(instruction) ? ATOMIC_WEIGHT : BARRIER_WEIGHT);
-      case NEW_ARRAY ->
-          Summary.of(
-              instruction.operand(0).isConstant()
-                  ? (int) Math.max(1, instruction.operand(0).bits())
-                  : UNKNOWN_LENGTH);
+      case ATOMIC ->
+          Summary.of(queuesWholeDevice((Ops.Atomic) instruction) ? ATOMIC_WEIGHT : BARRIER_WEIGHT);
+      case NEW_ARRAY -> {
+        Value length = ((Ops.NewArray) instruction).length();
+        yield Summary.of(length.isConstant() ? (int) Math.max(1, length.bits()) : UNKNOWN_LENGTH);
+      }
       case CHECK, CHECK_INDEX -> new Summary(2, true, false, false, false);
       case BARRIER -> new Summary(BARRIER_WEIGHT, false, true, false, false);
-      case CALL -> of(instruction.attribute(Function.class).body());
-      case IF -> of(instruction.regions().get(0)).then(of(instruction.regions().get(1)));
+      case CALL -> of(((Ops.Call) instruction).callee().body());
+      case IF -> of(instruction.body()).then(of(((Ops.If) instruction).otherwise()));
       case BLOCK -> of(instruction.body());
       case LOOP, FOR -> ofLoop(instruction);
       default -> Summary.of(1);
     };
   }
 
-  private static boolean queuesWholeDevice(Instruction atomic) {
+  private static boolean queuesWholeDevice(Ops.Atomic atomic) {
     return atomic.attribute() != AtomicOperation.LOAD
-        && atomic.operand(0).definedBy(Opcode.SHARED_ARRAY) == null;
+        && atomic.array().definedBy(Opcode.SHARED_ARRAY) == null;
   }
 
   private Summary ofLoop(Instruction loop) {
@@ -150,15 +150,15 @@ public final class Costs {
   }
 
   /** How often a loop goes round at most, or {@link #UNKNOWN_TRIPS}. */
-  public static long trips(Instruction loop) {
-    if (loop.opcode() != Opcode.FOR || !isSmallConstant(loop.operand(2))) {
+  public static long trips(Instruction instruction) {
+    if (!(instruction instanceof Ops.For loop) || !isSmallConstant(loop.step())) {
       return UNKNOWN_TRIPS;
     }
-    Counting.Test test = loop.attribute(Counting.class).test();
+    Counting.Test test = loop.test();
     int sign = test.isUpward() ? 1 : -1;
-    long stride = sign * loop.operand(2).bits();
-    Value start = loop.operand(0);
-    Value end = loop.operand(1);
+    long stride = loop.stride();
+    Value start = loop.start();
+    Value end = loop.end();
     Instruction sum = end.definedBy(Opcode.ADD);
     long distance;
     if (isSmallConstant(start) && isSmallConstant(end)) {
@@ -167,8 +167,7 @@ public final class Costs {
         && sum.operand(0) == start
         && isSmallConstant(sum.operand(1))
         && sign * sum.operand(1).bits() > 0
-        && stride == 1
-        && !test.isInclusive()) {
+        && loop.hasUnitStride()) {
       // If the sum overflows, the loop does not begin.
       distance = sign * sum.operand(1).bits();
     } else {

@@ -4,6 +4,7 @@ import dev.merapi.translator.analysis.dataflow.EffectSummary;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import java.util.HashMap;
 import java.util.Map;
@@ -98,9 +99,8 @@ public final class Nesting {
 
   private int depth(Instruction instruction) {
     return switch (instruction.opcode()) {
-      case CALL -> depth(instruction.attribute(Function.class).body());
-      case IF ->
-          1 + Math.max(depth(instruction.regions().get(0)), depth(instruction.regions().get(1)));
+      case CALL -> depth(((Ops.Call) instruction).callee().body());
+      case IF -> 1 + Math.max(depth(instruction.body()), depth(((Ops.If) instruction).otherwise()));
       case BLOCK, LOOP -> 1 + depth(instruction.body());
       case FOR -> {
         long trips = Costs.trips(instruction);

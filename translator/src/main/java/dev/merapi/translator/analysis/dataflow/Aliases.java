@@ -4,6 +4,7 @@ import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Value;
 import java.util.HashSet;
 import java.util.List;
@@ -33,23 +34,21 @@ public final class Aliases {
   /** The array that a view or a marker stands for. */
   public static Value root(Value array) {
     Instruction definition = array.definition();
-    boolean view =
-        definition != null
-            && (definition.opcode() == Opcode.SLICE || definition.opcode() == Opcode.REDUCED);
-    return definition != null && view ? root(definition.operand(0)) : array;
+    if (definition instanceof Ops.Slice slice) {
+      return root(slice.array());
+    }
+    return definition instanceof Ops.Reduced marker ? root(marker.value()) : array;
   }
 
   /** The {@code @Reduce} marker on this array, or on the one that it is a row or a view of. */
-  public static @Nullable Instruction marker(Value array) {
+  public static Ops.@Nullable Reduced marker(Value array) {
     Instruction definition = array.definition();
-    if (definition == null) {
-      return null;
+    if (definition instanceof Ops.Row row) {
+      return marker(row.array());
     }
-    return switch (definition.opcode()) {
-      case REDUCED -> definition;
-      case ROW, SLICE -> marker(definition.operand(0));
-      default -> null;
-    };
+    return definition instanceof Ops.Slice slice
+        ? marker(slice.array())
+        : array.definedBy(Ops.Reduced.class);
   }
 
   public boolean mayOverlap(Value a, Value b) {
@@ -92,14 +91,14 @@ public final class Aliases {
 
   /** The array that device code took this row from, or the array itself. */
   public static Value origin(Value array, Set<Value> varying) {
-    Instruction row = array.definedBy(Opcode.ROW);
-    return row != null && varying.contains(array) ? origin(row.operand(0), varying) : array;
+    Ops.Row row = array.definedBy(Ops.Row.class);
+    return row != null && varying.contains(array) ? origin(row.array(), varying) : array;
   }
 
   /** The host's array of arrays of which this is a row, if there is one. */
   public static @Nullable Value hostTable(Value array, Set<Value> varying) {
-    Instruction row = array.definedBy(Opcode.ROW);
-    return row == null || varying.contains(row.operand(0)) ? null : row.operand(0);
+    Ops.Row row = array.definedBy(Ops.Row.class);
+    return row == null || varying.contains(row.array()) ? null : row.array();
   }
 
   /** Whether device code made this array, as a local or a shared one. */
@@ -114,7 +113,7 @@ public final class Aliases {
 
   /** Whether the array was made by this very instruction, so that nothing older can alias it. */
   private static boolean isFresh(Value array) {
-    return array.allocation() != null;
+    return array.definedBy(Ops.Allocate.class) != null;
   }
 
   /** Whether the array cannot be some allocation under another name. */

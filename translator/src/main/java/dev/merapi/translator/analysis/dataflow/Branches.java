@@ -1,8 +1,8 @@
 package dev.merapi.translator.analysis.dataflow;
 
 import dev.merapi.translator.ir.Builder;
-import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.type.Type;
@@ -40,7 +40,7 @@ public final class Branches {
   }
 
   /** The value that one branch of an IF yields for its result. */
-  public static Value yielded(Instruction branch, int region, Value result) {
-    return branch.regions().get(region).terminator().operand(branch.results().indexOf(result));
+  public static Value yielded(Ops.If branch, boolean holds, Value result) {
+    return branch.side(holds).terminator().operand(branch.results().indexOf(result));
   }
 }

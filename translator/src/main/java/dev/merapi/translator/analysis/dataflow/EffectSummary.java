@@ -1,9 +1,9 @@
 package dev.merapi.translator.analysis.dataflow;
 
-import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.Member;
@@ -76,9 +76,9 @@ public final class EffectSummary {
       case BREAK -> breaks.add(Objects.requireNonNull(instruction.label()));
       case CONTINUE -> continues.add(Objects.requireNonNull(instruction.label()));
       case RETURN -> returns = true;
-      case STORE -> writtenArrays.add(instruction.operand(0));
-      case PUT_FIELD, PUT_STATIC -> writtenFields.add(instruction.attribute(Member.class).name());
-      case CALL -> addCall(instruction, cache.of(instruction.attribute(Function.class).body()));
+      case STORE -> writtenArrays.add(((Ops.Store) instruction).array());
+      case PUT_FIELD, PUT_STATIC -> writtenFields.add(((Ops.Field) instruction).member().name());
+      case CALL -> addCall(instruction, cache.of(((Ops.Call) instruction).callee().body()));
       default -> synchronizes |= instruction.opcode().effect() == Opcode.Effect.WRITES;
     }
   }

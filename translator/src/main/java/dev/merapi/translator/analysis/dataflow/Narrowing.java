@@ -3,6 +3,7 @@ package dev.merapi.translator.analysis.dataflow;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.type.Kind;
 import dev.merapi.translator.ir.type.Type;
@@ -76,8 +77,8 @@ public final class Narrowing {
     if (value.isConstant()) {
       return value.bits() >= least() && value.bits() <= greatest();
     }
-    Instruction load = value.definedBy(Opcode.LOAD);
-    Narrowing range = load == null ? giving(value) : of(load.operand(0).type().kind());
+    Ops.Load load = value.definedBy(Ops.Load.class);
+    Narrowing range = load == null ? giving(value) : of(load.array().type().kind());
     return range != null && range.least() >= least() && range.greatest() <= greatest();
   }
 

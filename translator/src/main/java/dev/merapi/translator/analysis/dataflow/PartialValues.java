@@ -2,6 +2,7 @@ package dev.merapi.translator.analysis.dataflow;
 
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayDeque;
@@ -40,7 +41,7 @@ public final class PartialValues {
       }
     }
     for (Instruction instruction : body.flatten()) {
-      List<Value> controls = ValueFlow.controls(instruction);
+      List<Value> controls = instruction.controls();
       for (int i = 0; i < controls.size(); i++) {
         link(isTest(instruction, i) ? byTest : byData, controls.get(i), instruction.results());
       }
@@ -65,9 +66,9 @@ public final class PartialValues {
     for (Instruction around = flow.parent(exit);
         around != null && target != null && around != target;
         around = flow.parent(around)) {
-      if (around.opcode() == Opcode.IF) {
-        link(byTest, around.operand(0), target.results());
-        jumps.computeIfAbsent(target, key -> new ArrayList<>()).add(around.operand(0));
+      if (around instanceof Ops.If branch) {
+        link(byTest, branch.condition(), target.results());
+        jumps.computeIfAbsent(target, key -> new ArrayList<>()).add(branch.condition());
       }
     }
   }
@@ -144,10 +145,10 @@ public final class PartialValues {
   }
 
   /** The {@code @Reduce} marker that a carried parameter goes to. */
-  public @Nullable Instruction marker(Value parameter) {
+  public Ops.@Nullable Reduced marker(Value parameter) {
     for (Value user : byData.getOrDefault(parameter, List.of())) {
-      if (user.definedBy(Opcode.REDUCED) != null) {
-        return user.definition();
+      if (user.definition() instanceof Ops.Reduced marker) {
+        return marker;
       }
     }
     return null;
@@ -159,22 +160,22 @@ public final class PartialValues {
   }
 
   public static Value unmarked(Value value) {
-    Instruction marker = value.definedBy(Opcode.REDUCED);
-    return marker == null ? value : unmarked(marker.operand(0));
+    Ops.Reduced marker = value.definedBy(Ops.Reduced.class);
+    return marker == null ? value : unmarked(marker.value());
   }
 
   public static @Nullable Choice choice(Value value) {
-    Instruction select = value.definedBy(Opcode.SELECT);
+    Ops.Select select = value.definedBy(Ops.Select.class);
     if (select != null) {
-      return new Choice(select.operand(0), select.operand(1), select.operand(2));
+      return new Choice(select.condition(), select.ifTrue(), select.ifFalse());
     }
-    Instruction branch = value.definedBy(Opcode.IF);
-    if (branch == null
-        || !Branches.yields(branch.body())
-        || !Branches.yields(branch.regions().get(1))) {
+    Ops.If branch = value.definedBy(Ops.If.class);
+    if (branch == null || !Branches.yields(branch.then()) || !Branches.yields(branch.otherwise())) {
       return null;
     }
     return new Choice(
-        branch.operand(0), Branches.yielded(branch, 0, value), Branches.yielded(branch, 1, value));
+        branch.condition(),
+        Branches.yielded(branch, true, value),
+        Branches.yielded(branch, false, value));
   }
 }

@@ -4,6 +4,7 @@ import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.AtomicOperation;
@@ -92,11 +93,11 @@ public final class Provenance {
     AtomicOperation all = null;
     if (has(root, Use.ADDED_ATOMICALLY) || has(root, Use.UPDATED_ATOMICALLY)) {
       for (Instruction user : users) {
-        if (user.opcode() == Opcode.ATOMIC && roots(user.operand(0)).contains(root)) {
+        if (user instanceof Ops.Atomic atomic && roots(atomic.array()).contains(root)) {
           all =
-              usedAtomics.contains(user)
+              usedAtomics.contains(atomic)
                   ? AtomicOperation.COMPARE_AND_EXCHANGE
-                  : user.attribute(AtomicOperation.class).mixedWith(all);
+                  : atomic.operation().mixedWith(all);
         }
       }
     }
@@ -140,11 +141,11 @@ public final class Provenance {
         case CONTINUE -> flow(operands, target(instruction).carried());
         case LOOP -> flow(operands, instruction.carried());
         case FOR -> {
-          flow(instruction.operandsFrom(3), instruction.carried());
+          flow(((Ops.For) instruction).initial(), instruction.carried());
           flow(instruction.carried(), results);
         }
         case CALL -> {
-          Function callee = instruction.attribute(Function.class);
+          Function callee = ((Ops.Call) instruction).callee();
           flow(operands, callee.parameters());
           flow(scan(callee), results);
           users.add(instruction);
@@ -209,7 +210,7 @@ public final class Provenance {
       case MATRIX ->
           mark(
               user,
-              user.attribute(MatrixOperation.class).action() == MatrixOperation.Action.STORE
+              ((Ops.Matrix) user).operation().action() == MatrixOperation.Action.STORE
                   ? Use.WRITTEN
                   : Use.READ);
       case CALL -> mark(user, Use.PASSED);

@@ -3,10 +3,10 @@ package dev.merapi.translator.analysis.dataflow;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.MatrixOperation;
-import dev.merapi.translator.ir.attribute.SubgroupOperation;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +30,7 @@ public final class Uniformity {
     }
   }
 
-  private final Instruction dispatch;
+  private final Ops.Dispatch dispatch;
   private final int subgroupSize;
   private final Map<Value, Level> values = new HashMap<>();
   private final Map<Instruction, Level> flows = new HashMap<>();
@@ -59,7 +59,7 @@ public final class Uniformity {
     }
   }
 
-  public Uniformity(Instruction dispatch, int subgroupSize) {
+  public Uniformity(Ops.Dispatch dispatch, int subgroupSize) {
     this.dispatch = dispatch;
     this.subgroupSize = subgroupSize;
     do {
@@ -120,16 +120,16 @@ public final class Uniformity {
     if (construct.label() != null) {
       constructs.put(construct.label(), construct);
     }
-    if (construct.opcode() == Opcode.FOR) {
-      Level controls = of(construct.operands().subList(0, 3));
-      raiseFlow(construct, controls);
-      raise(List.of(construct.body().parameter(0)), controls);
-      pass(construct.operandsFrom(3), construct.carried(), Level.GROUP);
-      pass(construct.carried(), construct.results(), flow(construct));
+    if (construct instanceof Ops.For loop) {
+      Level controls = of(loop.operands().subList(0, 3));
+      raiseFlow(loop, controls);
+      raise(List.of(loop.counter()), controls);
+      pass(loop.initial(), loop.carried(), Level.GROUP);
+      pass(loop.carried(), loop.results(), flow(loop));
     } else if (construct.opcode() == Opcode.LOOP) {
       pass(construct.operands(), construct.carried(), Level.GROUP);
     }
-    Level inside = construct.opcode() == Opcode.IF ? of(construct.operand(0)) : Level.GROUP;
+    Level inside = construct instanceof Ops.If branch ? of(branch.condition()) : Level.GROUP;
     for (Region region : construct.regions()) {
       walk(region, flow(construct).or(inside), construct.results(), exits);
     }
@@ -145,23 +145,23 @@ public final class Uniformity {
   private Level result(Instruction instruction) {
     return switch (instruction.opcode()) {
       case LOCAL_ID ->
-          instruction.attribute(Integer.class) > 0 && hasWholeRows() ? Level.SUBGROUP : Level.LANE;
+          ((Ops.Id) instruction).axis() > 0 && hasWholeRows() ? Level.SUBGROUP : Level.LANE;
       case LOCAL_INDEX, ATOMIC, NEW_ARRAY -> Level.LANE;
       case DIV, UNSIGNED_DIV, SHR, UNSIGNED_SHR ->
           dropsLane(instruction) ? Level.SUBGROUP : of(instruction.operands());
-      case SUBGROUP -> across(instruction);
+      case SUBGROUP -> across((Ops.Subgroup) instruction);
       case MATRIX ->
-          instruction.attribute(MatrixOperation.class).action() == MatrixOperation.Action.GET
+          ((Ops.Matrix) instruction).operation().action() == MatrixOperation.Action.GET
               ? Level.LANE
               : Level.GROUP;
       default -> of(instruction.operands());
     };
   }
 
-  private Level across(Instruction instruction) {
-    return switch (instruction.attribute(SubgroupOperation.class).action()) {
+  private Level across(Ops.Subgroup instruction) {
+    return switch (instruction.operation().action()) {
       case ALL, ANY, BALLOT, FIRST, REDUCE -> Level.SUBGROUP;
-      case SHUFFLE -> Level.SUBGROUP.or(of(instruction.operand(1)));
+      case SHUFFLE -> Level.SUBGROUP.or(of(instruction.lane()));
       default -> Level.LANE;
     };
   }
@@ -182,7 +182,7 @@ public final class Uniformity {
 
   /** Whether no subgroup spans two rows of its group. A size chosen at launch is taken on trust. */
   private boolean hasWholeRows() {
-    Value width = dispatch.operand(3);
+    Value width = dispatch.groupSize().get(0);
     return subgroupSize > 0 && (!width.isConstant() || width.bits() % subgroupSize == 0);
   }
 

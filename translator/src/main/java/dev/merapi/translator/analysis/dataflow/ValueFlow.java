@@ -3,6 +3,7 @@ package dev.merapi.translator.analysis.dataflow;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
@@ -34,21 +35,13 @@ public final class ValueFlow {
     walk(construct);
   }
 
-  /** The operands that give the carried parameters their first values. */
-  public static List<Value> initial(Instruction construct) {
-    return construct.operandsFrom(controls(construct).size());
-  }
-
-  /** The operands that come before the initial values. */
-  public static List<Value> controls(Instruction construct) {
-    List<Value> operands = construct.operands();
-    int carried = construct.carried().size();
-    return carried == 0 ? operands : operands.subList(0, operands.size() - carried);
-  }
-
   /** Every join, a construct's parameters before what it holds and its results after. */
   public Set<Value> joins() {
     return sources.keySet();
+  }
+
+  public static List<Value> controls(Instruction instruction) {
+    return instruction.controls();
   }
 
   public List<Value> sources(Value value) {
@@ -105,7 +98,7 @@ public final class ValueFlow {
       labelled.put(construct.label(), construct);
     }
     List<Value> carried = construct.carried();
-    connect(initial(construct), carried);
+    connect(construct.initial(), carried);
     for (Region region : construct.regions()) {
       for (Value parameter : region.parameters()) {
         owners.put(parameter, construct);
@@ -118,10 +111,10 @@ public final class ValueFlow {
     if (construct.opcode() != Opcode.LOOP) {
       connect(carried, construct.results());
     }
-    if (construct.opcode() == Opcode.PARALLEL && !carried.isEmpty()) {
+    if (construct instanceof Ops.Parallel parallel && !carried.isEmpty()) {
       // Identities and combinations go round again, so all values of one reduction share a fate.
-      Region combine = construct.regions().get(2);
-      connect(construct.results(), carried);
+      Region combine = parallel.combine();
+      connect(parallel.results(), carried);
       connect(carried, combine.parameters());
       connect(carried, combine.parametersFrom(carried.size()));
     }

@@ -2,6 +2,7 @@ package dev.merapi.translator.analysis.dataflow;
 
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -17,7 +18,7 @@ public final class Variation {
   public Variation(Instruction loop) {
     varying.addAll(loop.body().parameters());
     for (Instruction instruction : loop.body().flatten()) {
-      boolean varies = !Collections.disjoint(varying, ValueFlow.controls(instruction));
+      boolean varies = !Collections.disjoint(varying, instruction.controls());
       if (!instruction.regions().isEmpty()) {
         varying.addAll(instruction.results());
         varying.addAll(varies ? instruction.body().parameters() : instruction.carried());
@@ -48,7 +49,7 @@ public final class Variation {
     if (target == null || parent == null) {
       return List.of();
     }
-    if (parent.opcode() == Opcode.IF && loaded.contains(parent.operand(0))) {
+    if (parent instanceof Ops.If branch && loaded.contains(branch.condition())) {
       return target.results();
     }
     List<Value> decided = new ArrayList<>();

@@ -4,9 +4,9 @@ import dev.merapi.translator.analysis.dataflow.EffectSummary;
 import dev.merapi.translator.analysis.ranges.Polynomial;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
-import dev.merapi.translator.ir.attribute.Counting;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -87,9 +87,9 @@ final class FirstIterations {
       values.set(result, null);
     }
     Region taken = construct.opcode() == Opcode.BLOCK ? construct.body() : null;
-    if (construct.opcode() == Opcode.IF) {
-      Polynomial condition = values.get(construct.operand(0));
-      taken = condition == null ? null : construct.regions().get(condition.is(0) ? 1 : 0);
+    if (construct instanceof Ops.If branch) {
+      Polynomial condition = values.get(branch.condition());
+      taken = condition == null ? null : branch.side(!condition.is(0));
     } else if (construct.opcode() == Opcode.FOR || construct.opcode() == Opcode.PARALLEL) {
       loop(construct);
     }
@@ -106,14 +106,23 @@ final class FirstIterations {
     return construct;
   }
 
+  private @Nullable Polynomial count(Instruction loop, Polynomial start) {
+    if (!(loop instanceof Ops.For counted)) {
+      return values.get(((Ops.Parallel) loop).count());
+    }
+    Polynomial end =
+        counted.step().is(1) && counted.stride() == 1 ? values.get(counted.end()) : null;
+    return end == null ? null : end.minus(start).plus(counted.hasUnitStride() ? 0 : 1);
+  }
+
   private void loop(Instruction loop) {
-    boolean serial = loop.opcode() == Opcode.FOR;
-    Polynomial start = serial ? values.get(loop.operand(0)) : Polynomial.ZERO;
-    Polynomial end = values.get(loop.operand(serial ? 1 : 0));
-    if (start == null || end == null || (serial && !countsUpByOne(loop))) {
+    boolean serial = loop instanceof Ops.For;
+    Polynomial start =
+        loop instanceof Ops.For counted ? values.get(counted.start()) : Polynomial.ZERO;
+    Polynomial count = start == null ? null : count(loop, start);
+    if (start == null || count == null) {
       return;
     }
-    Polynomial count = end.minus(start).plus(serial && test(loop).isInclusive() ? 1 : 0);
     int most = loop == examined ? SAMPLES : INNER_SAMPLES;
     if (count.isConstant()) {
       most = Math.min(most, count.constant());
@@ -123,7 +132,7 @@ final class FirstIterations {
     // A loop around the examined one runs once, past any border.
     for (int number = around.contains(loop) ? Math.max(most - 1, 0) : 0; number < most; number++) {
       iteration = loop == examined ? number : iteration;
-      values.set(ParallelNest.counter(loop), start.plus(number));
+      values.set(loop.counter(), start.plus(number));
       Instruction exit = run(loop.body());
       boolean goesOn =
           exit != null
@@ -133,14 +142,6 @@ final class FirstIterations {
         return;
       }
     }
-  }
-
-  private static boolean countsUpByOne(Instruction loop) {
-    return loop.operand(2).is(1) && test(loop).isUpward();
-  }
-
-  private static Counting.Test test(Instruction loop) {
-    return loop.attribute(Counting.class).test();
   }
 
   private void touch(NestAccess access) {

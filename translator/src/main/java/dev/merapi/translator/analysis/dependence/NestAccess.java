@@ -5,6 +5,7 @@ import dev.merapi.translator.analysis.dataflow.PartialValues;
 import dev.merapi.translator.analysis.dataflow.Updates;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.LoopMark;
@@ -14,7 +15,7 @@ import java.util.Set;
 
 /** A load, store or atomic update of an array that exists outside the nest of loops around it. */
 public final class NestAccess {
-  public final Instruction instruction;
+  public final Ops.Access instruction;
 
   /** The array from outside the nest, less any marker: the accessed one, or the one of its rows. */
   public final Value array;
@@ -32,7 +33,7 @@ public final class NestAccess {
   public final boolean skippable;
 
   private NestAccess(
-      Instruction instruction,
+      Ops.Access instruction,
       Value array,
       List<Value> indices,
       List<Instruction> loops,
@@ -44,6 +45,11 @@ public final class NestAccess {
     this.loops = loops;
     this.guards = guards;
     this.skippable = skippable;
+  }
+
+  /** What a store writes. */
+  public Value value() {
+    return instruction.values().get(0);
   }
 
   public boolean isLoad() {
@@ -93,12 +99,13 @@ public final class NestAccess {
       boolean skippable = jumped;
       for (Instruction instruction : region.instructions()) {
         switch (instruction.opcode()) {
-          case LOAD, STORE, ATOMIC -> add(instruction, loops, guards, skippable);
+          case LOAD, STORE, ATOMIC -> add((Ops.Access) instruction, loops, guards, skippable);
           case IF -> {
+            Ops.If branch = (Ops.If) instruction;
             for (int side = 0; side < 2; side++) {
               List<Updates.Guard> more = new ArrayList<>(guards);
-              Updates.addGuards(instruction.operand(0), side == 0, more);
-              walk(instruction.regions().get(side), loops, more, skippable);
+              Updates.addGuards(branch.condition(), side == 0, more);
+              walk(branch.side(side == 0), loops, more, skippable);
             }
           }
           case BLOCK -> walk(instruction.body(), loops, guards, skippable);
@@ -117,17 +124,14 @@ public final class NestAccess {
     }
 
     void add(
-        Instruction access,
-        List<Instruction> loops,
-        List<Updates.Guard> guards,
-        boolean skippable) {
-      List<Value> indices = new ArrayList<>(List.of(access.operand(1)));
-      Value array = PartialValues.unmarked(access.operand(0));
-      for (Instruction row = array.definedBy(Opcode.ROW);
+        Ops.Access access, List<Instruction> loops, List<Updates.Guard> guards, boolean skippable) {
+      List<Value> indices = new ArrayList<>(List.of(access.index()));
+      Value array = PartialValues.unmarked(access.array());
+      for (Ops.Row row = array.definedBy(Ops.Row.class);
           row != null && inside.contains(array);
-          row = array.definedBy(Opcode.ROW)) {
-        indices.add(0, row.operand(1));
-        array = PartialValues.unmarked(row.operand(0));
+          row = array.definedBy(Ops.Row.class)) {
+        indices.add(0, row.index());
+        array = PartialValues.unmarked(row.array());
       }
       if (!inside.contains(array)) {
         accesses.add(new NestAccess(access, array, indices, loops, guards, skippable));

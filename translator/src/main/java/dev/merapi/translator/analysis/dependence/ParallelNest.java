@@ -5,9 +5,9 @@ import dev.merapi.translator.analysis.ranges.Polynomial;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
-import dev.merapi.translator.ir.attribute.Counting;
 import dev.merapi.translator.ir.attribute.LoopMark;
 import dev.merapi.translator.ir.type.Type;
 import java.util.ArrayDeque;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An outermost PARALLEL, and its accesses with their indices as polynomials. */
 public final class ParallelNest {
-  public final Instruction loop;
+  public final Ops.Parallel loop;
   public final Set<Value> inside;
   public final List<NestAccess> accesses;
   public final Polynomial.Expander expander;
@@ -34,7 +34,7 @@ public final class ParallelNest {
    *
    * @param expander one that looks into every value of the function
    */
-  public ParallelNest(Instruction loop, Polynomial.Expander expander) {
+  public ParallelNest(Ops.Parallel loop, Polynomial.Expander expander) {
     this.loop = loop;
     this.inside = loop.body().definedValues();
     this.accesses = NestAccess.within(loop, inside);
@@ -66,19 +66,16 @@ public final class ParallelNest {
   /** Whether a loop is a PARALLEL, or a FOR whose constant step leads towards its bound. */
   public static boolean isCounted(Instruction loop) {
     return loop.opcode() == Opcode.PARALLEL
-        || (loop.opcode() == Opcode.FOR
-            && loop.operand(2).isConstant()
-            && Long.signum(loop.operand(2).bits())
-                == (loop.attribute(Counting.class).test().isUpward() ? 1 : -1));
+        || (loop instanceof Ops.For serial && serial.stride() > 0);
   }
 
   public static Value counter(Instruction loop) {
-    return loop.body().parameter(0);
+    return loop.counter();
   }
 
   /** The count of a PARALLEL over ints with a step of one, or else null. */
-  public @Nullable Polynomial count(Instruction parallel) {
-    return asInt(parallel.operand(0));
+  public @Nullable Polynomial count(Ops.Parallel parallel) {
+    return asInt(parallel.count());
   }
 
   private @Nullable Polynomial asInt(Value wide) {
@@ -102,7 +99,7 @@ public final class ParallelNest {
   }
 
   /** Whether a place is linear in the counters of these loops, and otherwise invariant. */
-  public boolean isAffine(List<Polynomial> place, List<Instruction> loops) {
+  public boolean isAffine(List<Polynomial> place, List<? extends Instruction> loops) {
     Set<Value> others = new HashSet<>();
     for (Polynomial index : place) {
       others.addAll(index.atoms());
@@ -111,9 +108,9 @@ public final class ParallelNest {
       if (around.opcode() == Opcode.LOOP) {
         continue;
       }
-      others.remove(counter(around));
+      others.remove(around.counter());
       for (Polynomial index : place) {
-        if (!Collections.disjoint(inside, index.coefficient(counter(around)).atoms())) {
+        if (!Collections.disjoint(inside, index.coefficient(around.counter()).atoms())) {
           return false;
         }
       }
@@ -145,7 +142,7 @@ public final class ParallelNest {
   public boolean movesWithEveryLoop(NestAccess access) {
     Set<Value> sources = sources(access.indices, Set.of());
     for (Instruction around : access.loops) {
-      if (isMarked(around) && !sources.contains(counter(around))) {
+      if (isMarked(around) && !sources.contains(around.counter())) {
         return false;
       }
     }
@@ -162,9 +159,9 @@ public final class ParallelNest {
         }
       }
     }
-    Set<Value> sources = sources(List.of(store.instruction.operand(2)), given);
+    Set<Value> sources = sources(List.of(store.value()), given);
     for (Instruction around : store.loops) {
-      if (isMarked(around) && sources.contains(counter(around))) {
+      if (isMarked(around) && sources.contains(around.counter())) {
         return false;
       }
     }

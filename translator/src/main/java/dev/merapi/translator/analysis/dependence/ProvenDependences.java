@@ -2,7 +2,6 @@ package dev.merapi.translator.analysis.dependence;
 
 import dev.merapi.translator.analysis.dataflow.Narrowing;
 import dev.merapi.translator.analysis.dataflow.Updates;
-import dev.merapi.translator.analysis.dataflow.ValueFlow;
 import dev.merapi.translator.analysis.dataflow.Variation;
 import dev.merapi.translator.analysis.ranges.Polynomial;
 import dev.merapi.translator.diagnostics.Diagnostic;
@@ -10,6 +9,7 @@ import dev.merapi.translator.diagnostics.TranslationException;
 import dev.merapi.translator.ir.Arithmetic;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.LoopMark;
@@ -41,17 +41,17 @@ public final class ProvenDependences {
 
   private final Map<List<Polynomial>, List<List<Polynomial>>> distances = new HashMap<>();
   private final ParallelNest nest;
-  private final Instruction loop;
+  private final Ops.Parallel loop;
   private final Value number;
   private final Variation variation;
   private final long iterations;
 
-  private ProvenDependences(ParallelNest nest, Instruction loop) {
+  private ProvenDependences(ParallelNest nest, Ops.Parallel loop) {
     this.nest = nest;
     this.loop = loop;
-    this.number = ParallelNest.counter(loop);
+    this.number = loop.counter();
     this.variation = new Variation(loop);
-    this.iterations = loop.operand(0).isConstant() ? loop.operand(0).bits() : NEAR + 1;
+    this.iterations = loop.count().isConstant() ? loop.count().bits() : NEAR + 1;
   }
 
   public static void refuse(ParallelNest nest) {
@@ -59,8 +59,8 @@ public final class ProvenDependences {
     for (NestAccess access : nest.accesses) {
       loops.addAll(access.isStore() ? access.loops : List.of());
     }
-    for (Instruction loop : loops) {
-      if (ParallelNest.isMarked(loop)) {
+    for (Instruction around : loops) {
+      if (around instanceof Ops.Parallel loop && ParallelNest.isMarked(loop)) {
         new ProvenDependences(nest, loop).examine();
       }
     }
@@ -134,7 +134,7 @@ public final class ProvenDependences {
   private boolean isRegular(NestAccess access) {
     for (Instruction inner :
         access.loops.subList(access.loops.indexOf(loop) + 1, access.loops.size())) {
-      if (!Collections.disjoint(variation.varying(), ValueFlow.controls(inner))) {
+      if (!Collections.disjoint(variation.varying(), inner.controls())) {
         return false;
       }
     }
@@ -142,8 +142,8 @@ public final class ProvenDependences {
   }
 
   private boolean storeAlike(NestAccess a, NestAccess b) {
-    Value value = a.instruction.operand(2);
-    return value.equals(b.instruction.operand(2)) && !variation.varying().contains(value);
+    Value value = a.value();
+    return value.equals(b.value()) && !variation.varying().contains(value);
   }
 
   private static TranslationException dependence(NestAccess store, boolean read) {
@@ -161,7 +161,7 @@ public final class ProvenDependences {
         && !isIdempotent(store)) {
       throw new TranslationException(Diagnostic.INDIRECT_UPDATE, store.instruction.position());
     }
-    boolean matters = updates || variation.varying().contains(store.instruction.operand(2));
+    boolean matters = updates || variation.varying().contains(store.value());
     boolean shared = !ParallelNest.mentions(place, variation.varying());
     if (shared
         ? racy || (matters && isRegular(store))
@@ -186,13 +186,13 @@ public final class ProvenDependences {
         read |= access.array.equals(store.array) && place.equals(claimed);
       } else if ((read || access == store)
           && !(access.isStore()
-              && !nest.inside.contains(access.instruction.operand(2))
+              && !nest.inside.contains(access.value())
               && (place.equals(claimed) || !ParallelNest.mentions(place, nest.inside)))) {
         return false;
       }
     }
     for (Instruction around : store.loops) {
-      if (around.opcode() == Opcode.PARALLEL && counts(around)) {
+      if (around instanceof Ops.Parallel parallel && counts(parallel)) {
         return false;
       }
     }
@@ -200,9 +200,9 @@ public final class ProvenDependences {
   }
 
   /** Whether a loop has a reduction that a repeated contribution would change. */
-  private static boolean counts(Instruction parallel) {
-    Region combine = parallel.regions().get(parallel.regions().size() - 1);
-    return !parallel.results().isEmpty()
+  private static boolean counts(Ops.Parallel parallel) {
+    Region combine = parallel.results().isEmpty() ? null : parallel.combine();
+    return combine != null
         && (combine.contains(Opcode.ADD)
             || combine.contains(Opcode.MUL)
             || combine.contains(Opcode.XOR));
@@ -217,13 +217,15 @@ public final class ProvenDependences {
     }
     for (Instruction inner :
         store.loops.subList(store.loops.indexOf(loop) + 1, store.loops.size())) {
-      boolean counted = inner.opcode() == Opcode.FOR && inner.operand(2).isConstant();
-      if (counted || (inner.opcode() == Opcode.PARALLEL && !inner.operand(0).is(1))) {
-        int step = counted ? (int) inner.operand(2).bits() : 1;
+      int step =
+          inner instanceof Ops.For serial
+              ? (int) serial.step().bits()
+              : inner instanceof Ops.Parallel parallel && !parallel.count().is(1) ? 1 : 0;
+      if (step != 0) {
         for (int sign = -1; sign <= 1; sign += 2) {
           List<Polynomial> stride = new ArrayList<>();
           for (Polynomial index : line.start) {
-            stride.add(index.coefficient(ParallelNest.counter(inner)).times(sign * step));
+            stride.add(index.coefficient(inner.counter()).times(sign * step));
           }
           if (stride.equals(line.stride)) {
             return true;

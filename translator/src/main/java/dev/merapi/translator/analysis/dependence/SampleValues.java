@@ -3,7 +3,7 @@ package dev.merapi.translator.analysis.dependence;
 import dev.merapi.translator.analysis.ranges.Polynomial;
 import dev.merapi.translator.ir.Arithmetic;
 import dev.merapi.translator.ir.Instruction;
-import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.type.Type;
 import java.util.ArrayList;
@@ -81,9 +81,11 @@ final class SampleValues {
   private @Nullable Polynomial evaluate(Instruction step, int depth) {
     if (!step.opcode().isArithmetic() || !isWhole(step.result().type())) {
       return null;
-    } else if (step.opcode() == Opcode.SELECT) {
-      Polynomial condition = get(step.operand(0), depth);
-      return condition == null ? null : get(step.operand(condition.is(0) ? 2 : 1), depth);
+    } else if (step instanceof Ops.Select select) {
+      Polynomial condition = get(select.condition(), depth);
+      return condition == null
+          ? null
+          : get(condition.is(0) ? select.ifFalse() : select.ifTrue(), depth);
     }
     List<Polynomial> operands = new ArrayList<>();
     for (Value operand : step.operands()) {

@@ -5,6 +5,7 @@ import dev.merapi.translator.analysis.dataflow.ValueFlow;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
@@ -30,9 +31,9 @@ import org.jspecify.annotations.Nullable;
  * @param test how {@code tested} compares with {@code end} while the loop goes on; null for unequal
  */
 public record LoopTest(
-    Instruction comparison,
+    Ops.Compare comparison,
     boolean goesOn,
-    Instruction exit,
+    Ops.If exit,
     Value counter,
     Instruction increment,
     Value tested,
@@ -53,11 +54,11 @@ public record LoopTest(
       return tests;
     }
     Set<Value> varying = varying(loop);
-    for (Instruction exit : loop.body().leading()) {
+    for (Instruction step : loop.body().leading()) {
       if (tests.isEmpty()
-          && exit.opcode() == Opcode.IF
-          && Branches.yields(exit.body()) != Branches.yields(exit.regions().get(1))) {
-        collect(exit.operand(0), Branches.yields(exit.body()), exit, loop, varying, tests);
+          && step instanceof Ops.If exit
+          && Branches.yields(exit.then()) != Branches.yields(exit.otherwise())) {
+        collect(exit.condition(), Branches.yields(exit.then()), exit, loop, varying, tests);
       }
     }
     return tests;
@@ -76,7 +77,7 @@ public record LoopTest(
   private static void collect(
       Value condition,
       boolean needed,
-      Instruction exit,
+      Ops.If exit,
       Instruction loop,
       Set<Value> varying,
       List<LoopTest> tests) {
@@ -92,21 +93,22 @@ public record LoopTest(
         }
       }
       case IF -> {
-        for (int side = 0; side < 2; side++) {
-          if (Branches.yields(test.regions().get(side))
-              && Branches.yielded(test, side, condition).is(needed ? 0 : 1)) {
-            collect(test.operand(0), side == 1, exit, loop, varying, tests);
-            Region second = test.regions().get(1 - side);
+        Ops.If branch = (Ops.If) test;
+        for (boolean side : new boolean[] {true, false}) {
+          if (Branches.yields(branch.side(side))
+              && Branches.yielded(branch, side, condition).is(needed ? 0 : 1)) {
+            collect(branch.condition(), !side, exit, loop, varying, tests);
+            Region second = branch.side(!side);
             if (!tests.isEmpty() && Branches.yields(second)) {
               Set<Value> more = second.definedValues();
               more.addAll(varying);
-              collect(Branches.yielded(test, 1 - side, condition), needed, exit, loop, more, tests);
+              collect(Branches.yielded(branch, !side, condition), needed, exit, loop, more, tests);
             }
           }
         }
       }
       case LT, LE, EQ, NE -> {
-        LoopTest found = compare(test, needed, exit, loop, varying);
+        LoopTest found = compare((Ops.Compare) test, needed, exit, loop, varying);
         if (found != null && (tests.isEmpty() || found.agreesWith(tests.get(0)))) {
           tests.add(found);
         }
@@ -123,14 +125,10 @@ public record LoopTest(
   }
 
   private static @Nullable LoopTest compare(
-      Instruction comparison,
-      boolean goesOn,
-      Instruction exit,
-      Instruction loop,
-      Set<Value> varying) {
-    boolean left = varying.contains(comparison.operand(0));
-    Value tested = comparison.operand(left ? 0 : 1);
-    Value end = comparison.operand(left ? 1 : 0);
+      Ops.Compare comparison, boolean goesOn, Ops.If exit, Instruction loop, Set<Value> varying) {
+    boolean left = varying.contains(comparison.left());
+    Value tested = left ? comparison.left() : comparison.right();
+    Value end = left ? comparison.right() : comparison.left();
     Opcode opcode = comparison.opcode();
     Value counter = followed(tested, varying);
     int slot = loop.body().parameters().indexOf(counter);

@@ -3,6 +3,7 @@ package dev.merapi.translator.analysis.ranges;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.type.Type;
 import java.util.List;
@@ -34,9 +35,9 @@ final class Bounds {
    * The divisor, if this SELECT ends {@link Math#floorMod}: {@code (r ^ d) < 0 && r != 0 ? r + d :
    * r}.
    */
-  static @Nullable Value floorModulus(Instruction select) {
-    Instruction remainder = select.operand(2).definedBy(Opcode.REM);
-    Instruction both = select.operand(0).definedBy(Opcode.AND);
+  static @Nullable Value floorModulus(Ops.Select select) {
+    Instruction remainder = select.ifFalse().definedBy(Opcode.REM);
+    Instruction both = select.condition().definedBy(Opcode.AND);
     if (remainder == null || both == null) {
       return null;
     }
@@ -51,7 +52,7 @@ final class Bounds {
                 || is(sign.operand(0), Opcode.XOR, remainder.operand(0), divisor));
     return signsDiffer
             && is(both.operand(1), Opcode.NE, rest, zero)
-            && is(select.operand(1), Opcode.ADD, rest, divisor)
+            && is(select.ifTrue(), Opcode.ADD, rest, divisor)
         ? divisor
         : null;
   }

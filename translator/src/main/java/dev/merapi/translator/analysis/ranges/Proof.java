@@ -3,6 +3,7 @@ package dev.merapi.translator.analysis.ranges;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.type.Type;
 
@@ -28,9 +29,9 @@ public final class Proof {
   public static Value of(Builder host, Ranges ranges, Instruction check) {
     Proof proof = new Proof(host, ranges);
     Value passes =
-        check.opcode() == Opcode.CHECK
-            ? proof.prove(check.operand(0), true)
-            : proof.proveIndex(check.operand(0), check.operand(1));
+        check instanceof Ops.CheckIndex bounds
+            ? proof.proveIndex(bounds.index(), bounds.length())
+            : proof.prove(((Ops.Check) check).condition(), true);
     return passes.isConstant() ? passes : host.or(host.not(ranges.reached()), passes);
   }
 

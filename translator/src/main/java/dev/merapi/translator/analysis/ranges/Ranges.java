@@ -4,6 +4,7 @@ import dev.merapi.translator.analysis.dataflow.Aliases;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.Counting;
@@ -76,10 +77,10 @@ public final class Ranges {
         walk(inner, visitor);
         forget(before, around);
       }
-      if (instruction.opcode() == Opcode.IF) {
-        boolean first = instruction.body().terminator().opcode() == Opcode.YIELD;
-        if (first != (instruction.regions().get(1).terminator().opcode() == Opcode.YIELD)) {
-          assume(instruction.operand(0), first);
+      if (instruction instanceof Ops.If branch) {
+        boolean first = branch.then().terminator().opcode() == Opcode.YIELD;
+        if (first != (branch.otherwise().terminator().opcode() == Opcode.YIELD)) {
+          assume(branch.condition(), first);
         }
       }
     }
@@ -104,17 +105,17 @@ public final class Ranges {
   /** Learns what holds inside one of a construct's regions. */
   public void enter(Instruction construct, Region region) {
     effort = EFFORT;
-    if (construct.opcode() == Opcode.IF) {
-      assume(construct.operand(0), region == construct.body());
+    if (construct instanceof Ops.If branch) {
+      assume(branch.condition(), region == branch.then());
     } else if (region != construct.body()
         || construct.opcode() == Opcode.LOOP
         || region.parameters().isEmpty()) {
       return;
     } else if (region.parameter(0).type() == Type.I32) {
-      if (construct.opcode() == Opcode.FOR) {
-        enterFor(construct);
+      if (construct instanceof Ops.For loop) {
+        enterFor(loop);
       } else {
-        enterParallel(region.parameter(0), construct.operand(0));
+        enterParallel(region.parameter(0), ((Ops.Parallel) construct).count());
       }
     }
   }
@@ -138,15 +139,14 @@ public final class Ranges {
     }
   }
 
-  private void enterFor(Instruction loop) {
-    Counting.Test test = loop.attribute(Counting.class).test();
-    Value counter = loop.body().parameter(0);
-    Value start = loop.operand(0);
-    Value end = loop.operand(1);
-    Value step = loop.operand(2);
+  private void enterFor(Ops.For loop) {
+    Counting.Test test = loop.test();
+    Value counter = loop.counter();
+    Value start = loop.start();
+    Value end = loop.end();
+    Value step = loop.step();
     boolean upward = test.isUpward();
-    boolean unit = step.is(upward ? 1 : -1) && !test.isInclusive();
-    if (unit) {
+    if (loop.hasUnitStride()) {
       assumeOrder(upward ? start : counter, upward ? counter : start, 0);
     } else {
       // The counter stays on its side of the start unless a step overflows.
@@ -367,14 +367,14 @@ public final class Ranges {
     if (definition == null || effort-- < 0) {
       return Interval.UNKNOWN;
     }
-    if (definition.opcode() == Opcode.SELECT) {
-      Value modulus = Bounds.floorModulus(definition);
+    if (definition instanceof Ops.Select select) {
+      Value modulus = Bounds.floorModulus(select);
       return modulus != null
           ? Bounds.belowModulus(host, value(modulus))
-          : arm(definition, true).union(host, arm(definition, false));
+          : arm(select, true).union(host, arm(select, false));
     }
-    if (definition.opcode() == Opcode.LENGTH) {
-      Value rows = rowsOf(definition.operand(0));
+    if (definition instanceof Ops.Length length) {
+      Value rows = rowsOf(length.array());
       return rows == null ? Interval.UNKNOWN : new Interval(shortestRow(rows), null);
     }
     if (!definition.opcode().isArithmetic() || definition.operand(0).type() != Type.I32) {
@@ -385,11 +385,11 @@ public final class Ranges {
     return Bounds.of(host, definition.opcode(), first, second);
   }
 
-  private Interval arm(Instruction select, boolean truth) {
+  private Interval arm(Ops.Select select, boolean truth) {
     int known = facts.size();
     Value outside = reached;
-    assume(select.operand(0), truth);
-    Interval interval = value(select.operand(truth ? 1 : 2));
+    assume(select.condition(), truth);
+    Interval interval = value(truth ? select.ifTrue() : select.ifFalse());
     forget(known, outside);
     return interval;
   }

@@ -63,6 +63,7 @@ import dev.merapi.translator.backend.spirv.module.Words;
 import dev.merapi.translator.hardware.Feature;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.attribute.NativeFunction;
 import dev.merapi.translator.ir.attribute.Quirk;
 import dev.merapi.translator.ir.attribute.Signs;
@@ -133,7 +134,8 @@ final class ArithmeticEmitter {
     } else if (from.isInteger()) {
       if (to == Type.BOOL) {
         int side = instruction.operand(0).isConstant() ? 1 : 0;
-        operands[side] = plusHiddenZeros(operands[side], from, comparisons.disguise(instruction));
+        operands[side] =
+            plusHiddenZeros(operands[side], from, comparisons.disguise((Ops.Compare) instruction));
       }
       return onIntegers(instruction, shader.type(to), operands);
     }

@@ -20,8 +20,7 @@ import dev.merapi.translator.backend.spirv.module.Cell;
 import dev.merapi.translator.backend.spirv.module.FunctionBuilder;
 import dev.merapi.translator.backend.spirv.module.ModuleBuilder;
 import dev.merapi.translator.hardware.Feature;
-import dev.merapi.translator.ir.Instruction;
-import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.type.Kind;
 import dev.merapi.translator.program.Size;
@@ -52,12 +51,12 @@ public final class ArrayVariable {
   ArrayVariable(ShaderEmitter shader, Value root, int number, FunctionBuilder code) {
     this.number = number;
     module = shader.module;
-    Instruction allocation = Objects.requireNonNull(root.definition());
-    if (allocation.opcode() == Opcode.NEW_ARRAY) {
+    Ops.Allocate allocation = Objects.requireNonNull(root.definedBy(Ops.Allocate.class));
+    if (!(allocation instanceof Ops.SharedArray shared)) {
       lanes = 1;
       elementsPerCell = 1;
       cellType = shader.type(root.type().loaded());
-      Value capacity = allocation.operand(allocation.operands().size() - 1);
+      Value capacity = allocation.capacity();
       Size size =
           capacity.isConstant()
               ? Size.of(Math.max(1, capacity.bits()))
@@ -73,13 +72,13 @@ public final class ArrayVariable {
       lanes =
           bytes < Integer.BYTES && elementsPerCell == 1
               ? 1
-              : Math.max(1, allocation.attribute(Integer.class) / elementsPerCell);
+              : Math.max(1, shared.width() / elementsPerCell);
       cellType =
           holdsBits(shader, root)
               ? module.intType(elementsPerCell * bytes * Byte.SIZE)
               : shader.type(root.type().loaded());
       storageClass = SpvStorageClassWorkgroup;
-      int vectors = reserve(shader, allocation, bytes);
+      int vectors = reserve(shader, shared, bytes);
       id =
           module.variable(
               storageClass,
@@ -93,10 +92,10 @@ public final class ArrayVariable {
   }
 
   /** The memory that a SHARED_ARRAY takes, in whole vectors, or zero if its launch decides. */
-  static long constantBytes(Instruction allocation) {
+  static long constantBytes(Ops.SharedArray allocation) {
     int bytes = allocation.result().type().kind().bytes();
-    int vector = Math.max(allocation.attribute(Integer.class) * bytes, Integer.BYTES);
-    return (allocation.operand(1).bits() * bytes + vector - 1) / vector * vector;
+    int vector = Math.max(allocation.width() * bytes, Integer.BYTES);
+    return (allocation.capacity().bits() * bytes + vector - 1) / vector * vector;
   }
 
   private static boolean takesNarrowType(ShaderEmitter shader, Value root) {
@@ -123,8 +122,8 @@ public final class ArrayVariable {
   }
 
   /** Accounts for the memory, and returns the constant that is the number of vectors. */
-  private int reserve(ShaderEmitter shader, Instruction allocation, int bytes) {
-    Value capacity = allocation.operand(1);
+  private int reserve(ShaderEmitter shader, Ops.SharedArray allocation, int bytes) {
+    Value capacity = allocation.capacity();
     int perVector = lanes * elementsPerCell;
     if (capacity.isConstant()) {
       shader.reserveShared(Size.of(constantBytes(allocation)));

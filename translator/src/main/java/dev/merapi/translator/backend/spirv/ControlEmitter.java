@@ -13,6 +13,7 @@ import dev.merapi.translator.backend.spirv.module.FunctionBuilder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.MatrixOperation;
@@ -66,9 +67,9 @@ final class ControlEmitter {
     switch (instruction.opcode()) {
       case IF -> {
         if (nesting.flattens(instruction)) {
-          flatChoice(instruction);
+          flatChoice((Ops.If) instruction);
         } else {
-          choice(instruction);
+          choice((Ops.If) instruction);
         }
       }
       case BLOCK -> block(instruction);
@@ -101,10 +102,10 @@ final class ControlEmitter {
     }
   }
 
-  private void choice(Instruction choice) {
-    Region yes = choice.regions().get(0);
-    Region no = choice.regions().get(1);
-    int condition = values.id(choice.operand(0));
+  private void choice(Ops.If choice) {
+    Region yes = choice.then();
+    Region no = choice.otherwise();
+    int condition = values.id(choice.condition());
     int control =
         calls(yes) || calls(no) ? SpvSelectionControlDontFlattenMask : SpvSelectionControlMaskNone;
     int[] types = function.shader.typesOf(choice.results());
@@ -137,18 +138,18 @@ final class ControlEmitter {
     define(block.results(), exits.close(null));
   }
 
-  private void flatChoice(Instruction choice) {
+  private void flatChoice(Ops.If choice) {
     Exits.Once once = exits.openOnce(function.shader.typesOf(choice.results()), false);
     flatly(shallowSide(choice, once.end()), once);
     define(choice.results(), exits.close(null));
   }
 
   /** Emits the shallower side of an IF as an early exit, and returns the other. */
-  private Region shallowSide(Instruction choice, Exits.Exit end) {
-    Region yes = choice.regions().get(0);
-    Region no = choice.regions().get(1);
+  private Region shallowSide(Ops.If choice, Exits.Exit end) {
+    Region yes = choice.then();
+    Region no = choice.otherwise();
     boolean yesFirst = nesting.depth(yes) <= nesting.depth(no);
-    int condition = values.id(choice.operand(0));
+    int condition = values.id(choice.condition());
     int merge = code.beginIf(yesFirst ? condition : code.test(SpvOpLogicalNot, condition));
     Region side = yesFirst ? yes : no;
     if (nesting.isDeep(side)) {
@@ -171,7 +172,7 @@ final class ControlEmitter {
       List<Instruction> leading = region.leading();
       sequence(leading.subList(0, leading.size() - 1));
       if (code.isReachable()) {
-        region = shallowSide(leading.get(leading.size() - 1), once.end());
+        region = shallowSide((Ops.If) leading.get(leading.size() - 1), once.end());
       }
     }
     // The last way out must look conditional, or the driver removes the loop.
@@ -265,10 +266,9 @@ final class ControlEmitter {
       List<Instruction> stretch = instructions.subList(start, end);
       start = end + 1;
       boolean gathers = (next != null || afterRegion) && costs.of(stretch).givesUp();
-      Instruction barrier =
-          gathers && next != null && next.opcode() == Opcode.BARRIER ? next : null;
+      Ops.Barrier barrier = gathers && next instanceof Ops.Barrier found ? found : null;
       if (gathers) {
-        gather(stretch, lastUses, end, barrier != null && barrier.attribute(Boolean.class));
+        gather(stretch, lastUses, end, barrier != null && barrier.isFull());
       } else {
         sequence(stretch);
       }

@@ -15,6 +15,7 @@ import dev.merapi.translator.backend.spirv.module.Exits;
 import dev.merapi.translator.backend.spirv.module.FunctionBuilder;
 import dev.merapi.translator.backend.spirv.module.ModuleBuilder;
 import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.Fault;
 import dev.merapi.translator.ir.attribute.Position;
@@ -62,22 +63,23 @@ final class FaultEmitter {
     return sites.size();
   }
 
-  void check(Instruction check) {
-    Fault fault = check.attribute(Fault.class);
-    Value condition = check.operand(0);
+  void check(Instruction instruction) {
+    Ops.Check check = (Ops.Check) instruction;
+    Fault fault = check.fault();
+    Value condition = check.condition();
     if (condition.is(0)) {
-      fail(fault, check.position(), check.operandsFrom(1));
+      fail(fault, check.position(), check.arguments());
     } else {
       int failed = code.beginIf(code.test(SpvOpLogicalNot, values.id(condition)));
-      fail(fault, check.position(), check.operandsFrom(1));
+      fail(fault, check.position(), check.arguments());
       code.endIf(failed);
     }
   }
 
-  void checkIndex(Instruction check) {
-    int index = values.id(check.operand(0));
-    int failed =
-        code.beginIf(code.test(SpvOpUGreaterThanEqual, index, values.id(check.operand(1))));
+  void checkIndex(Instruction instruction) {
+    Ops.CheckIndex check = (Ops.CheckIndex) instruction;
+    int index = values.id(check.index());
+    int failed = code.beginIf(code.test(SpvOpUGreaterThanEqual, index, values.id(check.length())));
     fail(Fault.INDEX, check.position(), check.operands());
     code.endIf(failed);
   }

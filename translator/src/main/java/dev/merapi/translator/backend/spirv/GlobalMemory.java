@@ -22,6 +22,7 @@ import dev.merapi.translator.backend.spirv.module.ModuleBuilder;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.SubgroupOperation;
 import dev.merapi.translator.program.Argument;
@@ -68,7 +69,7 @@ final class GlobalMemory {
               && operation.action() == SubgroupOperation.Action.BARRIER;
       if (lanesMeet
           || instruction.opcode() == Opcode.FENCE
-          || (instruction.opcode() == Opcode.BARRIER && instruction.attribute(Boolean.class))) {
+          || (instruction instanceof Ops.Barrier barrier && barrier.isFull())) {
         return true;
       }
     }

@@ -24,9 +24,9 @@ import dev.merapi.translator.backend.spirv.module.ModuleBuilder;
 import dev.merapi.translator.backend.spirv.module.Words;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
-import dev.merapi.translator.ir.attribute.Counting;
 import dev.merapi.translator.ir.type.Type;
 import java.util.Arrays;
 
@@ -75,11 +75,11 @@ final class LoopEmitter {
   int[] emit(Instruction loop) {
     depth++;
     int[] results =
-        loop.opcode() == Opcode.LOOP
+        !(loop instanceof Ops.For range)
             ? general(loop)
-            : runsInStrips(loop)
-                ? inStrips(loop)
-                : needsCopies(loop) ? copied(loop) : counted(loop);
+            : runsInStrips(range)
+                ? inStrips(range)
+                : needsCopies(range) ? copied(range) : counted(range);
     depth--;
     return results;
   }
@@ -140,8 +140,8 @@ final class LoopEmitter {
     return depth > 1 || !function.isShaderBody();
   }
 
-  private int[] counted(Instruction loop) {
-    int end = values.id(loop.operand(1));
+  private int[] counted(Ops.For loop) {
+    int end = values.id(loop.end());
     SpirvLoop emitted = countedLoop(loop, initial(loop));
     emitted.enterWhile(code.test(comparison(loop), emitted.counter(), end), hint(loop));
     control.label(loop, emitted.end, emitted.nextTrip);
@@ -157,8 +157,8 @@ final class LoopEmitter {
    * NVIDIA's driver ignores the hint to unroll a loop that has a subgroup operation under a branch,
    * and so keeps its local arrays in memory.
    */
-  private boolean needsCopies(Instruction loop) {
-    if (!unrolls(loop) || !loop.operand(0).isConstant() || !loop.operand(1).isConstant()) {
+  private boolean needsCopies(Ops.For loop) {
+    if (!unrolls(loop) || !loop.start().isConstant() || !loop.end().isConstant()) {
       return false;
     }
     Instruction last = loop.body().terminator();
@@ -167,7 +167,7 @@ final class LoopEmitter {
       if (instruction != last && instruction.label() == loop.label()) {
         return false;
       }
-      found |= instruction.opcode() == Opcode.IF && hasSubgroupOperation(instruction);
+      found |= instruction instanceof Ops.If branch && hasSubgroupOperation(branch);
     }
     return found
         && last.opcode() == Opcode.CONTINUE
@@ -175,16 +175,15 @@ final class LoopEmitter {
         && !shader.nesting.endsEarly(loop);
   }
 
-  private static boolean hasSubgroupOperation(Instruction branch) {
-    return branch.regions().get(0).contains(Opcode.SUBGROUP)
-        || branch.regions().get(1).contains(Opcode.SUBGROUP);
+  private static boolean hasSubgroupOperation(Ops.If branch) {
+    return branch.then().contains(Opcode.SUBGROUP) || branch.otherwise().contains(Opcode.SUBGROUP);
   }
 
-  private int[] copied(Instruction loop) {
-    Value start = loop.operand(0);
-    int[] carried = values.ids(loop.operandsFrom(3));
+  private int[] copied(Ops.For loop) {
+    Value start = loop.start();
+    int[] carried = values.ids(loop.initial());
     for (long trip = 0; trip < Costs.trips(loop) && code.isReachable(); trip++) {
-      int counter = constant(start.type(), start.bits() + trip * loop.operand(2).bits());
+      int counter = constant(start.type(), start.bits() + trip * loop.step().bits());
       values.define(loop.body().parameters(), Words.join(counter, carried));
       control.sequence(loop.body().leading());
       carried = code.isReachable() ? values.ids(loop.body().terminator().operands()) : carried;
@@ -192,8 +191,8 @@ final class LoopEmitter {
     return carried;
   }
 
-  private int[] inStrips(Instruction loop) {
-    int end = values.id(loop.operand(1));
+  private int[] inStrips(Ops.For loop) {
+    int end = values.id(loop.end());
     int[] types = shader.typesOf(loop.body().parameters());
     SpirvLoop strips =
         new SpirvLoop(function, types, initial(loop), types, shader.typesOf(loop.results()));
@@ -201,7 +200,7 @@ final class LoopEmitter {
     int limit = stripEnd(loop, strips.counter(), end);
 
     // An equality is right even where the counter wraps round; drivers know the other form better.
-    boolean plain = stride(loop) == 1 && !test(loop).isInclusive();
+    boolean plain = loop.hasUnitStride();
     SpirvLoop strip = countedLoop(loop, strips.current);
     strip.enterWhile(
         code.test(plain ? comparison(loop) : SpvOpINotEqual, strip.counter(), limit), hint(loop));
@@ -243,39 +242,38 @@ final class LoopEmitter {
         && body.weight() < Costs.POLL_INTERVAL;
   }
 
-  private boolean runsInStrips(Instruction loop) {
+  private boolean runsInStrips(Ops.For loop) {
     return (isTight(loop) || isMainLoopOfGroup(loop))
-        && loop.operand(2).isConstant()
-        && stride(loop) > 0
-        && stride(loop) <= MAX_STRIP_STEP;
+        && loop.stride() > 0
+        && loop.stride() <= MAX_STRIP_STEP;
   }
 
   /** The counter's value after the strip that begins at {@code start}, which is before the end. */
-  private int stripEnd(Instruction loop, int start, int end) {
-    Type counter = loop.operand(0).type();
+  private int stripEnd(Ops.For loop, int start, int end) {
+    Type counter = loop.start().type();
     int type = shader.type(counter);
-    boolean upward = test(loop).isUpward();
+    boolean upward = loop.test().isUpward();
     int one = constant(counter, 1);
     int trips = code.value(SpvOpISub, type, upward ? end : start, upward ? start : end);
     int most = Costs.POLL_INTERVAL / shader.costs.of(loop.body()).weight();
-    if (stride(loop) == 1 && !test(loop).isInclusive()) {
+    if (loop.hasUnitStride()) {
       trips = code.glsl(Glsl.U_MIN, type, trips, constant(counter, most));
     } else {
-      int last = test(loop).isInclusive() ? trips : code.value(SpvOpISub, type, trips, one);
-      int further = code.value(SpvOpUDiv, type, last, constant(counter, stride(loop)));
+      int last = loop.test().isInclusive() ? trips : code.value(SpvOpISub, type, trips, one);
+      int further = code.value(SpvOpUDiv, type, last, constant(counter, loop.stride()));
       trips =
           code.value(
               SpvOpIAdd, type, code.glsl(Glsl.U_MIN, type, further, constant(counter, most)), one);
     }
     return code.value(
-        SpvOpIAdd, type, start, code.value(SpvOpIMul, type, trips, values.id(loop.operand(2))));
+        SpvOpIAdd, type, start, code.value(SpvOpIMul, type, trips, values.id(loop.step())));
   }
 
-  private void spend(Instruction loop, int start, int reached) {
-    Type counter = loop.operand(0).type();
+  private void spend(Ops.For loop, int start, int reached) {
+    Type counter = loop.start().type();
     int distance = code.value(SpvOpISub, shader.type(counter), reached, start);
     int narrow = counter == Type.I32 ? distance : code.integer(SpvOpUConvert, distance);
-    int trips = code.withConstant(SpvOpSDiv, narrow, (int) loop.operand(2).bits());
+    int trips = code.withConstant(SpvOpSDiv, narrow, (int) loop.step().bits());
     int work = code.withConstant(SpvOpIMul, trips, shader.costs.of(loop.body()).weight());
     function.faults.spend(work, false, loop.position());
   }
@@ -314,13 +312,13 @@ final class LoopEmitter {
         function, shader.typesOf(loop.body().parameters()), initial, results, results);
   }
 
-  private int[] initial(Instruction loop) {
-    return Words.join(values.id(loop.operand(0)), values.ids(loop.operandsFrom(3)));
+  private int[] initial(Ops.For loop) {
+    return Words.join(values.id(loop.start()), values.ids(loop.initial()));
   }
 
-  private void step(Instruction loop, SpirvLoop emitted) {
+  private void step(Ops.For loop, SpirvLoop emitted) {
     int[] carried = exits.beginNextTrip(emitted.nextTrip);
-    Value step = loop.operand(2);
+    Value step = loop.step();
     emitted.repeat(
         Words.join(
             code.value(SpvOpIAdd, shader.type(step.type()), emitted.counter(), values.id(step)),
@@ -328,7 +326,7 @@ final class LoopEmitter {
   }
 
   private int hint(Instruction loop) {
-    if (unrolls(loop)) {
+    if (unrolls((Ops.For) loop)) {
       return SpvLoopControlUnrollMask;
     }
     // NVIDIA's driver takes such a body for a small one, and unrolls it until its matrices spill.
@@ -340,8 +338,8 @@ final class LoopEmitter {
    * Unrolling makes indices constant: a local array goes to registers, and a shared one is reached
    * by fixed offsets. The schedule's own brief loops are meant to be unrolled.
    */
-  private boolean unrolls(Instruction loop) {
-    return isSmall(loop) && (loop.attribute(Counting.class).brief() || usesVariable(loop.body()));
+  private boolean unrolls(Ops.For loop) {
+    return isSmall(loop) && (loop.counting().brief() || usesVariable(loop.body()));
   }
 
   /**
@@ -373,17 +371,8 @@ final class LoopEmitter {
     return values.id(Value.constant(type, value));
   }
 
-  private static Counting.Test test(Instruction loop) {
-    return loop.attribute(Counting.class).test();
-  }
-
-  /** A constant step, towards the end. */
-  private static long stride(Instruction loop) {
-    return test(loop).isUpward() ? loop.operand(2).bits() : -loop.operand(2).bits();
-  }
-
-  private static int comparison(Instruction loop) {
-    return switch (test(loop)) {
+  private static int comparison(Ops.For loop) {
+    return switch (loop.test()) {
       case LT -> SpvOpSLessThan;
       case LE -> SpvOpSLessThanEqual;
       case GT -> SpvOpSGreaterThan;

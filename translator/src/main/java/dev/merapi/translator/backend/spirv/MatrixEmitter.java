@@ -42,6 +42,7 @@ import dev.merapi.translator.backend.spirv.module.FunctionBuilder;
 import dev.merapi.translator.backend.spirv.module.ModuleBuilder;
 import dev.merapi.translator.hardware.Feature;
 import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.attribute.MatrixOperation;
 import dev.merapi.translator.ir.attribute.MatrixOperation.Use;
 import dev.merapi.translator.ir.type.Kind;
@@ -57,18 +58,18 @@ final class MatrixEmitter {
   private final ModuleBuilder module;
   private final FunctionBuilder code;
   private final Values values;
-  private final Instruction instruction;
+  private final Ops.Matrix instruction;
   private final MatrixOperation operation;
   private final int component;
   private final int type;
 
-  MatrixEmitter(FunctionEmitter function, Instruction instruction) {
-    this.instruction = instruction;
+  MatrixEmitter(FunctionEmitter function, Instruction step) {
+    instruction = (Ops.Matrix) step;
     shader = function.shader;
     module = function.module;
     code = function.code;
     values = function.values;
-    operation = instruction.attribute(MatrixOperation.class);
+    operation = instruction.operation();
     shader.require(Feature.COOPERATIVE_MATRIX, SpvCapabilityCooperativeMatrixKHR);
     module.extension("SPV_KHR_cooperative_matrix");
     component = component(operation);
@@ -90,8 +91,8 @@ final class MatrixEmitter {
           };
       case SET -> store(element(), cast(operand(2), module.intType(), component));
       case FILL -> store(operand(0), splat(operand(1)));
-      case LOAD -> memory.atEachPlace(instruction, instruction.operand(1), this::load);
-      case STORE -> memory.atEachPlace(instruction, instruction.operand(1), this::storeTo);
+      case LOAD -> memory.atEachPlace(instruction, instruction.array(), this::load);
+      case STORE -> memory.atEachPlace(instruction, instruction.array(), this::storeTo);
       case MULTIPLY_ADD -> store(operand(0), multiplyAdd());
       case CONVERT -> store(operand(0), code.value(SpvOpConvertSToF, type, matrix(1)));
     };
@@ -171,8 +172,7 @@ final class MatrixEmitter {
   /** The current value of the matrix that an operand stands for. */
   private int matrix(int index) {
     MatrixOperation made =
-        Objects.requireNonNull(instruction.operand(index).definition())
-            .attribute(MatrixOperation.class);
+        Objects.requireNonNull(instruction.operand(index).definedBy(Ops.Matrix.class)).operation();
     return code.value(SpvOpLoad, type(made, component(made)), operand(index));
   }
 

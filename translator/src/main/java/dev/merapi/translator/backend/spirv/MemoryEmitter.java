@@ -19,9 +19,9 @@ import dev.merapi.translator.backend.spirv.module.ArrayIds;
 import dev.merapi.translator.backend.spirv.module.FunctionBuilder;
 import dev.merapi.translator.backend.spirv.module.ModuleBuilder;
 import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.Allocation;
-import dev.merapi.translator.ir.attribute.AtomicOperation;
 import dev.merapi.translator.ir.attribute.Quirk;
 import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.program.Abi;
@@ -57,7 +57,7 @@ final class MemoryEmitter {
     Value first = instruction.operand(0);
     int[] results =
         switch (instruction.opcode()) {
-          case NEW_ARRAY, SHARED_ARRAY -> allocate(instruction).toArray();
+          case NEW_ARRAY, SHARED_ARRAY -> allocate((Ops.Allocate) instruction).toArray();
           case LENGTH -> new int[] {values.array(first).length()};
           case IS_NULL ->
               new int[] {
@@ -65,17 +65,18 @@ final class MemoryEmitter {
                     SpvOpIEqual, values.array(first).length(), module.intConstant(Abi.NULL_LENGTH))
               };
           case SAME -> new int[] {same(values.ids(first), values.ids(instruction.operand(1)))};
-          case SLICE -> slice(instruction).toArray();
-          case ROW -> row(instruction).toArray();
+          case SLICE -> slice((Ops.Slice) instruction).toArray();
+          case ROW -> row((Ops.Row) instruction).toArray();
           case ALIGNED -> new int[] {aligned(instruction)};
-          default -> atEachPlace(instruction, first, array -> access(instruction, array));
+          default ->
+              atEachPlace(instruction, first, array -> access((Ops.Access) instruction, array));
         };
     values.define(instruction.results(), results);
   }
 
-  private ArrayIds allocate(Instruction allocation) {
+  private ArrayIds allocate(Ops.Allocate allocation) {
     ArrayVariable variable = shader.variable(allocation.result(), code);
-    int length = values.id(allocation.operand(0));
+    int length = values.id(allocation.length());
     if (allocation.attribute() == Allocation.ZEROED) {
       clear(variable, allocation);
     }
@@ -83,9 +84,9 @@ final class MemoryEmitter {
         module.longConstant(0), length, module.intConstant(variable.number), module.intConstant(0));
   }
 
-  private void clear(ArrayVariable variable, Instruction allocation) {
+  private void clear(ArrayVariable variable, Ops.Allocate allocation) {
     int element = values.id(Value.zero(allocation.result().type().loaded()));
-    int length = (int) allocation.operand(0).bits();
+    int length = (int) allocation.length().bits();
     if (allocation.operands().size() > 1 || length > MAX_CLEARED_AT_ONCE) {
       shader.noteUncountedLoop();
       code.doWhile(
@@ -95,7 +96,7 @@ final class MemoryEmitter {
             variable.element(code, index).store(code, element);
             int next = code.withConstant(SpvOpIAdd, index, 1);
             return new FunctionBuilder.Repetition(
-                next, code.test(SpvOpULessThan, next, values.id(allocation.operand(0))));
+                next, code.test(SpvOpULessThan, next, values.id(allocation.length())));
           });
     } else if (length > 0) {
       int[] zeros = new int[length];
@@ -114,23 +115,23 @@ final class MemoryEmitter {
   }
 
   /** Both the address and the offset move; the one that does not apply is dead code. */
-  private ArrayIds slice(Instruction slice) {
-    ArrayIds whole = values.array(slice.operand(0));
+  private ArrayIds slice(Ops.Slice slice) {
+    ArrayIds whole = values.array(slice.array());
     Type type = slice.result().type();
-    int from = values.id(slice.operand(1));
+    int from = values.id(slice.from());
     int address =
         shader.globalMemory.address(
             code, whole.address(), from, type.rank() > 1 ? Abi.ROW_BYTES : type.kind().bytes());
-    int length = code.integer(SpvOpISub, values.id(slice.operand(2)), from);
+    int length = code.integer(SpvOpISub, values.id(slice.to()), from);
     return new ArrayIds(
         address, length, whole.variable(), code.integer(SpvOpIAdd, whole.offset(), from));
   }
 
-  private ArrayIds row(Instruction row) {
+  private ArrayIds row(Ops.Row row) {
     GlobalMemory memory = shader.globalMemory;
     int address =
         memory.address(
-            code, values.array(row.operand(0)).address(), values.id(row.operand(1)), Abi.ROW_BYTES);
+            code, values.array(row.array()).address(), values.id(row.index()), Abi.ROW_BYTES);
     int wide = module.intType(Long.SIZE);
     int pair =
         memory
@@ -214,29 +215,28 @@ final class MemoryEmitter {
         () -> atEach(places.subList(1, places.size()), instruction, array, access));
   }
 
-  private int[] access(Instruction instruction, ArrayAccess array) {
-    int index = values.id(instruction.operand(1));
-    int[] operands = values.ids(instruction.operandsFrom(2));
+  private int[] access(Ops.Access instruction, ArrayAccess array) {
+    int index = values.id(instruction.index());
+    int[] operands = values.ids(instruction.values());
     return switch (instruction.opcode()) {
       case LOAD -> new int[] {array.load(index)};
       case LOAD_WIDE -> array.loadWide(index, instruction.results().size());
       case ATOMIC -> {
         AtomicEmitter atomic =
-            new AtomicEmitter(
-                function, array, instruction.attribute(AtomicOperation.class), operands);
+            new AtomicEmitter(function, array, ((Ops.Atomic) instruction).operation(), operands);
         yield new int[] {
           atomic.needsHalves() && !function.isUsed(instruction.result())
               ? atomic.emitByHalves(index)
               : atomic.emit(index)
         };
       }
-      case LOAD_WORDS -> array.loadWords(index, instruction.attribute(Boolean.class));
+      case LOAD_WORDS -> array.loadWords(index, ((Ops.Wide) instruction).isAligned());
       case STORE_WORDS -> {
-        array.storeWords(index, operands, instruction.attribute(Boolean.class));
+        array.storeWords(index, operands, ((Ops.Wide) instruction).isAligned());
         yield NOTHING;
       }
       case STORE -> {
-        array.store(values, instruction.operand(1), operands[0]);
+        array.store(values, instruction.index(), operands[0]);
         yield NOTHING;
       }
       default -> {

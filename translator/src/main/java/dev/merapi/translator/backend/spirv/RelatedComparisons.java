@@ -1,7 +1,7 @@
 package dev.merapi.translator.backend.spirv;
 
-import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Value;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -23,10 +23,10 @@ final class RelatedComparisons {
   private int count;
 
   /** Zero if this needs no disguise, else a number that only its repeats and its negation share. */
-  int disguise(Instruction comparison) {
+  int disguise(Ops.Compare comparison) {
     Opcode opcode = comparison.opcode();
-    Value a = comparison.operand(opcode == Opcode.LE ? 1 : 0);
-    Value b = comparison.operand(opcode == Opcode.LE ? 0 : 1);
+    Value a = opcode == Opcode.LE ? comparison.right() : comparison.left();
+    Value b = opcode == Opcode.LE ? comparison.left() : comparison.right();
     List<Object> test =
         List.of(opcode == Opcode.LE ? Opcode.LT : opcode == Opcode.NE ? Opcode.EQ : opcode, a, b);
     Integer number = numbers.get(test);

@@ -37,6 +37,7 @@ import dev.merapi.translator.backend.spirv.module.ModuleBuilder;
 import dev.merapi.translator.backend.spirv.module.Words;
 import dev.merapi.translator.hardware.Feature;
 import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.attribute.SubgroupOperation;
 import dev.merapi.translator.ir.type.Type;
 
@@ -54,8 +55,9 @@ final class SubgroupEmitter {
     values = function.values;
   }
 
-  void emit(Instruction instruction) {
-    SubgroupOperation operation = instruction.attribute(SubgroupOperation.class);
+  void emit(Instruction step) {
+    Ops.Subgroup instruction = (Ops.Subgroup) step;
+    SubgroupOperation operation = instruction.operation();
     // Without it, only code that all lanes reach is sure to find them together.
     if (operation.divergent() || shader.has(Feature.MAXIMAL_RECONVERGENCE)) {
       shader.require(Feature.MAXIMAL_RECONVERGENCE, SpvCapabilityShader);
@@ -69,7 +71,7 @@ final class SubgroupEmitter {
     }
   }
 
-  private void ballot(Instruction instruction) {
+  private void ballot(Ops.Subgroup instruction) {
     module.capability(SpvCapabilityGroupNonUniformBallot);
     int words =
         code.value(
@@ -83,7 +85,7 @@ final class SubgroupEmitter {
     }
   }
 
-  private int value(Instruction instruction, SubgroupOperation operation) {
+  private int value(Ops.Subgroup instruction, SubgroupOperation operation) {
     return switch (operation.action()) {
       case ELECT -> across(instruction, SpvOpGroupNonUniformElect, SpvCapabilityGroupNonUniform);
       case ALL -> across(instruction, SpvOpGroupNonUniformAll, SpvCapabilityGroupNonUniformVote);
@@ -92,7 +94,7 @@ final class SubgroupEmitter {
           across(
               instruction, SpvOpGroupNonUniformBroadcastFirst, SpvCapabilityGroupNonUniformBallot);
       case SHUFFLE ->
-          instruction.operand(1).isConstant()
+          instruction.lane().isConstant()
               ? across(
                   instruction, SpvOpGroupNonUniformBroadcast, SpvCapabilityGroupNonUniformBallot)
               : across(
@@ -108,7 +110,7 @@ final class SubgroupEmitter {
     };
   }
 
-  private int arithmetic(Instruction instruction, SubgroupOperation operation, int group) {
+  private int arithmetic(Ops.Subgroup instruction, SubgroupOperation operation, int group) {
     boolean floating = instruction.result().type().isFloating();
     int opcode =
         switch (operation.combiner()) {
@@ -127,7 +129,7 @@ final class SubgroupEmitter {
     return across(instruction, opcode, SpvCapabilityGroupNonUniformArithmetic, group);
   }
 
-  private int across(Instruction instruction, int opcode, int capability, int... literals) {
+  private int across(Ops.Subgroup instruction, int opcode, int capability, int... literals) {
     Type type = instruction.result().type();
     module.capability(capability);
     if (type == Type.I64) {

@@ -20,8 +20,7 @@ import dev.merapi.translator.backend.spirv.module.Cell;
 import dev.merapi.translator.backend.spirv.module.FunctionBuilder;
 import dev.merapi.translator.backend.spirv.module.ModuleBuilder;
 import dev.merapi.translator.hardware.Target;
-import dev.merapi.translator.ir.Instruction;
-import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.program.Size;
 import java.util.function.IntSupplier;
@@ -51,7 +50,7 @@ final class Votes {
     Value last = null;
     long bytes = Integer.BYTES;
     for (Value root : shader.provenance.allRoots()) {
-      Instruction allocation = root.definedBy(Opcode.SHARED_ARRAY);
+      Ops.SharedArray allocation = root.definedBy(Ops.SharedArray.class);
       if (allocation != null) {
         last = root;
         bytes += ArrayVariable.constantBytes(allocation);

@@ -4,6 +4,7 @@ import dev.merapi.translator.frontend.flow.JumpCondition;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.type.Type;
 import java.util.List;
@@ -62,17 +63,17 @@ public final class Comparisons {
 
   /** The comparison {@code a < b}, if a value is the {@link #order} of these integers. */
   private static @Nullable Instruction orderedBy(Value value) {
-    Instruction outer = value.definedBy(Opcode.SELECT);
-    Instruction inner = outer == null ? null : outer.operand(2).definedBy(Opcode.SELECT);
+    Ops.Select outer = value.definedBy(Ops.Select.class);
+    Ops.Select inner = outer == null ? null : outer.ifFalse().definedBy(Ops.Select.class);
     if (outer == null
         || inner == null
-        || !outer.operand(1).is(-1)
-        || !inner.operand(1).is(1)
-        || !inner.operand(2).is(0)) {
+        || !outer.ifTrue().is(-1)
+        || !inner.ifTrue().is(1)
+        || !inner.ifFalse().is(0)) {
       return null;
     }
-    Instruction less = outer.operand(0).definedBy(Opcode.LT);
-    Instruction greater = inner.operand(0).definedBy(Opcode.LT);
+    Instruction less = outer.condition().definedBy(Opcode.LT);
+    Instruction greater = inner.condition().definedBy(Opcode.LT);
     return less != null
             && greater != null
             && value.type() == Type.I32

@@ -181,8 +181,7 @@ public final class GridLaunch {
                 subgroupSize(), requiredSubgroupSize != 0, usesMatrices ? matrixShapes() : null)
             : SubgroupUse.NONE;
     code.add(
-        0,
-        new Instruction(Opcode.GRID, use, null, sizes, List.of(), List.of(), builder.position()));
+        0, Instruction.of(Opcode.GRID, use, null, sizes, List.of(), List.of(), builder.position()));
     builder.construct(
         Opcode.DISPATCH,
         null,

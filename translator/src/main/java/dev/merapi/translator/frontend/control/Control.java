@@ -13,9 +13,9 @@ import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
-import dev.merapi.translator.ir.attribute.Fault;
 import dev.merapi.translator.ir.attribute.Position;
 import dev.merapi.translator.ir.type.Type;
 import java.util.ArrayList;
@@ -84,7 +84,7 @@ public final class Control {
   public UnreachableCode jump(Opcode opcode, Join join) {
     Label label = opcode == Opcode.YIELD ? null : join.label;
     Instruction exit =
-        new Instruction(
+        Instruction.of(
             opcode, null, label, List.of(), List.of(), List.of(), machine.builder.position());
     machine.builder.append(exit);
     join.exits.add(exit);
@@ -163,7 +163,7 @@ public final class Control {
       }
     }
     Instruction last = leading.get(leading.size() - 1);
-    return last.opcode() == Opcode.CHECK && last.operand(0).is(0);
+    return last instanceof Ops.Check check && check.condition().is(0);
   }
 
   /** Makes {@code if (bad) throw ...} one check, which passes can hoist or remove. */
@@ -171,12 +171,9 @@ public final class Control {
     Builder builder = machine.builder;
     Position position = builder.position();
     for (Instruction instruction : throwing.leading()) {
-      if (instruction.opcode() == Opcode.CHECK) {
-        builder.at(instruction.position());
-        builder.check(
-            passes,
-            instruction.attribute(Fault.class),
-            instruction.operandsFrom(1).toArray(new Value[0]));
+      if (instruction instanceof Ops.Check check) {
+        builder.at(check.position());
+        builder.check(passes, check.fault(), check.arguments().toArray(new Value[0]));
       } else {
         builder.append(instruction);
       }

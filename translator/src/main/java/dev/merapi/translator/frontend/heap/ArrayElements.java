@@ -13,8 +13,8 @@ import dev.merapi.translator.frontend.state.JavaValue.Mutable;
 import dev.merapi.translator.frontend.state.JavaValue.Null;
 import dev.merapi.translator.frontend.state.JavaValue.Opaque;
 import dev.merapi.translator.frontend.state.JavaValue.Primitive;
-import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Value;
 import java.util.List;
 
@@ -102,10 +102,10 @@ public final class ArrayElements {
 
   /** An array and an index. Going past a local row lets passes keep its table in registers. */
   private Value[] place(Array array, Value index) {
-    Instruction row = array.local() ? array.value().definedBy(Opcode.SLICE) : null;
+    Ops.Slice row = array.local() ? array.value().definedBy(Ops.Slice.class) : null;
     return row == null
         ? new Value[] {array.value(), index}
-        : new Value[] {row.operand(0), machine.builder.add(row.operand(1), index)};
+        : new Value[] {row.array(), machine.builder.add(row.from(), index)};
   }
 
   private void storeInSmall(Mutable array, Value index, JavaValue value) {

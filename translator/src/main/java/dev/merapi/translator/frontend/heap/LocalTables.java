@@ -9,8 +9,8 @@ import dev.merapi.translator.frontend.state.JavaValue.Null;
 import dev.merapi.translator.frontend.state.JavaValue.Primitive;
 import dev.merapi.translator.frontend.state.Retry;
 import dev.merapi.translator.ir.Builder;
-import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.Fault;
 import dev.merapi.translator.ir.attribute.LoopMark;
@@ -112,12 +112,12 @@ final class LocalTables {
 
   /** Stores one of a table's own rows, at an index that has been checked. */
   void store(Frozen table, Value index, JavaValue row) {
-    Instruction slice = row instanceof Array array ? array.value().definedBy(Opcode.SLICE) : null;
+    Ops.Slice slice = row instanceof Array array ? array.value().definedBy(Ops.Slice.class) : null;
     if (slice != null
         && table.parts().get(STORAGE) instanceof Array storage
-        && storage.value().equals(slice.operand(0))
+        && storage.value().equals(slice.array())
         && table.parts().get(ROW_STARTS) instanceof Array starts) {
-      machine.builder.store(starts.value(), index, slice.operand(1));
+      machine.builder.store(starts.value(), index, slice.from());
       return;
     }
     machine.findings.separatesRows |= machine.findings.exchangesRows;

@@ -8,8 +8,8 @@ import dev.merapi.translator.frontend.state.JavaValue;
 import dev.merapi.translator.frontend.state.JavaValue.Array;
 import dev.merapi.translator.frontend.state.JavaValue.Mutable;
 import dev.merapi.translator.ir.Builder;
-import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.LoopMark;
 import dev.merapi.translator.ir.type.Type;
@@ -71,10 +71,9 @@ final class ArrayMoves {
     if (!(array instanceof Array plain)) {
       return index;
     }
-    Instruction slice = plain.value().definedBy(Opcode.SLICE);
+    Ops.Slice slice = plain.value().definedBy(Ops.Slice.class);
     if (slice != null) {
-      return start(
-          new Array(plain.className(), slice.operand(0)), builder.add(index, slice.operand(1)));
+      return start(new Array(plain.className(), slice.array()), builder.add(index, slice.from()));
     }
     return machine.prologue.contains(plain.value())
         ? builder.add(index, builder.emit(Opcode.OFFSET, null, Type.I32, plain.value()))

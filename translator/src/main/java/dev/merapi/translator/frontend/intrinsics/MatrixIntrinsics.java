@@ -17,6 +17,7 @@ import dev.merapi.translator.frontend.state.JavaValue.Null;
 import dev.merapi.translator.frontend.state.JavaValue.Primitive;
 import dev.merapi.translator.hardware.Subgroups;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.MatrixOperation;
 import dev.merapi.translator.ir.attribute.MatrixOperation.Action;
@@ -200,8 +201,7 @@ final class MatrixIntrinsics {
   }
 
   private JavaValue emit(Value matrix, Action action, Layout layout, List<Value> others) {
-    MatrixOperation made =
-        Objects.requireNonNull(matrix.definition()).attribute(MatrixOperation.class);
+    MatrixOperation made = Objects.requireNonNull(matrix.definedBy(Ops.Matrix.class)).operation();
     List<Value> operands = new ArrayList<>(List.of(matrix));
     operands.addAll(others);
     boolean gives = action == Action.COUNT || action == Action.GET;

@@ -4,6 +4,7 @@ import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
@@ -32,8 +33,8 @@ final class LowerLibrary extends Rewriter {
   @Override
   protected void rewrite(Instruction instruction) {
     Opcode opcode = instruction.opcode();
-    if (opcode == Opcode.IF) {
-      branch(instruction);
+    if (instruction instanceof Ops.If branch) {
+      branch(branch);
     } else if (opcode != Opcode.CHECK && opcode != Opcode.OUT_OF_LINE) {
       Value lowered = opcode.isArithmetic() ? lower(instruction) : null;
       if (lowered == null) {
@@ -53,10 +54,10 @@ final class LowerLibrary extends Rewriter {
     return changesSign ? null : floats.lower(instruction, operands);
   }
 
-  private void branch(Instruction branch) {
-    Value condition = map(branch.operand(0));
-    Region yes = branch.body();
-    Region no = branch.regions().get(1);
+  private void branch(Ops.If branch) {
+    Value condition = map(branch.condition());
+    Region yes = branch.then();
+    Region no = branch.otherwise();
     if (isSpeculatable(yes) && isSpeculatable(no)) {
       List<Value> ifTrue = inline(yes, List.of());
       List<Value> ifFalse = inline(no, List.of());

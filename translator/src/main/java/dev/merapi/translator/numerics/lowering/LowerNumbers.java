@@ -5,6 +5,7 @@ import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
@@ -76,12 +77,10 @@ public final class LowerNumbers extends Rewriter {
 
   private void replace(Instruction instruction) {
     Opcode opcode = instruction.opcode();
-    if (opcode == Opcode.CALL) {
-      Function callee = lowered(instruction.attribute(Function.class));
-      List<Value> arguments = map(instruction.operands());
-      bind(
-          instruction.results(),
-          builder.instruction(opcode, callee, arguments, callee.resultTypes()));
+    if (instruction instanceof Ops.Call call) {
+      Function callee = lowered(call.callee());
+      List<Value> arguments = map(call.operands());
+      bind(call.results(), builder.instruction(opcode, callee, arguments, callee.resultTypes()));
       return;
     }
     Value lowered = opcode.isArithmetic() ? lowerArithmetic(instruction) : null;

@@ -3,6 +3,7 @@ package dev.merapi.translator.numerics.lowering;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
@@ -22,7 +23,7 @@ final class MergeRareBranches extends Rewriter {
   /** Each waiting branch keeps its operands in registers. */
   private static final int LONGEST_RUN = 4;
 
-  private final List<Instruction> waiting = new ArrayList<>();
+  private final List<Ops.If> waiting = new ArrayList<>();
 
   private MergeRareBranches() {}
 
@@ -36,13 +37,13 @@ final class MergeRareBranches extends Rewriter {
 
   /** Whether this yields a value that is at hand, or else calls the library for one. */
   static boolean isRareBranch(Instruction instruction) {
-    if (instruction.opcode() != Opcode.IF || instruction.results().size() != 1) {
+    if (!(instruction instanceof Ops.If branch) || instruction.results().size() != 1) {
       return false;
     }
-    Region common = instruction.body();
-    Region rare = instruction.regions().get(1);
+    Region common = branch.then();
+    Region rare = branch.otherwise();
     // A quirk is decided before the shader runs, and may well be decided for the call.
-    return instruction.operand(0).definedBy(Opcode.QUIRK) == null
+    return branch.condition().definedBy(Opcode.QUIRK) == null
         && common.leading().isEmpty()
         && common.terminator().opcode() == Opcode.YIELD
         && rare.leading().size() == 1
@@ -60,14 +61,14 @@ final class MergeRareBranches extends Rewriter {
       builder.at(instruction.position());
     }
     if (rare) {
-      waiting.add(instruction);
+      waiting.add((Ops.If) instruction);
     } else {
       copy(instruction);
     }
   }
 
   private boolean usesWaiting(Instruction instruction) {
-    for (Instruction branch : waiting) {
+    for (Ops.If branch : waiting) {
       if (uses(instruction, branch.result())) {
         return true;
       }
@@ -87,7 +88,7 @@ final class MergeRareBranches extends Rewriter {
   }
 
   private void release() {
-    List<Instruction> run = List.copyOf(waiting);
+    List<Ops.If> run = List.copyOf(waiting);
     waiting.clear();
     if (run.size() < 2) {
       copyAll(run);
@@ -95,9 +96,9 @@ final class MergeRareBranches extends Rewriter {
     }
     Value allCommon = Value.TRUE;
     List<Value> common = new ArrayList<>();
-    for (Instruction branch : run) {
-      allCommon = builder.and(allCommon, map(branch.operand(0)));
-      common.add(map(branch.body().terminator().operand(0)));
+    for (Ops.If branch : run) {
+      allCommon = builder.and(allCommon, map(branch.condition()));
+      common.add(map(branch.then().terminator().operand(0)));
     }
     List<Value> results = builder.ifElse(allCommon, () -> common, () -> copyAll(run));
     for (int i = 0; i < run.size(); i++) {
@@ -105,9 +106,9 @@ final class MergeRareBranches extends Rewriter {
     }
   }
 
-  private List<Value> copyAll(List<Instruction> branches) {
+  private List<Value> copyAll(List<Ops.If> branches) {
     List<Value> results = new ArrayList<>();
-    for (Instruction branch : branches) {
+    for (Ops.If branch : branches) {
       copy(branch);
       results.add(map(branch.result()));
     }

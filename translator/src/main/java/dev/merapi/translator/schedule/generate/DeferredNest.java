@@ -45,7 +45,7 @@ public record DeferredNest(Function function, List<Value> inputs, List<Integer> 
     List<Region> regions = new ArrayList<>(List.of(nest.body()));
     regions.addAll(nest.reduction().code());
     Instruction whole =
-        new Instruction(
+        Instruction.of(
             Opcode.NEST, footprints, null, operands, nest.reduction().types(), regions, position);
 
     Set<Value> found = new LinkedHashSet<>(new Region(List.of(), List.of(whole)).freeValues());
@@ -99,7 +99,7 @@ public record DeferredNest(Function function, List<Value> inputs, List<Integer> 
         define(operand, pending, builder, copier);
       }
       Instruction copy =
-          new Instruction(
+          Instruction.of(
               source.opcode(),
               source.attribute(),
               null,

@@ -8,6 +8,7 @@ import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.FootprintOperands;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.schedule.nest.DispatchCode;
@@ -87,17 +88,17 @@ final class FootprintHints {
       }
       ArrayUse footprint = footprints.computeIfAbsent(array, key -> new ArrayUse());
       if (opcode == Opcode.STORE || (opcode == Opcode.LOAD && !speculated.contains(instruction))) {
-        add(footprint, instruction);
+        add(footprint, (Ops.LoadOrStore) instruction);
       } else {
         footprint.whole = Interval.UNKNOWN;
       }
     }
   }
 
-  private void add(ArrayUse footprint, Instruction access) {
-    Polynomial index = ranges.polynomial(access.operand(1));
+  private void add(ArrayUse footprint, Ops.LoadOrStore access) {
+    Polynomial index = ranges.polynomial(access.index());
     boolean first = footprint.whole == null;
-    footprint.whole = join(footprint.whole, ranges.of(access.operand(1)));
+    footprint.whole = join(footprint.whole, ranges.of(access.index()));
     footprint.onlyStored &= access.opcode() == Opcode.STORE && unconditional.contains(access);
     if (slab != null) {
       Value slowest = nest.index(slab.nestAxis());

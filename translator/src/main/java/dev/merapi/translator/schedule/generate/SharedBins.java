@@ -3,6 +3,7 @@ package dev.merapi.translator.schedule.generate;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
@@ -64,12 +65,10 @@ final class SharedBins extends Copier {
 
   @Override
   protected void rewrite(Instruction instruction) {
-    BinTable.Opened table =
-        instruction.opcode() == Opcode.ATOMIC ? opened.get(instruction.operand(0)) : null;
-    if (table == null) {
-      copy(instruction);
+    if (instruction instanceof Ops.Atomic atomic && opened.containsKey(atomic.array())) {
+      opened.get(atomic.array()).update(builder, map(atomic.index()), map(atomic.values().get(0)));
     } else {
-      table.update(builder, map(instruction.operand(1)), map(instruction.operand(2)));
+      copy(instruction);
     }
   }
 

@@ -3,6 +3,7 @@ package dev.merapi.translator.schedule.generate;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.AtomicOperation;
@@ -92,13 +93,14 @@ final class SoftwarePipeline {
   }
 
   private List<Value> runVarying(List<Value> initial) {
-    Value from = stretchOf(0, AtomicOperation.MIN, false);
-    Value to = device.max(from, stretchOf(1, AtomicOperation.MAX, true));
-    Value wholeFrom = device.min(stretchOf(0, AtomicOperation.MAX, true), to);
-    Value wholeTo = device.max(wholeFrom, stretchOf(1, AtomicOperation.MIN, false));
+    Ops.For loop = staged.loop();
+    Value from = stretchOf(loop.start(), AtomicOperation.MIN, false);
+    Value to = device.max(from, stretchOf(loop.end(), AtomicOperation.MAX, true));
+    Value wholeFrom = device.min(stretchOf(loop.start(), AtomicOperation.MAX, true), to);
+    Value wholeTo = device.max(wholeFrom, stretchOf(loop.end(), AtomicOperation.MIN, false));
     int carried = initial.size();
     List<Value> state = fetch(initial, from);
-    if (!staged.first().equals(staged.loop().operand(0))) {
+    if (!staged.first().equals(staged.loop().start())) {
       state = stretches(from, wholeFrom, true, carried, state);
     }
     state = stretches(wholeFrom, wholeTo, false, carried, state);
@@ -106,8 +108,7 @@ final class SoftwarePipeline {
   }
 
   /** The stretch in which the least or the greatest of the tile's starts or ends lies. */
-  private Value stretchOf(int operand, AtomicOperation extreme, boolean roundUp) {
-    Value original = staged.loop().operand(operand);
+  private Value stretchOf(Value original, AtomicOperation extreme, boolean roundUp) {
     Value bound = jam.lane(0).map(original);
     if (staged.ragged() && !bound.equals(original)) {
       for (Value other : new LinkedHashSet<>(jam.map(List.of(original)))) {
@@ -189,10 +190,10 @@ final class SoftwarePipeline {
   }
 
   private List<Value> step(Value stretch, Value step, boolean masked, List<Value> carried) {
-    Instruction loop = staged.loop();
+    Ops.For loop = staged.loop();
     Value counter = device.add(device.add(device.mul(stretch, shape.depth()), start), step);
     jam.bind(List.of(staged.counter()), Collections.nCopies(lanes.size(), counter));
-    jam.bind(loop.body().parametersFrom(1), carried);
+    jam.bind(loop.carried(), carried);
     for (int i = 0; i < stages.size(); i++) {
       stages.get(i).read(device, buffers.get(i), stretch, step, tile.jam, lanes);
     }
@@ -202,8 +203,7 @@ final class SoftwarePipeline {
       Rewriter lane = jam.lane(i / loop.results().size());
       Value runs =
           device.and(
-              device.le(lane.map(loop.operand(0)), counter),
-              device.lt(counter, lane.map(loop.operand(1))));
+              device.le(lane.map(loop.start()), counter), device.lt(counter, lane.map(loop.end())));
       next.set(i, device.select(runs, next.get(i), carried.get(i)));
     }
     return next;

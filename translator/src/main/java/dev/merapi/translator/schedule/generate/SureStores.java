@@ -6,6 +6,7 @@ import dev.merapi.translator.analysis.ranges.Ranges;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.type.Type;
@@ -82,11 +83,11 @@ final class SureStores {
     Set<Store> stores = new LinkedHashSet<>();
     for (Instruction instruction : region.leading()) {
       Opcode opcode = instruction.opcode();
-      if (opcode == Opcode.STORE) {
-        add(instruction, axes, stores);
-      } else if (opcode == Opcode.IF) {
-        Set<Store> inBoth = storesOf(instruction.body(), axes);
-        inBoth.retainAll(storesOf(instruction.regions().get(1), axes));
+      if (instruction instanceof Ops.Store store) {
+        add(store, axes, stores);
+      } else if (instruction instanceof Ops.If branch) {
+        Set<Store> inBoth = storesOf(branch.then(), axes);
+        inBoth.retainAll(storesOf(branch.otherwise(), axes));
         stores.addAll(inBoth);
       } else if (opcode == Opcode.BLOCK) {
         stores.addAll(storesOf(instruction.body(), axes));
@@ -102,32 +103,33 @@ final class SureStores {
     return stores;
   }
 
-  private void add(Instruction store, List<Axis> axes, Set<Store> stores) {
-    Value array = store.operand(0);
-    Polynomial index = ranges.polynomial(store.operand(1));
+  private void add(Ops.Store store, List<Axis> axes, Set<Store> stores) {
+    Value array = store.array();
+    Polynomial index = ranges.polynomial(store.index());
     Instruction row = array.definition();
     if (!ranges.varies(array)) {
       stores.add(new Store(array, Polynomial.ZERO, index, axes));
-    } else if (row != null && row.opcode() == Opcode.ROW && !ranges.varies(row.operand(0))) {
-      stores.add(new Store(row.operand(0), ranges.polynomial(row.operand(1)), index, axes));
+    } else if (row instanceof Ops.Row pick && !ranges.varies(pick.array())) {
+      stores.add(new Store(pick.array(), ranges.polynomial(pick.index()), index, axes));
     }
   }
 
   private boolean hasFixedCount(Instruction loop) {
-    return loop.opcode() == Opcode.PARALLEL
-        ? !ranges.varies(loop.operand(0))
-        : LoopForms.countsByOne(loop)
+    return loop instanceof Ops.Parallel parallel
+        ? !ranges.varies(parallel.count())
+        : loop instanceof Ops.For counted
+            && counted.isCanonical()
             && LoopForms.isSimple(loop, summaries)
-            && !ranges.varies(loop.operand(0))
-            && !ranges.varies(loop.operand(1));
+            && !ranges.varies(counted.start())
+            && !ranges.varies(counted.end());
   }
 
   private Axis axisOf(Instruction loop) {
     Value count =
-        loop.opcode() == Opcode.PARALLEL
-            ? loop.operand(0)
-            : host.sub(wide(loop.operand(1)), wide(loop.operand(0)));
-    return new Axis(loop.body().parameter(0), host.emit(Opcode.MAX, count, Value.of(0L)));
+        loop instanceof Ops.Parallel parallel
+            ? parallel.count()
+            : host.sub(wide(((Ops.For) loop).end()), wide(((Ops.For) loop).start()));
+    return new Axis(loop.counter(), host.emit(Opcode.MAX, count, Value.of(0L)));
   }
 
   private Count count(Store pattern, SortedSet<Integer> offsets) {

@@ -4,6 +4,7 @@ import dev.merapi.translator.analysis.dataflow.EffectSummary;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.schedule.nest.AccessPatterns;
@@ -139,7 +140,7 @@ final class TeamMapping implements GroupMapping {
     }
 
     private void share(Instruction original) {
-      Instruction loop = copyAside(original);
+      Ops.Parallel loop = (Ops.Parallel) copyAside(original);
       NestReduction reduction = new NestReduction(loop);
       List<Value> identity = reduction.identity(builder);
       List<Value> own =
@@ -149,8 +150,7 @@ final class TeamMapping implements GroupMapping {
               () -> identity);
       bind(
           original.results(),
-          reduction.combine(
-              builder, loop.operandsFrom(1), members.across(builder, reduction, own)));
+          reduction.combine(builder, loop.initial(), members.across(builder, reduction, own)));
     }
 
     private List<Value> runShare(LoopNest inner, List<Value> carried) {

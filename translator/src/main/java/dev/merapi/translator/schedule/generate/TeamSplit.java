@@ -4,6 +4,7 @@ import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
@@ -27,7 +28,7 @@ final class TeamSplit {
   private final Builder host;
   private final LoopNest nest;
   private final int place;
-  private final Instruction loop;
+  private final Ops.Parallel loop;
   private final NestReduction reduction;
   private final Value count;
   private final Value length;
@@ -38,7 +39,7 @@ final class TeamSplit {
     this.host = host;
     this.nest = nest;
     this.place = InnerParallelism.splittable(nest);
-    this.loop = nest.body().leading().get(place);
+    this.loop = (Ops.Parallel) nest.body().leading().get(place);
     this.reduction = new NestReduction(loop);
     this.count = LoopForms.narrowCount(host, loop);
     this.length = length;
@@ -66,7 +67,7 @@ final class TeamSplit {
               rewriter.visit(nest.body().leading().subList(0, place));
               Value start = device.mul(part, length);
               Value steps = device.min(length, device.sub(count, start));
-              List<Value> identity = rewriter.inline(loop.regions().get(1), List.of());
+              List<Value> identity = rewriter.inline(loop.identity(), List.of());
               List<Value> totals =
                   LoopForms.parallelLike(
                       loop,
@@ -76,8 +77,7 @@ final class TeamSplit {
                       identity,
                       parameters -> {
                         rewriter.bind(loop.body().parameters(), parameters);
-                        rewriter.bind(
-                            loop.body().parameter(0), device.add(start, parameters.get(0)));
+                        rewriter.bind(loop.counter(), device.add(start, parameters.get(0)));
                         rewriter.visit(loop.body().instructions());
                       });
               reduction.store(device, results, slot(device, indices, part), totals);
@@ -100,13 +100,13 @@ final class TeamSplit {
             device,
             rewriter,
             device.convert(parts, Type.I64),
-            rewriter.map(loop.operandsFrom(1)),
+            rewriter.map(loop.initial()),
             parameters -> {
               Label label = rewriter.map(Objects.requireNonNull(loop.label()));
               List<Value> both = new ArrayList<>(parameters.subList(1, parameters.size()));
               both.addAll(
                   reduction.load(device, results, slot(device, indices, parameters.get(0))));
-              device.exit(Opcode.CONTINUE, label, rewriter.inline(loop.regions().get(2), both));
+              device.exit(Opcode.CONTINUE, label, rewriter.inline(loop.combine(), both));
             });
     rewriter.bind(loop.results(), totals);
     rewriter.visit(instructions.subList(place + 1, instructions.size()));

@@ -5,6 +5,7 @@ import dev.merapi.translator.analysis.ranges.Polynomial;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
@@ -100,8 +101,8 @@ final class TileMapping implements GroupMapping {
     List<Value> numbers = new ArrayList<>(group);
     for (int place = 0; place < nest.rank() && tiled.main().ragged(); place++) {
       Polynomial.Expander polynomials = new Polynomial.Expander(nest.body().definedValues());
-      Instruction loop = tiled.main().loop();
-      Polynomial length = polynomials.of(loop.operand(1)).minus(polynomials.of(loop.operand(0)));
+      Ops.For loop = tiled.main().loop();
+      Polynomial length = polynomials.of(loop.end()).minus(polynomials.of(loop.start()));
       Polynomial growth = length.coefficient(tiled.index(place));
       if (growth.isConstant() && growth.constant() > 0) {
         numbers.set(place, device.sub(device.add(groups.get(place), -1), group.get(place)));
@@ -112,14 +113,14 @@ final class TileMapping implements GroupMapping {
 
   private void runInLockstep(TileLanes tile, List<Instruction> code, List<Integer> lanes) {
     for (Instruction instruction : code) {
-      if (instruction.opcode() == Opcode.FOR) {
+      if (instruction instanceof Ops.For loop) {
         // A loop that does not depend on the column, say, runs once for each row of the block.
         List<Integer> distinct = new ArrayList<>(lanes);
-        distinct.removeIf(lane -> tile.representative(instruction, lane) != lane);
-        tile.jam.lanes(distinct).bind(instruction.results(), runLoop(tile, instruction, distinct));
+        distinct.removeIf(lane -> tile.representative(loop, lane) != lane);
+        tile.jam.lanes(distinct).bind(loop.results(), runLoop(tile, loop, distinct));
         for (int lane : lanes) {
-          Rewriter source = tile.jam.lane(tile.representative(instruction, lane));
-          tile.jam.lane(lane).bind(instruction.results(), source.map(instruction.results()));
+          Rewriter source = tile.jam.lane(tile.representative(loop, lane));
+          tile.jam.lane(lane).bind(loop.results(), source.map(loop.results()));
         }
       } else if (summaries.of(instruction).writes()) {
         for (List<Integer> run : tile.runs()) {
@@ -132,9 +133,9 @@ final class TileMapping implements GroupMapping {
     }
   }
 
-  private List<Value> runLoop(TileLanes tile, Instruction loop, List<Integer> lanes) {
+  private List<Value> runLoop(TileLanes tile, Ops.For loop, List<Integer> lanes) {
     Jam jam = tile.jam.lanes(lanes);
-    List<Value> initial = jam.map(loop.operandsFrom(3));
+    List<Value> initial = jam.map(loop.initial());
     StagedLoop staged = tiled.staged().get(loop);
     if (staged != null) {
       if (!tile.counters.isEmpty() || !nest.reduction().isEmpty()) {

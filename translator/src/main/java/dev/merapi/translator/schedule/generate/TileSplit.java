@@ -4,6 +4,7 @@ import dev.merapi.translator.ir.Arithmetic;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
@@ -30,7 +31,7 @@ final class TileSplit {
 
   private final TileableNest tiled;
   private final LoopNest nest;
-  private final Instruction loop;
+  private final Ops.For loop;
   private final List<Opcode> operators;
   private final List<Value> totals = new ArrayList<>();
 
@@ -50,7 +51,7 @@ final class TileSplit {
 
   /** What each part of one iteration starts from, so that the initial values count only once. */
   List<Value> initial(Rewriter lane) {
-    List<Value> initial = lane.map(loop.operandsFrom(3));
+    List<Value> initial = lane.map(loop.initial());
     for (int i = 0; i < initial.size(); i++) {
       if (operators.get(i) == Opcode.ADD) {
         initial.set(i, Arithmetic.neutral(Opcode.ADD, initial.get(i).type()));
@@ -118,7 +119,7 @@ final class TileSplit {
     return LoopForms.repeat(
         device,
         count,
-        lane.map(loop.operandsFrom(3)),
+        lane.map(loop.initial()),
         (part, carried) -> {
           List<Value> combined = new ArrayList<>();
           for (int i = 0; i < carried.size(); i++) {

@@ -4,6 +4,7 @@ import dev.merapi.translator.analysis.dataflow.Aliases;
 import dev.merapi.translator.analysis.ranges.Polynomial;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
@@ -23,9 +24,9 @@ public final class AccessPatterns {
    *
    * @param axes a bit for each axis that its address depends on
    */
-  private record Access(Instruction instruction, Polynomial index, int axes, int depth) {
+  private record Access(Ops.LoadOrStore instruction, Polynomial index, int axes, int depth) {
     Value array() {
-      return instruction.operand(0);
+      return instruction.array();
     }
   }
 
@@ -45,12 +46,11 @@ public final class AccessPatterns {
 
   private void collect(Region region, int depth) {
     for (Instruction instruction : region.instructions()) {
-      if (instruction.opcode() == Opcode.LOAD || instruction.opcode() == Opcode.STORE) {
-        Value array = instruction.operand(0);
+      if (instruction instanceof Ops.LoadOrStore access) {
+        Value array = access.array();
         if (!varying.contains(Aliases.origin(array, varying))) {
-          int axes = dependence.of(array) | dependence.of(instruction.operand(1));
-          accesses.add(
-              new Access(instruction, polynomials.of(instruction.operand(1)), axes, depth));
+          int axes = dependence.of(array) | dependence.of(access.index());
+          accesses.add(new Access(access, polynomials.of(access.index()), axes, depth));
         }
       }
       for (Region inner : instruction.regions()) {

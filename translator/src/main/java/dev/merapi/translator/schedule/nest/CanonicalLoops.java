@@ -6,6 +6,7 @@ import dev.merapi.translator.analysis.ranges.Ranges;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.Counting;
 import dev.merapi.translator.ir.type.Type;
@@ -35,13 +36,13 @@ public final class CanonicalLoops extends Copier {
    * Only the loops with a constant step and the host's bounds, whose assumptions all but never
    * fail.
    */
-  public static Instruction apply(Builder host, Instruction parallel, Assumptions assumptions) {
+  public static Ops.Parallel apply(Builder host, Ops.Parallel parallel, Assumptions assumptions) {
     if (!parallel.body().contains(Opcode.FOR)) {
       return parallel;
     }
     CanonicalLoops pass = new CanonicalLoops(host, new Ranges(host, parallel.body()));
-    for (Instruction loop : parallel.body().flatten()) {
-      if (isOther(loop) && loop.operand(2).isConstant() && pass.isByHost(loop)) {
+    for (Ops.For loop : parallel.body().flatten(Ops.For.class)) {
+      if (isOther(loop) && loop.step().isConstant() && pass.isByHost(loop)) {
         pass.choose(loop, assumptions);
       }
     }
@@ -53,8 +54,8 @@ public final class CanonicalLoops extends Copier {
     CanonicalLoops pass = new CanonicalLoops(host, nest.ranges(host));
     pass.ranges.walk(
         nest.body(),
-        loop -> {
-          if (isOther(loop) && !pass.ranges.varies(loop.operand(2))) {
+        step -> {
+          if (step instanceof Ops.For loop && isOther(loop) && !pass.ranges.varies(loop.step())) {
             pass.choose(loop, assumptions);
           }
         });
@@ -62,26 +63,25 @@ public final class CanonicalLoops extends Copier {
   }
 
   /** A loop with another exit may have a bound that it never means to reach. */
-  private static boolean isOther(Instruction loop) {
-    return loop.opcode() == Opcode.FOR
-        && loop.operand(0).type() == Type.I32
-        && !loop.attribute(Counting.class).brief()
-        && !LoopForms.countsByOne(loop)
+  private static boolean isOther(Ops.For loop) {
+    return loop.start().type() == Type.I32
+        && !loop.counting().brief()
+        && !loop.isCanonical()
         && LoopForms.isSimple(loop, new EffectSummary.Cache());
   }
 
-  private boolean isByHost(Instruction loop) {
-    return !ranges.varies(loop.operand(0)) && !ranges.varies(loop.operand(1));
+  private boolean isByHost(Ops.For loop) {
+    return !ranges.varies(loop.start()) && !ranges.varies(loop.end());
   }
 
-  private void choose(Instruction loop, Assumptions assumptions) {
-    Interval starts = ranges.of(loop.operand(0));
-    Interval ends = ranges.of(loop.operand(1));
+  private void choose(Ops.For loop, Assumptions assumptions) {
+    Interval starts = ranges.of(loop.start());
+    Interval ends = ranges.of(loop.end());
     if (!starts.isKnown() || !ends.isKnown()) {
       return;
     }
-    Interval step = ranges.of(loop.operand(2));
-    boolean upward = loop.attribute(Counting.class).test().isUpward();
+    Interval step = ranges.of(loop.step());
+    boolean upward = loop.test().isUpward();
     Value stride = host.mul(step.lowest(), upward ? 1 : -1);
     Value farthest =
         host.max(
@@ -97,18 +97,18 @@ public final class CanonicalLoops extends Copier {
   }
 
   @Override
-  protected void rewrite(Instruction loop) {
-    if (!chosen.contains(loop)) {
-      copy(loop);
+  protected void rewrite(Instruction instruction) {
+    if (!(instruction instanceof Ops.For loop) || !chosen.contains(loop)) {
+      copy(instruction);
       return;
     }
-    Counting.Test test = loop.attribute(Counting.class).test();
-    Builder forStart = ranges.varies(loop.operand(0)) ? builder : host;
-    Builder forEnd = ranges.varies(loop.operand(1)) ? builder : host;
+    Counting.Test test = loop.test();
+    Builder forStart = ranges.varies(loop.start()) ? builder : host;
+    Builder forEnd = ranges.varies(loop.end()) ? builder : host;
     Builder forBoth = isByHost(loop) ? host : builder;
-    Value start = orient(forStart, test, map(loop.operand(0)));
-    Value end = forEnd.add(orient(forEnd, test, map(loop.operand(1))), test.isInclusive() ? 1 : 0);
-    Value step = host.mul(loop.operand(2), test.isUpward() ? 1 : -1);
+    Value start = orient(forStart, test, map(loop.start()));
+    Value end = forEnd.add(orient(forEnd, test, map(loop.end())), test.isInclusive() ? 1 : 0);
+    Value step = host.mul(loop.step(), test.isUpward() ? 1 : -1);
     boolean unit = step.is(1);
     if (!unit) {
       end =
@@ -121,11 +121,11 @@ public final class CanonicalLoops extends Copier {
             unit ? start : Value.of(0),
             end,
             Value.of(1),
-            map(loop.operandsFrom(3)),
+            map(loop.initial()),
             (trip, carried) -> {
               Value counter = unit ? trip : builder.add(builder.mul(trip, step), start);
-              bind(loop.body().parameter(0), orient(builder, test, counter));
-              bind(loop.body().parametersFrom(1), carried);
+              bind(loop.counter(), orient(builder, test, counter));
+              bind(loop.carried(), carried);
               return inlineLeading(loop.body(), List.of());
             }));
   }

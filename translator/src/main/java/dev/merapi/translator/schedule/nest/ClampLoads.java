@@ -4,6 +4,7 @@ import dev.merapi.translator.analysis.dataflow.EffectSummary;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
@@ -31,10 +32,10 @@ final class ClampLoads extends Copier {
       Opcode opcode = instruction.opcode();
       if (opcode == Opcode.ROW
           || opcode == Opcode.CALL
-          || (opcode == Opcode.LOAD && varying.contains(instruction.operand(0)))) {
+          || (instruction instanceof Ops.Load load && varying.contains(load.array()))) {
         return null;
-      } else if (opcode == Opcode.LOAD) {
-        assumptions.require(host.lt(Value.of(0), host.length(instruction.operand(0))));
+      } else if (instruction instanceof Ops.Load read) {
+        assumptions.require(host.lt(Value.of(0), host.length(read.array())));
       } else if (opcode == Opcode.FOR && !new EffectSummary.Cache().of(instruction).writes()) {
         instruction.body().leading().stream()
             .filter(inner -> inner.opcode() == Opcode.IF)
@@ -52,11 +53,10 @@ final class ClampLoads extends Copier {
     if (moved.contains(instruction)) {
       return;
     }
-    if (instruction.opcode() == Opcode.LOAD) {
-      Value array = instruction.operand(0);
+    if (instruction instanceof Ops.Load load) {
+      Value array = load.array();
       bind(
-          instruction.result(),
-          builder.load(array, Indices.safeIndex(builder, array, map(instruction.operand(1)))));
+          load.result(), builder.load(array, Indices.safeIndex(builder, array, map(load.index()))));
     } else {
       copy(instruction);
     }
@@ -66,10 +66,10 @@ final class ClampLoads extends Copier {
     Set<Value> inside = branch.definedValues();
     for (Instruction load : branch.leading()) {
       Set<Instruction> address = new LinkedHashSet<>();
-      if (load.opcode() == Opcode.LOAD && LoopForms.slice(load.operand(1), inside, address)) {
+      if (load instanceof Ops.Load read && LoopForms.slice(read.index(), inside, address)) {
         visit(new ArrayList<>(address));
-        visit(load);
-        moved.add(load);
+        visit(read);
+        moved.add(read);
       }
     }
   }

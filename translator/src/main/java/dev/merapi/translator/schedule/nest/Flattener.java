@@ -8,6 +8,7 @@ import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
@@ -39,7 +40,7 @@ public final class Flattener {
    * @param count the axis' length, an i64 from outside the nest
    * @param origin if the loop's start varies, the least that it can be
    */
-  private record Level(Instruction loop, Value count, @Nullable Value origin) {}
+  private record Level(Ops.Parallel loop, Value count, @Nullable Value origin) {}
 
   private final Builder host;
   private final @Nullable Assumptions assumptions;
@@ -52,11 +53,11 @@ public final class Flattener {
    *
    * @param assumptions where to add what lets more be flattened, or null to assume nothing
    */
-  public Flattener(Builder host, Instruction loop, @Nullable Assumptions assumptions) {
+  public Flattener(Builder host, Ops.Parallel loop, @Nullable Assumptions assumptions) {
     this.host = host;
     this.assumptions = assumptions;
     this.ranges = new Ranges(host, loop.body());
-    Level level = new Level(loop, loop.operand(0), null);
+    Level level = new Level(loop, loop.count(), null);
     for (; level != null; level = levels.size() < LoopNest.MAX_RANK ? inner(level.loop) : null) {
       levels.add(level);
       if (assumptions != null && !fits(level.count)) {
@@ -65,57 +66,55 @@ public final class Flattener {
     }
   }
 
-  private @Nullable Level inner(Instruction outer) {
+  private @Nullable Level inner(Ops.Parallel outer) {
     List<Instruction> leading = outer.body().leading();
-    Instruction inner = leading.isEmpty() ? outer : leading.get(leading.size() - 1);
-    if (inner == outer
-        || inner.opcode() != Opcode.PARALLEL
+    if (leading.isEmpty()
+        || !(leading.get(leading.size() - 1) instanceof Ops.Parallel inner)
         || !LoopForms.isSimple(outer, summaries)
-        || !inner.operandsFrom(1).equals(outer.body().parametersFrom(1))
+        || !inner.initial().equals(outer.carried())
         || !inner.results().equals(outer.body().terminator().operands())) {
       return null;
     }
     ranges.enter(outer, outer.body());
     Level level =
-        ranges.varies(inner.operand(0)) ? hull(inner) : new Level(inner, inner.operand(0), null);
+        ranges.varies(inner.count()) ? hull(inner) : new Level(inner, inner.count(), null);
     return level != null && canRepeat(leading.subList(0, leading.size() - 1), inner) ? level : null;
   }
 
-  private @Nullable Level hull(Instruction loop) {
+  private @Nullable Level hull(Ops.Parallel loop) {
     if (!loop.results().isEmpty()) {
       // Half the iterations of a triangle's bounding box do nothing, which slows a reduction.
       return null;
     }
-    Value most = ranges.count(loop.operand(0)).high();
+    Value most = ranges.count(loop.count()).high();
     Value start = varyingStart(loop);
-    if (most == null || assumptions == null || loop.body().parameter(0).type() != Type.I32) {
+    if (most == null || assumptions == null || loop.counter().type() != Type.I32) {
       return null;
     }
     if (start == null) {
       return new Level(loop, most, null);
     }
     Value least = ranges.of(start).low();
-    Value end =
-        ranges.count(Objects.requireNonNull(loop.operand(0).definition()).operand(0)).high();
+    Value end = ranges.count(Objects.requireNonNull(loop.count().definition()).operand(0)).high();
     return least == null || end == null
         ? null
         : new Level(loop, host.sub(end, least), host.convert(least, Type.I32));
   }
 
   /** The {@code s} of a count that is {@code e - s}, if it varies. */
-  private @Nullable Value varyingStart(Instruction loop) {
-    Instruction difference = loop.operand(0).definedBy(Opcode.SUB);
+  private @Nullable Value varyingStart(Ops.Parallel loop) {
+    Instruction difference = loop.count().definedBy(Opcode.SUB);
     Instruction widening =
         difference == null ? null : difference.operand(1).definedBy(Opcode.CONVERT);
     return widening != null && ranges.varies(widening.result()) ? widening.operand(0) : null;
   }
 
   /** Whether code before a loop may instead run in each of its iterations, or not at all. */
-  private boolean canRepeat(List<Instruction> prefix, Instruction loop) {
+  private boolean canRepeat(List<Instruction> prefix, Ops.Parallel loop) {
     Value unchanged = Value.TRUE;
     for (Instruction instruction : prefix) {
-      if (instruction.opcode() == Opcode.LOAD && assumptions != null) {
-        unchanged = host.and(unchanged, isUnwritten(instruction.operand(0), loop));
+      if (instruction instanceof Ops.Load load && assumptions != null) {
+        unchanged = host.and(unchanged, isUnwritten(load.array(), loop));
       } else if (!instruction.opcode().isPure() && instruction.opcode() != Opcode.ROW) {
         return false;
       }
@@ -126,7 +125,7 @@ public final class Flattener {
     return !unchanged.is(0);
   }
 
-  private Value isUnwritten(Value array, Instruction loop) {
+  private Value isUnwritten(Value array, Ops.Parallel loop) {
     Set<Value> varying = levels.get(0).loop.body().definedValues();
     Value unwritten = Value.TRUE;
     for (Instruction writer : loop.body().flatten()) {
@@ -216,12 +215,11 @@ public final class Flattener {
       inside = device.le(rewriter.map(start), counter);
       number = device.sub(counter, rewriter.map(start));
     }
-    if (ranges.varies(level.loop.operand(0))) {
+    if (ranges.varies(level.loop.count())) {
       inside =
           device.and(
               inside,
-              device.lt(
-                  device.emit(Opcode.ZERO_EXTEND, number), rewriter.map(level.loop.operand(0))));
+              device.lt(device.emit(Opcode.ZERO_EXTEND, number), rewriter.map(level.loop.count())));
     }
     rewriter.bind(body.parameter(0), number);
     rewriter.bind(body.parametersFrom(1), carried);

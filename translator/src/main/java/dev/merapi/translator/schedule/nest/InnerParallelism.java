@@ -3,6 +3,7 @@ package dev.merapi.translator.schedule.nest;
 import dev.merapi.translator.analysis.dataflow.EffectSummary;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.type.Type;
 import java.util.List;
@@ -92,10 +93,8 @@ public final class InnerParallelism {
     if (found < 0 || nest.rank() > 2) {
       return -1;
     }
-    Instruction loop = instructions.get(found);
-    boolean fixed = !nest.body().definedValues().contains(loop.operand(0));
-    return fixed && !loop.results().isEmpty() && loop.body().parameter(0).type() == Type.I32
-        ? found
-        : -1;
+    Ops.Parallel loop = (Ops.Parallel) instructions.get(found);
+    boolean fixed = !nest.body().definedValues().contains(loop.count());
+    return fixed && !loop.results().isEmpty() && loop.counter().type() == Type.I32 ? found : -1;
   }
 }

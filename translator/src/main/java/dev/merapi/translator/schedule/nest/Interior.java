@@ -6,9 +6,9 @@ import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
-import dev.merapi.translator.ir.attribute.Counting;
 import dev.merapi.translator.ir.type.Type;
 import java.util.Collections;
 import java.util.HashSet;
@@ -84,21 +84,21 @@ public final class Interior extends Copier {
   protected void rewrite(Instruction instruction) {
     if (depth > loops) {
       copy(instruction);
-    } else if (instruction.opcode() == Opcode.FOR) {
-      loop(instruction);
+    } else if (instruction instanceof Ops.For loop) {
+      loop(loop);
     } else if (Collections.disjoint(affine, instruction.operands()) || !decide(instruction)) {
       copy(instruction);
     }
   }
 
-  private void loop(Instruction loop) {
-    if (loop.operand(0).type() != Type.I32 || !areAffine(loop.operands().subList(0, 3))) {
+  private void loop(Ops.For loop) {
+    if (loop.start().type() != Type.I32 || !areAffine(loop.controls())) {
       copy(loop);
       return;
     }
     Value span = commonSpan(loop);
     tests.enter(loop);
-    addAffine(loop.body().parameter(0), loop.operands().subList(0, 2));
+    addAffine(loop.counter(), List.of(loop.start(), loop.end()));
     loops++;
     if (span == null) {
       copy(loop);
@@ -111,14 +111,14 @@ public final class Interior extends Copier {
   }
 
   /** The distance between a loop's bounds, if they move with the indices and it does not. */
-  private @Nullable Value commonSpan(Instruction loop) {
-    Value start = loop.operand(0);
-    Value end = loop.operand(1);
+  private @Nullable Value commonSpan(Ops.For loop) {
+    Value start = loop.start();
+    Value end = loop.end();
     if (!moving.contains(start)
         || tests.varies(start)
         || tests.varies(end)
-        || !loop.operand(2).is(1)
-        || !loop.attribute(Counting.class).test().isUpward()) {
+        || !loop.step().is(1)
+        || loop.stride() != 1) {
       return null;
     }
     Set<Value> copies = new HashSet<>();
@@ -135,7 +135,7 @@ public final class Interior extends Copier {
   }
 
   /** Gives the loop the same bounds in every iteration, so that neighbours can keep step. */
-  private void countFromZero(Instruction loop, Value span) {
+  private void countFromZero(Ops.For loop, Value span) {
     List<Value> operands = map(loop.operands());
     Value start = operands.set(0, Value.of(0));
     operands.set(1, span);
@@ -143,7 +143,7 @@ public final class Interior extends Copier {
     Label label = relabel(Objects.requireNonNull(loop.label()));
     builder.begin(parameters);
     bind(loop.body().parameters(), parameters);
-    bind(loop.body().parameter(0), builder.add(start, parameters.get(0)));
+    bind(loop.counter(), builder.add(start, parameters.get(0)));
     depth++;
     visit(loop.body().instructions());
     depth--;
@@ -160,8 +160,8 @@ public final class Interior extends Copier {
    */
   private boolean decide(Instruction instruction) {
     return switch (instruction.opcode()) {
-      case IF -> decideBranch(instruction);
-      case SELECT -> decideSelect(instruction);
+      case IF -> decideBranch((Ops.If) instruction);
+      case SELECT -> decideSelect((Ops.Select) instruction);
       case MIN, MAX -> decideClamp(instruction);
       default -> {
         if (isAffine(instruction)) {
@@ -172,25 +172,25 @@ public final class Interior extends Copier {
     };
   }
 
-  private boolean decideBranch(Instruction branch) {
+  private boolean decideBranch(Ops.If branch) {
     EffectSummary summary = summaries.of(branch);
-    Value condition = branch.operand(0);
-    int lead = summaries.of(branch.body()).size() - summaries.of(branch.regions().get(1)).size();
+    Value condition = branch.condition();
+    int lead = summaries.of(branch.then()).size() - summaries.of(branch.otherwise()).size();
     boolean likely = lead == 0 ? isLikely(condition) : lead > 0;
     if (summary.escapes() || summary.has(Opcode.UNREACHABLE) || !tests.assume(condition, likely)) {
       return false;
     }
-    bind(branch.results(), inline(branch.regions().get(likely ? 0 : 1), List.of()));
+    bind(branch.results(), inline(branch.side(likely), List.of()));
     return true;
   }
 
-  private boolean decideSelect(Instruction select) {
-    Value condition = select.operand(0);
-    boolean yes = varying.contains(select.operand(1));
-    boolean likely = yes == varying.contains(select.operand(2)) ? isLikely(condition) : yes;
+  private boolean decideSelect(Ops.Select select) {
+    Value condition = select.condition();
+    boolean yes = varying.contains(select.ifTrue());
+    boolean likely = yes == varying.contains(select.ifFalse()) ? isLikely(condition) : yes;
     return affine.contains(condition)
         && tests.assume(condition, likely)
-        && choose(select, select.operand(likely ? 1 : 2));
+        && choose(select, likely ? select.ifTrue() : select.ifFalse());
   }
 
   private boolean decideClamp(Instruction clamp) {

@@ -6,6 +6,7 @@ import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
@@ -45,26 +46,10 @@ public final class LoopForms {
     return true;
   }
 
-  /** Whether this is a FOR over i32 that counts up by one, short of its end. */
-  public static boolean countsByOne(Instruction loop) {
-    return loop.opcode() == Opcode.FOR
-        && loop.operand(2).equals(Value.of(1))
-        && loop.attribute(Counting.class).test() == Counting.Test.LT;
-  }
-
-  /** A FOR's test, on these values. */
-  public static Value goesOn(Builder builder, Instruction loop, Value counter, Value end) {
-    Counting.Test test = loop.attribute(Counting.class).test();
-    Opcode opcode = test.isInclusive() ? Opcode.LE : Opcode.LT;
-    return test.isUpward()
-        ? builder.emit(opcode, counter, end)
-        : builder.emit(opcode, end, counter);
-  }
-
   /** A parallel loop's count, clamped to the natural ints. */
-  public static Value narrowCount(Builder builder, Instruction loop) {
+  public static Value narrowCount(Builder builder, Ops.Parallel loop) {
     return builder.convert(
-        builder.min(builder.max(loop.operand(0), Value.of(0L)), Interval.MAX), Type.I32);
+        builder.min(builder.max(loop.count(), Value.of(0L)), Interval.MAX), Type.I32);
   }
 
   /** A FOR from zero, by one. */

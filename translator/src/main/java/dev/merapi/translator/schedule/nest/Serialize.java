@@ -4,6 +4,7 @@ import dev.merapi.translator.analysis.dataflow.EffectSummary;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.Counting;
@@ -25,7 +26,7 @@ public final class Serialize extends Copier {
   /**
    * Only the loops that were serial in the source and may fault: their first fault is the JVM's.
    */
-  public static Instruction whereOrderMatters(Instruction outer) {
+  public static Ops.Parallel whereOrderMatters(Ops.Parallel outer) {
     EffectSummary.Cache summaries = new EffectSummary.Cache();
     Predicate<Instruction> ordered =
         loop ->
@@ -40,13 +41,13 @@ public final class Serialize extends Copier {
   }
 
   @Override
-  protected void rewrite(Instruction loop) {
-    if (loop.opcode() != Opcode.PARALLEL || !chosen.test(loop)) {
-      copy(loop);
+  protected void rewrite(Instruction instruction) {
+    if (!(instruction instanceof Ops.Parallel loop) || !chosen.test(loop)) {
+      copy(instruction);
       return;
     }
     Region body = loop.body();
-    Value count = map(loop.operand(0));
+    Value count = map(loop.count());
     Type type = body.parameter(0).type();
     Value first = Value.zero(type);
     Value end = count;
@@ -69,7 +70,7 @@ public final class Serialize extends Copier {
       offset = first;
     }
     List<Value> operands = new ArrayList<>(List.of(first, end, Value.constant(type, 1)));
-    operands.addAll(map(loop.operandsFrom(1)));
+    operands.addAll(map(loop.initial()));
     List<Value> parameters = Value.parametersLike(body.parameters());
     Label label = relabel(Objects.requireNonNull(loop.label()));
     builder.begin(parameters);

@@ -3,6 +3,7 @@ package dev.merapi.translator.schedule.nest;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.type.Type;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param length about how many steps it has each time, as an i32 of the host
  */
 public record StagedLoop(
-    Instruction loop,
+    Ops.For loop,
     List<Load> loads,
     Value first,
     Value end,
@@ -48,12 +49,12 @@ public record StagedLoop(
   }
 
   public Value counter() {
-    return loop.body().parameter(0);
+    return loop.counter();
   }
 
   /** Whether every iteration runs it from {@code first} to {@code end}. */
   public boolean isFixed() {
-    return first.equals(loop.operand(0)) && end.equals(loop.operand(1));
+    return first.equals(loop.start()) && end.equals(loop.end());
   }
 
   /** The number of steps from {@code first} to {@code end}. */

@@ -1,5 +1,6 @@
 package dev.merapi.translator.schedule.nest;
 
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.analysis.dataflow.Aliases;
 import dev.merapi.translator.analysis.dataflow.EffectSummary;
 import dev.merapi.translator.analysis.ranges.Proof;
@@ -28,8 +29,8 @@ final class TileSafety {
     for (Value array : written) {
       for (StagedLoop.Load load : found.loads()) {
         for (Instruction step : load.slice()) {
-          if (step.opcode() == Opcode.LOAD) {
-            assumptions.require(Aliases.disjoint(host, array, step.operand(0), varying));
+          if (step instanceof Ops.Load read) {
+            assumptions.require(Aliases.disjoint(host, array, read.array(), varying));
           }
         }
       }
@@ -58,7 +59,7 @@ final class TileSafety {
                       loop.first(),
                       loop.end(),
                       Value.of(1),
-                      map(instruction.operandsFrom(3)),
+                      map(instruction.initial()),
                       (counter, carried) -> {
                         bind(loop.counter(), counter);
                         bind(instruction.body().parametersFrom(1), carried);
@@ -66,14 +67,13 @@ final class TileSafety {
                       }));
               inside = false;
               return;
-            } else if (inside && instruction.opcode().effect() == Opcode.Effect.READS) {
-              Value array = instruction.operand(0);
+            } else if (inside && instruction instanceof Ops.Access read && read.opcode().effect() == Opcode.Effect.READS) { Value array = read.array();
               List<Value> bound =
                   List.of(
-                      map(instruction.operand(1)),
+                      map(read.index()),
                       (map(array) == array ? host : builder).length(map(array)));
               Instruction check =
-                  new Instruction(
+                  Instruction.of(
                       Opcode.CHECK_INDEX,
                       null,
                       null,

@@ -3,6 +3,7 @@ package dev.merapi.translator.schedule.nest;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
@@ -87,11 +88,11 @@ public record TileableNest(
   public int registers() {
     Set<Value> counted = new HashSet<>();
     int words = 0;
-    for (Instruction loop : new Region(List.of(), lockstep).flatten()) {
+    for (Ops.For loop : new Region(List.of(), lockstep).flatten(Ops.For.class)) {
       boolean everyLane =
           loop == main.loop() || !lockstep.contains(loop) || (varies(loop, 0) && varies(loop, 1));
-      if (loop.opcode() == Opcode.FOR && everyLane) {
-        for (Value initial : loop.operandsFrom(3)) {
+      if ( everyLane) {
+        for (Value initial : loop.initial()) {
           words += counted.contains(initial) ? 0 : Math.max(1, initial.type().kind().bytes() / 4);
         }
         counted.addAll(loop.carried());

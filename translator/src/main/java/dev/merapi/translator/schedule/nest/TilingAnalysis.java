@@ -7,6 +7,7 @@ import dev.merapi.translator.analysis.ranges.Ranges;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.type.Type;
@@ -53,7 +54,7 @@ public final class TilingAnalysis {
     this.seeds = new ArrayList<>(nest.body().parameters());
     for (Instruction loop : nest.body().flatten()) {
       if (loop.opcode() == Opcode.FOR && seeds.size() < MOST_SEEDS) {
-        seeds.add(loop.body().parameter(0));
+        seeds.add(loop.counter());
       }
     }
     this.taint = new Taint(nest.body(), seeds);
@@ -111,7 +112,7 @@ public final class TilingAnalysis {
       Instruction next = rest.get(0);
       Region guarded = rest.size() == 1 && nest.reduction().isEmpty() ? onlyBranch(next) : null;
       if (guarded != null) {
-        masks.add(new TileableNest.Mask(next.operand(0), guarded == next.body()));
+        masks.add(new TileableNest.Mask(((Ops.If) next).condition(), guarded == next.body()));
         rest = guarded.leading();
       } else if (isStraight(next) && !summaries.of(next).writes()) {
         prologue.add(next);
@@ -167,7 +168,7 @@ public final class TilingAnalysis {
       StagedLoop loop = entry.getValue();
       if (!loop.isFixed()) {
         Value first =
-            varying.contains(loop.loop().operand(0))
+            varying.contains(loop.loop().start())
                 ? host.and(loop.first(), Value.of(-RUN))
                 : loop.first();
         Value end =
@@ -181,13 +182,13 @@ public final class TilingAnalysis {
   }
 
   /** The branch of an IF that does nothing otherwise. */
-  private static @Nullable Region onlyBranch(Instruction branch) {
-    if (branch.opcode() != Opcode.IF) {
+  private static @Nullable Region onlyBranch(Instruction instruction) {
+    if (!(instruction instanceof Ops.If branch)) {
       return null;
     }
     for (int side = 0; side < 2; side++) {
-      Region other = branch.regions().get(1 - side);
-      Region taken = branch.regions().get(side);
+      Region other = branch.side(side != 0);
+      Region taken = branch.side(side == 0);
       if (other.leading().isEmpty()
           && other.terminator().opcode() == Opcode.YIELD
           && taken.terminator().opcode() == Opcode.YIELD) {
@@ -221,22 +222,22 @@ public final class TilingAnalysis {
     if (summary.writes() || !summary.hasLoop()) {
       return !summary.writes() && isStraight(instruction);
     }
-    if (!LoopForms.countsByOne(instruction)
+    if (!(instruction instanceof Ops.For loop)
+        || !loop.isCanonical()
         || !LoopForms.isSimple(instruction, summaries)
-        || !seeds.contains(instruction.body().parameter(0))) {
+        || !seeds.contains(instruction.counter())) {
       return false;
     }
-    Value first = hull(instruction.operand(0), true);
-    Value end = hull(instruction.operand(1), false);
+    Value first = hull(loop.start(), true);
+    Value end = hull(loop.end(), false);
     if (first == null || end == null) {
       return false;
     }
-    boolean raggedStart = !isUniform(instruction.operand(0));
-    boolean raggedEnd = !isUniform(instruction.operand(1));
+    boolean raggedStart = !isUniform(loop.start());
+    boolean raggedEnd = !isUniform(loop.end());
     boolean ragged = raggedStart || raggedEnd;
     Value length = host.sub(end, first);
-    if (!ragged
-        && (varying.contains(instruction.operand(0)) || varying.contains(instruction.operand(1)))) {
+    if (!ragged && (varying.contains(loop.start()) || varying.contains(loop.end()))) {
       // Bounds that move with the loops around usually divide the range into blocks.
       length = host.convert(host.emit(Opcode.DIV, host.convert(length, Type.F64), trips), Type.I32);
     }
@@ -246,13 +247,13 @@ public final class TilingAnalysis {
     } else if (summaries.of(instruction.body()).hasLoop()) {
       return !ragged;
     }
-    List<StagedLoop.Load> loads = stage(instruction);
+    List<StagedLoop.Load> loads = stage(loop);
     // A band is mostly narrower than a tile, which would then spend its time on masked steps.
     if (loads.isEmpty() || (raggedStart && raggedEnd)) {
       unsharedSteps = host.add(unsharedSteps, steps);
       return !ragged;
     }
-    staged.put(instruction, new StagedLoop(instruction, loads, first, end, ragged, trips, length));
+    staged.put(instruction, new StagedLoop(loop, loads, first, end, ragged, trips, length));
     return true;
   }
 
@@ -286,11 +287,11 @@ public final class TilingAnalysis {
   }
 
   /** The loads to stage, or none if staging would not pay. */
-  private List<StagedLoop.Load> stage(Instruction loop) {
-    Value counter = loop.body().parameter(0);
+  private List<StagedLoop.Load> stage(Ops.For loop) {
+    Value counter = loop.counter();
     List<StagedLoop.Load> loads = new ArrayList<>();
     for (Instruction load : loop.body().instructions()) {
-      if (load.opcode() != Opcode.LOAD || !taint.uses(load.results(), seeds.indexOf(counter))) {
+      if (!(load instanceof Ops.Load read) || !taint.uses(load.results(), seeds.indexOf(counter))) {
         continue;
       }
       boolean byColumn = dependsOn(load.result(), 0);
@@ -301,8 +302,8 @@ public final class TilingAnalysis {
       }
       Set<Instruction> slice = new LinkedHashSet<>();
       LoopForms.slice(load.result(), varying, slice);
-      Instruction clamp = load.operand(1).definedBy(Opcode.SELECT);
-      Polynomial index = ranges.polynomial(clamp == null ? load.operand(1) : clamp.operand(1));
+      Ops.Select clamp = read.index().definedBy(Ops.Select.class);
+      Polynomial index = ranges.polynomial(clamp == null ? read.index() : clamp.ifTrue());
       Polynomial step = index.coefficient(counter);
       if (order.size() == 1 && step.is(1) && index.coefficient(nest.index(0)).is(1)) {
         // A sliding window: neighbours find each other's elements in the cache.

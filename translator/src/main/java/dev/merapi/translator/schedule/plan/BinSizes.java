@@ -5,6 +5,7 @@ import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.AtomicOperation;
@@ -69,9 +70,9 @@ public record BinSizes(Schedule.Bins kind, Map<Value, AtomicOperation> arrays, i
     List<Instruction> instructions = body.flatten();
     instructions.forEach(instruction -> used.addAll(instruction.operands()));
     for (Instruction instruction : instructions) {
-      if (instruction.opcode() == Opcode.ATOMIC && !used.contains(instruction.result())) {
-        Value array = instruction.operand(0);
-        AtomicOperation operation = instruction.attribute(AtomicOperation.class);
+      if (instruction instanceof Ops.Atomic atomic && !used.contains(atomic.result())) {
+        Value array = atomic.array();
+        AtomicOperation operation = atomic.operation();
         int bytes = array.type().kind().bytes();
         boolean supported = bytes == 4 || (bytes == 8 && target.has(Feature.SHARED_INT64_ATOMICS));
         arrays.putIfAbsent(array, operation);

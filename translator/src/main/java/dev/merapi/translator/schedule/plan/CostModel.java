@@ -6,9 +6,9 @@ import dev.merapi.translator.hardware.DeviceModel;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.type.Type;
-import dev.merapi.translator.schedule.nest.LoopForms;
 import dev.merapi.translator.schedule.nest.LoopNest;
 import dev.merapi.translator.schedule.nest.NestReduction;
 import dev.merapi.translator.schedule.nest.Serialize;
@@ -130,9 +130,11 @@ public final class CostModel {
     ranges.walk(
         serial.body(),
         loop -> {
-          if (LoopForms.countsByOne(loop) && !summaries.of(loop.body()).hasLoop()) {
-            Value start = ranges.of(loop.operand(0)).low();
-            Value end = ranges.of(loop.operand(1)).high();
+          if (loop instanceof Ops.For counted
+              && counted.isCanonical()
+              && !summaries.of(loop.body()).hasLoop()) {
+            Value start = ranges.of(counted.start()).low();
+            Value end = ranges.of(counted.end()).high();
             if (start != null && end != null) {
               found.set(0, host.or(found.get(0), host.le(Value.of(128L), host.sub(end, start))));
             }

@@ -3,8 +3,8 @@ package dev.merapi.translator.schedule.plan;
 import dev.merapi.translator.analysis.ranges.Ranges;
 import dev.merapi.translator.hardware.DeviceModel;
 import dev.merapi.translator.ir.Builder;
-import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.schedule.nest.AccessPatterns;
@@ -46,18 +46,17 @@ final class TeamCosts {
     ranges.walk(
         nest.body(),
         instruction -> {
-          if (instruction.opcode() == Opcode.PARALLEL) {
-            inner = host.max(inner, expectedCount(instruction, ranges));
-            LoopNest row =
-                new LoopNest(List.of(Value.of(0)), instruction.body(), NestReduction.NONE);
+          if (instruction instanceof Ops.Parallel parallel) {
+            inner = host.max(inner, expectedCount(parallel, ranges));
+            LoopNest row = new LoopNest(List.of(Value.of(0)), parallel.body(), NestReduction.NONE);
             int dense = new AccessPatterns(row).denseBytes(0);
             bytes = bytes == 0 || (dense > 0 && dense < bytes) ? dense : bytes;
           }
         });
   }
 
-  private Value expectedCount(Instruction loop, Ranges ranges) {
-    Value most = ranges.count(loop.operand(0)).high();
+  private Value expectedCount(Ops.Parallel loop, Ranges ranges) {
+    Value most = ranges.count(loop.count()).high();
     if (most != null) {
       return host.convert(most, Type.F64);
     }
@@ -74,7 +73,7 @@ final class TeamCosts {
   }
 
   Value applies(Schedule schedule) {
-    return schedule.split() ? host.le(splitLoop().operand(0), Value.of(1L << 30)) : Value.TRUE;
+    return schedule.split() ? host.le(splitLoop().count(), Value.of(1L << 30)) : Value.TRUE;
   }
 
   Value pays(Schedule schedule, TeamShape shape) {
@@ -124,8 +123,8 @@ final class TeamCosts {
     return host.mul(host.max(Indices.divideUp(host, units, wanted), Value.of(1)), unit);
   }
 
-  private Instruction splitLoop() {
-    return nest.body().leading().get(InnerParallelism.splittable(nest));
+  private Ops.Parallel splitLoop() {
+    return (Ops.Parallel) nest.body().leading().get(InnerParallelism.splittable(nest));
   }
 
   /** An iteration's share of something of which each multiprocessor has so many. */

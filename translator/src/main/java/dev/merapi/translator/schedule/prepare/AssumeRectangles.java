@@ -4,6 +4,7 @@ import dev.merapi.translator.analysis.dataflow.Aliases;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.schedule.nest.Assumptions;
@@ -38,7 +39,7 @@ public final class AssumeRectangles extends Copier {
     }
   }
 
-  public static Instruction apply(Builder host, Instruction loop, Assumptions assumptions) {
+  public static Ops.Parallel apply(Builder host, Ops.Parallel loop, Assumptions assumptions) {
     if (!loop.body().contains(Opcode.ROW)) {
       return loop;
     }
@@ -68,8 +69,8 @@ public final class AssumeRectangles extends Copier {
 
   /** The host's array of arrays, if this takes the length of one of its rows. */
   private @Nullable Value tableMeasured(Instruction instruction) {
-    return instruction.opcode() == Opcode.LENGTH
-        ? Aliases.hostTable(instruction.operand(0), varying)
+    return instruction instanceof Ops.Length length
+        ? Aliases.hostTable(length.array(), varying)
         : null;
   }
 

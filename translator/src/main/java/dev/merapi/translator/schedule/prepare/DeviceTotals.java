@@ -5,6 +5,7 @@ import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
@@ -61,7 +62,7 @@ public final class DeviceTotals extends Rewriter {
   private final Map<Instruction, Set<Instruction>> consumers = new HashMap<>();
 
   /** For a loop that could run inside one iteration with the one before, that one. */
-  private final Map<Instruction, Instruction> predecessors = new HashMap<>();
+  private final Map<Instruction, Ops.Parallel> predecessors = new HashMap<>();
 
   /** The loop that the code in hand runs itself, and does not find in its cells. */
   private @Nullable Instruction joined;
@@ -83,7 +84,7 @@ public final class DeviceTotals extends Rewriter {
   }
 
   private void survey(Region host) {
-    Instruction delayable = null;
+    Ops.Parallel delayable = null;
     for (Instruction instruction : host.instructions()) {
       Set<Instruction> loops = originsOf(instruction.operands());
       for (Instruction loop : loops) {
@@ -91,15 +92,15 @@ public final class DeviceTotals extends Rewriter {
           kept.remove(loop);
         }
       }
-      if (instruction.opcode() == Opcode.PARALLEL) {
-        surveyLoop(instruction, delayable);
+      if (instruction instanceof Ops.Parallel parallel) {
+        surveyLoop(parallel, delayable);
       } else if (instruction.opcode().isArithmetic() && !loops.isEmpty()) {
         origins.put(instruction.result(), loops);
       } else {
         instruction.regions().forEach(this::survey);
       }
       if (kept.contains(instruction)) {
-        delayable = summaries.of(instruction).writes() ? null : instruction;
+        delayable = summaries.of(instruction).writes() ? null : (Ops.Parallel) instruction;
       } else if (delayable != null && !canPrecede(instruction)) {
         delayable = null;
       }
@@ -131,13 +132,13 @@ public final class DeviceTotals extends Rewriter {
     return !summaries.of(loop.body()).hasLoop() && Weight.of(loop.body()) <= LIGHT;
   }
 
-  private void surveyLoop(Instruction loop, @Nullable Instruction before) {
+  private void surveyLoop(Ops.Parallel loop, Ops.@Nullable Parallel before) {
     for (Instruction origin : kept.isEmpty() ? kept : originsOf(loop.body().freeValues())) {
       consumers.computeIfAbsent(origin, key -> new HashSet<>()).add(loop);
     }
     if (before != null
         && loop.results().isEmpty()
-        && loop.operand(0).equals(before.operand(0))
+        && loop.count().equals(before.count())
         && isLight(before)
         && isLight(loop)) {
       predecessors.put(loop, before);
@@ -180,7 +181,7 @@ public final class DeviceTotals extends Rewriter {
 
   @Override
   protected void rewrite(Instruction instruction) {
-    Instruction before = predecessors.get(instruction);
+    Ops.Parallel before = predecessors.get(instruction);
     if (onDevice) {
       copy(instruction);
     } else if (instruction.opcode() != Opcode.PARALLEL) {
@@ -205,8 +206,8 @@ public final class DeviceTotals extends Rewriter {
         && predecessors.get(all.iterator().next()) == loop;
   }
 
-  private Value isShort(Instruction loop) {
-    return builder.le(map(loop.operand(0)), Value.of(SHORT));
+  private Value isShort(Ops.Parallel loop) {
+    return builder.le(map(loop.count()), Value.of(SHORT));
   }
 
   private void copyConsuming(Instruction loop) {
@@ -222,7 +223,7 @@ public final class DeviceTotals extends Rewriter {
             .allocate(builder, Opcode.NEW_ARRAY, Allocation.SCRATCH, Value.of(1));
     cells.put(loop, own);
     builder.when(
-        joins(loop) ? builder.not(isShort(loop)) : Value.TRUE,
+        joins(loop) ? builder.not(isShort((Ops.Parallel) loop)) : Value.TRUE,
         () -> {
           copyConsuming(loop);
           cells.put(Objects.requireNonNull(map(loop.results().get(0)).definition()), own);
@@ -277,8 +278,8 @@ public final class DeviceTotals extends Rewriter {
       return;
     }
     builder.at(definition.position());
-    List<Value> both = new ArrayList<>(map(definition.operandsFrom(1)));
+    List<Value> both = new ArrayList<>(map(definition.initial()));
     both.addAll(new NestReduction(definition).load(builder, own, Value.of(0)));
-    bind(definition.results(), inline(definition.regions().get(2), both));
+    bind(definition.results(), inline(((Ops.Parallel) definition).combine(), both));
   }
 }

@@ -9,6 +9,7 @@ import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.LoopMark;
@@ -51,7 +52,7 @@ public final class LiftInnerLoops extends Copier {
 
   private final Builder host;
   private final Instruction outermost;
-  private final Instruction parent;
+  private final Ops.Parallel parent;
   private final Instruction model;
   private final EffectSummary.Cache summaries = new EffectSummary.Cache();
 
@@ -67,18 +68,18 @@ public final class LiftInnerLoops extends Copier {
   private Value counter = Value.of(0);
 
   private LiftInnerLoops(
-      Builder host, Instruction outermost, Instruction parent, Instruction model) {
+      Builder host, Instruction outermost, Ops.Parallel parent, Instruction model) {
     this.host = host;
     this.outermost = outermost;
     this.parent = parent;
     this.model = model;
   }
 
-  public static Instruction apply(Builder host, Instruction loop, Assumptions assumptions) {
-    Instruction parent = loop;
+  public static Ops.Parallel apply(Builder host, Ops.Parallel loop, Assumptions assumptions) {
+    Ops.Parallel parent = loop;
     int rank = 1;
     for (Instruction inner = perfectInner(loop); inner != null; inner = perfectInner(inner)) {
-      parent = inner;
+      parent = (Ops.Parallel) inner;
       rank++;
     }
     int tried = 0;
@@ -109,9 +110,10 @@ public final class LiftInnerLoops extends Copier {
   }
 
   private static boolean isCandidate(Instruction loop) {
-    return (loop.opcode() == Opcode.PARALLEL || LoopForms.countsByOne(loop))
+    return (loop.opcode() == Opcode.PARALLEL
+            || (loop instanceof Ops.For counted && counted.isCanonical()))
         && loop.results().isEmpty()
-        && loop.body().parameter(0).type() == Type.I32;
+        && loop.counter().type() == Type.I32;
   }
 
   private boolean plan() {
@@ -140,10 +142,7 @@ public final class LiftInnerLoops extends Copier {
     for (Instruction instruction : region.instructions()) {
       if (resemblesModel(instruction)) {
         lifted.add(instruction);
-        instruction
-            .body()
-            .flatten()
-            .forEach(inner -> counters.put(inner, instruction.body().parameter(0)));
+        instruction.body().flatten().forEach(inner -> counters.put(inner, instruction.counter()));
         continue;
       }
       int before = lifted.size();
@@ -187,9 +186,8 @@ public final class LiftInnerLoops extends Copier {
       instruction.regions().forEach(region -> moving.addAll(region.definedValues()));
     }
     for (Instruction instruction : parent.body().flatten()) {
-      if (instruction.opcode() == Opcode.STORE
-          && !Aliases.isDeviceMade(instruction.operand(0), varying)) {
-        written.add(instruction.operand(0));
+      if (instruction instanceof Ops.Store store && !Aliases.isDeviceMade(store.array(), varying)) {
+        written.add(store.array());
       } else if (instruction.opcode() == Opcode.CALL && summaries.of(instruction).writes()) {
         return false;
       }
@@ -235,10 +233,10 @@ public final class LiftInnerLoops extends Copier {
    */
   private Value extend(Instruction access, Set<Value> moving, Ranges ranges) {
     Value own = counters.get(access);
-    if (own == null || (access.opcode() != Opcode.LOAD && access.opcode() != Opcode.STORE)) {
+    if (own == null || (!(access instanceof Ops.LoadOrStore element))) {
       return Value.FALSE;
     }
-    Polynomial index = ranges.polynomial(access.operand(1));
+    Polynomial index = ranges.polynomial(element.index());
     Polynomial stride = index.coefficient(own);
     Polynomial fixed = index.plus(-index.constant());
     for (Value atom : index.atoms()) {
@@ -254,7 +252,7 @@ public final class LiftInnerLoops extends Copier {
       return Value.FALSE;
     }
     Interval travel = ranges.congruent(Polynomial.atom(own));
-    Touched known = reaches.getOrDefault(access.operand(0), new Touched(fixed, stride, spread));
+    Touched known = reaches.getOrDefault(element.array(), new Touched(fixed, stride, spread));
     if (ranges.varies(stride)
         || !spread.isKnown()
         || !travel.isKnown()
@@ -262,7 +260,7 @@ public final class LiftInnerLoops extends Copier {
         || !known.stride.equals(stride)) {
       return Value.FALSE;
     }
-    reaches.put(access.operand(0), new Touched(fixed, stride, known.spread.union(host, spread)));
+    reaches.put(element.array(), new Touched(fixed, stride, known.spread.union(host, spread)));
     // Otherwise two distant iterations could wrap round to one element.
     return travel
         .times(host, Interval.point(host.convert(stride.build(host), Type.I64)))
@@ -280,7 +278,7 @@ public final class LiftInnerLoops extends Copier {
       inlineLeading(instruction.body(), List.of(counter));
     } else if (instruction == parent) {
       LoopForms.parallelLike(
-          parent, builder, this, map(parent.operand(0)), List.of(), this::buildParent);
+          parent, builder, this, map(parent.count()), List.of(), this::buildParent);
     } else {
       copy(instruction);
     }
@@ -295,9 +293,11 @@ public final class LiftInnerLoops extends Copier {
   private void buildParent(List<Value> parameters) {
     bind(parent.body().parameters(), parameters);
     visit(new ArrayList<>(bounds));
-    boolean serial = model.opcode() == Opcode.FOR;
-    Value start = serial ? map(model.operand(0)) : Value.of(0);
-    Value count = serial ? count(start, map(model.operand(1))) : map(model.operand(0));
+    Value start = model instanceof Ops.For serial ? map(serial.start()) : Value.of(0);
+    Value count =
+        model instanceof Ops.For serial
+            ? count(start, map(serial.end()))
+            : map(((Ops.Parallel) model).count());
     Value number = Value.parameter(Type.I32);
     Label label = new Label();
     builder.begin(List.of(number));

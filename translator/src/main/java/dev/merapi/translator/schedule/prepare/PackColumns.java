@@ -4,6 +4,7 @@ import dev.merapi.translator.analysis.dataflow.Aliases;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.Allocation;
@@ -50,7 +51,7 @@ public final class PackColumns extends Copier {
   private final Set<Value> regular = new HashSet<>();
 
   /** The loads of each object, by its array and index. */
-  private final Map<List<Value>, List<Instruction>> visits = new LinkedHashMap<>();
+  private final Map<List<Value>, List<Ops.Load>> visits = new LinkedHashMap<>();
 
   private final Map<Instruction, Pack> packs = new HashMap<>();
 
@@ -61,10 +62,10 @@ public final class PackColumns extends Copier {
     this.host = host;
     this.assumptions = assumptions;
     this.varying = loop.body().definedValues();
-    regular.add(loop.body().parameter(0));
+    regular.add(loop.counter());
   }
 
-  public static Instruction apply(Builder host, Instruction loop, Assumptions assumptions) {
+  public static Ops.Parallel apply(Builder host, Ops.Parallel loop, Assumptions assumptions) {
     int columns = 0;
     for (Instruction instruction : loop.body().flatten()) {
       columns += loadsColumn(instruction) ? 1 : 0;
@@ -80,12 +81,12 @@ public final class PackColumns extends Copier {
 
   /** Whether this loads a field of four bytes from an element of an array of objects. */
   private static boolean loadsColumn(Instruction load) {
-    Instruction gather =
-        load.opcode() == Opcode.LOAD ? load.operand(0).definedBy(Opcode.GATHER) : null;
+    Ops.Gather gather =
+        load instanceof Ops.Load read ? read.array().definedBy(Ops.Gather.class) : null;
     if (gather == null || gather.result().type().kind().bytes() != Integer.BYTES) {
       return false;
     }
-    Column column = gather.attribute(Column.class);
+    Column column = gather.column();
     return !column.written() && !column.steps().isEmpty() && column.steps().get(0).isElement();
   }
 
@@ -94,14 +95,14 @@ public final class PackColumns extends Copier {
       Opcode opcode = instruction.opcode();
       if (opcode == Opcode.PARALLEL
           || (opcode == Opcode.FOR && areRegular(instruction.operands().subList(0, 1)))) {
-        regular.add(instruction.body().parameter(0));
+        regular.add(instruction.counter());
       } else if (opcode.isPure() && areRegular(instruction.operands())) {
         regular.addAll(instruction.results());
-      } else if (loadsColumn(instruction) && !areRegular(instruction.operandsFrom(1))) {
-        Value objects = Objects.requireNonNull(instruction.operand(0).definition()).operand(0);
-        visits
-            .computeIfAbsent(List.of(objects, instruction.operand(1)), key -> new ArrayList<>())
-            .add(instruction);
+      } else if (instruction instanceof Ops.Load load
+          && loadsColumn(load)
+          && !areRegular(List.of(load.index()))) {
+        Value objects = Objects.requireNonNull(load.array().definedBy(Ops.Gather.class)).source();
+        visits.computeIfAbsent(List.of(objects, load.index()), key -> new ArrayList<>()).add(load);
       } else if (opcode.effect() == Opcode.Effect.WRITES) {
         for (Value operand : instruction.operands()) {
           if (operand.type().isArray()) {
@@ -123,10 +124,10 @@ public final class PackColumns extends Copier {
 
   private void plan() {
     Map<Set<Value>, Pack> byColumns = new HashMap<>();
-    for (List<Instruction> loads : visits.values()) {
+    for (List<Ops.Load> loads : visits.values()) {
       Set<Value> columns = new LinkedHashSet<>();
-      for (Instruction load : loads) {
-        columns.add(load.operand(0));
+      for (Ops.Load load : loads) {
+        columns.add(load.array());
       }
       Value unwritten = columns.size() < FEWEST_COLUMNS ? Value.FALSE : areUnwritten(columns);
       if (!unwritten.is(0)) {
@@ -193,15 +194,15 @@ public final class PackColumns extends Copier {
   @Override
   protected void rewrite(Instruction instruction) {
     Pack pack = packs.get(instruction);
-    if (pack == null) {
+    if (pack == null || !(instruction instanceof Ops.Load load)) {
       copy(instruction);
       return;
     }
     // Later steps may move a wide load ahead of its check, so it is kept within the copy.
-    Value index = map(instruction.operand(1));
+    Value index = map(load.index());
     Value object =
         builder.select(builder.emit(Opcode.UNSIGNED_LT, index, pack.count), index, Value.of(0));
-    int place = pack.columns.indexOf(instruction.operand(0));
+    int place = pack.columns.indexOf(load.array());
     Value first = builder.add(builder.mul(object, pack.stride), place & -WIDTH);
     List<Value> words =
         loaded.computeIfAbsent(

@@ -3,6 +3,7 @@ package dev.merapi.translator.schedule.prepare;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.schedule.nest.Copier;
@@ -36,15 +37,14 @@ public final class PickRows extends Copier {
       varying.addAll(region.definedValues());
     }
     for (Instruction instruction : loop.body().flatten()) {
-      boolean isFixedRow =
-          instruction.opcode() == Opcode.ROW && !varying.contains(instruction.operand(1));
+      boolean isFixedRow = instruction instanceof Ops.Row row && !varying.contains(row.index());
       if (!isFixedRow && !isQuestion(instruction)) {
         needed.addAll(instruction.operands());
       }
     }
   }
 
-  public static Instruction apply(Builder host, Instruction loop) {
+  public static Ops.Parallel apply(Builder host, Ops.Parallel loop) {
     return loop.body().contains(Opcode.ROW) ? new PickRows(host, loop).rewritten(loop) : loop;
   }
 

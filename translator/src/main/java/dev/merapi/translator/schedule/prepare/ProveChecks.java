@@ -6,6 +6,7 @@ import dev.merapi.translator.diagnostics.TranslationObserver;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.schedule.nest.Assumptions;
 import dev.merapi.translator.schedule.nest.Copier;
@@ -23,8 +24,8 @@ public final class ProveChecks extends Copier {
   private ProveChecks() {}
 
   /** The loop without those checks, which is right only under the assumptions that this adds. */
-  public static Instruction apply(
-      Builder host, Instruction loop, Assumptions assumptions, TranslationObserver observer) {
+  public static Ops.Parallel apply(
+      Builder host, Ops.Parallel loop, Assumptions assumptions, TranslationObserver observer) {
     ProveChecks pass = new ProveChecks();
     Ranges ranges = new Ranges(host, loop.body());
     ranges.enter(loop, loop.body());

@@ -5,6 +5,7 @@ import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.schedule.nest.Assumptions;
@@ -41,12 +42,12 @@ public final class SplitIndex extends Copier {
     this.divisor = divisor;
   }
 
-  public static Instruction apply(Builder host, Instruction loop, Assumptions assumptions) {
+  public static Ops.Parallel apply(Builder host, Ops.Parallel loop, Assumptions assumptions) {
     SplitIndex pass = find(loop);
     if (pass == null) {
       return loop;
     }
-    Value count = loop.operand(0);
+    Value count = loop.count();
     Value columns = host.convert(pass.divisor, Type.I64);
     Value rows = host.emit(Opcode.DIV, count, columns);
     assumptions.require(host.and(host.lt(Value.of(0L), columns), host.le(count, Interval.MAX)));
@@ -62,8 +63,8 @@ public final class SplitIndex extends Copier {
     return apply(host, pass.split(loop, rows, columns), assumptions);
   }
 
-  private static @Nullable SplitIndex find(Instruction loop) {
-    Value index = loop.body().parameter(0);
+  private static @Nullable SplitIndex find(Ops.Parallel loop) {
+    Value index = loop.counter();
     if (index.type() != Type.I32 || !loop.body().contains(Opcode.DIV)) {
       return null;
     }
@@ -91,7 +92,7 @@ public final class SplitIndex extends Copier {
   }
 
   /** The {@code h} of {@code index / (divisor * h)}, which is the row divided by {@code h}. */
-  private @Nullable Value planeHeight(Instruction division, Instruction loop) {
+  private @Nullable Value planeHeight(Instruction division, Ops.Parallel loop) {
     boolean divides = division.opcode() == Opcode.DIV && division.operand(0).equals(index);
     Value height = divides ? cofactor(division.operand(1)) : null;
     return height == null || loop.body().definedValues().contains(height) ? null : height;
@@ -113,14 +114,14 @@ public final class SplitIndex extends Copier {
         && instruction.operands().equals(List.of(index, divisor));
   }
 
-  private Instruction split(Instruction loop, Value rows, Value columns) {
+  private Ops.Parallel split(Ops.Parallel loop, Value rows, Value columns) {
     builder.begin(List.of());
     LoopForms.parallelLike(
         loop,
         builder,
         this,
         rows,
-        loop.operandsFrom(1),
+        loop.initial(),
         outer -> {
           Label label = map(Objects.requireNonNull(loop.label()));
           List<Value> totals =
@@ -139,7 +140,7 @@ public final class SplitIndex extends Copier {
                   });
           builder.exit(Opcode.CONTINUE, label, totals);
         });
-    return builder.end().terminator();
+    return (Ops.Parallel) builder.end().terminator();
   }
 
   @Override

@@ -4,10 +4,10 @@ import dev.merapi.translator.analysis.dataflow.EffectSummary;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
-import dev.merapi.translator.ir.attribute.Counting;
 import dev.merapi.translator.schedule.nest.LoopForms;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -84,14 +84,14 @@ public final class Jam {
       Opcode opcode = instruction.opcode();
       if (opcode == Opcode.LOAD || opcode == Opcode.ROW) {
         load(instruction);
-      } else if (opcode == Opcode.FOR
-          && agree(instruction.operands().subList(0, 3))
-          && LoopForms.isSimple(instruction, summaries)) {
-        loop(instruction);
-      } else if (opcode == Opcode.IF
-          && agree(instruction.operands())
-          && isSimpleBranch(instruction)) {
-        bind(instruction.results(), branch(instruction));
+      } else if (instruction instanceof Ops.For loop
+          && agree(loop.operands().subList(0, 3))
+          && LoopForms.isSimple(loop, summaries)) {
+        loop(loop);
+      } else if (instruction instanceof Ops.If branch
+          && agree(branch.operands())
+          && isSimpleBranch(branch)) {
+        bind(branch.results(), branch(branch));
       } else {
         lanes.forEach(lane -> lane.visit(instruction));
       }
@@ -122,17 +122,17 @@ public final class Jam {
     return true;
   }
 
-  private void loop(Instruction loop) {
+  private void loop(Ops.For loop) {
     Region body = loop.body();
     List<Value> bounds = lanes.get(0).map(loop.operands());
     bind(
         loop.results(),
         device.forLoop(
-            loop.attribute(Counting.class),
+            loop.counting(),
             bounds.get(0),
             bounds.get(1),
             bounds.get(2),
-            map(loop.operandsFrom(3)),
+            map(loop.initial()),
             (counter, carried) -> {
               bind(body.parameters().subList(0, 1), Collections.nCopies(lanes.size(), counter));
               bind(body.parametersFrom(1), carried);
@@ -144,10 +144,10 @@ public final class Jam {
     return !summaries.of(branch).escapes() && !summaries.of(branch).has(Opcode.UNREACHABLE);
   }
 
-  private List<Value> branch(Instruction branch) {
+  private List<Value> branch(Ops.If branch) {
     return device.ifElse(
-        lanes.get(0).map(branch.operand(0)),
-        () -> inline(branch.body()),
-        () -> inline(branch.regions().get(1)));
+        lanes.get(0).map(branch.condition()),
+        () -> inline(branch.then()),
+        () -> inline(branch.otherwise()));
   }
 }

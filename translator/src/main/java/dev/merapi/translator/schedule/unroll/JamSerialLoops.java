@@ -3,6 +3,7 @@ package dev.merapi.translator.schedule.unroll;
 import dev.merapi.translator.analysis.dataflow.EffectSummary;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.Counting;
@@ -34,16 +35,18 @@ public final class JamSerialLoops extends Copier {
   }
 
   @Override
-  protected void rewrite(Instruction loop) {
+  protected void rewrite(Instruction instruction) {
     List<Instruction> ordered = new ArrayList<>();
     List<Instruction> free = new ArrayList<>();
-    if (!LoopForms.countsByOne(loop) || !partition(loop, free, ordered)) {
-      copy(loop);
+    if (!(instruction instanceof Ops.For loop)
+        || !loop.isCanonical()
+        || !partition(loop, free, ordered)) {
+      copy(instruction);
       return;
     }
     Region body = loop.body();
-    Value start = map(loop.operand(0));
-    Value end = map(loop.operand(1));
+    Value start = map(loop.start());
+    Value end = map(loop.end());
     Value span = builder.sub(builder.max(start, end), start);
     Value middle = builder.add(start, builder.and(span, Value.of(-LANES)));
     Jam jam = new Jam(builder, LANES);
@@ -54,7 +57,7 @@ public final class JamSerialLoops extends Copier {
             start,
             middle,
             Value.of(LANES),
-            map(loop.operandsFrom(3)),
+            map(loop.initial()),
             (counter, carried) -> {
               for (int lane = 0; lane < LANES; lane++) {
                 jam.lane(lane).bind(outside, map(outside));
@@ -96,7 +99,7 @@ public final class JamSerialLoops extends Copier {
       return false;
     }
     Taint byCounter = new Taint(loop.body(), loop.body().parameters().subList(0, 1));
-    Set<Value> carried = new HashSet<>(loop.body().parametersFrom(1));
+    Set<Value> carried = new HashSet<>(loop.carried());
     boolean shares = false;
     for (Instruction instruction : loop.body().leading()) {
       Set<Value> used = new HashSet<>(instruction.operands());

@@ -6,6 +6,7 @@ import dev.merapi.translator.analysis.ranges.Polynomial;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
@@ -77,11 +78,11 @@ final class Superblock {
   }
 
   private @Nullable Region stayingBranch(Instruction instruction) {
-    for (int side = 0; side < 2 && instruction.opcode() == Opcode.IF; side++) {
-      Region leaving = instruction.regions().get(1 - side);
+    for (int side = 0; side < 2 && instruction instanceof Ops.If branch; side++) {
+      Region leaving = branch.side(side != 0);
       if (leaving.terminator().opcode() != Opcode.YIELD
           && !summaries.of(leaving).leavesBy(Opcode.CONTINUE, loop.label())) {
-        return instruction.regions().get(side);
+        return branch.side(side == 0);
       }
     }
     return null;
@@ -90,8 +91,7 @@ final class Superblock {
   private boolean isHarmless(Instruction instruction) {
     Opcode opcode = instruction.opcode();
     if (opcode.effect() == Opcode.Effect.FAULTS
-        || ((opcode == Opcode.LOAD || opcode == Opcode.STORE)
-            && !inside.contains(instruction.operand(0)))) {
+        || ((instruction instanceof Ops.LoadOrStore access) && !inside.contains(access.array()))) {
       return true;
     }
     EffectSummary summary = summaries.of(instruction);
@@ -104,11 +104,11 @@ final class Superblock {
         && !(reads && guarded);
   }
 
-  private List<Instruction> all(Opcode opcode) {
-    List<Instruction> found = new ArrayList<>();
+  private <T extends Instruction> List<T> all(Class<T> type) {
+    List<T> found = new ArrayList<>();
     for (Piece piece : pieces) {
-      if (piece.instruction.opcode() == opcode) {
-        found.add(piece.instruction);
+      if (type.isInstance(piece.instruction)) {
+        found.add(type.cast(piece.instruction));
       }
     }
     return found;
@@ -117,8 +117,8 @@ final class Superblock {
   /** The arrays that must not be empty, since a stray load from them reads element 0. */
   Set<Value> guardedArrays() {
     Set<Value> arrays = new LinkedHashSet<>();
-    for (Instruction load : guarded ? all(Opcode.LOAD) : List.<Instruction>of()) {
-      arrays.add(load.operand(0));
+    for (Ops.Load load : guarded ? all(Ops.Load.class) : List.<Ops.Load>of()) {
+      arrays.add(load.array());
     }
     return arrays;
   }
@@ -128,7 +128,7 @@ final class Superblock {
    */
   Value storesCanWait(Builder host, Set<Value> varying) {
     Value safe = Value.TRUE;
-    for (Instruction store : all(Opcode.STORE)) {
+    for (Ops.Store store : all(Ops.Store.class)) {
       boolean stored = false;
       for (Instruction other : loop.body().flatten()) {
         stored |= other == store;
@@ -139,13 +139,13 @@ final class Superblock {
           if (!stored
               && other.operands().equals(store.operands().subList(0, 2))
               && other.opcode() == Opcode.LOAD) {
-            safe = host.and(safe, moves(host, store.operand(1), varying));
+            safe = host.and(safe, moves(host, store.index(), varying));
           } else if (array.type().isArray()) {
-            safe = host.and(safe, Aliases.disjoint(host, store.operand(0), array, varying));
+            safe = host.and(safe, Aliases.disjoint(host, store.array(), array, varying));
           }
         }
       }
-      safe = host.and(safe, Value.of(!Aliases.isDeviceMade(store.operand(0), varying)));
+      safe = host.and(safe, Value.of(!Aliases.isDeviceMade(store.array(), varying)));
     }
     return safe;
   }
@@ -153,7 +153,7 @@ final class Superblock {
   /** A host condition under which an index differs in each iteration of a trip. */
   private Value moves(Builder host, Value index, Set<Value> varying) {
     Polynomial polynomial = new Polynomial.Expander(inside).of(index);
-    Value counter = loop.opcode() == Opcode.FOR ? loop.body().parameter(0) : null;
+    Value counter = loop.opcode() == Opcode.FOR ? loop.counter() : null;
     if (counter == null
         || polynomial.without(counter).mentions(inside)
         || polynomial.coefficient(counter).mentions(varying)) {
@@ -192,7 +192,7 @@ final class Superblock {
         if (piece.staying == null) {
           step(instruction, rewriter.map(instruction.operands()));
         } else if (piece.entering) {
-          Value condition = rewriter.map(instruction.operand(0));
+          Value condition = rewriter.map(((Ops.If) instruction).condition());
           pass(piece.staying == instruction.body() ? condition : builder.not(condition));
         } else {
           rewriter.bind(instruction.results(), rewriter.map(piece.staying.terminator().operands()));

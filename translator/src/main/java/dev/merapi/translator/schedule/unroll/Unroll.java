@@ -5,9 +5,9 @@ import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
-import dev.merapi.translator.ir.attribute.Counting;
 import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.schedule.nest.Copier;
 import dev.merapi.translator.schedule.nest.DispatchCode;
@@ -87,7 +87,7 @@ public final class Unroll extends Copier {
     int shorter = factor <= 2 * SHORTER && summaries.of(loop).mayFault() ? 2 : SHORTER;
     for (int length = factor; length == factor || length >= shorter; length /= shorter) {
       state = trips(loop, path, allowed, state, length);
-      if (LoopForms.countsByOne(loop)) {
+      if (loop instanceof Ops.For range && range.isCanonical()) {
         // This changes nothing, but lets the host bound the trips of the next loop.
         state.set(0, builder.max(state.get(0), operands.get(0)));
       }
@@ -105,15 +105,11 @@ public final class Unroll extends Copier {
   }
 
   private int factor(Instruction loop) {
-    if (loop.opcode() == Opcode.FOR) {
-      Value step = loop.operand(2);
-      Counting counting = loop.attribute(Counting.class);
-      long forward = counting.test().isUpward() ? step.bits() : -step.bits();
-      if (counting.brief()
-          || step.type() != Type.I32
-          || !step.isConstant()
-          || forward <= 0
-          || forward > LONGEST_STEP) {
+    if (loop instanceof Ops.For counted) {
+      if (counted.counting().brief()
+          || counted.step().type() != Type.I32
+          || counted.stride() <= 0
+          || counted.stride() > LONGEST_STEP) {
         return 1;
       }
     } else if (loop.opcode() != Opcode.LOOP) {
@@ -162,13 +158,13 @@ public final class Unroll extends Copier {
   /** Runs trips of this length, from and to the original's counter, if any, and carried values. */
   private List<Value> trips(
       Instruction loop, Superblock path, Value allowed, List<Value> state, int length) {
-    if (loop.opcode() == Opcode.LOOP) {
+    if (!(loop instanceof Ops.For counted)) {
       return new ArrayList<>(
           builder.ifElse(allowed, () -> trips(loop, path, List.of(), state, length), () -> state));
     }
     // The last iteration of a trip must be one that the original would run.
-    long step = loop.operand(2).bits();
-    Value end = map(loop.operand(1));
+    long step = counted.step().bits();
+    Value end = map(counted.end());
     Value sooner = builder.add(end, -(length - 1) * step);
     Value exact = step > 0 ? builder.lt(sooner, end) : builder.lt(end, sooner);
     List<Value> control = List.of(state.get(0), sooner, Value.of((int) (length * step)));
@@ -196,7 +192,7 @@ public final class Unroll extends Copier {
       bind(loop.body().parameters(), current);
       current = trip.addIteration();
       if (counted) {
-        current.add(0, builder.add(parameters.get(0), i * loop.operand(2).bits()));
+        current.add(0, builder.add(parameters.get(0), i * ((Ops.For) loop).step().bits()));
       }
     }
     builder.when(builder.not(trip.stays()), () -> builder.exit(Opcode.BREAK, label, before));

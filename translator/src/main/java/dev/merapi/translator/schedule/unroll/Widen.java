@@ -6,6 +6,7 @@ import dev.merapi.translator.analysis.ranges.Polynomial;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.type.Type;
@@ -30,9 +31,9 @@ public final class Widen extends Copier {
   private static final int WIDEST_BYTES = 16;
 
   /** A load or store, at {@code base + offset}, and its place in its stretch of code. */
-  private record Access(Instruction instruction, Polynomial base, int offset, int place) {
+  private record Access(Ops.LoadOrStore instruction, Polynomial base, int offset, int place) {
     Value array() {
-      return instruction.operand(0);
+      return instruction.array();
     }
 
     boolean stores() {
@@ -52,7 +53,7 @@ public final class Widen extends Copier {
   private final Set<Value> varying;
   private final Polynomial.Expander polynomials;
   private final EffectSummary.Cache summaries = new EffectSummary.Cache();
-  private final Map<Value, Instruction> counters = new HashMap<>();
+  private final Map<Value, Ops.For> counters = new HashMap<>();
   private final Map<Instruction, Merge> merges = new HashMap<>();
 
   private Widen(Builder host, Region body, Assumptions assumptions) {
@@ -78,20 +79,19 @@ public final class Widen extends Copier {
     Quotients quotients = new Quotients(polynomials, this::assumeDivisible);
     for (Instruction instruction : region.instructions()) {
       Opcode opcode = instruction.opcode();
-      if (opcode == Opcode.LOAD || opcode == Opcode.STORE) {
-        Polynomial index = polynomials.of(instruction.operand(1));
+      if (instruction instanceof Ops.LoadOrStore access) {
+        Polynomial index = polynomials.of(access.index());
         if (global && opcode == Opcode.LOAD) {
           index = quotients.share(index);
         }
         stretch.add(
-            new Access(
-                instruction, index.plus(-index.constant()), index.constant(), stretch.size()));
+            new Access(access, index.plus(-index.constant()), index.constant(), stretch.size()));
       } else if (!isTransparent(instruction)) {
         planStretch(stretch, global);
         stretch.clear();
       }
-      if (opcode == Opcode.FOR) {
-        counters.put(instruction.body().parameter(0), instruction);
+      if (instruction instanceof Ops.For loop) {
+        counters.put(loop.counter(), loop);
       }
       for (Region inner : instruction.regions()) {
         plan(inner, global);
@@ -205,8 +205,8 @@ public final class Widen extends Copier {
 
   private Value isAligned(Access access, int width) {
     Value array = Aliases.origin(access.array(), varying);
-    Instruction shared = array.definedBy(Opcode.SHARED_ARRAY);
-    if (shared != null ? shared.attribute(Integer.class) < width : varying.contains(array)) {
+    Ops.SharedArray shared = array.definedBy(Ops.SharedArray.class);
+    if (shared != null ? shared.width() < width : varying.contains(array)) {
       return Value.FALSE;
     }
     Value divisible = isDivisible(access.base, width);
@@ -230,10 +230,10 @@ public final class Widen extends Copier {
       if (varying.contains(atom)) {
         Polynomial factor = polynomial.coefficient(atom);
         Polynomial rest = polynomial.without(atom);
-        Instruction loop = counters.get(atom);
+        Ops.For loop = counters.get(atom);
         if (loop != null) {
-          rest = rest.plus(factor.times(polynomials.of(loop.operand(0))));
-          factor = factor.times(polynomials.of(loop.operand(2)));
+          rest = rest.plus(factor.times(polynomials.of(loop.start())));
+          factor = factor.times(polynomials.of(loop.step()));
         }
         return host.and(isDivisible(factor, width), isDivisible(rest, width));
       }
@@ -257,11 +257,11 @@ public final class Widen extends Copier {
         new ArrayList<>(
             List.of(
                 array,
-                builder.add(map(instruction.operand(1)), (long) merge.offset - anchor.offset)));
+                builder.add(map(anchor.instruction.index()), (long) merge.offset - anchor.offset)));
     if (anchor.stores()) {
       Value[] elements = new Value[merge.width];
       for (Access member : merge.members) {
-        elements[member.offset - merge.offset] = map(member.instruction.operand(2));
+        elements[member.offset - merge.offset] = map(member.instruction.values().get(0));
       }
       Collections.addAll(operands, elements);
       builder.instruction(Opcode.STORE_WIDE, null, operands, List.of());

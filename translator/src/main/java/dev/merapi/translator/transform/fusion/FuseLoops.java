@@ -9,6 +9,7 @@ import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
@@ -74,12 +75,12 @@ public final class FuseLoops extends Rewriter {
     FusionChain chain = null;
     List<Instruction> between = new ArrayList<>();
     for (Instruction instruction : region.instructions()) {
-      if (instruction.opcode() == Opcode.PARALLEL) {
-        FusionStage stage = FusionStage.of(instruction, expander, summaries);
-        if (chain != null && joins(chain, stage, between, instruction.position())) {
+      if (instruction instanceof Ops.Parallel parallel) {
+        FusionStage stage = FusionStage.of(parallel, expander, summaries);
+        if (chain != null && joins(chain, stage, between, parallel.position())) {
           byFirstLoop.put(chain.code.get(0), chain);
           absorbed.addAll(between);
-          absorbed.add(instruction);
+          absorbed.add(parallel);
         } else {
           chain = stage == null ? null : new FusionChain(stage, aliases);
         }
@@ -135,13 +136,13 @@ public final class FuseLoops extends Rewriter {
       builder.at(instruction.position());
       if (instruction.opcode().isPure()) {
         copy(instruction);
-      } else if (instruction.opcode() == Opcode.NEW_ARRAY) {
+      } else if (instruction instanceof Ops.NewArray allocation) {
         // Its length has not been checked yet.
-        Value length = builder.max(map(instruction.operand(0)), Value.of(0));
+        Value length = builder.max(map(allocation.length()), Value.of(0));
         bind(
-            instruction.result(),
+            allocation.result(),
             builder.emit(
-                Opcode.NEW_ARRAY, instruction.attribute(), instruction.result().type(), length));
+                Opcode.NEW_ARRAY, allocation.attribute(), allocation.result().type(), length));
       } else {
         unfused.add(instruction);
         results.addAll(instruction.results());
@@ -168,7 +169,8 @@ public final class FuseLoops extends Rewriter {
       case CHECK -> first;
       case CHECK_INDEX ->
           builder.and(
-              builder.le(Value.of(0), first), builder.lt(first, map(instruction.operand(1))));
+              builder.le(Value.of(0), first),
+              builder.lt(first, map(((Ops.CheckIndex) instruction).length())));
       case IF -> builder.not(first);
       default -> Value.TRUE;
     };
@@ -176,11 +178,11 @@ public final class FuseLoops extends Rewriter {
 
   private Value fits(FusionChain chain) {
     Value fits = Value.TRUE;
-    List<Instruction> box = chain.stages.get(0).levels;
+    List<Ops.Parallel> box = chain.stages.get(0).levels;
     for (FusionStage stage : chain.stages) {
       for (int depth = 0; depth < box.size(); depth++) {
-        Value count = map(stage.levels.get(depth).operand(0));
-        fits = builder.and(fits, builder.eq(count, map(box.get(depth).operand(0))));
+        Value count = map(stage.levels.get(depth).count());
+        fits = builder.and(fits, builder.eq(count, map(box.get(depth).count())));
       }
     }
     for (FusionChain.Condition condition : chain.conditions) {

@@ -1,11 +1,10 @@
 package dev.merapi.translator.transform.fusion;
 
-import dev.merapi.translator.analysis.dataflow.ValueFlow;
-import dev.merapi.translator.analysis.dependence.ParallelNest;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
@@ -54,12 +53,11 @@ final class FusedLoop extends Rewriter {
   @Override
   protected void rewrite(Instruction instruction) {
     Opcode opcode = instruction.opcode();
-    Value cell =
-        opcode == Opcode.LOAD || opcode == Opcode.STORE ? cells.get(instruction.operand(0)) : null;
+    Value cell = instruction instanceof Ops.LoadOrStore access ? cells.get(access.array()) : null;
     if (cell != null && opcode == Opcode.LOAD) {
       bind(instruction.result(), builder.load(cell, Value.of(0)));
     } else if (cell != null) {
-      builder.store(cell, Value.of(0), map(instruction.operand(2)));
+      builder.store(cell, Value.of(0), map(((Ops.Store) instruction).value()));
     } else if (!proved.contains(instruction)) {
       copy(instruction);
     }
@@ -67,11 +65,11 @@ final class FusedLoop extends Rewriter {
 
   /** Builds the loop at one depth, and gives the results of all the stages' loops there. */
   List<Value> build(int depth) {
-    List<Instruction> loops = new ArrayList<>();
+    List<Ops.Parallel> loops = new ArrayList<>();
     List<Value> initial = new ArrayList<>();
     for (FusionStage stage : stages) {
       loops.add(stage.levels.get(depth));
-      initial.addAll(map(ValueFlow.initial(stage.levels.get(depth))));
+      initial.addAll(map(stage.levels.get(depth).initial()));
     }
     Label label = new Label();
     List<Region> regions = new ArrayList<>(List.of(body(loops, depth, label, initial)));
@@ -83,23 +81,23 @@ final class FusedLoop extends Rewriter {
       regions.add(builder.yielding(List.of(), () -> concatenate(loops, 1, List.of())));
       regions.add(builder.yielding(both, () -> concatenate(loops, 2, List.of(left, right))));
     }
-    List<Value> operands = new ArrayList<>(List.of(map(loops.get(0).operand(0))));
+    List<Value> operands = new ArrayList<>(List.of(map(loops.get(0).count())));
     operands.addAll(initial);
     builder.at(loops.get(0).position());
     List<Value> results =
         builder.construct(
             Opcode.PARALLEL, LoopMark.PARALLEL, label, operands, Value.types(initial), regions);
     int first = 0;
-    for (Instruction loop : loops) {
+    for (Ops.Parallel loop : loops) {
       bind(loop.results(), results.subList(first, first + loop.results().size()));
       first += loop.results().size();
     }
     return results;
   }
 
-  private Region body(List<Instruction> loops, int depth, Label label, List<Value> initial) {
+  private Region body(List<Ops.Parallel> loops, int depth, Label label, List<Value> initial) {
     List<Value> parameters =
-        new ArrayList<>(List.of(Value.parameter(ParallelNest.counter(loops.get(0)).type())));
+        new ArrayList<>(List.of(Value.parameter(loops.get(0).counter().type())));
     parameters.addAll(Value.parametersLike(initial));
     builder.begin(parameters);
     boolean innermost = depth == stages.get(0).levels.size() - 1;
@@ -132,9 +130,9 @@ final class FusedLoop extends Rewriter {
   }
 
   /** Inlines one region of each loop that reduces, on that loop's share of each set of values. */
-  private List<Value> concatenate(List<Instruction> loops, int region, List<List<Value>> sets) {
+  private List<Value> concatenate(List<Ops.Parallel> loops, int region, List<List<Value>> sets) {
     List<Value> yielded = new ArrayList<>();
-    for (Instruction loop : loops) {
+    for (Ops.Parallel loop : loops) {
       List<Value> arguments = new ArrayList<>();
       for (List<Value> set : sets) {
         arguments.addAll(set.subList(yielded.size(), yielded.size() + loop.results().size()));

@@ -8,6 +8,7 @@ import dev.merapi.translator.analysis.ranges.Polynomial;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -87,7 +88,7 @@ final class FusionChain {
           case NEW_ARRAY, CHECK, CHECK_INDEX -> true;
           case IF ->
               instruction.results().isEmpty()
-                  && instruction.regions().get(1).leading().isEmpty()
+                  && ((Ops.If) instruction).otherwise().leading().isEmpty()
                   && !(summary.writes() || summary.escapes() || summary.hasLoop());
           default -> instruction.opcode().isPure();
         };

@@ -9,6 +9,7 @@ import dev.merapi.translator.analysis.ranges.Ranges;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.type.Type;
@@ -25,22 +26,22 @@ final class FusionStage {
   final ParallelNest nest;
 
   /** The loops, outermost first. */
-  final List<Instruction> levels;
+  final List<Ops.Parallel> levels;
 
   final EffectSummary innermost;
 
-  private FusionStage(ParallelNest nest, List<Instruction> levels, EffectSummary innermost) {
+  private FusionStage(ParallelNest nest, List<Ops.Parallel> levels, EffectSummary innermost) {
     this.nest = nest;
     this.levels = levels;
     this.innermost = innermost;
   }
 
   static @Nullable FusionStage of(
-      Instruction loop, Polynomial.Expander expander, EffectSummary.Cache summaries) {
+      Ops.Parallel loop, Polynomial.Expander expander, EffectSummary.Cache summaries) {
     ParallelNest nest = new ParallelNest(loop, expander);
-    List<Instruction> levels = new ArrayList<>();
-    for (Instruction level = loop; level != null; level = onlyLoop(level.body())) {
-      if (nest.inside.contains(level.operand(0))
+    List<Ops.Parallel> levels = new ArrayList<>();
+    for (Ops.Parallel level = loop; level != null; level = onlyLoop(level.body())) {
+      if (nest.inside.contains(level.count())
           || level.body().terminator().opcode() != Opcode.CONTINUE) {
         return null;
       }
@@ -53,7 +54,7 @@ final class FusionStage {
   }
 
   /** The parallel loop that is all that a body does, besides finding rows and indices. */
-  private static @Nullable Instruction onlyLoop(Region body) {
+  private static Ops.@Nullable Parallel onlyLoop(Region body) {
     Instruction only = null;
     for (Instruction instruction : body.leading()) {
       Opcode opcode = instruction.opcode();
@@ -64,7 +65,7 @@ final class FusionStage {
         return null;
       }
     }
-    return only;
+    return (Ops.Parallel) only;
   }
 
   private static boolean isFullyKnown(ParallelNest nest) {
@@ -87,11 +88,10 @@ final class FusionStage {
   boolean hasShapeOf(FusionStage other) {
     boolean same = levels.size() == other.levels.size();
     for (int i = 0; same && i < levels.size(); i++) {
-      Value count = levels.get(i).operand(0);
-      Value otherCount = other.levels.get(i).operand(0);
+      Value count = levels.get(i).count();
+      Value otherCount = other.levels.get(i).count();
       same =
-          ParallelNest.counter(levels.get(i)).type()
-                  == ParallelNest.counter(other.levels.get(i)).type()
+          levels.get(i).counter().type() == other.levels.get(i).counter().type()
               && (count.equals(otherCount) || !count.isConstant() || !otherCount.isConstant());
     }
     return same;
@@ -107,8 +107,8 @@ final class FusionStage {
       return null;
     }
     for (int i = 0; i < levels.size(); i++) {
-      Value counter = ParallelNest.counter(levels.get(i));
-      Polynomial renamed = Polynomial.atom(ParallelNest.counter(terms.levels.get(i)));
+      Value counter = levels.get(i).counter();
+      Polynomial renamed = Polynomial.atom(terms.levels.get(i).counter());
       if (!ParallelNest.mentions(place, Set.of(counter))) {
         return null;
       }
@@ -136,17 +136,17 @@ final class FusionStage {
 
   /** Builds whether each loop in an index steps over all that those with no longer stride cover. */
   private Value separatesIterations(Builder host, Polynomial index) {
-    Polynomial outermost = index.coefficient(ParallelNest.counter(nest.loop));
+    Polynomial outermost = index.coefficient(nest.loop.counter());
     if (levels.size() == 1 && (outermost.is(1) || outermost.is(-1))) {
       return Value.TRUE;
     }
     List<Value> strides = new ArrayList<>();
     List<Value> steps = new ArrayList<>();
-    for (Instruction level : levels) {
-      if (index.mentions(Set.of(ParallelNest.counter(level)))) {
-        Value stride = index.coefficient(ParallelNest.counter(level)).build(host);
+    for (Ops.Parallel level : levels) {
+      if (index.mentions(Set.of(level.counter()))) {
+        Value stride = index.coefficient(level.counter()).build(host);
         strides.add(host.emit(Opcode.ABS, host.convert(stride, Type.I64)));
-        steps.add(host.max(host.add(host.min(level.operand(0), WRAP), -1), Value.of(0L)));
+        steps.add(host.max(host.add(host.min(level.count(), WRAP), -1), Value.of(0L)));
       }
     }
     Value all = Value.TRUE;

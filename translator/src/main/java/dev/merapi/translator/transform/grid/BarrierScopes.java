@@ -4,6 +4,7 @@ import dev.merapi.translator.analysis.dataflow.Aliases;
 import dev.merapi.translator.analysis.dataflow.EffectSummary;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.MatrixOperation;
@@ -36,11 +37,11 @@ final class BarrierScopes {
       for (Instruction inner : all) {
         if (mayReachOthers(inner)) {
           return;
-        } else if (inner.opcode() == Opcode.BARRIER && isFull(inner)) {
-          barriers.add(inner);
+        } else if (inner instanceof Ops.Barrier barrier && isFull(barrier)) {
+          barriers.add(barrier);
         }
       }
-      if (instruction.opcode() == Opcode.BARRIER && isFull(instruction)) {
+      if (instruction instanceof Ops.Barrier wait && isFull(wait)) {
         localBarriers.addAll(earlier);
         earlier.clear();
         loops.clear();
@@ -54,8 +55,8 @@ final class BarrierScopes {
     }
   }
 
-  boolean isFull(Instruction barrier) {
-    return barrier.attribute(Boolean.class) && !localBarriers.contains(barrier);
+  boolean isFull(Ops.Barrier barrier) {
+    return barrier.isFull() && !localBarriers.contains(barrier);
   }
 
   boolean needsOneAfter(Instruction instruction) {
@@ -65,10 +66,11 @@ final class BarrierScopes {
   /** Whether it may write global memory, or pass on what another group wrote there. */
   private boolean mayReachOthers(Instruction instruction) {
     return switch (instruction.opcode()) {
-      case STORE, STORE_WIDE, STORE_WORDS, ATOMIC -> mayBeGlobal(instruction.operand(0));
+      case STORE, STORE_WIDE, STORE_WORDS, ATOMIC ->
+          mayBeGlobal(((Ops.Access) instruction).array());
       case MATRIX ->
-          instruction.attribute(MatrixOperation.class).action() == MatrixOperation.Action.STORE
-              && mayBeGlobal(instruction.operand(1));
+          ((Ops.Matrix) instruction).operation().action() == MatrixOperation.Action.STORE
+              && mayBeGlobal(((Ops.Matrix) instruction).array());
       case FENCE, CALL -> true;
       default -> false;
     };

@@ -5,6 +5,7 @@ import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
@@ -49,7 +50,7 @@ final class GridBody extends Rewriter {
     this.kernel = kernel;
     this.wide = wide;
     this.assumptionsHold = assumptionsHold;
-    groupSize = host.map(kernel.dispatch.operandsFrom(3));
+    groupSize = host.map(kernel.dispatch.groupSize());
     isFlat = kernel.subgroups.size() > 1;
   }
 
@@ -105,7 +106,7 @@ final class GridBody extends Rewriter {
                 builder.emit(
                     Opcode.UNSIGNED_LT,
                     builder.add(first, localId(axis)),
-                    map(kernel.header.operand(axis))));
+                    map(kernel.header.invocations(axis))));
       }
     }
     return builder.not(inside);
@@ -115,18 +116,15 @@ final class GridBody extends Rewriter {
   private void makeSharedArrays() {
     boolean cleared = false;
     for (Instruction instruction : kernel.instructions) {
-      if (instruction.opcode() == Opcode.SHARED_ARRAY) {
-        Value array = instruction.result();
+      if (instruction instanceof Ops.SharedArray shared) {
+        Value array = shared.result();
         bind(
             array,
             builder.emit(
-                Opcode.SHARED_ARRAY,
-                wide.width(array),
-                array.type(),
-                early(instruction.operand(0))));
-        if (isZeroed(instruction)
-            && !kernel.repeated.contains(instruction)
-            && !Overwrites.areComplete(kernel, instruction)) {
+                Opcode.SHARED_ARRAY, wide.width(array), array.type(), early(shared.length())));
+        if (isZeroed(shared)
+            && !kernel.repeated.contains(shared)
+            && !Overwrites.areComplete(kernel, shared)) {
           clear(map(array));
           cleared = true;
         }
@@ -137,8 +135,8 @@ final class GridBody extends Rewriter {
     }
   }
 
-  private static boolean isZeroed(Instruction sharedArray) {
-    return sharedArray.attribute(Integer.class) != 0;
+  private static boolean isZeroed(Ops.SharedArray sharedArray) {
+    return sharedArray.width() != 0;
   }
 
   /** Computes a pure value ahead of its place. */
@@ -155,12 +153,12 @@ final class GridBody extends Rewriter {
 
   /** Stores whole vectors, to which the array is padded. */
   private void clear(Value array) {
-    Instruction allocation = Objects.requireNonNull(array.definition());
-    int width = allocation.attribute(Integer.class);
+    Ops.SharedArray allocation = Objects.requireNonNull(array.definedBy(Ops.SharedArray.class));
+    int width = allocation.width();
     builder.forLoop(
         Counting.BRIEF,
         builder.mul(localIndex(), width),
-        allocation.operand(0),
+        allocation.length(),
         builder.mul(invocations, width),
         List.of(),
         (index, nothing) -> {
@@ -176,21 +174,22 @@ final class GridBody extends Rewriter {
     switch (instruction.opcode()) {
       case GRID -> {}
       case LOCAL_INDEX -> bind(instruction.result(), localIndex());
-      case LOCAL_ID -> bind(instruction.result(), localId(instruction.attribute(Integer.class)));
+      case LOCAL_ID -> bind(instruction.result(), localId(((Ops.Id) instruction).axis()));
       case SHARED_ARRAY -> {
         if (kernel.repeated.contains(instruction)) {
           builder.effect(Opcode.BARRIER, false);
-          if (isZeroed(instruction)) {
+          if (isZeroed((Ops.SharedArray) instruction)) {
             clear(map(instruction.result()));
             builder.effect(Opcode.BARRIER, false);
           }
         }
       }
-      case SUBGROUP -> subgroup(instruction);
-      case MATRIX -> matrix(instruction);
+      case SUBGROUP -> subgroup((Ops.Subgroup) instruction);
+      case MATRIX -> matrix((Ops.Matrix) instruction);
       case LOAD_WIDE, STORE_WIDE, LOAD_WORDS, STORE_WORDS ->
-          bind(instruction.results(), wideAccess(instruction));
-      case BARRIER -> builder.effect(Opcode.BARRIER, kernel.barriers.isFull(instruction));
+          bind(instruction.results(), wideAccess((Ops.Wide) instruction));
+      case BARRIER ->
+          builder.effect(Opcode.BARRIER, kernel.barriers.isFull((Ops.Barrier) instruction));
       case DIV, REM -> divide(instruction);
       default -> copy(instruction);
     }
@@ -219,8 +218,8 @@ final class GridBody extends Rewriter {
     return isSlowest ? id : builder.emit(Opcode.UNSIGNED_REM, id, groupSize.get(axis));
   }
 
-  private void subgroup(Instruction instruction) {
-    SubgroupOperation operation = instruction.attribute(SubgroupOperation.class);
+  private void subgroup(Ops.Subgroup instruction) {
+    SubgroupOperation operation = instruction.operation();
     if (operation.action() != SubgroupOperation.Action.AGREE) {
       boolean divergent = kernel.uniformity.flow(instruction) == Uniformity.Level.LANE;
       bind(
@@ -229,12 +228,12 @@ final class GridBody extends Rewriter {
     }
   }
 
-  private void matrix(Instruction instruction) {
-    MatrixOperation operation = instruction.attribute(MatrixOperation.class);
+  private void matrix(Ops.Matrix instruction) {
+    MatrixOperation operation = instruction.operation();
     if (operation.movesData()
-        && instruction.operand(1).definedBy(Opcode.SHARED_ARRAY) == null
-        && !isAssumedAligned(instruction.operand(1))) {
-      Value array = map(instruction.operand(1));
+        && instruction.array().definedBy(Opcode.SHARED_ARRAY) == null
+        && !isAssumedAligned(instruction.array())) {
+      Value array = map(instruction.array());
       builder.check(
           isMultiple(builder, array, operation.alignment(array.type().kind())), MISALIGNED_MATRIX);
     }
@@ -270,34 +269,34 @@ final class GridBody extends Rewriter {
     return assumptionsHold && !kernel.local.contains(array);
   }
 
-  private List<Value> wideAccess(Instruction access) {
+  private List<Value> wideAccess(Ops.Wide access) {
     if (wide.isAligned(access, assumptionsHold)) {
       return aligned(access);
     }
-    Value array = map(access.operand(0));
-    int count = WideAccesses.elements(access);
+    Value array = map(access.array());
+    int count = access.elements();
     Value fits =
         builder.and(
             isMultiple(builder, array, count * array.type().kind().bytes()),
-            isMultiple(builder, map(access.operand(1)), count));
+            isMultiple(builder, map(access.index()), count));
     return builder.ifElse(fits, () -> aligned(access), () -> unaligned(access));
   }
 
-  private List<Value> aligned(Instruction access) {
+  private List<Value> aligned(Ops.Wide access) {
     return like(access, access.attribute() == null ? null : true);
   }
 
-  private List<Value> unaligned(Instruction access) {
+  private List<Value> unaligned(Ops.Wide access) {
     if (access.attribute() != null) {
       return like(access, false);
     }
     List<Value> loaded = new ArrayList<>();
-    for (int i = 0; i < WideAccesses.elements(access); i++) {
-      Value index = builder.add(map(access.operand(1)), i);
+    for (int i = 0; i < access.elements(); i++) {
+      Value index = builder.add(map(access.index()), i);
       if (access.opcode() == Opcode.LOAD_WIDE) {
-        loaded.add(builder.load(map(access.operand(0)), index));
+        loaded.add(builder.load(map(access.array()), index));
       } else {
-        builder.store(map(access.operand(0)), index, map(access.operand(2 + i)));
+        builder.store(map(access.array()), index, map(access.values().get(i)));
       }
     }
     return loaded;

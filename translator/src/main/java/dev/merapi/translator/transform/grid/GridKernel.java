@@ -6,6 +6,7 @@ import dev.merapi.translator.analysis.dataflow.Uniformity.Level;
 import dev.merapi.translator.diagnostics.Diagnostic;
 import dev.merapi.translator.diagnostics.TranslationException;
 import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.Position;
@@ -18,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What is known about one grid kernel's DISPATCH. Making it refuses a kernel that could hang. */
 final class GridKernel {
-  final Instruction dispatch;
-  final Instruction header;
+  final Ops.Dispatch dispatch;
+  final Ops.Grid header;
   final SubgroupUse subgroups;
   final Uniformity uniformity;
   final List<Instruction> instructions;
@@ -34,10 +35,10 @@ final class GridKernel {
 
   private final Set<Position> divergentLoops = new HashSet<>();
 
-  GridKernel(Instruction dispatch, Instruction header) {
+  GridKernel(Ops.Dispatch dispatch, Ops.Grid header) {
     this.dispatch = dispatch;
     this.header = header;
-    subgroups = header.attribute(SubgroupUse.class);
+    subgroups = header.subgroups();
     uniformity = new Uniformity(dispatch, subgroups.size());
     instructions = dispatch.body().flatten();
     local = dispatch.body().definedValues();
@@ -66,7 +67,7 @@ final class GridKernel {
   }
 
   Value groupSize(int axis) {
-    return dispatch.operand(3 + axis);
+    return dispatch.groupSize().get(axis);
   }
 
   private void check(Region region, boolean inLoop) {
@@ -79,10 +80,10 @@ final class GridKernel {
               instruction);
           meet(instruction);
         }
-        case SHARED_ARRAY -> checkShared(instruction, inLoop);
+        case SHARED_ARRAY -> checkShared((Ops.SharedArray) instruction, inLoop);
         case SPECIALIZED ->
             require(isKnownToHost(instruction.operand(0)), Diagnostic.SHARED_LENGTH, instruction);
-        case SUBGROUP -> checkSubgroup(instruction);
+        case SUBGROUP -> checkSubgroup((Ops.Subgroup) instruction);
         case LOOP, FOR -> {
           if (uniformity.flow(instruction) == Level.LANE && subgroups.size() > 1) {
             divergentLoops.add(instruction.position());
@@ -96,8 +97,8 @@ final class GridKernel {
     }
   }
 
-  private void checkShared(Instruction allocation, boolean inLoop) {
-    require(isKnownToHost(allocation.operand(0)), Diagnostic.SHARED_LENGTH, allocation);
+  private void checkShared(Ops.SharedArray allocation, boolean inLoop) {
+    require(isKnownToHost(allocation.length()), Diagnostic.SHARED_LENGTH, allocation);
     require(
         uniformity.flow(allocation) == Level.GROUP, Diagnostic.DIVERGENT_SHARED_ARRAY, allocation);
     if (inLoop) {
@@ -106,8 +107,8 @@ final class GridKernel {
     }
   }
 
-  private void checkSubgroup(Instruction instruction) {
-    SubgroupOperation operation = instruction.attribute(SubgroupOperation.class);
+  private void checkSubgroup(Ops.Subgroup instruction) {
+    SubgroupOperation operation = instruction.operation();
     if (operation.action() == SubgroupOperation.Action.AGREE) {
       require(
           uniformity.flow(instruction).or(uniformity.of(instruction.operands())) != Level.LANE,

@@ -3,6 +3,7 @@ package dev.merapi.translator.transform.grid;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.Fault;
@@ -45,10 +46,10 @@ public final class LowerGrids extends Rewriter {
 
   @Override
   protected void rewrite(Instruction instruction) {
-    if (instruction.opcode() == Opcode.DISPATCH) {
-      for (Instruction inner : instruction.body().instructions()) {
-        if (inner.opcode() == Opcode.GRID) {
-          lower(new GridKernel(instruction, inner));
+    if (instruction instanceof Ops.Dispatch dispatch) {
+      for (Instruction inner : dispatch.body().instructions()) {
+        if (inner instanceof Ops.Grid header) {
+          lower(new GridKernel(dispatch, header));
           return;
         }
       }
@@ -58,7 +59,7 @@ public final class LowerGrids extends Rewriter {
 
   private void lower(GridKernel kernel) {
     for (int axis = 0; axis < 3 && kernel.meeting != null; axis++) {
-      Value size = map(kernel.header.operand(axis));
+      Value size = map(kernel.header.invocations(axis));
       Value groupSize = map(kernel.groupSize(axis));
       builder.at(kernel.meeting);
       builder.check(

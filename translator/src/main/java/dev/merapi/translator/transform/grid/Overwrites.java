@@ -4,6 +4,7 @@ import dev.merapi.translator.analysis.dataflow.EffectSummary;
 import dev.merapi.translator.ir.Arithmetic;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.type.Type;
@@ -27,15 +28,15 @@ final class Overwrites {
   private final int[] groupSize = new int[3];
   private final BitSet stored = new BitSet();
 
-  private Overwrites(GridKernel kernel, Instruction allocation) {
+  private Overwrites(GridKernel kernel, Ops.SharedArray allocation) {
     array = allocation.result();
-    length = allocation.operand(0).bits();
+    length = allocation.length().bits();
     for (int axis = 0; axis < 3; axis++) {
       groupSize[axis] = (int) kernel.groupSize(axis).bits();
     }
   }
 
-  static boolean areComplete(GridKernel kernel, Instruction allocation) {
+  static boolean areComplete(GridKernel kernel, Ops.SharedArray allocation) {
     double invocations = 1;
     for (int axis = 0; axis < 3; axis++) {
       invocations *=
@@ -43,7 +44,7 @@ final class Overwrites {
     }
     // Without a meeting, the last group may lack the invocations that would store.
     return kernel.meeting != null
-        && allocation.operand(0).isConstant()
+        && allocation.length().isConstant()
         && invocations <= MAX_GROUP
         && new Overwrites(kernel, allocation).completeIn(kernel.dispatch.body().instructions());
   }
@@ -52,8 +53,12 @@ final class Overwrites {
     EffectSummary.Cache summaries = new EffectSummary.Cache();
     for (int i = 0; i < code.size() && stored.cardinality() < length; i++) {
       Instruction next = code.get(i);
-      if (elementsStored(next) > 0) {
-        mark(next.operand(1), elementsStored(next));
+      if (next instanceof Ops.Store store && store.array() == array) {
+        mark(store.index(), 1);
+      } else if (next instanceof Ops.Wide store
+          && store.results().isEmpty()
+          && store.array() == array) {
+        mark(store.index(), store.elements());
       } else if (uses(next)) {
         return next.opcode().isLoop()
             && !next.operands().contains(array)
@@ -64,16 +69,6 @@ final class Overwrites {
       }
     }
     return stored.cardinality() == length;
-  }
-
-  private int elementsStored(Instruction instruction) {
-    int count =
-        switch (instruction.opcode()) {
-          case STORE, STORE_WIDE -> instruction.operands().size() - 2;
-          case STORE_WORDS -> WideAccesses.elements(instruction);
-          default -> 0;
-        };
-    return count > 0 && instruction.operand(0) == array ? count : 0;
   }
 
   private boolean uses(Instruction instruction) {
@@ -116,7 +111,7 @@ final class Overwrites {
     } else if (definition.opcode() == Opcode.LOCAL_INDEX) {
       return invocation;
     } else if (definition.opcode() == Opcode.LOCAL_ID) {
-      int axis = definition.attribute(Integer.class);
+      int axis = ((Ops.Id) definition).axis();
       return invocation
           / (axis > 0 ? groupSize[0] : 1)
           / (axis > 1 ? groupSize[1] : 1)

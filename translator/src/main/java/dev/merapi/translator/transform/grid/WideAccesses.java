@@ -3,8 +3,8 @@ package dev.merapi.translator.transform.grid;
 import dev.merapi.translator.analysis.dataflow.Aliases;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Value;
-import dev.merapi.translator.ir.attribute.MatrixOperation;
 import dev.merapi.translator.ir.type.Kind;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -32,32 +32,22 @@ final class WideAccesses {
   private final GridKernel kernel;
   private final Set<Instruction> proved = new HashSet<>();
   private final Set<Instruction> assumed = new HashSet<>();
-  private final Map<Value, Instruction> loopsByCounter = new HashMap<>();
+  private final Map<Value, Ops.For> loopsByCounter = new HashMap<>();
 
   WideAccesses(GridKernel kernel) {
     this.kernel = kernel;
     for (Instruction instruction : kernel.instructions) {
-      if (instruction.opcode() == Opcode.FOR) {
-        loopsByCounter.put(instruction.body().parameter(0), instruction);
-      } else if (elements(instruction) > 0) {
-        decide(instruction);
-      } else if (instruction.attribute() instanceof MatrixOperation matrix
-          && matrix.movesData()
-          && !kernel.local.contains(instruction.operand(1))) {
-        Value array = instruction.operand(1);
-        assumptions.add(new Assumption(array, matrix.alignment(array.type().kind())));
+      if (instruction instanceof Ops.For loop) {
+        loopsByCounter.put(loop.counter(), loop);
+      } else if (instruction instanceof Ops.Wide access) {
+        decide(access);
+      } else if (instruction instanceof Ops.Matrix matrix
+          && matrix.operation().movesData()
+          && !kernel.local.contains(matrix.array())) {
+        Value array = matrix.array();
+        assumptions.add(new Assumption(array, matrix.operation().alignment(array.type().kind())));
       }
     }
-  }
-
-  /** How many elements a wide access moves, or 0 for any other instruction. */
-  static int elements(Instruction instruction) {
-    return switch (instruction.opcode()) {
-      case LOAD_WIDE -> instruction.results().size();
-      case STORE_WIDE -> instruction.operands().size() - 2;
-      case LOAD_WORDS, STORE_WORDS -> WORDS_BYTES / instruction.operand(0).type().kind().bytes();
-      default -> 0;
-    };
   }
 
   /** Whether an access is aligned, given whether the assumptions hold. */
@@ -71,12 +61,12 @@ final class WideAccesses {
     int widest = Math.max(1, Integer.BYTES / kind.bytes());
     int matrices = Integer.MAX_VALUE;
     for (Instruction user : kernel.instructions) {
-      if (elements(user) > 0 && mayBe(user.operand(0), shared)) {
-        widest = Math.max(widest, elements(user));
-      } else if (user.attribute() instanceof MatrixOperation matrix
-          && matrix.movesData()
-          && mayBe(user.operand(1), shared)) {
-        matrices = Math.min(matrices, matrix.alignment(kind) / kind.bytes());
+      if (user instanceof Ops.Wide access && mayBe(access.array(), shared)) {
+        widest = Math.max(widest, access.elements());
+      } else if (user instanceof Ops.Matrix matrix
+          && matrix.operation().movesData()
+          && mayBe(matrix.array(), shared)) {
+        matrices = Math.min(matrices, matrix.operation().alignment(kind) / kind.bytes());
       }
     }
     // A matrix is addressed by whole vectors, so they must not be longer than its alignment.
@@ -91,14 +81,14 @@ final class WideAccesses {
             && root.definedBy(Opcode.SHARED_ARRAY) == null);
   }
 
-  private void decide(Instruction access) {
-    Value array = access.operand(0);
+  private void decide(Ops.Wide access) {
+    Value array = access.array();
     int before = assumptions.size();
     boolean fromHost = !kernel.local.contains(array);
     if ((fromHost || array.definedBy(Opcode.SHARED_ARRAY) != null)
-        && isMultiple(access.operand(1), elements(access), 0)) {
+        && isMultiple(access.index(), access.elements(), 0)) {
       if (fromHost) {
-        assumptions.add(new Assumption(array, elements(access) * array.type().kind().bytes()));
+        assumptions.add(new Assumption(array, access.elements() * array.type().kind().bytes()));
       }
       (assumptions.size() == before ? proved : assumed).add(access);
     }
@@ -118,11 +108,10 @@ final class WideAccesses {
   }
 
   private boolean hasMultipleTerms(Value value, int factor, int depth) {
-    Instruction loop = loopsByCounter.get(value);
+    Ops.For loop = loopsByCounter.get(value);
     Instruction definition = value.definition();
     if (loop != null) {
-      return isMultiple(loop.operand(0), factor, depth)
-          && isMultiple(loop.operand(2), factor, depth);
+      return isMultiple(loop.start(), factor, depth) && isMultiple(loop.step(), factor, depth);
     } else if (definition == null || definition.operands().size() != 2) {
       return false;
     }

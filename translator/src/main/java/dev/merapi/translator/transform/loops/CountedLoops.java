@@ -35,12 +35,6 @@ public final class CountedLoops extends LoopSplitter {
     return false;
   }
 
-  /** Whether a FOR's counter is sure to reach its end, without wrapping round. */
-  public static boolean alwaysEnds(Instruction loop) {
-    Counting counting = loop.attribute(Counting.class);
-    return counting.brief() || isUnitStride(counting.test(), loop.operand(2));
-  }
-
   private static boolean isUnitStride(Counting.Test test, Value step) {
     return !test.isInclusive() && step.is(test.isUpward() ? 1 : -1);
   }
@@ -124,6 +118,6 @@ public final class CountedLoops extends LoopSplitter {
         return true;
       }
     }
-    return !found.exit().operand(0).equals(found.comparison().result());
+    return !found.exit().condition().equals(found.comparison().result());
   }
 }

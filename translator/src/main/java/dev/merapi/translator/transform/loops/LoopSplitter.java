@@ -64,7 +64,7 @@ abstract class LoopSplitter extends Rewriter {
     }
     List<Instruction> header = test.header(loop);
     visit(header.subList(0, header.size() - 1));
-    bind(test.exit().operand(0), Value.of(!Branches.yields(test.exit().body())));
+    bind(test.exit().condition(), Value.of(!Branches.yields(test.exit().then())));
     visit(List.of(test.exit()));
     if (!builder.isTerminated()) {
       builder.exit(Opcode.UNREACHABLE, null, List.of());

@@ -2,7 +2,6 @@ package dev.merapi.translator.transform.loops;
 
 import dev.merapi.translator.analysis.dataflow.EffectSummary;
 import dev.merapi.translator.analysis.dataflow.PartialValues;
-import dev.merapi.translator.analysis.dataflow.ValueFlow;
 import dev.merapi.translator.analysis.loops.LoopTest;
 import dev.merapi.translator.analysis.loops.TripCount;
 import dev.merapi.translator.diagnostics.Diagnostic;
@@ -12,6 +11,7 @@ import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.Counting;
@@ -75,9 +75,10 @@ public final class RecognizeParallelLoops extends LoopSplitter {
         confined = wasConfined;
       }
       case FOR -> {
-        boolean candidate = !confined && (postponing || depth > 0) && onlyReduces(instruction);
+        boolean candidate =
+            !confined && (postponing || depth > 0) && onlyReduces((Ops.For) instruction);
         postponed |= candidate && postponing;
-        if (!candidate || postponing || !spread(instruction)) {
+        if (!candidate || postponing || !spread((Ops.For) instruction)) {
           copy(instruction);
         }
       }
@@ -238,22 +239,22 @@ public final class RecognizeParallelLoops extends LoopSplitter {
     }
   }
 
-  private boolean onlyReduces(Instruction loop) {
+  private boolean onlyReduces(Ops.For loop) {
     EffectSummary summary = summaries.of(loop);
     if (!summary.has(Opcode.REDUCED) || loop.results().isEmpty()) {
       return false;
     }
-    return CountedLoops.alwaysEnds(loop)
-        && loop.operand(0).type() == Type.I32
+    return loop.alwaysEnds()
+        && loop.start().type() == Type.I32
         && loop.body().terminator().opcode() == Opcode.CONTINUE
         && !summaries.of(loop.body()).leavesBy(Opcode.BREAK, loop.label())
         && !(summary.escapes() || summary.writes() || summary.hasParallelWork());
   }
 
   /** Builds a PARALLEL for a FOR, unless some carried value is no reduction. */
-  private boolean spread(Instruction loop) {
-    List<Value> controls = map(ValueFlow.controls(loop));
-    List<Value> initial = map(ValueFlow.initial(loop));
+  private boolean spread(Ops.For loop) {
+    List<Value> controls = map(loop.controls());
+    List<Value> initial = map(loop.initial());
     boolean wasPostponed = postponed;
     Region body =
         body(
@@ -276,7 +277,7 @@ public final class RecognizeParallelLoops extends LoopSplitter {
     }
     Value count =
         new TripCount(builder, controls.get(0), controls.get(1), controls.get(2))
-            .whileHolds(loop.attribute(Counting.class).test());
+            .whileHolds(loop.test());
     bind(loop.results(), emit(reductions, LoopMark.SERIAL, count, initial));
     return true;
   }

@@ -1,11 +1,11 @@
 package dev.merapi.translator.transform.loops;
 
 import dev.merapi.translator.analysis.dataflow.EffectSummary;
-import dev.merapi.translator.analysis.dataflow.ValueFlow;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
@@ -37,7 +37,7 @@ public final class UnrollSmallLoops extends Rewriter {
   public static Function apply(Function function) {
     UnrollSmallLoops pass = new UnrollSmallLoops();
     for (Instruction instruction : function.body().flatten()) {
-      List<Value> counters = instruction.opcode() == Opcode.FOR ? pass.counters(instruction) : null;
+      List<Value> counters = instruction instanceof Ops.For loop ? pass.counters(loop) : null;
       if (counters != null && pass.isWorthIt(instruction, counters.size())) {
         return pass.run(function);
       }
@@ -47,7 +47,7 @@ public final class UnrollSmallLoops extends Rewriter {
 
   @Override
   protected void rewrite(Instruction instruction) {
-    List<Value> counters = instruction.opcode() == Opcode.FOR ? counters(instruction) : null;
+    List<Value> counters = instruction instanceof Ops.For loop ? counters(loop) : null;
     if (counters == null || !isWorthIt(instruction, counters.size())) {
       copy(instruction);
       return;
@@ -65,7 +65,7 @@ public final class UnrollSmallLoops extends Rewriter {
   }
 
   private List<Value> repeat(Instruction loop, List<Value> counters) {
-    List<Value> carried = map(ValueFlow.initial(loop));
+    List<Value> carried = map(loop.initial());
     for (int i = 0; i < counters.size() && !builder.isTerminated(); i++) {
       List<Value> arguments = new ArrayList<>(List.of(counters.get(i)));
       arguments.addAll(carried);
@@ -75,8 +75,8 @@ public final class UnrollSmallLoops extends Rewriter {
   }
 
   /** The counter in each iteration, or null if they are many or unknown. */
-  private @Nullable List<Value> counters(Instruction loop) {
-    List<Value> controls = map(ValueFlow.controls(loop));
+  private @Nullable List<Value> counters(Ops.For loop) {
+    List<Value> controls = map(loop.controls());
     Instruction last = loop.body().terminator();
     if (last.opcode() != Opcode.CONTINUE || !Objects.equals(last.label(), loop.label())) {
       return null;
@@ -85,14 +85,14 @@ public final class UnrollSmallLoops extends Rewriter {
   }
 
   /** A FOR's counter in each iteration, or null if they are unknown or more than {@code most}. */
-  public static @Nullable List<Value> counters(Instruction loop, List<Value> controls, int most) {
+  public static @Nullable List<Value> counters(Ops.For loop, List<Value> controls, int most) {
     for (Value control : controls) {
       if (!control.isConstant()) {
         return null;
       }
     }
     List<Value> counters = new ArrayList<>();
-    Counting.Test test = loop.attribute(Counting.class).test();
+    Counting.Test test = loop.test();
     for (Value counter = controls.get(0);
         test.holds(counter.bits(), controls.get(1).bits());
         counter = Value.constant(counter.type(), counter.bits() + controls.get(2).bits())) {
@@ -130,7 +130,7 @@ public final class UnrollSmallLoops extends Rewriter {
       size += size(region);
     }
     if (construct.opcode().isLoop()) {
-      List<Value> counters = construct.opcode() == Opcode.FOR ? counters(construct) : null;
+      List<Value> counters = construct instanceof Ops.For loop ? counters(loop) : null;
       size *= counters == null ? MOST_ITERATIONS : counters.size();
     }
     sizes.put(construct, size);

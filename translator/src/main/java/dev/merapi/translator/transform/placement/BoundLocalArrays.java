@@ -3,6 +3,7 @@ package dev.merapi.translator.transform.placement;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
@@ -59,9 +60,9 @@ public final class BoundLocalArrays extends Rewriter {
   private static boolean hasLargeArrays(Region device) {
     long bytes = 0;
     for (Instruction step : device.flatten()) {
-      if (step.opcode() == Opcode.NEW_ARRAY) {
-        Value length = step.operand(0);
-        bytes += length.isConstant() ? length.bits() * cellBytes(step) : PRIVATE_BYTES + 1;
+      if (step instanceof Ops.NewArray allocation) {
+        Value length = allocation.length();
+        bytes += length.isConstant() ? length.bits() * cellBytes(allocation) : PRIVATE_BYTES + 1;
       }
     }
     return bytes > PRIVATE_BYTES;
@@ -76,7 +77,7 @@ public final class BoundLocalArrays extends Rewriter {
   protected void rewrite(Instruction instruction) {
     Value capacity = capacities.get(instruction);
     if (capacity != null) {
-      Value length = map(instruction.operand(0));
+      Value length = map(((Ops.NewArray) instruction).length());
       builder.check(builder.le(length, capacity), TOO_LONG);
       Value array = instruction.result();
       bind(
@@ -96,8 +97,8 @@ public final class BoundLocalArrays extends Rewriter {
     visit(arrays.hostCode);
     builder.at(nest.position());
     Value bytes = Value.of(0L);
-    for (Map.Entry<Instruction, Value> array : arrays.longest.entrySet()) {
-      Value room = array.getKey().operand(0);
+    for (Map.Entry<Ops.NewArray, Value> array : arrays.longest.entrySet()) {
+      Value room = array.getKey().length();
       if (!room.isConstant()) {
         room = capacity(map(array.getValue()));
         capacities.put(array.getKey(), room);

@@ -5,13 +5,13 @@ import dev.merapi.translator.analysis.dataflow.Narrowing;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.Member;
 import dev.merapi.translator.ir.type.Kind;
 import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.transform.simplify.CarriedVariables;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -32,7 +32,7 @@ public final class FieldsToValues extends CarriedVariables {
   private final EffectSummary.Cache summaries = new EffectSummary.Cache();
 
   /** The fields of the construct in hand by name, each with an instruction that assigns it. */
-  private final Map<String, Instruction> writes = new LinkedHashMap<>();
+  private final Map<String, Ops.Field> writes = new LinkedHashMap<>();
 
   private final Map<String, Variable> variables = new LinkedHashMap<>();
   private boolean onDevice;
@@ -53,13 +53,15 @@ public final class FieldsToValues extends CarriedVariables {
 
   @Override
   protected void rewrite(Instruction instruction) {
-    Variable variable = isAccess(instruction) ? variables.get(field(instruction).name()) : null;
-    if (variable != null && instruction.results().isEmpty()) {
-      Value value = map(instruction.operand(instruction.operands().size() - 1));
-      Narrowing narrowing = narrowing(field(instruction));
-      variable.value = narrowing == null ? value : narrowing.apply(builder, value);
-    } else if (variable != null) {
-      bind(instruction.result(), variable.value);
+    if (instruction instanceof Ops.Field access && variables.containsKey(access.member().name())) {
+      Variable variable = variables.get(access.member().name());
+      if (access.results().isEmpty()) {
+        Value value = map(access.value());
+        Narrowing narrowing = narrowing(access.member());
+        variable.value = narrowing == null ? value : narrowing.apply(builder, value);
+      } else {
+        bind(access.result(), variable.value);
+      }
     } else if (variables.isEmpty() && !onDevice && plan(instruction)) {
       promote(instruction);
     } else {
@@ -68,17 +70,6 @@ public final class FieldsToValues extends CarriedVariables {
       super.rewrite(instruction);
       onDevice = outside;
     }
-  }
-
-  private static boolean isAccess(Instruction instruction) {
-    return switch (instruction.opcode()) {
-      case GET_FIELD, PUT_FIELD, GET_STATIC, PUT_STATIC -> true;
-      default -> false;
-    };
-  }
-
-  private static Member field(Instruction access) {
-    return access.attribute(Member.class);
   }
 
   /** The object whose field is accessed, or nothing for a static. */
@@ -100,20 +91,19 @@ public final class FieldsToValues extends CarriedVariables {
       return false;
     }
     Region whole = new Region(List.of(), List.of(construct));
-    List<Instruction> accesses = new ArrayList<>(whole.flatten());
-    accesses.removeIf(instruction -> !isAccess(instruction));
+    List<Ops.Field> accesses = whole.flatten(Ops.Field.class);
     writes.clear();
-    for (Instruction access : accesses) {
+    for (Ops.Field access : accesses) {
       if (access.results().isEmpty()) {
-        writes.putIfAbsent(field(access).name(), access);
+        writes.putIfAbsent(access.member().name(), access);
       }
     }
     Set<Value> inside = whole.definedValues();
-    for (Instruction access : accesses) {
-      Instruction write = writes.get(field(access).name());
+    for (Ops.Field access : accesses) {
+      Ops.Field write = writes.get(access.member().name());
       if (write == null
-          || field(access).descriptor().length() > 1
-          || !field(access).owner().equals(field(write).owner())
+          || access.member().descriptor().length() > 1
+          || !access.member().owner().equals(write.member().owner())
           || !object(access).equals(object(write))
           || !Collections.disjoint(inside, object(access))) {
         return false;
@@ -127,7 +117,7 @@ public final class FieldsToValues extends CarriedVariables {
     writes.forEach(
         (name, write) -> {
           Opcode read = write.opcode() == Opcode.PUT_FIELD ? Opcode.GET_FIELD : Opcode.GET_STATIC;
-          Type type = write.operand(write.operands().size() - 1).type();
+          Type type = write.value().type();
           List<Value> first =
               builder.instruction(read, write.attribute(), map(object(write)), List.of(type));
           before.put(name, first.get(0));
@@ -150,7 +140,7 @@ public final class FieldsToValues extends CarriedVariables {
   }
 
   /** A field that the loop has not changed is left alone, since another thread may be using it. */
-  private void writeBack(Instruction write, Value before, Value value) {
+  private void writeBack(Ops.Field write, Value before, Value value) {
     List<Value> operands = map(object(write));
     Value exists =
         operands.isEmpty()

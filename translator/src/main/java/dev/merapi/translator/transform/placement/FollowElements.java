@@ -4,6 +4,7 @@ import dev.merapi.translator.input.AccessPath.Step;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
@@ -60,8 +61,8 @@ public final class FollowElements extends Rewriter {
   private static boolean changesObjects(Instruction instruction) {
     return switch (instruction.opcode()) {
       case PUT_FIELD -> true;
-      case STORE -> instruction.operand(2).type().isReference();
-      case GATHER -> instruction.attribute(Column.class).written();
+      case STORE -> ((Ops.Store) instruction).value().type().isReference();
+      case GATHER -> ((Ops.Gather) instruction).column().written();
       default -> false;
     };
   }
@@ -73,12 +74,14 @@ public final class FollowElements extends Rewriter {
       if (instruction.isParallel()) {
         onDevice.addAll(instruction.body().definedValues());
       }
-      boolean isByHost = isRead(instruction) && !onDevice.contains(instruction.operand(1));
+      boolean isByHost =
+          isRead(instruction) && !onDevice.contains(((Ops.Access) instruction).index());
       if (!isByHost && instruction.opcode() != Opcode.LENGTH) {
         instruction.operands().forEach(followed::remove);
       }
-      if (instruction.attribute() instanceof Column column && isOfOneArray(column)) {
-        List<Object> place = List.of(instruction.operand(0), names(column));
+      if (instruction instanceof Ops.Gather gather && isOfOneArray(gather.column())) {
+        Column column = gather.column();
+        List<Object> place = List.of(gather.source(), names(column));
         if (column.part() == Column.Part.ANY_NULL) {
           nullTests.put(place, instruction.result());
         } else {
@@ -129,16 +132,16 @@ public final class FollowElements extends Rewriter {
   @Override
   protected void rewrite(Instruction instruction) {
     if (isFollowed(instruction)) {
-      bind(instruction.result(), follow(instruction));
-    } else if (instruction.opcode() == Opcode.LENGTH && followed.contains(instruction.operand(0))) {
-      bind(instruction.result(), builder.length(map(gatherOf(instruction).operand(0))));
+      bind(instruction.result(), follow((Ops.Access) instruction));
+    } else if (instruction instanceof Ops.Length length && followed.contains(length.array())) {
+      bind(length.result(), builder.length(map(gatherOf(length.array()).source())));
     } else if (instruction.opcode() == Opcode.GATHER && needless.contains(instruction.result())) {
       bind(instruction.result(), Value.TRUE);
     } else {
       if (instruction.isParallel()) {
         for (Instruction inner : instruction.body().flatten()) {
           if (isFollowed(inner)) {
-            follow(inner);
+            follow((Ops.Access) inner);
           }
         }
         builder.at(instruction.position());
@@ -148,23 +151,23 @@ public final class FollowElements extends Rewriter {
   }
 
   private boolean isFollowed(Instruction read) {
-    return isRead(read) && followed.contains(read.operand(0));
+    return isRead(read) && followed.contains(((Ops.Access) read).array());
   }
 
-  private static Instruction gatherOf(Instruction use) {
-    return Objects.requireNonNull(use.operand(0).definition());
+  private static Ops.Gather gatherOf(Value column) {
+    return Objects.requireNonNull(column.definedBy(Ops.Gather.class));
   }
 
   /** An element that does not exist counts as null, and the check that would refuse it stays. */
-  private Value follow(Instruction read) {
+  private Value follow(Ops.Access read) {
     Value value = known.get(read.operands());
     if (value == null) {
-      Instruction gather = gatherOf(read);
-      List<Value> place = List.of(gather.operand(0), read.operand(1));
+      Ops.Gather gather = gatherOf(read.array());
+      List<Value> place = List.of(gather.source(), read.index());
       Value element =
           known.computeIfAbsent(
-              place, unused -> builder.rowOrNull(map(gather.operand(0)), map(read.operand(1))));
-      Column whole = gather.attribute(Column.class);
+              place, unused -> builder.rowOrNull(map(gather.source()), map(read.index())));
+      Column whole = gather.column();
       List<Step> fields = List.copyOf(whole.steps().subList(1, whole.steps().size()));
       Column column = new Column(fields, whole.part(), whole.classes(), false);
       value = builder.emit(Opcode.GATHER, column, read.result().type(), element);

@@ -8,6 +8,7 @@ import dev.merapi.translator.diagnostics.TranslationException;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.type.Type;
@@ -30,7 +31,7 @@ final class LocalArrays {
   private static final Value GROWING = Value.of(256L);
 
   /** The greatest length of each NEW_ARRAY, as an i64 within the limit. */
-  final Map<Instruction, Value> longest = new LinkedHashMap<>();
+  final Map<Ops.NewArray, Value> longest = new LinkedHashMap<>();
 
   /** The greatest count of each inner PARALLEL that has a known one, as an i64. */
   final Map<Instruction, Value> widths = new HashMap<>();
@@ -56,35 +57,36 @@ final class LocalArrays {
   }
 
   private void note(Instruction step) {
-    Value width = step.opcode() == Opcode.PARALLEL ? ranges.count(step.operand(0)).high() : null;
+    Value width =
+        step instanceof Ops.Parallel parallel ? ranges.count(parallel.count()).high() : null;
     if (width != null) {
       widths.put(step, host.max(host.min(width, Interval.MAX), Value.of(1L)));
-    } else if (step.opcode() == Opcode.NEW_ARRAY) {
-      Value length = ranges.of(step.operand(0)).high();
-      if (length == null || step.operand(0).bits() > MAX_LENGTH) {
+    } else if (step instanceof Ops.NewArray allocation) {
+      Value length = ranges.of(allocation.length()).high();
+      if (length == null || allocation.length().bits() > MAX_LENGTH) {
         throw new TranslationException(
             Diagnostic.ARRAY_SIZE,
-            step.position(),
+            allocation.position(),
             length == null
                 ? "a bound on its length that is known before the loop starts"
                 : "at most " + MAX_LENGTH + " elements");
       }
-      longest.put(step, host.max(host.min(length, LIMIT), Value.of(1L)));
+      longest.put(allocation, host.max(host.min(length, LIMIT), Value.of(1L)));
     }
   }
 
   /** Tells the ranges how long the arrays are that differ between iterations. */
   private void boundLengths(Region body) {
-    List<Instruction> ofJoins = new ArrayList<>();
+    List<Ops.Length> ofJoins = new ArrayList<>();
     for (Instruction step : body.flatten()) {
-      if (step.opcode() == Opcode.LENGTH && ranges.varies(step.operand(0))) {
-        Instruction row = step.operand(0).definedBy(Opcode.ROW);
+      if (step instanceof Ops.Length length && ranges.varies(length.array())) {
+        Ops.Row row = length.array().definedBy(Ops.Row.class);
         if (row == null) {
-          ofJoins.add(step);
-          ranges.assumeIndex(step.result(), Value.of(1));
-        } else if (!ranges.varies(row.operand(0))) {
+          ofJoins.add(length);
+          ranges.assumeIndex(length.result(), Value.of(1));
+        } else if (!ranges.varies(row.array())) {
           ranges.assumeIndex(
-              step.result(), host.add(host.emit(Opcode.LONGEST_ROW, row.operand(0)), 1));
+              length.result(), host.add(host.emit(Opcode.LONGEST_ROW, row.array()), 1));
         }
       }
     }
@@ -97,11 +99,11 @@ final class LocalArrays {
    * Bounds the arrays that branches and loops hand on, by a few rounds that start from zero. The
    * CHECK at each allocation makes a guess safe.
    */
-  private void guessLengths(List<Instruction> lengths, ValueFlow flow) {
+  private void guessLengths(List<Ops.Length> lengths, ValueFlow flow) {
     Map<Instruction, Value> guesses = new HashMap<>();
     for (int round = 1; round <= ROUNDS; round++) {
-      for (Instruction length : lengths) {
-        Value guess = longestSource(length.operand(0), flow, new HashSet<>());
+      for (Ops.Length length : lengths) {
+        Value guess = longestSource(length.array(), flow, new HashSet<>());
         Value before = guesses.put(length, guess);
         if (round == ROUNDS && before != null) {
           guess = host.select(host.lt(before, guess), host.max(guess, GROWING), guess);
@@ -113,19 +115,23 @@ final class LocalArrays {
 
   private Value longestSource(Value array, ValueFlow flow, Set<Value> seen) {
     Instruction step = array.definition();
-    Opcode opcode = step == null ? null : step.opcode();
+
     if (!ranges.varies(array)) {
       return host.convert(host.length(array), Type.I64);
-    } else if (step != null && (opcode == Opcode.NEW_ARRAY || opcode == Opcode.SLICE)) {
-      return ranges.of(step.operand(opcode == Opcode.SLICE ? 2 : 0)).highest();
-    } else if (step != null && opcode == Opcode.ROW) {
-      return ranges.varies(step.operand(0))
+    } else if (step instanceof Ops.NewArray made) {
+      return ranges.of(made.length()).highest();
+    } else if (step instanceof Ops.Slice slice) {
+      return ranges.of(slice.to()).highest();
+    } else if (step instanceof Ops.Row row) {
+      return ranges.varies(row.array())
           ? Interval.MAX
-          : host.convert(host.emit(Opcode.LONGEST_ROW, step.operand(0)), Type.I64);
+          : host.convert(host.emit(Opcode.LONGEST_ROW, row.array()), Type.I64);
     }
     Value longest = Value.of(0L);
     for (Value source :
-        step != null && opcode == Opcode.SELECT ? step.operandsFrom(1) : flow.sources(array)) {
+        step instanceof Ops.Select select
+            ? List.of(select.ifTrue(), select.ifFalse())
+            : flow.sources(array)) {
       if (seen.add(source)) {
         longest = host.max(longest, longestSource(source, flow, seen));
       }

@@ -9,6 +9,7 @@ import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
@@ -47,8 +48,8 @@ public final class SerialCode extends Rewriter {
     for (Instruction instruction : function.body().flatten()) {
       if (instruction.isParallel()) {
         writtenByDevice.addAll(summaries.of(instruction).writtenArrays());
-      } else if (instruction.opcode() == Opcode.ATOMIC) {
-        writtenByDevice.add(instruction.operand(0));
+      } else if (instruction instanceof Ops.Atomic atomic) {
+        writtenByDevice.add(atomic.array());
       }
     }
   }
@@ -132,8 +133,8 @@ public final class SerialCode extends Rewriter {
       boolean local =
           part != instruction && !part.operands().isEmpty() && part.operand(0).isConstant();
       if (CheckDependences.needsHost(part)
-          || (part.opcode() == Opcode.NEW_ARRAY
-              && !(local && part.operand(0).bits() <= SMALL_ARRAY))
+          || (part instanceof Ops.NewArray allocation
+              && !(local && allocation.length().bits() <= SMALL_ARRAY))
           || (!doubles && usesDoubles(part))) {
         return false;
       }
@@ -160,10 +161,10 @@ public final class SerialCode extends Rewriter {
   }
 
   private boolean isHostTable(Value array) {
-    Instruction allocation = array.definedBy(Opcode.NEW_ARRAY);
+    Ops.NewArray allocation = array.definedBy(Ops.NewArray.class);
     return allocation != null
-        && allocation.operand(0).isConstant()
-        && allocation.operand(0).bits() <= SMALL_ARRAY
+        && allocation.length().isConstant()
+        && allocation.length().bits() <= SMALL_ARRAY
         && !writtenByDevice.contains(array);
   }
 

@@ -1,11 +1,10 @@
 package dev.merapi.translator.transform.placement;
 
-import dev.merapi.translator.analysis.dataflow.ValueFlow;
-import dev.merapi.translator.analysis.dependence.ParallelNest;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
@@ -79,9 +78,9 @@ final class SpilledArrays extends Rewriter {
   private void survey(Region region, List<Instruction> loops) {
     for (Instruction step : region.instructions()) {
       Opcode opcode = step.opcode();
-      if (opcode == Opcode.NEW_ARRAY
-          && !(step.operand(0).isConstant() && step.operand(0).bits() <= SHORT)) {
-        paths.put(step, loops);
+      if (step instanceof Ops.NewArray allocation
+          && !(allocation.length().isConstant() && allocation.length().bits() <= SHORT)) {
+        paths.put(allocation, loops);
       } else if (opcode != Opcode.LOAD && opcode != Opcode.STORE) {
         viewed.addAll(step.operands());
       }
@@ -120,7 +119,7 @@ final class SpilledArrays extends Rewriter {
       Value elements = times(slots(array, Value.of(1L)), longest(array));
       bytes = builder.add(bytes, builder.mul(elements, array.result().type().kind().bytes()));
     }
-    Value count = map(nest.operand(0));
+    Value count = map(((Ops.Parallel) nest).count());
     Value fitting = builder.emit(Opcode.DIV, Value.of(BATCH_BYTES), bytes);
     Value batch = builder.max(builder.min(count, fitting), Value.of(1L));
     allocate(batch);
@@ -129,7 +128,7 @@ final class SpilledArrays extends Rewriter {
         Value.of(0L),
         count,
         batch,
-        map(ValueFlow.initial(nest)),
+        map(nest.initial()),
         (first, carried) ->
             buildBatch(first, builder.min(batch, builder.sub(count, first)), carried));
   }
@@ -141,7 +140,7 @@ final class SpilledArrays extends Rewriter {
     Label label = relabel(Objects.requireNonNull(nest.label()));
     builder.begin(parameters);
     bind(nest.body().parameters(), parameters);
-    bind(ParallelNest.counter(nest), builder.add(number, offset));
+    bind(nest.counter(), builder.add(number, offset));
     slot = builder.convert(number, Type.I32);
     visit(nest.body().instructions());
     List<Region> regions = new ArrayList<>(List.of(builder.end()));
@@ -206,12 +205,12 @@ final class SpilledArrays extends Rewriter {
   @Override
   protected void rewrite(Instruction instruction) {
     Store made = stores.get(instruction);
-    boolean accesses = instruction.opcode() == Opcode.LOAD || instruction.opcode() == Opcode.STORE;
-    Value first = accesses ? firsts.get(instruction.operand(0)) : null;
+    Value array = instruction instanceof Ops.LoadOrStore access ? access.array() : null;
+    Value first = firsts.get(array);
     if (made != null) {
-      make(instruction, made);
-    } else if (first != null) {
-      Store store = Objects.requireNonNull(stores.get(instruction.operand(0).definition()));
+      make((Ops.NewArray) instruction, made);
+    } else if (array != null && first != null) {
+      Store store = Objects.requireNonNull(stores.get(array.definition()));
       List<Value> operands = map(instruction.operands());
       operands.set(1, builder.add(builder.mul(operands.get(1), store.slots), first));
       bind(
@@ -224,9 +223,9 @@ final class SpilledArrays extends Rewriter {
   }
 
   /** Where it can, lays the arrays of neighbouring iterations side by side, element by element. */
-  private void make(Instruction allocation, Store store) {
+  private void make(Ops.NewArray allocation, Store store) {
     Value array = allocation.result();
-    Value length = map(allocation.operand(0));
+    Value length = map(allocation.length());
     builder.check(builder.le(length, store.room), BoundLocalArrays.TOO_LONG);
     boolean whole = viewed.contains(array);
     Value own = slot(allocation);
@@ -257,17 +256,17 @@ final class SpilledArrays extends Rewriter {
 
   private Value slot(Instruction allocation) {
     Value own = slot;
-    for (int axis = 5; nest.opcode() == Opcode.DISPATCH && axis >= 0; axis--) {
-      // The operands are the groups and then their sizes, and neighbours differ in local x.
-      int operand = (axis + 3) % 6;
-      Value id =
-          builder.emit(operand < 3 ? Opcode.GROUP_ID : Opcode.LOCAL_ID, operand % 3, Type.I32);
-      own = builder.add(builder.mul(own, map(nest.operand(operand))), id);
+    if (nest instanceof Ops.Dispatch dispatch) {
+      for (Opcode id : List.of(Opcode.GROUP_ID, Opcode.LOCAL_ID)) {
+        List<Value> sizes = id == Opcode.GROUP_ID ? dispatch.groups() : dispatch.groupSize();
+        for (int axis = 2; axis >= 0; axis--) {
+          Value place = builder.emit(id, axis, Type.I32);
+          own = builder.add(builder.mul(own, map(sizes.get(axis))), place);
+        }
+      }
     }
     for (Instruction loop : Objects.requireNonNull(paths.get(allocation))) {
-      own =
-          builder.add(
-              builder.mul(own, narrow(width(loop))), narrow(map(ParallelNest.counter(loop))));
+      own = builder.add(builder.mul(own, narrow(width(loop))), narrow(map(loop.counter())));
     }
     return own;
   }

@@ -1,13 +1,13 @@
 package dev.merapi.translator.transform.races;
 
 import dev.merapi.translator.analysis.dataflow.Updates;
-import dev.merapi.translator.analysis.dataflow.ValueFlow;
 import dev.merapi.translator.analysis.dependence.NestAccess;
 import dev.merapi.translator.analysis.dependence.ParallelNest;
 import dev.merapi.translator.analysis.ranges.Polynomial;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.Counting;
@@ -101,7 +101,7 @@ final class AffineCollisions {
     for (Polynomial index : nest.place(access)) {
       List<Instruction> digits = new ArrayList<>();
       for (Instruction loop : access.loops) {
-        if (loop.opcode() != Opcode.LOOP && index.mentions(Set.of(ParallelNest.counter(loop)))) {
+        if (loop.opcode() != Opcode.LOOP && index.mentions(Set.of(loop.counter()))) {
           digits.add(loop);
         }
       }
@@ -121,7 +121,7 @@ final class AffineCollisions {
   private boolean areDigits(
       Polynomial index, List<Instruction> loops, @Nullable Instruction before) {
     for (Instruction loop : loops) {
-      Polynomial stride = index.coefficient(ParallelNest.counter(loop));
+      Polynomial stride = index.coefficient(loop.counter());
       if (before == null ? stride.isConstant() : stepsOver(stride, index, before)) {
         List<Instruction> rest = new ArrayList<>(loops);
         rest.remove(loop);
@@ -132,13 +132,13 @@ final class AffineCollisions {
   }
 
   private boolean stepsOver(Polynomial stride, Polynomial index, Instruction loop) {
-    Polynomial span = loop.opcode() == Opcode.PARALLEL ? nest.count(loop) : null;
-    if (loop.opcode() == Opcode.FOR && loop.operand(0).type() == Type.I32) {
-      span = nest.expander.of(loop.operand(1)).minus(nest.expander.of(loop.operand(0)));
-      span = loop.attribute(Counting.class).test() == Counting.Test.LT ? span : null;
+    Polynomial span = loop instanceof Ops.Parallel parallel ? nest.count(parallel) : null;
+    if (loop instanceof Ops.For counted && counted.start().type() == Type.I32) {
+      span = nest.expander.of(counted.end()).minus(nest.expander.of(counted.start()));
+      span = counted.test() == Counting.Test.LT ? span : null;
     }
     for (int border = 0; span != null && border <= BORDER; border++) {
-      if (stride.equals(index.coefficient(ParallelNest.counter(loop)).times(span.plus(border)))) {
+      if (stride.equals(index.coefficient(loop.counter()).times(span.plus(border)))) {
         return true;
       }
     }
@@ -203,14 +203,16 @@ final class AffineCollisions {
   }
 
   private boolean hasFixedBounds(Instruction loop) {
-    return Collections.disjoint(nest.inside, ValueFlow.controls(loop));
+    return Collections.disjoint(nest.inside, loop.controls());
   }
 
   /** Whether a loop's bounds vary only with the length of a row, as in {@code j < a[i].length}. */
   private boolean runsAlongRow(Instruction loop) {
-    boolean serial = loop.opcode() == Opcode.FOR;
-    Polynomial end = serial ? nest.expander.of(loop.operand(1)) : nest.count(loop);
-    if (end == null || (serial && nest.inside.contains(loop.operand(0)))) {
+    Polynomial end =
+        loop instanceof Ops.For serial
+            ? nest.expander.of(serial.end())
+            : nest.count((Ops.Parallel) loop);
+    if (end == null || (loop instanceof Ops.For serial && nest.inside.contains(serial.start()))) {
       return false;
     }
     for (Value atom : end.atoms()) {
@@ -246,7 +248,7 @@ final class AffineCollisions {
     }
     for (Instruction loop : other.access.loops) {
       if (ParallelNest.isMarked(loop)
-          && !ParallelNest.mentions(other.place, Set.of(ParallelNest.counter(loop)))) {
+          && !ParallelNest.mentions(other.place, Set.of(loop.counter()))) {
         return false;
       }
     }
@@ -294,13 +296,13 @@ final class AffineCollisions {
     if (!hasFixedBounds(loop)) {
       return Value.of(SHORTEST_ROW);
     }
-    List<Value> controls = rewriter.map(ValueFlow.controls(loop));
-    if (loop.opcode() == Opcode.PARALLEL) {
+    List<Value> controls = rewriter.map(loop.controls());
+    if (!(loop instanceof Ops.For serial)) {
       return controls.get(0);
     }
     Value span = builder.sub(wide(controls.get(1)), wide(controls.get(0)));
     long step = controls.get(2).bits();
-    boolean inclusive = loop.attribute(Counting.class).test().isInclusive();
+    boolean inclusive = serial.test().isInclusive();
     return builder.emit(
         Opcode.DIV, builder.add(span, inclusive ? step : step - Long.signum(step)), Value.of(step));
   }
@@ -309,16 +311,16 @@ final class AffineCollisions {
     List<Polynomial> first = new ArrayList<>(affine.place);
     for (Instruction loop : affine.access.loops) {
       Polynomial start =
-          loop.opcode() == Opcode.FOR ? nest.expander.of(loop.operand(0)) : Polynomial.ZERO;
-      first.replaceAll(index -> ParallelNest.substitute(index, ParallelNest.counter(loop), start));
+          loop instanceof Ops.For counted ? nest.expander.of(counted.start()) : Polynomial.ZERO;
+      first.replaceAll(index -> ParallelNest.substitute(index, loop.counter(), start));
     }
     return flatten(first);
   }
 
   private Value stride(Affine affine, Instruction loop) {
     List<Polynomial> strides = new ArrayList<>(affine.place);
-    int step = loop.opcode() == Opcode.FOR ? (int) loop.operand(2).bits() : 1;
-    strides.replaceAll(index -> index.coefficient(ParallelNest.counter(loop)).times(step));
+    int step = loop instanceof Ops.For counted ? (int) counted.step().bits() : 1;
+    strides.replaceAll(index -> index.coefficient(loop.counter()).times(step));
     return flatten(strides);
   }
 

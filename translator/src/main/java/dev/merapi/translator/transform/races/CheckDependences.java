@@ -9,10 +9,10 @@ import dev.merapi.translator.diagnostics.TranslationException;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
-import dev.merapi.translator.ir.attribute.Member;
 import dev.merapi.translator.ir.type.Kind;
 import java.util.List;
 
@@ -43,8 +43,8 @@ public final class CheckDependences extends Rewriter {
       return;
     }
     refuseHostCode(instruction.body());
-    if (instruction.opcode() == Opcode.PARALLEL) {
-      ParallelNest nest = new ParallelNest(instruction, expander);
+    if (instruction instanceof Ops.Parallel parallel) {
+      ParallelNest nest = new ParallelNest(parallel, expander);
       ProvenDependences.refuse(nest);
       RaceChecks.emit(builder, this, nest, aliases);
       SharedRows.emit(builder, this, nest);
@@ -58,11 +58,9 @@ public final class CheckDependences extends Rewriter {
   private static void refuseHostCode(Region body) {
     List<Instruction> code = body.flatten();
     for (Instruction instruction : code) {
-      if (instruction.opcode() == Opcode.PUT_FIELD || instruction.opcode() == Opcode.PUT_STATIC) {
+      if (instruction instanceof Ops.Field field && field.results().isEmpty()) {
         throw new TranslationException(
-            Diagnostic.CARRIED_FIELD,
-            instruction.position(),
-            instruction.attribute(Member.class).name());
+            Diagnostic.CARRIED_FIELD, instruction.position(), field.member().name());
       }
     }
     for (Instruction instruction : code) {
@@ -80,6 +78,6 @@ public final class CheckDependences extends Rewriter {
       }
     }
     return instruction.opcode().place() == Opcode.Place.HOST
-        || (instruction.opcode() == Opcode.STORE && instruction.operand(2).type().isReference());
+        || (instruction instanceof Ops.Store store && store.value().type().isReference());
   }
 }

@@ -1,17 +1,16 @@
 package dev.merapi.translator.transform.races;
 
 import dev.merapi.translator.analysis.dataflow.Updates;
-import dev.merapi.translator.analysis.dataflow.ValueFlow;
 import dev.merapi.translator.analysis.dependence.NestAccess;
 import dev.merapi.translator.analysis.dependence.ParallelNest;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
-import dev.merapi.translator.ir.attribute.Counting;
 import dev.merapi.translator.ir.type.Type;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -75,7 +74,7 @@ final class RaceProbe {
       }
       for (Instruction loop : access.loops) {
         counted &= ParallelNest.isCounted(loop);
-        needed.addAll(ValueFlow.controls(loop));
+        needed.addAll(loop.controls());
       }
       budget = SIZE;
       if (counted && areKnown(needed, access, new HashSet<>())) {
@@ -101,7 +100,7 @@ final class RaceProbe {
 
   private static @Nullable Instruction loopOf(Value counter, NestAccess access) {
     for (Instruction loop : access.loops) {
-      if (ParallelNest.counter(loop).equals(counter)) {
+      if (loop.counter().equals(counter)) {
         return loop;
       }
     }
@@ -121,7 +120,7 @@ final class RaceProbe {
 
   /** Whether an instruction loads what an array held before the iteration. */
   private boolean isFirstRead(Instruction step) {
-    if (!mayLoad || step.opcode() != Opcode.LOAD || nest.inside.contains(step.operand(0))) {
+    if (!mayLoad || !(step instanceof Ops.Load load) || nest.inside.contains(load.array())) {
       return false;
     }
     int index = 0;
@@ -133,7 +132,7 @@ final class RaceProbe {
       Instruction innermost = other.loops.get(other.loops.size() - 1);
       boolean earlier =
           index-- > 0 || (innermost.opcode() != Opcode.PARALLEL && loops.contains(innermost));
-      if (earlier && !other.isLoad() && other.array.type() == step.operand(0).type()) {
+      if (earlier && !other.isLoad() && other.array.type() == load.array().type()) {
         return false;
       }
     }
@@ -166,7 +165,7 @@ final class RaceProbe {
 
     List<Value> operands = new ArrayList<>(List.of(Value.of(stores.size()), room(stores.get(0))));
     for (int depth = 0; depth < DEPTH; depth++) {
-      operands.add(depth < shared ? count(loops.get(depth)) : Value.of(1L));
+      operands.add(depth < shared ? count((Ops.Parallel) loops.get(depth)) : Value.of(1L));
     }
     for (int i = 0; i < PERIODS; i++) {
       operands.add(i < periods.size() ? periods.get(i) : Value.of(-1L));
@@ -185,8 +184,8 @@ final class RaceProbe {
     return ParallelNest.isMarked(loop);
   }
 
-  private Value count(Instruction loop) {
-    return nest.inside.contains(loop.operand(0)) ? Value.of(2L) : outer.map(loop.operand(0));
+  private Value count(Ops.Parallel loop) {
+    return nest.inside.contains(loop.count()) ? Value.of(2L) : outer.map(loop.count());
   }
 
   private Value room(NestAccess store) {
@@ -231,21 +230,18 @@ final class RaceProbe {
 
   /** Gives a loop's counter its value, and tells whether the loop has that iteration. */
   private Value enter(Instruction loop, Value number) {
-    Value bounded = copy(ValueFlow.controls(loop));
-    List<Value> controls = copier.map(ValueFlow.controls(loop));
-    Value counter = builder.convert(number, ParallelNest.counter(loop).type());
+    Value bounded = copy(loop.controls());
+    List<Value> controls = copier.map(loop.controls());
+    Value counter = builder.convert(number, loop.counter().type());
     Value runs;
     if (loop.opcode() == Opcode.PARALLEL) {
       runs = builder.lt(number, controls.get(0));
     } else {
       counter = builder.add(controls.get(0), builder.mul(counter, controls.get(2)));
-      Counting.Test test = loop.attribute(Counting.class).test();
-      Value low = test.isUpward() ? counter : controls.get(1);
-      Value high = test.isUpward() ? controls.get(1) : counter;
-      runs = test.isInclusive() ? builder.le(low, high) : builder.lt(low, high);
+      runs = ((Ops.For) loop).goesOn(builder, counter, controls.get(1));
     }
-    copier.bind(ParallelNest.counter(loop), counter);
-    reached.put(ParallelNest.counter(loop), Value.TRUE);
+    copier.bind(loop.counter(), counter);
+    reached.put(loop.counter(), Value.TRUE);
     return builder.and(bounded, runs);
   }
 
@@ -265,13 +261,13 @@ final class RaceProbe {
 
   private void copy(Instruction step) {
     Value safe = copy(ParallelNest.inputs(step));
-    if (step.opcode() == Opcode.LOAD) {
-      safe = builder.and(safe, isInside(copier.map(step.operand(1)), step.operand(0)));
-      Value array = copier.map(step.operand(0));
-      Value index = copier.map(step.operand(1));
-      List<Value> none = List.of(Value.zero(step.result().type()));
+    if (step instanceof Ops.Load load) {
+      safe = builder.and(safe, isInside(copier.map(load.index()), load.array()));
+      Value array = copier.map(load.array());
+      Value index = copier.map(load.index());
+      List<Value> none = List.of(Value.zero(load.result().type()));
       copier.bind(
-          step.results(),
+          load.results(),
           builder.ifElse(safe, () -> List.of(builder.load(array, index)), () -> none));
     } else {
       copier.copy(step);

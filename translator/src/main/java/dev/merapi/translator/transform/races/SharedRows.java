@@ -4,8 +4,8 @@ import dev.merapi.translator.analysis.dependence.NestAccess;
 import dev.merapi.translator.analysis.dependence.ParallelNest;
 import dev.merapi.translator.analysis.ranges.Polynomial;
 import dev.merapi.translator.ir.Builder;
-import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.Fault;
@@ -30,7 +30,7 @@ final class SharedRows {
 
   /** Adds the checks for a nest that the rewriter is about to copy. */
   static void emit(Builder builder, Rewriter rewriter, ParallelNest nest) {
-    Instruction loop = nest.loop;
+    Ops.Parallel loop = nest.loop;
     if (loop.attribute() != LoopMark.PARALLEL) {
       return;
     }
@@ -40,7 +40,7 @@ final class SharedRows {
           builder.at(store.instruction.position());
           Value table = rewriter.map(store.array);
           Value first = Value.of(nest.place(store).get(0).constant());
-          Value count = rewriter.map(loop.operand(0));
+          Value count = rewriter.map(loop.count());
           Value shared = builder.emit(Opcode.SHARES_ROWS, null, Type.BOOL, table, first, count);
           builder.check(builder.not(shared), SHARED);
           break;
@@ -54,7 +54,7 @@ final class SharedRows {
     if (!store.isStore() || store.indices.size() != 2 || !store.isCertain()) {
       return false;
     }
-    Value number = ParallelNest.counter(nest.loop);
+    Value number = nest.loop.counter();
     List<Polynomial> place = nest.place(store);
     if (!place.get(0).minus(Polynomial.atom(number)).isConstant()
         || !nest.isAffine(place, store.loops)

@@ -9,6 +9,7 @@ import dev.merapi.translator.analysis.ranges.Polynomial;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.AtomicOperation;
@@ -50,22 +51,17 @@ public final class ArrayReductions extends Rewriter {
     if (extremes != null) {
       extremes.watch(instruction);
     }
-    if (instruction.opcode() == Opcode.REDUCED) {
-      bind(instruction.result(), map(instruction.operand(0)));
+    if (instruction instanceof Ops.Reduced marker) { bind(marker.result(), map(marker.value()));
     } else if (update != null && instruction.opcode() == Opcode.STORE) {
       atomic(update);
     } else if (update != null) {
       // From the identity, the update computes just what it contributes.
-      Narrowing element = Narrowing.of(instruction.operand(0).type().kind());
+      Narrowing element = Narrowing.of(((Ops.Load) instruction).array().type().kind());
       Value old = instruction.result();
       bind(old, Accumulator.identity(update.operator(), old.type(), element));
     } else if (instruction.results().size() == 1 && decided.containsKey(instruction.result())) {
       bind(instruction.result(), decided.get(instruction.result()));
-    } else if (!onDevice && instruction.opcode() == Opcode.PARALLEL) {
-      extremes = plan(new ParallelNest(instruction, expander));
-      bind(
-          instruction.results(),
-          extremes.emit(() -> atomically(instruction), () -> inOrder(instruction)));
+    } else if (!onDevice && instruction instanceof Ops.Parallel loop) { extremes = plan(new ParallelNest(loop, expander)); bind(loop.results(), extremes.emit(() -> atomically(loop), () -> inOrder(loop)));
     } else if (!onDevice && instruction.isParallel()) {
       atomically(instruction);
     } else {
@@ -80,23 +76,23 @@ public final class ArrayReductions extends Rewriter {
     return map(nest.results());
   }
 
-  private List<Value> inOrder(Instruction nest) {
+  private List<Value> inOrder(Ops.Parallel nest) {
     InOrder serial = new InOrder(builder);
     ParallelNest.inputs(nest).forEach(input -> serial.bind(input, map(input)));
     builder.at(nest.position());
-    return serial.batches(nest.body(), map(nest.operand(0)), map(nest.operandsFrom(1)));
+    return serial.batches(nest.body(), map(nest.count()), map(nest.initial()));
   }
 
   /** Builds the checks for a nest, and notes which of its updates become atomic. */
   private ArrayExtremes plan(ParallelNest nest) {
     Map<Value, ArrayUpdates> reduced = new LinkedHashMap<>();
     for (List<NestAccess> accesses : nest.byArray().values()) {
-      Instruction marker = null;
+      Ops.Reduced marker = null;
       for (NestAccess access : accesses) {
-        marker = marker == null ? Aliases.marker(access.instruction.operand(0)) : marker;
+        marker = marker == null ? Aliases.marker(access.instruction.array()) : marker;
       }
       ArrayUpdates found = marker == null ? null : new ArrayUpdates(nest, accesses);
-      if (marker != null && found != null && plan(found, marker.attribute(String.class))) {
+      if (marker != null && found != null && plan(found, marker.name())) {
         reduced.put(accesses.get(0).array, found);
       }
     }

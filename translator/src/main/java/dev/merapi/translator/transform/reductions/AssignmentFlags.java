@@ -5,6 +5,7 @@ import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
@@ -54,8 +55,8 @@ class AssignmentFlags extends Rewriter {
   }
 
   private Value follow(Instruction step) {
-    if (step.opcode() == Opcode.SELECT) {
-      return builder.select(map(step.operand(0)), flag(step.operand(1)), flag(step.operand(2)));
+    if (step instanceof Ops.Select select) {
+      return builder.select(map(select.condition()), flag(select.ifTrue()), flag(select.ifFalse()));
     }
     Value flag = flag(step.operand(0));
     return step.opcode() == Opcode.REDUCED && !flag.isConstant()
@@ -91,8 +92,8 @@ class AssignmentFlags extends Rewriter {
 
   private void extend(Instruction construct) {
     List<Value> carried = construct.carried();
-    List<Value> operands = map(ValueFlow.controls(construct));
-    operands.addAll(withFlags(ValueFlow.initial(construct), carried, construct));
+    List<Value> operands = map(construct.controls());
+    operands.addAll(withFlags(construct.initial(), carried, construct));
     Label label = construct.label() == null ? null : relabel(construct.label());
     List<Region> regions = new ArrayList<>();
     for (Region region : construct.regions()) {

@@ -6,6 +6,7 @@ import dev.merapi.translator.analysis.dataflow.ValueFlow;
 import dev.merapi.translator.ir.Arithmetic;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.type.Kind;
@@ -143,15 +144,15 @@ final class BooleanReductions {
     for (Instruction instruction : code) {
       if (instruction.opcode().isTerminator()) {
         pass(instruction.operands(), flow.receivers(instruction));
-      } else if (instruction.opcode() == Opcode.IF) {
-        int condition = get(instruction.operand(0), reach);
-        boolean first = (condition & ONE) != 0 && run(instruction.body());
-        boolean second = (condition & ZERO) != 0 && run(instruction.regions().get(1));
+      } else if (instruction instanceof Ops.If branch) {
+        int condition = get(branch.condition(), reach);
+        boolean first = (condition & ONE) != 0 && run(branch.then());
+        boolean second = (condition & ZERO) != 0 && run(branch.otherwise());
         if (!first && !second) {
           return false;
         }
       } else if (!instruction.regions().isEmpty()) {
-        pass(ValueFlow.initial(instruction), instruction.carried());
+        pass(instruction.initial(), instruction.carried());
         run(instruction.body());
         pass(instruction.carried(), isCounted(instruction) ? instruction.results() : List.of());
       } else if (instruction.results().size() == 1 && !assumed.containsKey(instruction.result())) {
@@ -220,8 +221,8 @@ final class BooleanReductions {
       case CONVERT -> type == Type.BOOL ? a : ANY;
       case NOT -> type == Type.BOOL ? table(Opcode.XOR, a, ONE) : ANY;
       case SELECT ->
-          ((a & ONE) == 0 ? 0 : get(step.operand(1), depth))
-              | ((a & ZERO) == 0 ? 0 : get(step.operand(2), depth));
+          ((a & ONE) == 0 ? 0 : get(((Ops.Select) step).ifTrue(), depth))
+              | ((a & ZERO) == 0 ? 0 : get(((Ops.Select) step).ifFalse(), depth));
       case AND, OR, XOR, EQ, NE -> {
         int b = get(step.operand(1), depth);
         if (step.opcode() == Opcode.AND && (a & b & OTHER) == 0) {

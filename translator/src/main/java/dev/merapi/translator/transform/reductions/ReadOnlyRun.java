@@ -8,6 +8,7 @@ import dev.merapi.translator.analysis.ranges.Polynomial;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
@@ -67,7 +68,7 @@ final class ReadOnlyRun {
           && effect != Opcode.Effect.READS
           && effect != Opcode.Effect.EXITS) {
         possible &= !writes || arrays.isEmpty();
-        pending.addAll(ValueFlow.controls(instruction));
+        pending.addAll(instruction.controls());
       }
       for (Value array : instruction.opcode() == Opcode.ROW ? List.<Value>of() : arrays) {
         touches.add(new Touch(instruction, array, serialLoopsAround(instruction)));
@@ -101,8 +102,8 @@ final class ReadOnlyRun {
 
   private Value origin(Value array) {
     Value root = Aliases.root(array);
-    Instruction row = root.definedBy(Opcode.ROW);
-    return row != null && inside.contains(root) ? origin(row.operand(0)) : root;
+    Ops.Row row = root.definedBy(Ops.Row.class);
+    return row != null && inside.contains(root) ? origin(row.array()) : root;
   }
 
   private boolean isLocal(Value array) {
@@ -161,7 +162,7 @@ final class ReadOnlyRun {
   private boolean mayComeRound(Touch writer, Touch reader) {
     List<Instruction> common = new ArrayList<>(reader.loops);
     common.retainAll(writer.loops);
-    if (common.size() != 1 || reader.instruction.opcode() != Opcode.LOAD) {
+    if (common.size() != 1 || !(reader.instruction instanceof Ops.Load load)) {
       return !common.isEmpty();
     }
     Instruction loop = common.get(0);
@@ -176,11 +177,11 @@ final class ReadOnlyRun {
       return true;
     }
     // An update in place, which moves on with each trip.
-    Polynomial index = expander.of(reader.instruction.operand(1));
+    Polynomial index = expander.of(load.index());
     Set<Value> varying = loop.body().definedValues();
-    return !index.coefficient(ParallelNest.counter(loop)).is(1)
-        || index.without(ParallelNest.counter(loop)).mentions(varying)
-        || varying.contains(reader.instruction.operand(0));
+    return !index.coefficient(loop.counter()).is(1)
+        || index.without(loop.counter()).mentions(varying)
+        || varying.contains(load.array());
   }
 
   /** A rewriter that leaves out the writes. */

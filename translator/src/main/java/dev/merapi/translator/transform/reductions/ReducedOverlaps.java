@@ -44,7 +44,7 @@ final class ReducedOverlaps {
     }
     // A single iteration keeps its order.
     long harmless = nest.loop.body().contains(Opcode.PARALLEL) ? 0 : 1;
-    Value runs = host.lt(Value.of(harmless), rewriter.map(nest.loop.operand(0)));
+    Value runs = host.lt(Value.of(harmless), rewriter.map(nest.loop.count()));
     Set<Value> others = usedArrays(nest);
     reduced.forEach(
         (array, updates) -> {

@@ -4,6 +4,7 @@ import dev.merapi.translator.analysis.dataflow.ValueFlow;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.type.Type;
 import java.util.HashSet;
@@ -34,12 +35,12 @@ final class SpecialValues {
       return false;
     } else if (value.isConstant()) {
       return Double.isNaN(number(value));
-    } else if (step != null && step.opcode() == Opcode.SELECT) {
-      Instruction test = step.operand(0).definedBy(Opcode.EQ);
-      Value tested = step.operand(1);
+    } else if (step instanceof Ops.Select select) {
+      Instruction test = select.condition().definedBy(Opcode.EQ);
+      Value tested = select.ifTrue();
       return test == null
           || !test.operands().equals(List.of(tested, tested))
-          || mayBeNaN(step.operand(2));
+          || mayBeNaN(select.ifFalse());
     }
     return step == null || step.opcode() != Opcode.CONVERT || mayBeNaN(step.operand(0));
   }

@@ -3,6 +3,7 @@ package dev.merapi.translator.transform.simplify;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
@@ -42,7 +43,7 @@ public abstract class CarriedVariables extends Rewriter {
       List<Variable> variables = byLabel.getOrDefault(label, List.of());
       builder.exit(opcode, map(label), withValues(instruction.operands(), variables));
     } else if (instruction.regions().isEmpty()
-        || (opcode == Opcode.IF && map(instruction.operand(0)).isConstant())) {
+        || (instruction instanceof Ops.If branch && map(branch.condition()).isConstant())) {
       copy(instruction);
     } else {
       extend(instruction, assignedIn(instruction));

@@ -4,13 +4,13 @@ import dev.merapi.translator.analysis.dataflow.ValueFlow;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.collect.IrNode;
 import dev.merapi.translator.ir.collect.NodeMap;
 import dev.merapi.translator.ir.collect.NodeSet;
-import dev.merapi.translator.transform.loops.CountedLoops;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -37,8 +37,8 @@ public final class DeadCode extends Rewriter {
     live = new NodeSet<>(2 * function.body().size());
     for (Instruction instruction : function.body().flatten()) {
       if (instruction.opcode() == Opcode.REDUCED
-          || (instruction.opcode() == Opcode.STORE
-              && instruction.operand(0).definedBy(Opcode.NEW_ARRAY) != null)) {
+          || (instruction instanceof Ops.Store store
+              && store.array().definedBy(Opcode.NEW_ARRAY) != null)) {
         attached.computeIfAbsent(instruction.operand(0), key -> new ArrayList<>()).add(instruction);
       } else if (isObservable(instruction)) {
         mark(instruction);
@@ -83,7 +83,7 @@ public final class DeadCode extends Rewriter {
     Opcode opcode = instruction.opcode();
     return switch (opcode) {
       case RETURN, LOOP, NEW_OBJECT, DISPATCH -> true;
-      case FOR -> !CountedLoops.alwaysEnds(instruction);
+      case FOR -> !((Ops.For) instruction).alwaysEnds();
       default -> opcode.effect() == Opcode.Effect.WRITES || opcode.effect() == Opcode.Effect.FAULTS;
     };
   }
@@ -110,7 +110,7 @@ public final class DeadCode extends Rewriter {
     mark(flow.parent(instruction));
     markAll(flow.exits(instruction));
     if (flow.target(instruction) == null) {
-      markAll(ValueFlow.controls(instruction));
+      markAll(instruction.controls());
     }
   }
 
@@ -137,8 +137,8 @@ public final class DeadCode extends Rewriter {
 
   private void narrow(Instruction construct) {
     List<Value> carried = construct.carried();
-    List<Value> operands = map(ValueFlow.controls(construct));
-    operands.addAll(passed(kept(ValueFlow.initial(construct), carried)));
+    List<Value> operands = map(construct.controls());
+    operands.addAll(passed(kept(construct.initial(), carried)));
     List<Value> results = kept(construct.results(), resultSlots(construct));
     List<Region> regions = new ArrayList<>();
     for (Region region : construct.regions()) {

@@ -2,6 +2,7 @@ package dev.merapi.translator.transform.simplify;
 
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -50,15 +51,13 @@ final class Facts {
 
   /** One key for a comparison and its opposite, which the builder makes separate instructions. */
   private static Object key(Value condition) {
-    Instruction test = condition.definition();
-    if (test == null) {
+    if (!(condition.definition() instanceof Ops.Compare test)) {
       return condition;
     }
     return switch (test.opcode()) {
-      case EQ, NE -> List.of(Opcode.EQ, test.operand(0), test.operand(1));
-      case LT -> List.of(Opcode.LT, test.operand(0), test.operand(1));
-      case LE ->
-          isNegated(condition) ? List.of(Opcode.LT, test.operand(1), test.operand(0)) : condition;
+      case EQ, NE -> List.of(Opcode.EQ, test.left(), test.right());
+      case LT -> List.of(Opcode.LT, test.left(), test.right());
+      case LE -> isNegated(condition) ? List.of(Opcode.LT, test.right(), test.left()) : condition;
       default -> condition;
     };
   }

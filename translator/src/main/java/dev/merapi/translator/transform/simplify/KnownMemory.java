@@ -4,6 +4,7 @@ import dev.merapi.translator.analysis.dataflow.Aliases;
 import dev.merapi.translator.analysis.dataflow.EffectSummary;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.Member;
 import java.util.ArrayList;
@@ -66,18 +67,18 @@ final class KnownMemory {
   }
 
   /** Drops what a store to this rewritten array and index may change. */
-  void forget(Instruction store, Value array, Value index) {
+  void forget(Ops.Store store, Value array, Value index) {
     entries.removeIf(
         entry ->
-            entry.access.attribute() == null
-                && aliases.mayOverlap(entry.access.operand(0), store.operand(0))
+            entry.access instanceof Ops.Access known
+                && aliases.mayOverlap(known.array(), store.array())
                 && !(entry.place.get(0).equals(array) && differ(entry.place.get(1), index)));
   }
 
   private boolean mayChange(Instruction access, EffectSummary code) {
-    return access.attribute() instanceof Member field
-        ? code.writesField(field)
-        : code.mayWrite(access.operand(0), aliases);
+    return access instanceof Ops.Field field
+        ? code.writesField(field.member())
+        : code.mayWrite(((Ops.Access) access).array(), aliases);
   }
 
   /** Whether two indices are different constant distances from one value. */

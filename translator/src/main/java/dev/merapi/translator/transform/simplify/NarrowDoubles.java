@@ -4,6 +4,7 @@ import dev.merapi.translator.ir.Arithmetic;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.MathFunction;
@@ -67,7 +68,7 @@ public final class NarrowDoubles extends Rewriter {
     Value replacement =
         switch (instruction.opcode()) {
           case CONVERT -> convert(instruction);
-          case EQ, NE, LT, LE -> compare(instruction);
+          case EQ, NE, LT, LE -> compare((Ops.Compare) instruction);
           case MATH -> power(instruction, map(instruction.operand(0)));
           default -> null;
         };
@@ -93,8 +94,8 @@ public final class NarrowDoubles extends Rewriter {
     return twin.match != Match.APPROXIMATE || builder.position().fastMath();
   }
 
-  private @Nullable Value compare(Instruction comparison) {
-    if (comparison.operand(0).type() != Type.F64) {
+  private @Nullable Value compare(Ops.Compare comparison) {
+    if (comparison.left().type() != Type.F64) {
       return null;
     }
     Value left = comparand(comparison, 0);
@@ -102,7 +103,7 @@ public final class NarrowDoubles extends Rewriter {
     return left == null || right == null ? null : builder.emit(comparison.opcode(), left, right);
   }
 
-  private @Nullable Value comparand(Instruction comparison, int side) {
+  private @Nullable Value comparand(Ops.Compare comparison, int side) {
     Value operand = comparison.operand(side);
     Twin twin = twin(operand);
     Opcode opcode = comparison.opcode();

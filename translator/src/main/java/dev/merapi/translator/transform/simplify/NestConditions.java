@@ -7,6 +7,7 @@ import dev.merapi.translator.analysis.dataflow.UseCounts;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
@@ -43,11 +44,11 @@ public final class NestConditions extends Rewriter {
     List<Instruction> code = region.instructions();
     for (int i = code.size() - 1; i >= 0; i--) {
       Instruction instruction = code.get(i);
-      if (instruction.opcode() == Opcode.IF && !absorbed.contains(instruction)) {
-        boolean yes = instruction.body().leading().isEmpty();
-        boolean no = instruction.regions().get(1).leading().isEmpty();
-        if (summaries.of(instruction).has(Opcode.LOAD)) {
-          absorb(instruction.operand(0), code.subList(0, i), yes, no);
+      if (instruction instanceof Ops.If branch && !absorbed.contains(branch)) {
+        boolean yes = branch.then().leading().isEmpty();
+        boolean no = branch.otherwise().leading().isEmpty();
+        if (summaries.of(branch).has(Opcode.LOAD)) {
+          absorb(branch.condition(), code.subList(0, i), yes, no);
         }
       }
       instruction.regions().forEach(this::plan);
@@ -72,18 +73,18 @@ public final class NestConditions extends Rewriter {
       }
       return;
     }
-    PartialValues.Choice choice =
-        last.opcode() == Opcode.IF && summaries.of(last).has(Opcode.LOAD)
-            ? PartialValues.choice(condition)
-            : null;
+    if (!(last instanceof Ops.If branch) || !summaries.of(branch).has(Opcode.LOAD)) {
+      return;
+    }
+    PartialValues.Choice choice = PartialValues.choice(condition);
     for (int side = 0; choice != null && side < 2; side++) {
       Value outcome = side == 0 ? choice.yes() : choice.no();
       if (outcome.isConstant()
           && (outcome.is(1) ? yes : no)
-          && last.regions().get(side).leading().isEmpty()) {
-        Region other = last.regions().get(1 - side);
-        absorbed.add(last);
-        absorb(last.operand(0), earlier, side == 0, side == 1);
+          && branch.side(side == 0).leading().isEmpty()) {
+        Region other = branch.side(side != 0);
+        absorbed.add(branch);
+        absorb(branch.condition(), earlier, side == 0, side == 1);
         absorb(other.terminator().operand(0), other.leading(), yes, no);
         return;
       }
@@ -95,30 +96,30 @@ public final class NestConditions extends Rewriter {
     if (absorbed.contains(instruction)) {
       return;
     }
-    if (instruction.opcode() != Opcode.IF
-        || !absorbed.contains(instruction.operand(0).definition())) {
+    if (!(instruction instanceof Ops.If branch)
+        || !absorbed.contains(branch.condition().definition())) {
       copy(instruction);
       return;
     }
     bind(
         instruction.results(),
         branch(
-            instruction.operand(0),
-            () -> inline(instruction.body(), List.of()),
-            () -> inline(instruction.regions().get(1), List.of())));
+            branch.condition(),
+            () -> inline(branch.then(), List.of()),
+            () -> inline(branch.otherwise(), List.of())));
   }
 
   private List<Value> branch(Value condition, Supplier<List<Value>> yes, Supplier<List<Value>> no) {
     Instruction test = condition.definition();
     if (test == null || !absorbed.contains(test)) {
       return Branches.choose(builder, map(condition), yes, no);
-    } else if (test.opcode() == Opcode.NOT) {
-      return branch(test.operand(0), no, yes);
     }
-    return branch(
-        test.operand(0),
-        () -> side(test.body(), yes, no),
-        () -> side(test.regions().get(1), yes, no));
+    return test instanceof Ops.If inner
+        ? branch(
+            inner.condition(),
+            () -> side(inner.then(), yes, no),
+            () -> side(inner.otherwise(), yes, no))
+        : branch(test.operand(0), no, yes);
   }
 
   private List<Value> side(Region region, Supplier<List<Value>> yes, Supplier<List<Value>> no) {

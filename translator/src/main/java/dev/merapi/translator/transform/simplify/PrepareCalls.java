@@ -5,6 +5,7 @@ import dev.merapi.translator.analysis.dataflow.EffectSummary;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
 import java.util.HashMap;
@@ -32,11 +33,11 @@ public final class PrepareCalls extends Rewriter {
 
   @Override
   protected void rewrite(Instruction instruction) {
-    if (instruction.opcode() != Opcode.CALL) {
+    if (!(instruction instanceof Ops.Call call)) {
       copy(instruction);
       return;
     }
-    Function callee = prepare(instruction.attribute(Function.class));
+    Function callee = prepare(call.callee());
     List<Value> arguments = map(instruction.operands());
     if (!mustInline(callee, arguments)) {
       bind(

@@ -4,7 +4,7 @@ import dev.merapi.translator.analysis.dataflow.EffectSummary;
 import dev.merapi.translator.analysis.dataflow.Narrowing;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
-import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.type.Kind;
@@ -54,13 +54,11 @@ public final class ScalarArrays extends CarriedVariables {
       }
       for (Value operand : instruction.operands()) {
         Integer home = operand.type().isArray() ? candidates.get(operand) : null;
-        boolean access =
-            instruction.opcode() == Opcode.LOAD
-                || (instruction.opcode() == Opcode.STORE && home != null && home == depth);
         if (home != null
-            && !(access
-                && operand.equals(instruction.operand(0))
-                && instruction.operand(1).isConstant())) {
+            && !(instruction instanceof Ops.LoadOrStore access
+                && (access instanceof Ops.Load || home == depth)
+                && operand.equals(access.array())
+                && access.index().isConstant())) {
           candidates.remove(operand);
         }
       }
@@ -71,10 +69,10 @@ public final class ScalarArrays extends CarriedVariables {
   }
 
   private boolean isSmallAllocation(Instruction instruction) {
-    if (instruction.opcode() != Opcode.NEW_ARRAY) {
+    if (!(instruction instanceof Ops.NewArray allocation)) {
       return false;
     }
-    Value length = instruction.operand(0);
+    Value length = allocation.length();
     Type type = instruction.result().type();
     return length.isConstant()
         && length.bits() <= mostElements
@@ -93,34 +91,34 @@ public final class ScalarArrays extends CarriedVariables {
 
   @Override
   protected void rewrite(Instruction instruction) {
-    Opcode opcode = instruction.opcode();
-    if (opcode == Opcode.NEW_ARRAY && candidates.containsKey(instruction.result())) {
+    if (instruction instanceof Ops.NewArray allocation
+        && candidates.containsKey(allocation.result())) {
       List<Variable> variables = new ArrayList<>();
-      for (int i = 0; i < instruction.operand(0).bits(); i++) {
-        variables.add(new Variable(Value.zero(instruction.result().type().loaded())));
+      for (int i = 0; i < allocation.length().bits(); i++) {
+        variables.add(new Variable(Value.zero(allocation.result().type().loaded())));
       }
-      elements.put(instruction.result(), variables);
-    } else if ((opcode == Opcode.LOAD || opcode == Opcode.STORE)
-        && elements.containsKey(instruction.operand(0))) {
-      access(instruction, Objects.requireNonNull(elements.get(instruction.operand(0))));
+      elements.put(allocation.result(), variables);
+    } else if ((instruction instanceof Ops.LoadOrStore access)
+        && elements.containsKey(access.array())) {
+      access(access, Objects.requireNonNull(elements.get(access.array())));
     } else {
       super.rewrite(instruction);
     }
   }
 
-  private void access(Instruction access, List<Variable> variables) {
-    Type type = access.operand(0).type();
-    long index = access.operand(1).bits();
+  private void access(Ops.LoadOrStore access, List<Variable> variables) {
+    Type type = access.array().type();
+    long index = access.index().bits();
     // Out of range, the check before it has failed, and any element serves.
     Variable element =
         index >= 0 && index < variables.size()
             ? variables.get((int) index)
             : new Variable(Value.zero(type.loaded()));
-    if (access.opcode() == Opcode.LOAD) {
+    if (!(access instanceof Ops.Store store)) {
       bind(access.result(), element.value);
       return;
     }
-    Value value = map(access.operand(2));
+    Value value = map(store.value());
     Narrowing narrowing = Narrowing.of(type.kind());
     element.value =
         narrowing == null || narrowing.keeps(value) ? value : narrowing.apply(builder, value);

@@ -6,10 +6,10 @@ import dev.merapi.translator.analysis.dataflow.EffectSummary;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
-import dev.merapi.translator.ir.attribute.Fault;
 import dev.merapi.translator.ir.attribute.Member;
 import dev.merapi.translator.ir.type.Type;
 import java.util.ArrayList;
@@ -63,12 +63,12 @@ public final class Simplify extends Rewriter {
   @Override
   protected void rewrite(Instruction instruction) {
     switch (instruction.opcode()) {
-      case IF -> branch(instruction);
+      case IF -> branch((Ops.If) instruction);
       case LOAD, ROW, GET_FIELD, GET_STATIC -> read(instruction);
       case STORE, PUT_FIELD, PUT_STATIC -> write(instruction);
       case REDUCED -> {
         // A number's marker speaks of a loop's parameter, and goes when that does.
-        Value marked = map(instruction.operand(0));
+        Value marked = map(((Ops.Reduced) instruction).value());
         if (marked.type().isReference() || (marked.definition() == null && !marked.isConstant())) {
           copy(instruction);
         } else {
@@ -77,7 +77,7 @@ public final class Simplify extends Rewriter {
       }
       case CHECK -> {
         copy(instruction);
-        facts.assume(map(instruction.operand(0)), true);
+        facts.assume(map(((Ops.Check) instruction).condition()), true);
       }
       default -> {
         Opcode.Effect effect = instruction.opcode().effect();
@@ -108,11 +108,11 @@ public final class Simplify extends Rewriter {
       memory.forget(summaries.of(write));
       readsBack = !"ZBCS".contains(field.descriptor());
     } else {
-      memory.forget(write, operands.get(0), operands.get(1));
+      memory.forget((Ops.Store) write, operands.get(0), operands.get(1));
       // Each update of a @Reduce array must keep its own load, to be recognised.
       readsBack =
           operands.get(0).type().kind().bytes() >= Integer.BYTES
-              && Aliases.marker(write.operand(0)) == null;
+              && Aliases.marker(((Ops.Store) write).array()) == null;
     }
     int last = operands.size() - 1;
     if (readsBack) {
@@ -120,10 +120,10 @@ public final class Simplify extends Rewriter {
     }
   }
 
-  private void branch(Instruction branch) {
-    Value condition = map(branch.operand(0));
-    Region yes = branch.body();
-    Region no = branch.regions().get(1);
+  private void branch(Ops.If branch) {
+    Value condition = map(branch.condition());
+    Region yes = branch.then();
+    Region no = branch.otherwise();
     if (onlyThrows(yes) || onlyThrows(no)) {
       boolean passes = !onlyThrows(yes);
       check(passes ? condition : builder.not(condition), passes ? no : yes);
@@ -166,18 +166,17 @@ public final class Simplify extends Rewriter {
       return false;
     }
     Instruction last = code.get(code.size() - 1);
-    return last.opcode() == Opcode.CHECK
-        && last.operand(0).is(0)
+    return last instanceof Ops.Check check
+        && check.condition().is(0)
         && cost(code.subList(0, code.size() - 1)) <= SPECULATED;
   }
 
   private void check(Value passes, Region throwing) {
     List<Instruction> code = throwing.leading();
-    Instruction check = code.get(code.size() - 1);
+    Ops.Check check = (Ops.Check) code.get(code.size() - 1);
     visit(code.subList(0, code.size() - 1));
     builder.at(check.position());
-    builder.check(
-        passes, check.attribute(Fault.class), map(check.operandsFrom(1)).toArray(new Value[0]));
+    builder.check(passes, check.fault(), map(check.arguments()).toArray(new Value[0]));
     facts.assume(passes, true);
   }
 

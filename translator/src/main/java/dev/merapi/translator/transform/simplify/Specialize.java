@@ -1,10 +1,10 @@
 package dev.merapi.translator.transform.simplify;
 
-import dev.merapi.translator.analysis.dataflow.ValueFlow;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
@@ -98,11 +98,9 @@ public final class Specialize extends Rewriter {
 
   /** Adds a construct as straight code and gives its exit, or else adds nothing and gives null. */
   private @Nullable Exit straighten(Instruction construct) {
-    if (construct.opcode() == Opcode.IF) {
-      Value condition = map(construct.operand(0));
-      return condition.isConstant()
-          ? follow(construct.regions().get(condition.is(1) ? 0 : 1))
-          : null;
+    if (construct instanceof Ops.If branch) {
+      Value condition = map(branch.condition());
+      return condition.isConstant() ? follow(branch.side(condition.is(1))) : null;
     } else if (instructions > MOST_INSTRUCTIONS) {
       return null;
     }
@@ -119,14 +117,13 @@ public final class Specialize extends Rewriter {
   /** Follows the body of a loop or a block for as long as it continues. */
   private @Nullable Exit repeat(Instruction construct) {
     List<Value> counters = null;
-    if (construct.opcode() == Opcode.FOR) {
-      counters =
-          UnrollSmallLoops.counters(construct, map(ValueFlow.controls(construct)), MOST_ITERATIONS);
+    if (construct instanceof Ops.For loop) {
+      counters = UnrollSmallLoops.counters(loop, map(loop.controls()), MOST_ITERATIONS);
       if (counters == null) {
         return null;
       }
     }
-    List<Value> carried = map(ValueFlow.initial(construct));
+    List<Value> carried = map(construct.initial());
     for (int trip = 0; trip <= MOST_ITERATIONS && instructions <= MOST_INSTRUCTIONS; trip++) {
       List<Value> arguments = new ArrayList<>(carried);
       if (counters != null) {

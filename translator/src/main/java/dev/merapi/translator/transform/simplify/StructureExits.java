@@ -6,6 +6,7 @@ import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
@@ -174,12 +175,12 @@ public final class StructureExits extends Rewriter {
   private List<Value> absorb(Goal goal, List<Instruction> code, @Nullable Rest outer) {
     Instruction first = code.get(0);
     Rest rest = new Rest(first.results(), code.subList(1, code.size()), outer);
-    if (first.opcode() == Opcode.IF && (!bothYield(first) || isShort(rest))) {
+    if (first instanceof Ops.If branch && (!bothYield(branch) || isShort(rest))) {
       return Branches.choose(
           builder,
-          map(first.operand(0)),
-          () -> reach(goal, first.body().instructions(), rest),
-          () -> reach(goal, first.regions().get(1).instructions(), rest));
+          map(branch.condition()),
+          () -> reach(goal, branch.then().instructions(), rest),
+          () -> reach(goal, branch.otherwise().instructions(), rest));
     }
     boolean endless =
         first.opcode() == Opcode.LOOP
@@ -242,8 +243,8 @@ public final class StructureExits extends Rewriter {
     return slots;
   }
 
-  private static boolean bothYield(Instruction branch) {
-    return Branches.yields(branch.body()) && Branches.yields(branch.regions().get(1));
+  private static boolean bothYield(Ops.If branch) {
+    return Branches.yields(branch.then()) && Branches.yields(branch.otherwise());
   }
 
   private static boolean isShort(Rest rest) {
