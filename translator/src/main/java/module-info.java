@@ -9,6 +9,8 @@ module dev.merapi.translator {
 
   exports dev.merapi.translator to
       dev.merapi;
+  exports dev.merapi.translator.analysis.dataflow to
+      dev.merapi;
   exports dev.merapi.translator.diagnostics to
       dev.merapi;
   exports dev.merapi.translator.frontend to

@@ -1,29 +1,23 @@
 package dev.merapi.internal.program;
 
+import dev.merapi.translator.analysis.dataflow.Dataflow;
+import dev.merapi.translator.analysis.dataflow.ValueFlow;
 import dev.merapi.translator.input.AccessPath.Step;
-import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
-import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Ops;
-import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.Column;
 import dev.merapi.translator.ir.attribute.Member;
 import dev.merapi.translator.program.Argument;
 import dev.merapi.translator.program.Program;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Deque;
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Which fields a plan uses, and through which parameters and fields it may write. A queued call
@@ -84,15 +78,10 @@ public final class PlanEffects {
   private final Set<String> stored = new HashSet<>();
   private final Set<String> scattered = new HashSet<>();
 
-  private final Map<Label, Instruction> constructs = new HashMap<>();
-  private final Set<Function> visited = new HashSet<>();
+  /** The change to a value or a field's key. It flows back to whatever that came by way of. */
+  private final Dataflow<Object, Change> changes = Dataflow.ordered(Change.NONE);
 
-  /** For a value or a field's key, the values and fields by way of which it may have come. */
-  private final Map<Object, List<Object>> sources = new HashMap<>();
-
-  private final Set<Object> written = new HashSet<>();
-  private final Set<Value> chosen = new HashSet<>();
-  private final Set<Object> replaced = new HashSet<>();
+  private final List<Value> chosen = new ArrayList<>();
   private final List<FieldUse> fields = new ArrayList<>();
   private final Change[] parameters;
   private final boolean choosesOutput;
@@ -100,10 +89,10 @@ public final class PlanEffects {
 
   PlanEffects(Program program) {
     this.program = program;
-    visit(program.plan().body(), null, program.plan());
-    addSources(written);
-    addSources(replaced);
-    choosesOutput = !Collections.disjoint(written, chosen);
+    for (Instruction instruction : ValueFlow.traceReferences(program.plan().body(), this::flow)) {
+      note(instruction);
+    }
+    choosesOutput = changes.ofAll(chosen) != Change.NONE;
     for (Map.Entry<String, Named> entry : named.entrySet()) {
       String key = entry.getKey();
       Named field = entry.getValue();
@@ -116,30 +105,12 @@ public final class PlanEffects {
               readAlone.contains(key),
               stored.contains(key),
               scattered.contains(key),
-              changeOf(key)));
+              changes.of(key)));
     }
     parameters = new Change[program.plan().parameters().size()];
     for (int index = 0; index < parameters.length; index++) {
-      parameters[index] = changeOf(program.plan().parameters().get(index));
+      parameters[index] = changes.of(program.plan().parameters().get(index));
     }
-  }
-
-  private void addSources(Set<Object> targets) {
-    Deque<Object> pending = new ArrayDeque<>(targets);
-    while (!pending.isEmpty()) {
-      for (Object source : sources.getOrDefault(pending.pop(), List.of())) {
-        if (targets.add(source)) {
-          pending.push(source);
-        }
-      }
-    }
-  }
-
-  private Change changeOf(Object valueOrKey) {
-    if (replaced.contains(valueOrKey)) {
-      return Change.REFERENCES;
-    }
-    return written.contains(valueOrKey) ? Change.VALUES : Change.NONE;
   }
 
   /** Returns whether the plan picks a row, or one of several arrays, and then writes to it. */
@@ -160,25 +131,13 @@ public final class PlanEffects {
     return parameters[index];
   }
 
-  private void visit(Region region, @Nullable Instruction parent, Function function) {
-    for (Instruction instruction : region.instructions()) {
-      if (instruction.label() != null && !instruction.opcode().isTerminator()) {
-        constructs.put(instruction.label(), instruction);
-      }
-      note(instruction, parent, function);
-      for (Region inner : instruction.regions()) {
-        visit(inner, instruction, function);
-      }
-    }
-  }
-
-  private void note(Instruction instruction, @Nullable Instruction parent, Function function) {
+  private void note(Instruction instruction) {
     List<Value> operands = instruction.operands();
     if (CHOICES.contains(instruction.opcode())) {
       chosen.addAll(instruction.results());
     }
     switch (instruction.opcode()) {
-      case STORE -> noteStore(operands.get(0), operands.get(2));
+      case STORE -> noteStore((Ops.Store) instruction);
       case LAUNCH -> noteLaunch((Ops.Launch) instruction);
       case DEFERRED -> noteDeferred((Ops.Variant) instruction);
       case GET_FIELD, GET_STATIC -> {
@@ -192,19 +151,10 @@ public final class PlanEffects {
         String key = name(member.owner(), member.name(), operands.size() == 1);
         stored.add(key);
         flow(operands.get(operands.size() - 1), key);
-        written.addAll(operands.subList(0, operands.size() - 1));
+        changes.raiseAll(operands.subList(0, operands.size() - 1), Change.VALUES);
       }
       case GATHER -> noteGather((Ops.Gather) instruction);
-      case CALL -> noteCall((Ops.Call) instruction);
-      case RETURN -> flowEach(operands, function);
-      case YIELD, BREAK, CONTINUE -> {
-        Instruction target =
-            instruction.opcode() == Opcode.YIELD ? parent : constructs.get(instruction.label());
-        if (target != null) {
-          carry(operands, target);
-        }
-      }
-      case LOOP, FOR, PARALLEL -> carry(operands, instruction);
+      case CALL, SELECT, LOOP, FOR -> {}
       default -> {
         for (Value result : instruction.results()) {
           flowEach(operands, result);
@@ -213,12 +163,10 @@ public final class PlanEffects {
     }
   }
 
-  private void noteStore(Value array, Value element) {
-    written.add(array);
-    if (element.type().isReference()) {
-      replaced.add(array);
-      flow(element, array);
-    }
+  private void noteStore(Ops.Store store) {
+    boolean isReference = store.value().type().isReference();
+    changes.raise(store.array(), isReference ? Change.REFERENCES : Change.VALUES);
+    flow(store.value(), store.array());
   }
 
   private void noteRead(String key, boolean isAlone, Value result) {
@@ -243,10 +191,8 @@ public final class PlanEffects {
     flow(gather.source(), gather.result());
     if (column.written()) {
       scatters = true;
-      written.add(gather.result());
-      if (lastField == null) {
-        replaced.add(gather.result());
-      } else {
+      changes.raise(gather.result(), lastField == null ? Change.REFERENCES : Change.VALUES);
+      if (lastField != null) {
         scattered.add(lastField);
       }
     }
@@ -256,38 +202,14 @@ public final class PlanEffects {
     List<Argument> arguments = program.shaders().get(launch.shader()).arguments();
     for (int index = 0; index < arguments.size(); index++) {
       if (arguments.get(index).writes()) {
-        written.add(launch.argument(index));
+        changes.raise(launch.argument(index), Change.VALUES);
       }
     }
   }
 
   private void noteDeferred(Ops.Variant call) {
     for (int index : call.deferred().terms().written()) {
-      written.add(call.operand(index));
-    }
-  }
-
-  private void noteCall(Ops.Call call) {
-    Function callee = call.callee();
-    flowLast(call.operands(), callee.parameters());
-    for (Value result : call.results()) {
-      flow(callee, result);
-    }
-    if (visited.add(callee)) {
-      visit(callee.body(), null, callee);
-    }
-  }
-
-  /** What enters or leaves a construct may become its carried values or its results. */
-  private void carry(List<Value> values, Instruction construct) {
-    flowLast(values, construct.body().parameters());
-    flowLast(values, construct.results());
-  }
-
-  /** Pairs two lists from their ends, since a loop's bounds and counter come first. */
-  private void flowLast(List<Value> from, List<Value> to) {
-    for (int back = 1; back <= Math.min(from.size(), to.size()); back++) {
-      flow(from.get(from.size() - back), to.get(to.size() - back));
+      changes.raise(call.operand(index), Change.VALUES);
     }
   }
 
@@ -299,8 +221,7 @@ public final class PlanEffects {
 
   private void flow(Object from, Object to) {
     if (!(from instanceof Value value) || value.type().isReference()) {
-      sources.putIfAbsent(to, new ArrayList<>());
-      sources.get(to).add(from);
+      changes.flow(to, from);
     }
   }
 

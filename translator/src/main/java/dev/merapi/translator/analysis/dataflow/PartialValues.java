@@ -5,9 +5,7 @@ import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -20,44 +18,44 @@ public final class PartialValues {
   /** A SELECT, or a result of an IF. */
   public record Choice(Value condition, Value yes, Value no) {}
 
+  private enum Count {
+    NONE,
+    SEVERAL
+  }
+
   private final ValueFlow flow;
-  private final Map<Value, List<Value>> byData = new HashMap<>();
-  private final Map<Value, List<Value>> byTest = new HashMap<>();
   private final Map<Instruction, List<Value>> jumps = new HashMap<>();
+
+  /** The seed that each value depends on in any way, or else NONE or SEVERAL. */
+  private final Dataflow<Value, Object> seeds = new Dataflow<>(Count.NONE, PartialValues::join);
+
+  /** The same edges, less those through comparisons and conditions. */
+  private final Dataflow<Value, Object> data = new Dataflow<>(Count.NONE, PartialValues::join);
+
   private final Map<Value, Set<Value>> dependents = new HashMap<>();
-  private final Set<Value> partial = new HashSet<>();
-  private final Set<Value> mixed = new HashSet<>();
 
   /**
    * Follows some values through a body.
    *
-   * @param seeds the carried parameters, or loads, that hold partial values
+   * @param partial the carried parameters, or loads, that hold partial values
    */
-  public PartialValues(Region body, List<Value> seeds) {
+  public PartialValues(Region body, List<Value> partial) {
     flow = new ValueFlow(body);
-    for (Value join : flow.joins()) {
-      for (Value source : flow.sources(join)) {
-        link(byData, source, List.of(join));
-      }
-    }
+    flow.forEachEdge((source, join) -> link(source, List.of(join), false));
     for (Instruction instruction : body.flatten()) {
       List<Value> controls = instruction.controls();
       for (int i = 0; i < controls.size(); i++) {
-        link(isTest(instruction, i) ? byTest : byData, controls.get(i), instruction.results());
+        link(controls.get(i), instruction.results(), isTest(instruction, i));
       }
       if (instruction.opcode() == Opcode.BREAK) {
         linkJump(instruction);
       }
     }
-    for (Value seed : seeds) {
-      Set<Value> reached = reach(seed, true);
-      dependents.put(seed, reached);
-      for (Value value : reached) {
-        if (!partial.add(value)) {
-          mixed.add(value);
-        }
-      }
-    }
+    partial.forEach(seed -> seeds.raise(seed, seed));
+  }
+
+  private static Object join(Object a, Object b) {
+    return a == Count.NONE ? b : b == Count.NONE || a == b ? a : Count.SEVERAL;
   }
 
   /** The conditions that lead to a BREAK decide its target's results. */
@@ -67,7 +65,7 @@ public final class PartialValues {
         around != null && target != null && around != target;
         around = flow.parent(around)) {
       if (around instanceof Ops.If branch) {
-        link(byTest, branch.condition(), target.results());
+        link(branch.condition(), target.results(), true);
         jumps.computeIfAbsent(target, key -> new ArrayList<>()).add(branch.condition());
       }
     }
@@ -81,23 +79,13 @@ public final class PartialValues {
     };
   }
 
-  private static void link(Map<Value, List<Value>> edges, Value from, List<Value> to) {
-    if (!from.isConstant() && !to.isEmpty()) {
-      edges.computeIfAbsent(from, key -> new ArrayList<>()).addAll(to);
-    }
-  }
-
-  private Set<Value> reach(Value seed, boolean throughTests) {
-    Set<Value> reached = new HashSet<>();
-    Deque<Value> pending = new ArrayDeque<>(List.of(seed));
-    while (!pending.isEmpty()) {
-      Value value = pending.pop();
-      if (reached.add(value)) {
-        pending.addAll(byData.getOrDefault(value, List.of()));
-        pending.addAll(throughTests ? byTest.getOrDefault(value, List.of()) : List.of());
+  private void link(Value from, List<Value> to, boolean isTest) {
+    for (Value user : from.isConstant() ? List.<Value>of() : to) {
+      seeds.flow(from, user);
+      if (!isTest) {
+        data.flow(from, user);
       }
     }
-    return reached;
   }
 
   public ValueFlow flow() {
@@ -106,7 +94,7 @@ public final class PartialValues {
 
   /** The values computed from a seed, other than by comparing it. */
   public Set<Value> derivedFrom(Value seed) {
-    return reach(seed, false);
+    return data.reach(seed);
   }
 
   /** The values computed from the {@code @Reduce} variables of inner loops that start constant. */
@@ -122,12 +110,14 @@ public final class PartialValues {
 
   /** Whether a value depends on this seed in any way. */
   public boolean dependsOn(Value value, Value seed) {
-    return dependents.getOrDefault(seed, Set.of()).contains(value);
+    return dependsOnSeveral(value)
+        ? dependents.computeIfAbsent(seed, seeds::reach).contains(value)
+        : seeds.of(value) == seed;
   }
 
   /** Whether a value depends on any seed. */
   public boolean isPartial(Value value) {
-    return partial.contains(value);
+    return seeds.of(value) != Count.NONE;
   }
 
   /** A partial value that decides whether a BREAK leaves this construct, if there is one. */
@@ -141,12 +131,12 @@ public final class PartialValues {
   }
 
   public boolean dependsOnSeveral(Value value) {
-    return mixed.contains(value);
+    return seeds.of(value) == Count.SEVERAL;
   }
 
   /** The {@code @Reduce} marker that a carried parameter goes to. */
   public Ops.@Nullable Reduced marker(Value parameter) {
-    for (Value user : byData.getOrDefault(parameter, List.of())) {
+    for (Value user : data.successors(parameter)) {
       if (user.definition() instanceof Ops.Reduced marker) {
         return marker;
       }
@@ -156,7 +146,7 @@ public final class PartialValues {
 
   /** How many results and joins take this value directly, other than by comparing it. */
   int dataUses(Value value) {
-    return byData.getOrDefault(value, List.of()).size();
+    return data.successors(value).size();
   }
 
   public static Value unmarked(Value value) {

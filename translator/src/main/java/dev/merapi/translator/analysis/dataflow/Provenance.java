@@ -2,17 +2,12 @@ package dev.merapi.translator.analysis.dataflow;
 
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
-import dev.merapi.translator.ir.Label;
-import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.AtomicOperation;
 import dev.merapi.translator.ir.attribute.MatrixOperation;
-import dev.merapi.translator.ir.type.Type;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -44,13 +39,9 @@ public final class Provenance {
     PASSED
   }
 
-  /** From each array to those that may take its value. */
-  private final Map<Value, List<Value>> flows = new HashMap<>();
-
-  private final Map<Value, Set<Value>> roots = new HashMap<>();
+  private final Dataflow<Value, Set<Value>> roots = new Dataflow<>(Set.of(), Provenance::union);
   private final Map<Value, Set<Use>> uses = new HashMap<>();
-  private final Map<Label, Instruction> labelled = new HashMap<>();
-  private final Map<Function, List<Value>> returned = new HashMap<>();
+
   private final List<Value> allRoots = new ArrayList<>();
   private final List<Instruction> users = new ArrayList<>();
   private final Set<Instruction> usedAtomics = new HashSet<>();
@@ -66,18 +57,49 @@ public final class Provenance {
         allRoots.add(argument);
       }
     }
-    scan(code, List.of(), List.of());
+    for (Instruction instruction : ValueFlow.traceReferences(code, roots::flow)) {
+      note(instruction);
+    }
     for (Value root : allRoots) {
-      spread(root);
+      uses.put(root, EnumSet.noneOf(Use.class));
+      roots.raise(root, Set.of(root));
     }
     for (Instruction user : users) {
       classify(user);
     }
   }
 
+  private static Set<Value> union(Set<Value> known, Set<Value> more) {
+    if (known.isEmpty() || more.isEmpty()) {
+      return known.isEmpty() ? more : known;
+    }
+    Set<Value> both = new LinkedHashSet<>(known);
+    return both.addAll(more) ? both : known;
+  }
+
+  private void note(Instruction instruction) {
+    List<Value> operands = instruction.operands();
+    for (Value operand : operands) {
+      if (operand.definition() instanceof Ops.Atomic atomic) {
+        usedAtomics.add(atomic);
+      }
+    }
+    switch (instruction.opcode()) {
+      case NEW_ARRAY, SHARED_ARRAY -> allRoots.add(instruction.result());
+      case ROW, SLICE, REDUCED -> roots.flow(operands.get(0), instruction.result());
+      case YIELD, BREAK, CONTINUE, RETURN, LOOP -> {}
+      case CALL -> users.add(instruction);
+      default -> {
+        if (!operands.isEmpty() && operands.get(0).type().isArray()) {
+          users.add(instruction);
+        }
+      }
+    }
+  }
+
   /** In order of first appearance; empty for null. */
   public Set<Value> roots(Value array) {
-    return roots.getOrDefault(array, Set.of());
+    return roots.of(array);
   }
 
   public List<Value> allRoots() {
@@ -102,99 +124,6 @@ public final class Provenance {
       }
     }
     return all;
-  }
-
-  /** Returns stand-ins for the function's results. */
-  private List<Value> scan(Function function) {
-    List<Value> results = returned.get(function);
-    if (results == null) {
-      results = new ArrayList<>();
-      for (Type type : function.resultTypes()) {
-        results.add(Value.parameter(type));
-      }
-      returned.put(function, results);
-      scan(function.body(), List.of(), results);
-    }
-    return results;
-  }
-
-  private void scan(Region region, List<Value> yielded, List<Value> functionResults) {
-    for (Instruction instruction : region.instructions()) {
-      List<Value> operands = instruction.operands();
-      List<Value> results = instruction.results();
-      for (Value operand : operands) {
-        Instruction definition = operand.definition();
-        if (definition != null && definition.opcode() == Opcode.ATOMIC) {
-          usedAtomics.add(definition);
-        }
-      }
-      switch (instruction.opcode()) {
-        case NEW_ARRAY, SHARED_ARRAY -> allRoots.add(instruction.result());
-        case ROW, SLICE, REDUCED -> flow(operands.get(0), instruction.result());
-        case SELECT -> {
-          flow(operands.get(1), instruction.result());
-          flow(operands.get(2), instruction.result());
-        }
-        case YIELD -> flow(operands, yielded);
-        case RETURN -> flow(operands, functionResults);
-        case BREAK -> flow(operands, target(instruction).results());
-        case CONTINUE -> flow(operands, target(instruction).carried());
-        case LOOP -> flow(operands, instruction.carried());
-        case FOR -> {
-          flow(((Ops.For) instruction).initial(), instruction.carried());
-          flow(instruction.carried(), results);
-        }
-        case CALL -> {
-          Function callee = ((Ops.Call) instruction).callee();
-          flow(operands, callee.parameters());
-          flow(scan(callee), results);
-          users.add(instruction);
-        }
-        default -> {
-          if (!operands.isEmpty() && operands.get(0).type().isArray()) {
-            users.add(instruction);
-          }
-        }
-      }
-      if (!instruction.regions().isEmpty() && instruction.label() != null) {
-        labelled.put(instruction.label(), instruction);
-      }
-      for (Region inner : instruction.regions()) {
-        scan(inner, results, functionResults);
-      }
-    }
-  }
-
-  private Instruction target(Instruction exit) {
-    return Objects.requireNonNull(labelled.get(exit.label()));
-  }
-
-  private void flow(List<Value> from, List<Value> to) {
-    for (int i = 0; i < to.size(); i++) {
-      flow(from.get(i), to.get(i));
-    }
-  }
-
-  private void flow(Value from, Value to) {
-    if (from.type().isArray()) {
-      flows.computeIfAbsent(from, unused -> new ArrayList<>()).add(to);
-    }
-  }
-
-  private void spread(Value root) {
-    uses.put(root, EnumSet.noneOf(Use.class));
-    Deque<Value> pending = new ArrayDeque<>(List.of(root));
-    while (!pending.isEmpty()) {
-      Value value = pending.pop();
-      Set<Value> known = roots.get(value);
-      if (known == null) {
-        known = new LinkedHashSet<>();
-        roots.put(value, known);
-      }
-      if (known.add(root)) {
-        pending.addAll(flows.getOrDefault(value, List.of()));
-      }
-    }
   }
 
   private void classify(Instruction user) {

@@ -4,63 +4,65 @@ import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Value;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 
 /** How the values inside one PARALLEL differ between its iterations. */
 public final class Variation {
-  private final Set<Value> varying = new HashSet<>();
-  private final Set<Value> loaded = new HashSet<>();
+  private enum Level {
+    SAME,
+    VARYING,
+    LOADED
+  }
 
-  public Variation(Instruction loop) {
-    varying.addAll(loop.body().parameters());
-    for (Instruction instruction : loop.body().flatten()) {
-      boolean varies = !Collections.disjoint(varying, instruction.controls());
-      if (!instruction.regions().isEmpty()) {
-        varying.addAll(instruction.results());
-        varying.addAll(varies ? instruction.body().parameters() : instruction.carried());
-      } else if (varies
-          || instruction.opcode().effect() == Opcode.Effect.ALLOCATES
-          || instruction.opcode().effect() == Opcode.Effect.WRITES) {
-        varying.addAll(instruction.results());
+  private final Dataflow<Value, Level> levels = Dataflow.ordered(Level.SAME);
+  private final Set<Value> varying;
+  private final Set<Value> loaded;
+
+  public Variation(Ops.Parallel loop) {
+    ValueFlow flow = new ValueFlow(loop.body());
+    levels.raiseAll(loop.body().parameters(), Level.VARYING);
+    for (Instruction step : loop.body().flatten()) {
+      if (step.opcode().isTerminator()) {
+        exit(step, flow);
+      } else {
+        transfer(step, levels.ofAll(step.controls()));
       }
     }
-    ValueFlow flow = new ValueFlow(loop.body());
-    for (Instruction instruction : loop.body().flatten()) {
-      if (instruction.opcode() == Opcode.LOAD && varying.contains(instruction.result())) {
-        loaded.add(instruction.result());
-      } else if (instruction.opcode().isTerminator()) {
-        // A value chosen by comparing what was read, as by a search, also comes from memory.
-        loaded.addAll(decidedByMemory(instruction, flow));
-      } else if (instruction.opcode().isPure()
-          && !Collections.disjoint(loaded, instruction.operands())) {
-        loaded.addAll(instruction.results());
-      }
+    varying = levels.atLeast(Level.VARYING);
+    loaded = levels.atLeast(Level.LOADED);
+  }
+
+  private void transfer(Instruction step, Level inputs) {
+    if (!step.regions().isEmpty()) {
+      levels.raiseAll(
+          inputs == Level.SAME ? step.carried() : step.body().parameters(), Level.VARYING);
+    }
+    if (step.opcode().isPure()
+        || (step.opcode().effect() == Opcode.Effect.READS && inputs == Level.SAME)) {
+      levels.raiseAll(step.results(), inputs);
+    } else {
+      levels.raiseAll(step.results(), step instanceof Ops.Load ? Level.LOADED : Level.VARYING);
     }
   }
 
-  private List<Value> decidedByMemory(Instruction exit, ValueFlow flow) {
-    List<Value> receivers = flow.receivers(exit);
+  /** A value chosen by comparing what was read, as by a search, also comes from memory. */
+  private void exit(Instruction exit, ValueFlow flow) {
     Instruction target = flow.target(exit);
-    Instruction parent = flow.parent(exit);
-    if (target == null || parent == null) {
-      return List.of();
+    if (target == null) {
+      return;
     }
-    if (parent instanceof Ops.If branch && loaded.contains(branch.condition())) {
-      return target.results();
+    if (flow.parent(exit) instanceof Ops.If branch
+        && levels.of(branch.condition()) == Level.LOADED) {
+      levels.raiseAll(target.results(), Level.LOADED);
+      return;
     }
-    List<Value> decided = new ArrayList<>();
-    for (int i = 0; i < receivers.size(); i++) {
-      if (loaded.contains(exit.operand(i))) {
-        decided.add(receivers.get(i));
-        decided.addAll(
-            target.opcode() == Opcode.LOOP ? target.results() : List.of(target.results().get(i)));
-      }
+    for (int i = 0; i < exit.operands().size(); i++) {
+      Level level = levels.of(exit.operand(i));
+      levels.raise(flow.receivers(exit).get(i), level);
+      levels.raiseAll(
+          target.opcode() == Opcode.LOOP ? target.results() : target.results().subList(i, i + 1),
+          level);
     }
-    return decided;
   }
 
   /** The values that may differ between iterations; an inner counter does only if its bounds do. */

@@ -1,6 +1,5 @@
 package dev.merapi.translator.schedule.nest;
 
-import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.analysis.dataflow.Aliases;
 import dev.merapi.translator.analysis.dataflow.EffectSummary;
 import dev.merapi.translator.analysis.ranges.Proof;
@@ -8,6 +7,7 @@ import dev.merapi.translator.analysis.ranges.Ranges;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
@@ -67,11 +67,13 @@ final class TileSafety {
                       }));
               inside = false;
               return;
-            } else if (inside && instruction instanceof Ops.Access read && read.opcode().effect() == Opcode.Effect.READS) { Value array = read.array();
+            } else if (inside
+                && instruction instanceof Ops.Access read
+                && read.opcode().effect() == Opcode.Effect.READS) {
+              Value array = read.array();
               List<Value> bound =
                   List.of(
-                      map(read.index()),
-                      (map(array) == array ? host : builder).length(map(array)));
+                      map(read.index()), (map(array) == array ? host : builder).length(map(array)));
               Instruction check =
                   Instruction.of(
                       Opcode.CHECK_INDEX,

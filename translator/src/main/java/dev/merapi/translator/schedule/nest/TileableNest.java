@@ -91,7 +91,7 @@ public record TileableNest(
     for (Ops.For loop : new Region(List.of(), lockstep).flatten(Ops.For.class)) {
       boolean everyLane =
           loop == main.loop() || !lockstep.contains(loop) || (varies(loop, 0) && varies(loop, 1));
-      if ( everyLane) {
+      if (everyLane) {
         for (Value initial : loop.initial()) {
           words += counted.contains(initial) ? 0 : Math.max(1, initial.type().kind().bytes() / 4);
         }

@@ -51,7 +51,8 @@ public final class ArrayReductions extends Rewriter {
     if (extremes != null) {
       extremes.watch(instruction);
     }
-    if (instruction instanceof Ops.Reduced marker) { bind(marker.result(), map(marker.value()));
+    if (instruction instanceof Ops.Reduced marker) {
+      bind(marker.result(), map(marker.value()));
     } else if (update != null && instruction.opcode() == Opcode.STORE) {
       atomic(update);
     } else if (update != null) {
@@ -61,7 +62,9 @@ public final class ArrayReductions extends Rewriter {
       bind(old, Accumulator.identity(update.operator(), old.type(), element));
     } else if (instruction.results().size() == 1 && decided.containsKey(instruction.result())) {
       bind(instruction.result(), decided.get(instruction.result()));
-    } else if (!onDevice && instruction instanceof Ops.Parallel loop) { extremes = plan(new ParallelNest(loop, expander)); bind(loop.results(), extremes.emit(() -> atomically(loop), () -> inOrder(loop)));
+    } else if (!onDevice && instruction instanceof Ops.Parallel loop) {
+      extremes = plan(new ParallelNest(loop, expander));
+      bind(loop.results(), extremes.emit(() -> atomically(loop), () -> inOrder(loop)));
     } else if (!onDevice && instruction.isParallel()) {
       atomically(instruction);
     } else {
