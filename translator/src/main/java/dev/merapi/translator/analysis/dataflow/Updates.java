@@ -2,6 +2,7 @@ package dev.merapi.translator.analysis.dataflow;
 
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.type.Type;
 import java.util.ArrayDeque;
@@ -146,7 +147,7 @@ public final class Updates {
 
   private void explain(Instruction step) {
     switch (step.opcode()) {
-      case REDUCED -> follow(step.operand(0));
+      case REDUCED -> follow(((Ops.Reduced) step).value());
       case CONVERT -> {
         Type from = step.operand(0).type();
         Type to = step.result().type();

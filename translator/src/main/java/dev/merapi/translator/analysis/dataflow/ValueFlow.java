@@ -102,10 +102,6 @@ public final class ValueFlow {
     return sources.keySet();
   }
 
-  public static List<Value> controls(Instruction instruction) {
-    return instruction.controls();
-  }
-
   public List<Value> sources(Value value) {
     return sources.getOrDefault(value, List.of());
   }

@@ -69,10 +69,6 @@ public final class ParallelNest {
         || (loop instanceof Ops.For serial && serial.stride() > 0);
   }
 
-  public static Value counter(Instruction loop) {
-    return loop.counter();
-  }
-
   /** The count of a PARALLEL over ints with a step of one, or else null. */
   public @Nullable Polynomial count(Ops.Parallel parallel) {
     return asInt(parallel.count());

@@ -5,6 +5,7 @@ import dev.merapi.translator.analysis.cost.Nesting;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.program.ShaderSize;
 import java.util.HashMap;
@@ -49,9 +50,9 @@ final class SizeEstimator {
       case DIV, REM -> ofDivision(instruction);
       case CHECK, CHECK_INDEX -> BRANCH;
       case BLOCK -> sum(BRANCH, of(instruction.body()), 1);
-      case IF -> ofBranch(instruction);
+      case IF -> ofBranch((Ops.If) instruction);
       case LOOP, FOR -> ofLoop(instruction);
-      case CALL -> ofCallee(instruction.attribute(Function.class));
+      case CALL -> ofCallee(((Ops.Call) instruction).callee());
       default -> 1;
     };
   }
@@ -63,10 +64,10 @@ final class SizeEstimator {
     return division.operand(1).isConstant() ? BY_CONSTANT : BY_LANE;
   }
 
-  private int ofBranch(Instruction branch) {
-    int yes = of(branch.regions().get(0));
-    int no = of(branch.regions().get(1));
-    if (branch.operand(0).definedBy(Opcode.QUIRK) != null) {
+  private int ofBranch(Ops.If branch) {
+    int yes = of(branch.then());
+    int no = of(branch.otherwise());
+    if (branch.condition().definedBy(Opcode.QUIRK) != null) {
       // A driver keeps one side, and mostly has no need of the longer.
       return Math.min(yes, no);
     }

@@ -9,6 +9,7 @@ import dev.merapi.translator.frontend.state.State;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
@@ -205,9 +206,9 @@ final class SharedHelpers {
       Opcode opcode = instruction.opcode();
       if (opcode.place() != Opcode.Place.ANY && !opcode.isPure()
           || opcode == Opcode.LOOP && instruction.attribute() != LoopMark.SERIAL
-          || opcode == Opcode.NEW_ARRAY
-              && !(instruction.operand(0).isConstant()
-                  && instruction.operand(0).bits() <= MAX_ARRAY_LENGTH)) {
+          || instruction instanceof Ops.NewArray allocation
+              && !(allocation.length().isConstant()
+                  && allocation.length().bits() <= MAX_ARRAY_LENGTH)) {
         return false;
       }
     }

@@ -18,8 +18,6 @@ import java.util.Set;
  * or the stride of a matrix, becomes one condition that the host tests for the whole launch.
  */
 final class WideAccesses {
-  /** The bytes that LOAD_WORDS and STORE_WORDS move. */
-  private static final int WORDS_BYTES = 16;
 
   /** Bounds the work on an index, whose terms may be shared. */
   private static final int MAX_DEPTH = 12;

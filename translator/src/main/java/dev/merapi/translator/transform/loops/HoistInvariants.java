@@ -5,6 +5,7 @@ import dev.merapi.translator.analysis.dataflow.EffectSummary;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
@@ -108,7 +109,7 @@ public final class HoistInvariants extends Rewriter {
     int all = loops.size();
     return switch (instruction.opcode()) {
       case GET_FIELD, GET_STATIC -> {
-        Member field = instruction.attribute(Member.class);
+        Member field = ((Ops.Field) instruction).member();
         yield innermost(loop -> summaries.of(loop).writesField(field));
       }
       case GROUP_ID, LOCAL_ID, LOCAL_INDEX, SPECIALIZED ->
@@ -116,7 +117,7 @@ public final class HoistInvariants extends Rewriter {
       case GATHER -> 0;
 
       case CHECK, CHECK_INDEX -> atStart ? all - 1 : all;
-      case LOAD, ROW -> atStart && isUnchanged(instruction.operand(0)) ? all - 1 : all;
+      case LOAD, ROW -> atStart && isUnchanged(((Ops.Access) instruction).array()) ? all - 1 : all;
       default ->
           instruction.opcode().isPure() && instruction.opcode().place() != Opcode.Place.DEVICE
               ? 0

@@ -6,6 +6,7 @@ import dev.merapi.translator.analysis.dataflow.ValueFlow;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.Fault;
@@ -184,8 +185,8 @@ final class ArgExtremum {
       }
     }
     return !contest.isOwnKey()
-        && (check.opcode() == Opcode.CHECK_INDEX
-            || check.attribute(Fault.class).exception().equals(Fault.NULL_POINTER));
+        && (!(check instanceof Ops.Check other)
+            || other.fault().exception().equals(Fault.NULL_POINTER));
   }
 
   /** Builds an iteration's rank, given an int that is not zero if it assigned the variables. */

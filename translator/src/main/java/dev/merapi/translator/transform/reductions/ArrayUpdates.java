@@ -4,7 +4,6 @@ import dev.merapi.translator.analysis.dataflow.EffectSummary;
 import dev.merapi.translator.analysis.dataflow.Narrowing;
 import dev.merapi.translator.analysis.dataflow.PartialValues;
 import dev.merapi.translator.analysis.dataflow.Updates;
-import dev.merapi.translator.analysis.dataflow.ValueFlow;
 import dev.merapi.translator.analysis.dependence.NestAccess;
 import dev.merapi.translator.analysis.dependence.ParallelNest;
 import dev.merapi.translator.analysis.ranges.Polynomial;
@@ -12,6 +11,7 @@ import dev.merapi.translator.diagnostics.Diagnostic;
 import dev.merapi.translator.diagnostics.TranslationException;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.type.Kind;
@@ -120,7 +120,7 @@ final class ArrayUpdates {
       return null;
     }
     Value old = load.instruction.result();
-    Value stored = store.instruction.operand(2);
+    Value stored = store.value();
     if (!partials.isPartial(stored)) {
       Updates.Assignment assignment = new Updates.Assignment(stored, old, store.guards, stored);
       ExtremumTest contest = ExtremumTest.deciding(assignment, partials::isPartial);
@@ -166,8 +166,8 @@ final class ArrayUpdates {
       boolean passesOn =
           effect == Opcode.Effect.NONE
               || (effect == Opcode.Effect.EXITS && instruction != nest.loop.body().terminator())
-              || (instruction.opcode() == Opcode.IF && onlyUpdates(instruction, summaries));
-      List<Value> operands = ValueFlow.controls(instruction);
+              || (instruction instanceof Ops.If branch && onlyUpdates(branch, summaries));
+      List<Value> operands = instruction.controls();
       for (Value operand : byStore.containsKey(instruction) ? operands.subList(0, 2) : operands) {
         if (!passesOn && partials.isPartial(operand)) {
           block(instruction, true);
@@ -176,8 +176,8 @@ final class ArrayUpdates {
     }
   }
 
-  private boolean onlyUpdates(Instruction branch, EffectSummary.Cache summaries) {
-    if (!partials.isPartial(branch.operand(0))) {
+  private boolean onlyUpdates(Ops.If branch, EffectSummary.Cache summaries) {
+    if (!partials.isPartial(branch.condition())) {
       return true;
     }
     for (Region region : branch.regions()) {
@@ -233,12 +233,11 @@ final class ArrayUpdates {
         return false;
       }
       for (Instruction loop : access.loops) {
-        if (ParallelNest.isMarked(loop)
-            && !ParallelNest.mentions(place, Set.of(ParallelNest.counter(loop)))) {
+        if (ParallelNest.isMarked(loop) && !ParallelNest.mentions(place, Set.of(loop.counter()))) {
           return false;
         }
       }
     }
-    return !surely || place.get(0).coefficient(ParallelNest.counter(nest.loop)).isConstant();
+    return !surely || place.get(0).coefficient(nest.loop.counter()).isConstant();
   }
 }

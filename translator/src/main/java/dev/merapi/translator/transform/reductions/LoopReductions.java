@@ -3,7 +3,6 @@ package dev.merapi.translator.transform.reductions;
 import dev.merapi.translator.analysis.dataflow.EffectSummary;
 import dev.merapi.translator.analysis.dataflow.PartialValues;
 import dev.merapi.translator.analysis.dataflow.Updates;
-import dev.merapi.translator.analysis.dataflow.ValueFlow;
 import dev.merapi.translator.diagnostics.Diagnostic;
 import dev.merapi.translator.diagnostics.TranslationException;
 import dev.merapi.translator.ir.Builder;
@@ -93,7 +92,7 @@ public final class LoopReductions {
   }
 
   private String name(int slot) {
-    return Objects.requireNonNull(partials.marker(carried.get(slot))).attribute(String.class);
+    return Objects.requireNonNull(partials.marker(carried.get(slot))).name();
   }
 
   private void requireMarkers(Position loop) {
@@ -173,7 +172,7 @@ public final class LoopReductions {
             default -> false;
           };
       Value jump = partials.decidingJump(instruction);
-      for (Value operand : jump == null ? ValueFlow.controls(instruction) : List.of(jump)) {
+      for (Value operand : jump == null ? instruction.controls() : List.of(jump)) {
         if (observable && partials.isPartial(operand)) {
           throw new TranslationException(
               Diagnostic.PARTIAL_VALUE, instruction.position(), name(source(operand)));

@@ -6,6 +6,7 @@ import dev.merapi.translator.analysis.dataflow.ValueFlow;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.Fault;
 import dev.merapi.translator.ir.collect.NodeMap;
@@ -49,11 +50,11 @@ final class SentinelChecks extends AssignmentFlags {
     while (!version.equals(assignment.value())) {
       PartialValues.Choice choice = Objects.requireNonNull(PartialValues.choice(version));
       boolean holds = choice.no().equals(assignment.old());
-      Instruction branch = version.definedBy(Opcode.IF);
+      Ops.If branch = version.definedBy(Ops.If.class);
       if (branch == null) {
         guards.add(new Updates.Guard(choice.condition(), holds));
       } else {
-        place = branch.regions().get(holds ? 0 : 1).terminator();
+        place = branch.side(holds).terminator();
         guards.clear();
       }
       version = holds ? choice.yes() : choice.no();

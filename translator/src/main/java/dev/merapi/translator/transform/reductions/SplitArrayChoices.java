@@ -8,6 +8,7 @@ import dev.merapi.translator.diagnostics.TranslationException;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
@@ -62,19 +63,14 @@ public final class SplitArrayChoices extends Rewriter {
 
   private void findChoices(Region nest) {
     Set<Value> inside = nest.definedValues();
-    List<Instruction> stores = new ArrayList<>();
-    for (Instruction instruction : nest.flatten()) {
-      if (instruction.opcode() == Opcode.STORE
-          && inside.contains(Aliases.origin(instruction.operand(0), inside))) {
-        stores.add(instruction);
-      }
-    }
+    List<Ops.Store> stores = nest.flatten(Ops.Store.class);
+    stores.removeIf(store -> !inside.contains(Aliases.origin(store.array(), inside)));
     if (stores.isEmpty()) {
       return;
     }
     ValueFlow flow = new ValueFlow(nest);
-    for (Instruction store : stores) {
-      Value array = Aliases.origin(store.operand(0), inside);
+    for (Ops.Store store : stores) {
+      Value array = Aliases.origin(store.array(), inside);
       List<Value> options = new ArrayList<>();
       boolean others = false;
       for (Value source : sources(array, flow, inside)) {
@@ -93,14 +89,14 @@ public final class SplitArrayChoices extends Rewriter {
   }
 
   /** A row that was taken in a branch cannot be named after it, so its updates would race. */
-  private static void refuseIfRow(Value source, Instruction store, Region nest, Set<Value> inside) {
+  private static void refuseIfRow(Value source, Ops.Store store, Region nest, Set<Value> inside) {
     if (source.definedBy(Opcode.ROW) == null || Aliases.marker(source) == null) {
       return;
     }
-    Polynomial index = new Polynomial.Expander(inside).of(store.operand(1));
+    Polynomial index = new Polynomial.Expander(inside).of(store.index());
     boolean ownElement = index.atoms().contains(nest.parameter(0));
-    for (Instruction load : nest.flatten()) {
-      if (!ownElement && load.opcode() == Opcode.LOAD && load.operand(0).equals(store.operand(0))) {
+    for (Ops.Load load : nest.flatten(Ops.Load.class)) {
+      if (!ownElement && load.array().equals(store.array())) {
         throw new TranslationException(
             Diagnostic.UNSUPPORTED,
             store.position(),
@@ -119,8 +115,10 @@ public final class SplitArrayChoices extends Rewriter {
       if (!seen.add(next)) {
         continue;
       }
-      Instruction select = inside.contains(next) ? next.definedBy(Opcode.SELECT) : null;
-      List<Value> sources = select == null ? flow.sources(next) : select.operandsFrom(1);
+      List<Value> sources =
+          inside.contains(next) && next.definition() instanceof Ops.Select select
+              ? List.of(select.ifTrue(), select.ifFalse())
+              : flow.sources(next);
       pending.addAll(sources);
       if (sources.isEmpty()) {
         found.add(next);
@@ -158,7 +156,7 @@ public final class SplitArrayChoices extends Rewriter {
 
   private static @Nullable Value accessedBy(Instruction instruction) {
     return switch (instruction.opcode()) {
-      case LOAD, STORE, ROW -> instruction.operand(0);
+      case LOAD, STORE, ROW -> ((Ops.Access) instruction).array();
       default -> null;
     };
   }

@@ -4,6 +4,7 @@ import dev.merapi.translator.analysis.dataflow.Branches;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
@@ -38,11 +39,11 @@ public final class HoistSharedLoads extends Rewriter {
   private void plan(Region region) {
     Instruction previous = null;
     for (Instruction instruction : region.instructions()) {
-      if (previous != null
-          && instruction.opcode() == Opcode.IF
-          && instruction.operand(0).definedBy(Opcode.IF) == previous
-          && testsReduced(previous.operand(0))) {
-        plan(previous, instruction);
+      if (previous instanceof Ops.If first
+          && instruction instanceof Ops.If second
+          && second.condition().definition() == first
+          && testsReduced(first.condition())) {
+        plan(first, second);
       }
       previous = instruction.opcode().isPure() ? previous : instruction;
       for (Region inner : instruction.regions()) {
@@ -61,14 +62,12 @@ public final class HoistSharedLoads extends Rewriter {
     return false;
   }
 
-  private void plan(Instruction condition, Instruction branch) {
-    for (int side = 0; side < 2; side++) {
-      Region shortcut = condition.regions().get(side);
+  private void plan(Ops.If condition, Ops.If branch) {
+    for (boolean side : new boolean[] {true, false}) {
+      Region shortcut = condition.side(side);
       if (shortcut.leading().isEmpty() && Branches.yields(shortcut)) {
-        Value outcome = Branches.yielded(condition, side, branch.operand(0));
-        List<Instruction> shared =
-            sharedStart(
-                condition.regions().get(1 - side), branch.regions().get(outcome.is(0) ? 1 : 0));
+        Value outcome = Branches.yielded(condition, side, branch.condition());
+        List<Instruction> shared = sharedStart(condition.side(!side), branch.side(!outcome.is(0)));
         if (outcome.isConstant() && !shared.isEmpty()) {
           preludes.put(condition, shared);
         }
