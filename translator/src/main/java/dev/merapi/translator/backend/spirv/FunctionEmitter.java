@@ -64,7 +64,7 @@ final class FunctionEmitter {
             id,
             resultType,
             isShaderBody() ? new int[0] : shader.typesOf(function.parameters()));
-    values = new Values(shader, code);
+    values = new Values(shader, code, function.body().size());
     exits = new Exits(module, code, resultType, results);
     faults = new FaultEmitter(shader, code, values, exits);
     arithmetic = new ArithmeticEmitter(this);

@@ -16,11 +16,12 @@ import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.Quirk;
+import dev.merapi.translator.ir.collect.NodeMap;
+import dev.merapi.translator.ir.collect.NodeSet;
 import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.program.Abi;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -35,17 +36,18 @@ final class Values {
   private final ShaderEmitter shader;
   private final ModuleBuilder module;
   private final FunctionBuilder code;
-  private final Map<Value, int[]> ids = new HashMap<>();
+  private final Map<Value, int[]> ids;
 
   /** The sums that a phi has carried out of their block, where their operands stay. */
-  private final Set<Value> mergedSums = new HashSet<>();
+  private final Set<Value> mergedSums = new NodeSet<>();
 
   /** The hidden zeros of the current block, by type and quirk. */
   private final Map<List<Object>, Integer> hiddenZeros = new HashMap<>();
 
   private int hiddenZerosBlock;
 
-  Values(ShaderEmitter shader, FunctionBuilder code) {
+  Values(ShaderEmitter shader, FunctionBuilder code, int expectedSize) {
+    ids = new NodeMap<>(expectedSize);
     this.shader = shader;
     this.code = code;
     module = shader.module;
@@ -121,6 +123,15 @@ final class Values {
   }
 
   private int literal(Value constant) {
+    int[] known = ids.get(constant);
+    if (known == null) {
+      known = new int[] {declare(constant)};
+      ids.put(constant, known);
+    }
+    return known[0];
+  }
+
+  private int declare(Value constant) {
     Type type = constant.type();
     if (type == Type.BOOL) {
       return module.boolConstant(constant.is(1));

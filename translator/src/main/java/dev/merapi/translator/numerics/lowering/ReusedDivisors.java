@@ -4,7 +4,7 @@ import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
-import java.util.HashMap;
+import dev.merapi.translator.ir.collect.NodeMap;
 import java.util.List;
 import java.util.Map;
 
@@ -13,8 +13,8 @@ final class ReusedDivisors {
   /** A division by a known reciprocal costs less than half of one without. */
   private static final int ENOUGH_USES = 3;
 
-  private final Map<Value, Integer> loopDepths = new HashMap<>();
-  private final Map<Value, Integer> uses = new HashMap<>();
+  private final Map<Value, Integer> loopDepths = new NodeMap<>();
+  private final Map<Value, Integer> uses = new NodeMap<>();
 
   ReusedDivisors(Region body) {
     if (body.contains(Opcode.DIV)) {

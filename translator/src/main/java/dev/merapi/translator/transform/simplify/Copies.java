@@ -5,8 +5,8 @@ import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Value;
-import java.util.HashMap;
-import java.util.HashSet;
+import dev.merapi.translator.ir.collect.NodeMap;
+import dev.merapi.translator.ir.collect.NodeSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -14,14 +14,15 @@ import java.util.Set;
 /** Finds the joins that always hold one earlier value, such as a carried one that never changes. */
 final class Copies {
   private final ValueFlow flow;
-  private final Map<Value, Value> originals = new HashMap<>();
-  private final Set<Value> changing = new HashSet<>();
+  private final Map<Value, Value> originals = new NodeMap<>();
+  private final Set<Value> changing = new NodeSet<>();
 
   /** The order in which instructions begin. */
-  private final Map<Object, Integer> order = new HashMap<>();
+  private final Map<Instruction, Integer> order;
 
   Copies(Function function) {
     flow = new ValueFlow(function.body());
+    order = new NodeMap<>(function.body().size());
     for (Instruction instruction : function.body().flatten()) {
       order.put(instruction, order.size());
     }

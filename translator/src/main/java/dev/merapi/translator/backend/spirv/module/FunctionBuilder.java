@@ -66,7 +66,7 @@ public final class FunctionBuilder {
   /** Adds an instruction that has a result. */
   public int value(int opcode, int type, int... operands) {
     int id = module.newId();
-    body.add(opcode, Words.join(new int[] {type, id}, operands));
+    body.addValue(opcode, type, id, operands);
     return id;
   }
 

@@ -56,8 +56,15 @@ public final class ModuleBuilder {
   private final Words globals = new Words();
   private final Words functions = new Words();
   private final Words interfaceVariables = new Words();
-  private final Map<Key, Integer> declared = new HashMap<>();
+  private final Map<Key, Integer> declared = new HashMap<>(256);
 
+  /** By their widths, the types that nearly every instruction asks for, once declared. */
+  private final int[] intTypes = new int[Long.SIZE + 1];
+
+  private final int[] floatTypes = new int[Long.SIZE + 1];
+  private int boolType;
+
+  private final BitSet declaredCapabilities = new BitSet();
   private final BitSet constants = new BitSet();
 
   private boolean hasVulkanMemoryModel;
@@ -74,7 +81,10 @@ public final class ModuleBuilder {
   }
 
   public void capability(int capability) {
-    addOnce(capabilities, SpvOpCapability, capability);
+    if (!declaredCapabilities.get(capability)) {
+      declaredCapabilities.set(capability);
+      capabilities.add(SpvOpCapability, capability);
+    }
   }
 
   /** Declares a capability and the extension that defines it. */
@@ -138,12 +148,18 @@ public final class ModuleBuilder {
   }
 
   public int boolType() {
-    return type(SpvOpTypeBool);
+    if (boolType == 0) {
+      boolType = type(SpvOpTypeBool);
+    }
+    return boolType;
   }
 
   /** Integers have no sign here: each instruction says how it reads them. */
   public int intType(int bits) {
-    return type(SpvOpTypeInt, bits, 0);
+    if (intTypes[bits] == 0) {
+      intTypes[bits] = type(SpvOpTypeInt, bits, 0);
+    }
+    return intTypes[bits];
   }
 
   public int intType() {
@@ -151,7 +167,10 @@ public final class ModuleBuilder {
   }
 
   public int floatType(int bits) {
-    return type(SpvOpTypeFloat, bits);
+    if (floatTypes[bits] == 0) {
+      floatTypes[bits] = type(SpvOpTypeFloat, bits);
+    }
+    return floatTypes[bits];
   }
 
   public int vectorType(int component, int count) {
@@ -226,7 +245,7 @@ public final class ModuleBuilder {
   public int distinctConstant(int opcode, int type, int... operands) {
     int id = newId();
     constants.set(id);
-    globals.add(opcode, Words.join(new int[] {type, id}, operands));
+    globals.addValue(opcode, type, id, operands);
     return id;
   }
 

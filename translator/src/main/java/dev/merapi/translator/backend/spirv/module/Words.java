@@ -2,20 +2,33 @@ package dev.merapi.translator.backend.spirv.module;
 
 import static org.lwjgl.util.spvc.Spv.SpvWordCountShift;
 
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
 /** A growing sequence of SPIR-V instructions. */
 public final class Words {
-  private int[] words = new int[64];
+  private int[] words = new int[4];
   private int size;
 
   /** Appends an instruction; {@code operands} include its result type and id, if it has them. */
   void add(int opcode, int... operands) {
     append((operands.length + 1) << SpvWordCountShift | opcode);
     append(operands);
+  }
+
+  /** Appends an instruction that has a typed result. */
+  void addValue(int opcode, int type, int id, int[] operands) {
+    append((operands.length + 3) << SpvWordCountShift | opcode);
+    append(type);
+    append(id);
+    append(operands);
+  }
+
+  public void append(int word) {
+    if (size == words.length) {
+      words = Arrays.copyOf(words, 4 * size);
+    }
+    words[size++] = word;
   }
 
   public void append(int... more) {
@@ -61,10 +74,9 @@ public final class Words {
   static int[] literal(String text) {
     byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
     int[] encoded = new int[bytes.length / Integer.BYTES + 1];
-    ByteBuffer.wrap(Arrays.copyOf(bytes, encoded.length * Integer.BYTES))
-        .order(ByteOrder.LITTLE_ENDIAN)
-        .asIntBuffer()
-        .get(encoded);
+    for (int i = 0; i < bytes.length; i++) {
+      encoded[i / Integer.BYTES] |= Byte.toUnsignedInt(bytes[i]) << (i % Integer.BYTES * Byte.SIZE);
+    }
     return encoded;
   }
 }
