@@ -70,10 +70,10 @@ public final class Frontend {
   private final Findings findings = new Findings();
   private final WorkBudget budget = new WorkBudget();
 
-  private Frontend(KernelSource source, Target target) {
+  private Frontend(KernelSource source, Target target, ClassPool classes) {
     this.target = target;
     this.source = source;
-    this.classes = new ClassPool(source.classes());
+    this.classes = classes;
   }
 
   /**
@@ -82,7 +82,14 @@ public final class Frontend {
    * @throws TranslationException if it uses what a kernel cannot
    */
   public static Result read(KernelSource source, Target target) {
-    return new Frontend(source, target).read();
+    return read(source, target, new ClassPool(source.classes()));
+  }
+
+  /**
+   * As {@link #read(KernelSource, Target)}, with the source's classes as far as they are parsed.
+   */
+  public static Result read(KernelSource source, Target target, ClassPool classes) {
+    return new Frontend(source, target, classes).read();
   }
 
   private Result read() {

@@ -7,13 +7,14 @@ import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.collect.NodeMap;
+import dev.merapi.translator.ir.collect.NodeSet;
 import dev.merapi.translator.ir.type.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +24,11 @@ import org.jspecify.annotations.Nullable;
 /** Gives each value of a function a slot in its frames, and turns its instructions into steps. */
 final class Slots {
   private static final int SHORTEST_CALCULATION = 3;
-  private final Map<Value, Integer> slots = new HashMap<>();
+  private final Map<Value, Integer> slots;
+
+  /** By slot. */
+  private final List<Value> values = new ArrayList<>();
+
   private final Map<Label, PlanStep> constructs = new HashMap<>();
   private final Map<Function, Interpreter> callees;
   private final int[] returned;
@@ -34,6 +39,7 @@ final class Slots {
 
   Slots(Function function, Map<Function, Interpreter> callees) {
     this.callees = callees;
+    slots = new NodeMap<>(function.body().size());
     of(function.parameters());
     List<Value> results = new ArrayList<>();
     for (Type type : function.resultTypes()) {
@@ -64,9 +70,9 @@ final class Slots {
   int[] references() {
     int[] found = new int[slots.size() + widestExit];
     int count = 0;
-    for (Map.Entry<Value, Integer> slot : slots.entrySet()) {
-      if (slot.getKey().type().isReference()) {
-        found[count++] = slot.getValue();
+    for (int slot = 0; slot < values.size(); slot++) {
+      if (values.get(slot).type().isReference()) {
+        found[count++] = slot;
       }
     }
     for (int spare = 0; spare < widestExit; spare++) {
@@ -78,8 +84,8 @@ final class Slots {
   /** A new frame's bits. */
   long[] constants() {
     long[] bits = new long[slots.size() + widestExit];
-    for (Map.Entry<Value, Integer> slot : slots.entrySet()) {
-      bits[slot.getValue()] = slot.getKey().bits();
+    for (int slot = 0; slot < values.size(); slot++) {
+      bits[slot] = values.get(slot).bits();
     }
     return bits;
   }
@@ -113,7 +119,7 @@ final class Slots {
   private PlanStep[] steps(Region region, @Nullable PlanStep parent) {
     List<PlanStep> steps = new ArrayList<>();
     List<PlanStep> run = new ArrayList<>();
-    Set<Value> calculated = new HashSet<>();
+    Set<Value> calculated = new NodeSet<>();
     for (Instruction instruction : region.instructions()) {
       PlanStep step = step(instruction, parent);
       if (step.isArithmetic) {
@@ -125,7 +131,7 @@ final class Slots {
       if (!step.opcode.isPure() || !Collections.disjoint(calculated, instruction.operands())) {
         steps.addAll(gather(run, calculated));
         run.clear();
-        calculated.clear();
+        calculated = new NodeSet<>();
       }
       steps.add(step);
     }
@@ -198,6 +204,9 @@ final class Slots {
     int[] numbers = new int[values.size()];
     for (int i = 0; i < numbers.length; i++) {
       Integer known = slots.putIfAbsent(values.get(i), slots.size());
+      if (known == null) {
+        this.values.add(values.get(i));
+      }
       numbers[i] = known == null ? slots.size() - 1 : known;
     }
     return numbers;

@@ -7,8 +7,8 @@ import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.MathFunction;
 import dev.merapi.translator.ir.attribute.NativeFunction;
+import dev.merapi.translator.ir.collect.NodeMap;
 import dev.merapi.translator.ir.type.Type;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -19,18 +19,18 @@ final class FloatLowering {
   private final Builder builder;
 
   /** The argument of each square root that has been lowered. */
-  private final Map<Value, Value> radicands = new HashMap<>();
+  private final Map<Value, Value> radicands = new NodeMap<>();
 
   /**
    * For each negation or magnitude that was taken by bits, the instruction's opcode and operand.
    */
-  private final Map<Value, SignChange> signChanges = new HashMap<>();
+  private final Map<Value, SignChange> signChanges = new NodeMap<>();
 
   /** For each reused divisor of the input, what makes dividing by it cheaper. */
-  private final Map<Value, Value> reciprocals = new HashMap<>();
+  private final Map<Value, Value> reciprocals = new NodeMap<>();
 
   /** The parts of each minimum and maximum, so that a chain of them chooses NaN only once. */
-  private final Map<Value, Extreme> extremes = new HashMap<>();
+  private final Map<Value, Extreme> extremes = new NodeMap<>();
 
   private record SignChange(Opcode opcode, Value operand) {}
 

@@ -2,6 +2,7 @@ package dev.merapi.translator.numerics.lowering;
 
 import dev.merapi.translator.frontend.Frontend;
 import dev.merapi.translator.frontend.classfile.AdaptedSource;
+import dev.merapi.translator.frontend.classfile.ClassPool;
 import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.input.ClassOracle;
 import dev.merapi.translator.input.ClassSource;
@@ -19,6 +20,7 @@ import dev.merapi.translator.transform.Pipeline;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassVisitor;
 
@@ -37,18 +39,21 @@ final class NumberLibrary {
 
   private static final Map<String, Function> COMPILED = new HashMap<>();
 
-  private static final Map<String, byte @Nullable []> CLASS_FILES = new HashMap<>();
+  /** The methods share their helpers, which are parsed once for each precision. */
+  private static final Map<Type, ClassPool> POOLS =
+      Map.of(
+          Type.F32,
+          new ClassPool(new Classes(Type.F32)),
+          Type.F64,
+          new ClassPool(new Classes(Type.F64)));
 
   private NumberLibrary() {}
 
-  /** The library in one precision. Each class file is fetched once, for all that use it. */
+  /** The library in one precision. */
   private record Classes(Type precision) implements AdaptedSource {
     @Override
     public byte @Nullable [] read(String name) {
-      if (!CLASS_FILES.containsKey(name)) {
-        CLASS_FILES.put(name, ClassSource.of(NumberLibrary.class.getClassLoader()).read(name));
-      }
-      return CLASS_FILES.get(name);
+      return ClassSource.of(NumberLibrary.class.getClassLoader()).read(name);
     }
 
     @Override
@@ -133,16 +138,16 @@ final class NumberLibrary {
     MethodName name = new MethodName(PACKAGE + owner, method, descriptor.toString());
     Function function = COMPILED.get(name.toString());
     if (function == null) {
-      function = new LowerLibrary().run(read(name, new Classes(precision)));
+      function = new LowerLibrary().run(read(name, precision));
       COMPILED.put(name.toString(), function);
     }
     return function;
   }
 
-  private static Function read(MethodName name, ClassSource classes) {
-    return Pipeline.optimize(
-        Frontend.read(new KernelSource(name, classes, ClassOracle.UNKNOWN), Target.MINIMAL)
-            .function());
+  private static Function read(MethodName name, Type precision) {
+    KernelSource source = new KernelSource(name, new Classes(precision), ClassOracle.UNKNOWN);
+    ClassPool classes = Objects.requireNonNull(POOLS.get(precision));
+    return Pipeline.optimize(Frontend.read(source, Target.MINIMAL, classes).function());
   }
 
   private static char letter(Type type) {

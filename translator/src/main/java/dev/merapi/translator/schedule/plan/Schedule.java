@@ -82,8 +82,8 @@ public record Schedule(
    * @throws IllegalArgumentException if it is malformed
    */
   public static Schedule parse(String text) {
-    String[] choices = text.split(ELSE, 2);
-    ScheduleWords words = new ScheduleWords(choices[0]);
+    int choice = text.indexOf(ELSE);
+    ScheduleWords words = new ScheduleWords(choice < 0 ? text : text.substring(0, choice));
     return new Schedule(
         words.has("tiles")
             ? TileShape.parse(words)
@@ -93,6 +93,6 @@ public record Schedule(
         words.has("unroll") ? words.number("unroll") : 1,
         words.has("bins") ? words.constant("bins", Bins.class) : Bins.GLOBAL,
         words.constant("widen", Widening.class),
-        choices.length > 1 ? parse(choices[1]) : null);
+        choice < 0 ? null : parse(text.substring(choice + ELSE.length())));
   }
 }
