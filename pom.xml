@@ -29,6 +29,8 @@
     <auto-service.version>1.1.1</auto-service.version>
     <!-- Tests are too short to repay the optimising compiler, which nearly doubles their work. -->
     <test.jit>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jit>
+    <!-- The translator's profile lint sets this. -->
+    <coverage.agent/>
     <!-- The natives that tests load. The profiles below name other platforms. -->
     <lwjgl.natives>natives-linux</lwjgl.natives>
   </properties>
@@ -117,7 +119,7 @@
           <configuration>
             <!-- A crash inside a driver can hang the JVM's error report for minutes.
                  With the cache off, every run translates its kernels. -->
-            <argLine>${test.jit} -XX:+SuppressFatalErrorMessage --enable-native-access=ALL-UNNAMED -Dmerapi.cache=off</argLine>
+            <argLine>@{coverage.agent} ${test.jit} -XX:+SuppressFatalErrorMessage --enable-native-access=ALL-UNNAMED -Dmerapi.cache=off</argLine>
             <forkedProcessTimeoutInSeconds>900</forkedProcessTimeoutInSeconds>
             <useModulePath>false</useModulePath>
             <useManifestOnlyJar>false</useManifestOnlyJar>
