@@ -41,7 +41,7 @@ class ElementStorageTest {
 
   static void reduceChars(@Reduce char[] products, @Reduce char[] largest, int[] keys) {
     for (@Parallel int i = 0; i < keys.length; i++) {
-      products[keys[i]] *= 3;
+      products[keys[i]] = (char) (products[keys[i]] * 3);
       largest[keys[i]] = (char) Math.max(largest[keys[i]], (char) (50_000 + i));
     }
   }

@@ -93,7 +93,8 @@ class ChangedElementsTest {
       // The second part starts at an address that may not be aligned for words.
       int first = random.nextInt(Math.min(length - from, 9));
       baseline.fromNative(from, first, device);
-      baseline.fromNative(from + first, length - from - first, device + first * kind.bytes());
+      baseline.fromNative(
+          from + first, length - from - first, device + (long) first * kind.bytes());
       assertThat(array).isEqualTo(expected);
       arena.clear();
     }
