@@ -64,8 +64,8 @@ public class Instruction extends IrNode {
   boolean has(
       Opcode opcode, @Nullable Object attribute, FixedList<Value> operands, FixedList<Type> types) {
     return this.opcode == opcode
-        && (this.operands == operands || this.operands.matches(operands))
-        && (resultTypes == types || resultTypes.matches(types))
+        && this.operands.matches(operands)
+        && resultTypes.matches(types)
         && Objects.equals(this.attribute, attribute);
   }
 

@@ -40,6 +40,10 @@ public final class Region extends IrNode {
     this.size = count;
   }
 
+  boolean matches(Region other) {
+    return has(other.parameters, other.instructions);
+  }
+
   boolean has(FixedList<Value> parameters, FixedList<Instruction> instructions) {
     return this.parameters.matches(parameters) && this.instructions.matches(instructions);
   }

@@ -36,11 +36,13 @@ public class Rewriter {
 
   /**
    * As {@link #run}, for a pass that visits no instruction twice. The result keeps the original's
-   * parameters and labels, and every instruction and region that comes out unchanged.
+   * parameters and labels, and every instruction and region that comes out unchanged. If all do, it
+   * is the same function.
    */
   public final Function runInPlace(Function function) {
     inPlace = true;
-    return run(function);
+    Function result = run(function);
+    return result.body().matches(function.body()) ? function : result;
   }
 
   /** Builds what replaces an instruction, and binds its results. */

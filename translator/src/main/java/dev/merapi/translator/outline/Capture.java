@@ -7,12 +7,12 @@ import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.collect.NodeMap;
+import dev.merapi.translator.ir.collect.NodeSet;
 import dev.merapi.translator.program.Size;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,13 +32,13 @@ final class Capture extends Rewriter {
   private final Rewriter host;
   private final Builder plan;
   private final Set<Value> local;
-  private final Set<Instruction> answeredByHost = new HashSet<>();
+  private final Set<Instruction> answeredByHost = new NodeSet<>();
 
   /** From values of the plan to parameters. */
   private final Map<Value, Value> captured = new LinkedHashMap<>();
 
   private final List<Value> parameters = new ArrayList<>();
-  private final Map<Instruction, Value> capacities = new HashMap<>();
+  private final Map<Instruction, Value> capacities = new NodeMap<>();
   private final List<Size> groupSize = new ArrayList<>();
   private final BitSet constantArguments = new BitSet();
   private final int sizeArguments;

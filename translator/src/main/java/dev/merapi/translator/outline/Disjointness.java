@@ -7,6 +7,7 @@ import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.collect.NodeMap;
 import dev.merapi.translator.ir.type.Kind;
 import dev.merapi.translator.program.Argument;
 import java.util.ArrayList;
@@ -21,13 +22,13 @@ import java.util.Set;
 final class Disjointness {
   private record Branch(Value condition, boolean taken) {}
 
-  private final Map<Region, Branch> branches = new HashMap<>();
+  private final Map<Region, Branch> branches = new NodeMap<>();
 
   /** Pairs of arrays that do not overlap here. */
   private final List<List<Value>> disproved = new ArrayList<>();
 
   /** For the parameters of a deferred variant, the values of its nest. */
-  private final Map<Value, Value> arguments = new HashMap<>();
+  private final Map<Value, Value> arguments = new NodeMap<>();
 
   /** What is known at the start of a deferred variant's code, which has these parameters. */
   static Disjointness of(Deferred variant, List<Value> parameters) {

@@ -13,10 +13,10 @@ import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.collect.NodeMap;
 import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.transform.simplify.DeadCode;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +46,7 @@ final class WorkBound {
 
   private final Builder host = new Builder();
   private final Rewriter copier = new Rewriter(host);
-  private final Map<Value, Boolean> repeated = new HashMap<>();
+  private final Map<Value, Boolean> repeated = new NodeMap<>();
   private final Costs costs = new Costs(false);
   private final Provenance provenance;
   private final Ranges ranges;

@@ -30,6 +30,7 @@ import dev.merapi.translator.transform.simplify.PrepareCalls;
 import dev.merapi.translator.transform.simplify.ScalarArrays;
 import dev.merapi.translator.transform.simplify.Simplify;
 import dev.merapi.translator.transform.simplify.StructureExits;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The passes between the front end and the scheduler, in order. With assertions on, the IR is
@@ -47,6 +48,9 @@ public final class Pipeline {
   private static final int MAX_PARALLEL_LOOPS = 2048;
 
   private Function function;
+
+  /** A function that simplifying is known to leave as it is. */
+  private @Nullable Function simplest;
 
   private Pipeline(Function function) {
     this.function = verified(function);
@@ -139,9 +143,13 @@ public final class Pipeline {
   }
 
   private void simplify() {
-    advance(StructureExits.apply(function));
-    advance(Simplify.apply(function));
-    advance(DeadCode.remove(function));
+    Function before = function;
+    if (before != simplest) {
+      advance(StructureExits.apply(function));
+      advance(Simplify.apply(function));
+      advance(DeadCode.remove(function));
+      simplest = function == before ? function : null;
+    }
   }
 
   /** Takes what a pass gave, and says whether that is another function. */

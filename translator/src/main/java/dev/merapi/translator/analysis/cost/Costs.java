@@ -7,7 +7,7 @@ import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.AtomicOperation;
 import dev.merapi.translator.ir.attribute.Counting;
-import java.util.HashMap;
+import dev.merapi.translator.ir.collect.NodeMap;
 import java.util.List;
 import java.util.Map;
 
@@ -59,7 +59,7 @@ public final class Costs {
     }
   }
 
-  private final Map<Region, Summary> regions = new HashMap<>();
+  private final Map<Region, Summary> regions = new NodeMap<>();
   private final boolean isBounded;
 
   /**

@@ -6,7 +6,7 @@ import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
-import java.util.HashMap;
+import dev.merapi.translator.ir.collect.NodeMap;
 import java.util.Map;
 
 /**
@@ -30,7 +30,7 @@ public final class Nesting {
   public static final int UNROLLED_TRIPS = 32;
 
   private final EffectSummary.Cache summaries = new EffectSummary.Cache();
-  private final Map<Region, Integer> depths = new HashMap<>();
+  private final Map<Region, Integer> depths = new NodeMap<>();
   private final Costs costs;
   private final boolean flat;
 

@@ -7,9 +7,10 @@ import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.Member;
+import dev.merapi.translator.ir.collect.IrNode;
+import dev.merapi.translator.ir.collect.NodeMap;
+import java.util.Collections;
 import java.util.EnumSet;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Objects;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class EffectSummary {
   /** Summarises each construct and region once, so that asking at every level stays linear. */
   public static final class Cache {
-    private final Map<Object, EffectSummary> known = new HashMap<>();
+    private final Map<IrNode, EffectSummary> known = new NodeMap<>();
 
     public EffectSummary of(Region region) {
       EffectSummary summary = known.get(region);
@@ -47,8 +48,12 @@ public final class EffectSummary {
           summary.add(of(region));
         }
         if (!instruction.regions().isEmpty()) {
-          summary.breaks.remove(instruction.label());
-          summary.continues.remove(instruction.label());
+          if (!summary.breaks.isEmpty()) {
+            summary.breaks.remove(instruction.label());
+          }
+          if (!summary.continues.isEmpty()) {
+            summary.continues.remove(instruction.label());
+          }
           known.put(instruction, summary);
         }
       }
@@ -57,10 +62,13 @@ public final class EffectSummary {
   }
 
   private final Set<Opcode> opcodes = EnumSet.noneOf(Opcode.class);
-  private final Set<Label> breaks = new HashSet<>();
-  private final Set<Label> continues = new HashSet<>();
-  private final Set<Value> writtenArrays = new LinkedHashSet<>();
-  private final Set<String> writtenFields = new HashSet<>();
+
+  // Most of these stay empty, and many summaries are made.
+  private Set<Label> breaks = Set.of();
+  private Set<Label> continues = Set.of();
+  private Set<Value> writtenArrays = Collections.emptySet();
+  private Set<String> writtenFields = Set.of();
+
   private boolean returns;
   private boolean synchronizes;
   private boolean parallel;
@@ -73,11 +81,13 @@ public final class EffectSummary {
     opcodes.add(instruction.opcode());
     parallel |= instruction.isParallel();
     switch (instruction.opcode()) {
-      case BREAK -> breaks.add(Objects.requireNonNull(instruction.label()));
-      case CONTINUE -> continues.add(Objects.requireNonNull(instruction.label()));
+      case BREAK -> breaks = union(breaks, Set.of(Objects.requireNonNull(instruction.label())));
+      case CONTINUE ->
+          continues = union(continues, Set.of(Objects.requireNonNull(instruction.label())));
       case RETURN -> returns = true;
-      case STORE -> writtenArrays.add(((Ops.Store) instruction).array());
-      case PUT_FIELD, PUT_STATIC -> writtenFields.add(((Ops.Field) instruction).member().name());
+      case STORE -> writtenArrays = union(writtenArrays, Set.of(((Ops.Store) instruction).array()));
+      case PUT_FIELD, PUT_STATIC ->
+          writtenFields = union(writtenFields, Set.of(((Ops.Field) instruction).member().name()));
       case CALL -> addCall(instruction, cache.of(((Ops.Call) instruction).callee().body()));
       default -> synchronizes |= instruction.opcode().effect() == Opcode.Effect.WRITES;
     }
@@ -85,11 +95,11 @@ public final class EffectSummary {
 
   private void addCall(Instruction call, EffectSummary callee) {
     opcodes.addAll(callee.opcodes);
-    writtenFields.addAll(callee.writtenFields);
+    writtenFields = union(writtenFields, callee.writtenFields);
     synchronizes |= callee.synchronizes;
     for (Value argument : call.operands()) {
       if (argument.type().isArray() && !callee.writtenArrays.isEmpty()) {
-        writtenArrays.add(argument);
+        writtenArrays = union(writtenArrays, Set.of(argument));
         synchronizes |= argument.type().rank() > 1;
       }
     }
@@ -97,14 +107,23 @@ public final class EffectSummary {
 
   private void add(EffectSummary inner) {
     opcodes.addAll(inner.opcodes);
-    breaks.addAll(inner.breaks);
-    continues.addAll(inner.continues);
-    writtenArrays.addAll(inner.writtenArrays);
-    writtenFields.addAll(inner.writtenFields);
+    breaks = union(breaks, inner.breaks);
+    continues = union(continues, inner.continues);
+    writtenArrays = union(writtenArrays, inner.writtenArrays);
+    writtenFields = union(writtenFields, inner.writtenFields);
     returns |= inner.returns;
     parallel |= inner.parallel;
     synchronizes |= inner.synchronizes;
     size += inner.size;
+  }
+
+  private static <T> Set<T> union(Set<T> own, Set<T> more) {
+    if (more.isEmpty()) {
+      return own;
+    }
+    Set<T> all = own.isEmpty() ? new LinkedHashSet<>() : own;
+    all.addAll(more);
+    return all;
   }
 
   /** The number of instructions, not counting those of called functions. */
@@ -133,7 +152,7 @@ public final class EffectSummary {
   public boolean leavesBy(Opcode exit, @Nullable Label label) {
     return exit == Opcode.RETURN
         ? returns
-        : (exit == Opcode.BREAK ? breaks : continues).contains(label);
+        : label != null && (exit == Opcode.BREAK ? breaks : continues).contains(label);
   }
 
   /** Whether control may leave other than by reaching the end or by a fault. */

@@ -6,7 +6,7 @@ import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.MatrixOperation;
-import java.util.HashMap;
+import dev.merapi.translator.ir.collect.NodeMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -38,7 +38,7 @@ public final class Uniformity {
   private final Dataflow<Object, Level> levels = Dataflow.ordered(Level.GROUP);
 
   /** The instruction that follows each construct. */
-  private final Map<Instruction, Instruction> successors = new HashMap<>();
+  private final Map<Instruction, Instruction> successors = new NodeMap<>();
 
   public Uniformity(Ops.Dispatch dispatch, int subgroupSize) {
     this.dispatch = dispatch;

@@ -7,6 +7,7 @@ import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.collect.NodeMap;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -22,11 +23,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ValueFlow {
   private final Map<Value, List<Value>> sources = new LinkedHashMap<>();
-  private final Map<Value, Instruction> owners = new HashMap<>();
-  private final Map<Instruction, Instruction> parents = new HashMap<>();
-  private final Map<Instruction, Instruction> targets = new HashMap<>();
-  private final Map<Instruction, List<Instruction>> exits = new HashMap<>();
-  private final Map<Label, Instruction> labelled = new HashMap<>();
+  private final Map<Value, Instruction> owners = new NodeMap<>();
+  private final Map<Instruction, Instruction> parents = new NodeMap<>();
+  private final Map<Instruction, Instruction> targets = new NodeMap<>();
+  private final Map<Instruction, List<Instruction>> exits = new NodeMap<>();
+  private final Map<Label, Instruction> labelled = new NodeMap<>();
 
   public ValueFlow(Region region) {
     walk(region, null);
@@ -67,7 +68,7 @@ public final class ValueFlow {
         for (Instruction exit : returns.get(call.callee())) {
           pass(exit.operands(), call.results(), edge);
         }
-      } else if (instruction instanceof Ops.Select select) {
+      } else if (instruction instanceof Ops.Select select && select.result().type().isReference()) {
         pass(List.of(select.ifTrue()), select.results(), edge);
         pass(List.of(select.ifFalse()), select.results(), edge);
       } else if (instruction.opcode() == Opcode.RETURN) {
@@ -111,13 +112,14 @@ public final class ValueFlow {
     return value.definition() != null ? value.definition() : owners.get(value);
   }
 
+  /** The construct directly around an instruction that is not arithmetic. */
   public @Nullable Instruction parent(Instruction instruction) {
     return parents.get(instruction);
   }
 
   /** The construct that a YIELD, BREAK or CONTINUE ends or repeats. */
   public @Nullable Instruction target(Instruction exit) {
-    return targets.get(exit);
+    return exit.opcode().isTerminator() ? targets.get(exit) : null;
   }
 
   public List<Instruction> exits(Instruction construct) {
@@ -135,7 +137,7 @@ public final class ValueFlow {
 
   private void walk(Region region, @Nullable Instruction parent) {
     for (Instruction instruction : region.instructions()) {
-      if (parent != null) {
+      if (parent != null && !instruction.opcode().isArithmetic()) {
         parents.put(instruction, parent);
       }
       if (!instruction.regions().isEmpty()) {

@@ -7,6 +7,7 @@ import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.collect.NodeMap;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -28,7 +29,7 @@ final class FirstIterations {
 
   private record Touch(NestAccess access, int iteration) {}
 
-  private final Map<Instruction, NestAccess> accesses = new HashMap<>();
+  private final Map<Instruction, NestAccess> accesses = new NodeMap<>();
   private final Map<List<Object>, List<Touch>> touches = new HashMap<>();
   private final EffectSummary.Cache summaries = new EffectSummary.Cache();
   private final Instruction examined;

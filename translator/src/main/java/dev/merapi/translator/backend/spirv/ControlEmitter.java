@@ -18,6 +18,7 @@ import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.MatrixOperation;
 import dev.merapi.translator.ir.attribute.Quirk;
+import dev.merapi.translator.ir.collect.NodeMap;
 import dev.merapi.translator.ir.type.Type;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -47,8 +48,8 @@ final class ControlEmitter {
   private final Values values;
   private final Exits exits;
   private final LoopEmitter loops;
-  private final Map<Label, Exits.Exit> ends = new HashMap<>();
-  private final Map<Label, Exits.Exit> nextTrips = new HashMap<>();
+  private final Map<Label, Exits.Exit> ends = new NodeMap<>();
+  private final Map<Label, Exits.Exit> nextTrips = new NodeMap<>();
 
   /** Whether a barrier may be reached after the instruction being emitted. */
   private boolean barrierFollows;

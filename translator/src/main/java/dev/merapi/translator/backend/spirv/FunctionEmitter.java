@@ -22,8 +22,8 @@ import dev.merapi.translator.ir.attribute.Fence;
 import dev.merapi.translator.ir.attribute.Position;
 import dev.merapi.translator.ir.attribute.Quirk;
 import dev.merapi.translator.ir.attribute.SubgroupUse;
+import dev.merapi.translator.ir.collect.NodeSet;
 import dev.merapi.translator.program.Abi;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -45,7 +45,7 @@ final class FunctionEmitter {
   private final CompileTimeCuts cuts;
 
   /** Every operand, once somebody has asked. */
-  private final Set<Value> used = new HashSet<>();
+  private final Set<Value> used = new NodeSet<>();
 
   /** The shader's own function reads its arguments from the parameter block. */
   FunctionEmitter(ShaderEmitter shader, Function function) {

@@ -27,6 +27,7 @@ import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.Position;
 import dev.merapi.translator.ir.attribute.Quirk;
 import dev.merapi.translator.ir.attribute.SubgroupUse;
+import dev.merapi.translator.ir.collect.NodeMap;
 import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.numerics.lowering.QuirkProbe;
 import dev.merapi.translator.numerics.lowering.Replacement;
@@ -76,7 +77,7 @@ public final class ShaderEmitter {
   private final Set<Quirk> quirks = EnumSet.noneOf(Quirk.class);
   private final List<Size> sharedBytes = new ArrayList<>();
   private final Map<Function, FunctionEmitter> functions = new HashMap<>();
-  private final Map<Value, ArrayVariable> variables = new HashMap<>();
+  private final Map<Value, ArrayVariable> variables = new NodeMap<>();
 
   /** The line being emitted, which is blamed for the features that are needed. */
   private Position position;

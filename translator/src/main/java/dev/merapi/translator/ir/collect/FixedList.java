@@ -45,10 +45,7 @@ public final class FixedList<E> extends AbstractList<E> implements RandomAccess 
 
   @Override
   public E get(int index) {
-    if (index < 0 || index >= size) {
-      throw new IndexOutOfBoundsException(index);
-    }
-    return (E) elements[from + index];
+    return (E) elements[from + Objects.checkIndex(index, size)];
   }
 
   @Override
@@ -95,7 +92,7 @@ public final class FixedList<E> extends AbstractList<E> implements RandomAccess 
   /** As {@link #equals}, without iterators. */
   public boolean matches(FixedList<E> other) {
     boolean same = size == other.size;
-    for (int i = 0; same && i < size; i++) {
+    for (int i = 0; same && this != other && i < size; i++) {
       Object element = elements[from + i];
       same = element == other.get(i) || element.equals(other.get(i));
     }

@@ -10,6 +10,7 @@ import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.collect.NodeSet;
 import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.schedule.nest.DispatchCode;
 import dev.merapi.translator.schedule.nest.LoopForms;
@@ -48,7 +49,7 @@ final class FootprintHints {
   private final SureStores sureStores;
 
   /** What is in loops that {@code Unroll} may run past their exits, and so outside their bounds. */
-  private final Set<Instruction> speculated = new HashSet<>();
+  private final Set<Instruction> speculated = new NodeSet<>();
 
   private final Map<Value, ArrayUse> footprints = new LinkedHashMap<>();
   private final List<FootprintOperands> announced = new ArrayList<>();

@@ -80,10 +80,9 @@ public final class Generator {
     Builder host = generator.host;
     host.begin(LoopForms.plus(variant.inputs(), generator.amount));
     host.exit(Opcode.RETURN, null, generator.run(Schedule.parse(variant.terms().schedule())));
-    // The copy forgets how the inputs were made, or stores to a new array among them would look
-    // dead.
-    return DeadCode.remove(
-        new Rewriter().run(new Function("variant", List.of(Type.I32), host.end())));
+    Function variantCode = new Function("variant", List.of(Type.I32), host.end());
+    // Dispatches were built apart. This lets them use what the host has computed already.
+    return DeadCode.remove(new Rewriter().runInPlace(variantCode));
   }
 
   /** The function with every variant generated in its place. */

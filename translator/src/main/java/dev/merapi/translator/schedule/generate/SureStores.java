@@ -72,10 +72,13 @@ final class SureStores {
 
   /** A count for each pattern of stores to an array. One without rows counts as one row. */
   List<Count> counts(Value array) {
-    return patterns.getOrDefault(array, Map.of()).entrySet().stream()
-        .limit(MOST_PATTERNS)
-        .map(pattern -> count(pattern.getKey(), pattern.getValue()))
-        .toList();
+    List<Count> counts = new ArrayList<>();
+    for (var pattern : patterns.getOrDefault(array, Map.of()).entrySet()) {
+      if (counts.size() < MOST_PATTERNS) {
+        counts.add(count(pattern.getKey(), pattern.getValue()));
+      }
+    }
+    return counts;
   }
 
   /** The stores that every run of a region makes, inside these axes, innermost first. */

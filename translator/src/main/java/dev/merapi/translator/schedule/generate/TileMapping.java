@@ -10,6 +10,7 @@ import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.Counting;
+import dev.merapi.translator.ir.collect.NodeMap;
 import dev.merapi.translator.schedule.nest.DispatchCode;
 import dev.merapi.translator.schedule.nest.DispatchCode.Slab;
 import dev.merapi.translator.schedule.nest.Indices;
@@ -20,7 +21,6 @@ import dev.merapi.translator.schedule.plan.TileShape;
 import dev.merapi.translator.schedule.unroll.Jam;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -35,7 +35,7 @@ final class TileMapping implements GroupMapping {
   private final LoopNest nest;
   private final TileShape shape;
   private final @Nullable TileSplit parts;
-  private final Map<Instruction, Value> spans = new HashMap<>();
+  private final Map<Instruction, Value> spans = new NodeMap<>();
   private final List<Value> groups = new ArrayList<>();
   private final EffectSummary.Cache summaries = new EffectSummary.Cache();
 

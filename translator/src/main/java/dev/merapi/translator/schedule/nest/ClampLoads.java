@@ -7,6 +7,7 @@ import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.collect.NodeSet;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * branch, where they can be staged.
  */
 final class ClampLoads extends Copier {
-  private final Set<Instruction> moved = new HashSet<>();
+  private final Set<Instruction> moved = new NodeSet<>();
   private final Set<Instruction> branches = new HashSet<>();
 
   private ClampLoads() {}

@@ -9,12 +9,12 @@ import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.collect.NodeMap;
 import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.schedule.nest.Assumptions;
 import dev.merapi.translator.schedule.nest.Copier;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,8 +53,8 @@ public final class Widen extends Copier {
   private final Set<Value> varying;
   private final Polynomial.Expander polynomials;
   private final EffectSummary.Cache summaries = new EffectSummary.Cache();
-  private final Map<Value, Ops.For> counters = new HashMap<>();
-  private final Map<Instruction, Merge> merges = new HashMap<>();
+  private final Map<Value, Ops.For> counters = new NodeMap<>();
+  private final Map<Instruction, Merge> merges = new NodeMap<>();
 
   private Widen(Builder host, Region body, Assumptions assumptions) {
     this.host = host;

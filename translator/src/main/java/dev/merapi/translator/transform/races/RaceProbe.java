@@ -11,11 +11,11 @@ import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.collect.NodeMap;
 import dev.merapi.translator.ir.type.Type;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -46,7 +46,7 @@ final class RaceProbe {
   private final List<Value> periods = new ArrayList<>();
 
   /** For each value of the nest that has been copied, whether Java would get as far as that. */
-  private final Map<Value, Value> reached = new HashMap<>();
+  private final Map<Value, Value> reached = new NodeMap<>();
 
   private int budget;
   private int shared;

@@ -7,9 +7,9 @@ import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.collect.NodeMap;
 import dev.merapi.translator.ir.type.Type;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -27,7 +27,7 @@ public abstract class CarriedVariables extends Rewriter {
     }
   }
 
-  private final Map<Label, List<Variable>> byLabel = new HashMap<>();
+  private final Map<Label, List<Variable>> byLabel = new NodeMap<>();
   private List<Variable> yielded = List.of();
 
   /** The variables from outside a construct that it may assign. */

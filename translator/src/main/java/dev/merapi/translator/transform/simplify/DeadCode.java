@@ -34,11 +34,13 @@ public final class DeadCode extends Rewriter {
 
   private DeadCode(Function function) {
     flow = new ValueFlow(function.body());
-    live = new NodeSet<>(2 * function.body().size());
+    live = new NodeSet<>(function.body().size());
     for (Instruction instruction : function.body().flatten()) {
       if (instruction.opcode() == Opcode.REDUCED
           || (instruction instanceof Ops.Store store
-              && store.array().definedBy(Opcode.NEW_ARRAY) != null)) {
+              && store.array().definedBy(Opcode.NEW_ARRAY) != null
+              // A variant's parameters are values of its host, which may have made them.
+              && !function.parameters().contains(store.array()))) {
         attached.computeIfAbsent(instruction.operand(0), key -> new ArrayList<>()).add(instruction);
       } else if (isObservable(instruction)) {
         mark(instruction);
@@ -89,9 +91,16 @@ public final class DeadCode extends Rewriter {
   }
 
   private void mark(@Nullable IrNode needed) {
-    if (needed != null && live.add(needed)) {
-      pending.push(needed);
+    IrNode node = needed instanceof Value value ? representative(value) : needed;
+    if (node != null && live.add(node)) {
+      pending.push(node);
     }
+  }
+
+  /** What a value lives and dies with: most do so with their instructions. */
+  private static IrNode representative(Value value) {
+    Instruction definition = value.definition();
+    return definition != null && definition.regions().isEmpty() ? definition : value;
   }
 
   private void markAll(List<? extends IrNode> needed) {
@@ -107,8 +116,17 @@ public final class DeadCode extends Rewriter {
   }
 
   private void follow(Instruction instruction) {
-    mark(flow.parent(instruction));
-    markAll(flow.exits(instruction));
+    // The construct around arithmetic is marked for the sake of whatever uses that.
+    if (!instruction.opcode().isArithmetic()) {
+      mark(flow.parent(instruction));
+    }
+    if (!instruction.regions().isEmpty()) {
+      markAll(flow.exits(instruction));
+    } else if (!attached.isEmpty()) {
+      for (Value result : instruction.results()) {
+        markAll(attached.getOrDefault(result, List.of()));
+      }
+    }
     if (flow.target(instruction) == null) {
       markAll(instruction.controls());
     }
@@ -186,7 +204,7 @@ public final class DeadCode extends Rewriter {
   private List<Value> passed(List<Value> values) {
     List<Value> passed = new ArrayList<>();
     for (Value value : values) {
-      passed.add(live.contains(value) ? map(value) : Value.zero(value.type()));
+      passed.add(live.contains(representative(value)) ? map(value) : Value.zero(value.type()));
     }
     return passed;
   }

@@ -8,10 +8,10 @@ import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.MathFunction;
+import dev.merapi.translator.ir.collect.NodeMap;
+import dev.merapi.translator.ir.collect.NodeSet;
 import dev.merapi.translator.ir.type.Type;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -43,9 +43,9 @@ public final class NarrowDoubles extends Rewriter {
   private record Twin(Value value, Match match) {}
 
   /** By the doubles of the input. */
-  private final Map<Value, Twin> twins = new HashMap<>();
+  private final Map<Value, Twin> twins = new NodeMap<>();
 
-  private final Set<Value> usedAsDouble = new HashSet<>();
+  private final Set<Value> usedAsDouble = new NodeSet<>();
 
   private NarrowDoubles(Function function) {
     for (Instruction instruction : function.body().flatten()) {
@@ -60,7 +60,7 @@ public final class NarrowDoubles extends Rewriter {
   }
 
   public static Function apply(Function function) {
-    return new NarrowDoubles(function).run(function);
+    return new NarrowDoubles(function).runInPlace(function);
   }
 
   @Override

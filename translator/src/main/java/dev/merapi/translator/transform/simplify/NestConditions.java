@@ -11,7 +11,7 @@ import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
-import java.util.HashSet;
+import dev.merapi.translator.ir.collect.NodeSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -24,7 +24,7 @@ import java.util.function.Supplier;
  */
 public final class NestConditions extends Rewriter {
   /** The instructions that only compute the condition of the IF right after them. */
-  private final Set<Instruction> absorbed = new HashSet<>();
+  private final Set<Instruction> absorbed = new NodeSet<>();
 
   private final EffectSummary.Cache summaries = new EffectSummary.Cache();
   private final UseCounts uses;

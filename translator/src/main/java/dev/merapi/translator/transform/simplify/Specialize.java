@@ -8,9 +8,9 @@ import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
+import dev.merapi.translator.ir.collect.NodeSet;
 import dev.merapi.translator.transform.loops.UnrollSmallLoops;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -37,7 +37,7 @@ public final class Specialize extends Rewriter {
   private record Exit(Opcode opcode, @Nullable Label label, List<Value> values) {}
 
   /** The constructs being straightened that have shown an exit which is taken at run time. */
-  private final Set<Label> undecided = new HashSet<>();
+  private final Set<Label> undecided = new NodeSet<>();
 
   private int instructions;
 
