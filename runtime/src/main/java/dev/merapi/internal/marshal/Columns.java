@@ -1,5 +1,6 @@
 package dev.merapi.internal.marshal;
 
+import dev.merapi.internal.Chunks;
 import dev.merapi.internal.reflect.ArrayClasses;
 import dev.merapi.internal.reflect.ClassSpace;
 import dev.merapi.internal.reflect.Scalars;

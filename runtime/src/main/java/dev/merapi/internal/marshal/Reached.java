@@ -1,5 +1,6 @@
 package dev.merapi.internal.marshal;
 
+import dev.merapi.internal.Chunks;
 import dev.merapi.translator.input.AccessPath.Step;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,7 @@
 package dev.merapi.internal.marshal;
 
 import dev.merapi.GpuException;
+import dev.merapi.internal.Chunks;
 import dev.merapi.internal.marshal.Columns.Gathered;
 import dev.merapi.internal.reflect.Members;
 import dev.merapi.internal.reflect.Movers;

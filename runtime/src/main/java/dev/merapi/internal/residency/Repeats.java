@@ -1,5 +1,6 @@
 package dev.merapi.internal.residency;
 
+import dev.merapi.internal.Chunks;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Set;
@@ -19,9 +20,14 @@ public final class Repeats {
   /** Returns an identity set, which leaves out null. */
   public static Set<Object> among(@Nullable Object[] objects) {
     int[] hashes = new int[objects.length];
-    for (int index = 0; index < hashes.length; index++) {
-      hashes[index] = System.identityHashCode(objects[index]);
-    }
+    // Each hash is in its object's header, and so a miss in the cache.
+    Chunks.run(
+        hashes.length,
+        (from, to) -> {
+          for (int index = from; index < to; index++) {
+            hashes[index] = System.identityHashCode(objects[index]);
+          }
+        });
     long[] suspects = suspects(hashes);
     Set<Object> seen = identitySet();
     Set<Object> repeated = identitySet();

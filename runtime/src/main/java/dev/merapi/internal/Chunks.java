@@ -1,19 +1,19 @@
-package dev.merapi.internal.marshal;
+package dev.merapi.internal;
 
 import java.util.stream.IntStream;
 
 /** Spreads a walk over a long array of objects across the cores. */
-final class Chunks {
+public final class Chunks {
   private static final int LENGTH = 1 << 14;
 
   /** Work on the indices from {@code from} up to {@code to}. */
-  interface Walk {
+  public interface Walk {
     void run(int from, int to);
   }
 
   private Chunks() {}
 
-  static void run(int length, Walk walk) {
+  public static void run(int length, Walk walk) {
     if (length < 2 * LENGTH || isInitializingClass()) {
       walk.run(0, length);
       return;
