@@ -1,6 +1,5 @@
 package dev.merapi.internal.verify;
 
-import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Ops;
@@ -40,10 +39,7 @@ final class LoopMarkers extends Rewriter {
       parallelBodies.pop();
       mark(LEAVE, Value.of(0));
     } else if (instruction instanceof Ops.Call call) {
-      Function callee = new LoopMarkers().run(call.callee());
-      List<Value> operands = map(call.operands());
-      bind(
-          call.results(), builder.instruction(Opcode.CALL, callee, operands, callee.resultTypes()));
+      copy(call, new LoopMarkers().run(call.callee()));
     } else {
       if (instruction instanceof Ops.Reduced marker && marker.result().type().isArray()) {
         mark(REDUCED, map(marker.value()));

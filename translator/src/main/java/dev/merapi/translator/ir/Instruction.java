@@ -143,6 +143,11 @@ public class Instruction extends IrNode {
     return body().parameter(0);
   }
 
+  /** Whether this is a loop whose body ends by going round again. */
+  public boolean repeats() {
+    return body().terminator().opcode == Opcode.CONTINUE && body().terminator().label == label;
+  }
+
   /** Whether this is a PARALLEL, a LOOP marked to become one, or a DISPATCH. */
   public boolean isParallel() {
     return switch (opcode) {

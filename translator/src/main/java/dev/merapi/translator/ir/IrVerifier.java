@@ -32,6 +32,26 @@ public final class IrVerifier {
     return function;
   }
 
+  /** Gives the function back, and verifies it if assertions are on. */
+  public static Function checked(Function function) {
+    assert verify(function) == function;
+    return function;
+  }
+
+  /** Likewise for a loop that is in no function yet. */
+  public static Ops.Parallel checked(Ops.Parallel loop) {
+    assert verify(around(loop)) != null;
+    return loop;
+  }
+
+  private static Function around(Instruction construct) {
+    Builder builder = new Builder();
+    builder.begin(List.copyOf(new Region(List.of(), List.of(construct)).freeValues()));
+    builder.append(construct);
+    builder.exit(Opcode.RETURN, null, List.of());
+    return new Function("nest", List.of(), builder.end());
+  }
+
   /** Checks a region, whose YIELD gives {@code yielded}, if it may have one. */
   private void region(Region region, @Nullable List<Type> yielded) {
     List<Value> introduced = new ArrayList<>();

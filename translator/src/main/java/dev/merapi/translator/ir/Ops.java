@@ -447,6 +447,15 @@ public final class Ops {
     public Region side(boolean holds) {
       return holds ? then() : otherwise();
     }
+
+    public boolean bothYield() {
+      return then().yields() && otherwise().yields();
+    }
+
+    /** What one side yields for one of the results. */
+    public Value yielded(boolean holds, Value result) {
+      return side(holds).terminator().operand(results().indexOf(result));
+    }
   }
 
   public static final class Parallel extends Instruction {

@@ -79,6 +79,11 @@ public final class Region extends IrNode {
     return instructions.get(instructions.size() - 1);
   }
 
+  /** Whether control falls out of its end, into the code after its construct. */
+  public boolean yields() {
+    return terminator().opcode() == Opcode.YIELD;
+  }
+
   /** Every instruction at any depth, each before those in its own regions. It is immutable. */
   public List<Instruction> flatten() {
     FixedList<Instruction> known = size == instructions.size() ? instructions : flattened;

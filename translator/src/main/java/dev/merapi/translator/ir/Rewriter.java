@@ -1,11 +1,16 @@
 package dev.merapi.translator.ir;
 
+import dev.merapi.translator.ir.attribute.Counting;
 import dev.merapi.translator.ir.collect.FixedList;
 import dev.merapi.translator.ir.collect.NodeMap;
 import dev.merapi.translator.ir.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Copies code through a {@link Builder}, which is how every pass works: a pass overrides {@link
@@ -18,6 +23,7 @@ public class Rewriter {
   protected final Builder builder;
   private NodeMap<Value, Value> values = new NodeMap<>();
   private final Map<Label, Label> labels = new NodeMap<>();
+  private final @Nullable Rewriter outer;
   private boolean inPlace;
 
   public Rewriter() {
@@ -27,6 +33,13 @@ public class Rewriter {
   /** A rewriter that adds to the builder's current region. */
   public Rewriter(Builder builder) {
     this.builder = builder;
+    outer = null;
+  }
+
+  /** A rewriter of one piece of what another rewrites, which maps the values from outside it. */
+  public Rewriter(Rewriter outer) {
+    this.outer = outer;
+    builder = outer.builder;
   }
 
   /** The rewritten function. Those that it calls are left as they are. */
@@ -64,9 +77,21 @@ public class Rewriter {
     }
   }
 
+  /** Copies an instruction without regions, but with another attribute, and binds its results. */
+  public final void copy(Instruction instruction, @Nullable Object attribute) {
+    bind(
+        instruction.results(),
+        builder.instruction(
+            instruction.opcode(), attribute, mapOperands(instruction), instruction.resultTypes()));
+  }
+
   /** Copies an instruction, rewriting its regions, and binds its results. */
   public final void copy(Instruction instruction) {
     Opcode opcode = instruction.opcode();
+    if (instruction.regions().isEmpty() && !opcode.isTerminator()) {
+      copy(instruction, instruction.attribute());
+      return;
+    }
     List<Value> operands = mapOperands(instruction);
     Label label = instruction.label();
     if (opcode.isTerminator()) {
@@ -74,12 +99,6 @@ public class Rewriter {
       return;
     }
     List<Type> types = instruction.resultTypes();
-    if (instruction.regions().isEmpty()) {
-      bind(
-          instruction.results(),
-          builder.instruction(opcode, instruction.attribute(), operands, types));
-      return;
-    }
     if (opcode == Opcode.IF && operands.get(0).isConstant()) {
       Region taken = instruction.regions().get(operands.get(0).is(1) ? 0 : 1);
       bind(instruction.results(), inline(taken, List.of()));
@@ -123,17 +142,9 @@ public class Rewriter {
 
   /** A copy, not rewritten and not added to the region, of a construct that no exit leaves. */
   public final Instruction copyAside(Instruction construct) {
-    Rewriter outer = this;
-    Rewriter plain =
-        new Rewriter(builder) {
-          @Override
-          public Value map(Value value) {
-            Value own = super.map(value);
-            return own == value ? outer.map(value) : own;
-          }
-        };
+
     builder.begin(List.of());
-    plain.copy(construct);
+    new Rewriter(this).copy(construct);
     return builder.end().terminator();
   }
 
@@ -158,7 +169,7 @@ public class Rewriter {
    * another way, the current region is terminated and the list is empty.
    */
   public final List<Value> inline(Region region, List<Value> arguments) {
-    if (region.terminator().opcode() == Opcode.YIELD) {
+    if (region.yields()) {
       return inlineLeading(region, arguments);
     }
     bind(region.parameters(), arguments);
@@ -174,8 +185,54 @@ public class Rewriter {
     return builder.isTerminated() ? List.of() : map(region.terminator().operands());
   }
 
+  /** Inlines a counted loop's body for one trip, and gives the next carried values. */
+  public final List<Value> inlineTrip(Instruction loop, Value counter, List<Value> carried) {
+    bind(loop.counter(), counter);
+    bind(loop.carried(), carried);
+    return inlineLeading(loop.body(), List.of());
+  }
+
+  /**
+   * Builds a loop in place of a counted one, whose exits then lead to it. It is a PARALLEL with the
+   * model's reductions if the controls are a count, and otherwise a FOR.
+   *
+   * @param body builds the body, terminator included, given its parameters
+   */
+  public final List<Value> loopLike(
+      Instruction model, List<Value> controls, List<Value> initial, Consumer<List<Value>> body) {
+    Opcode opcode = controls.size() == 1 ? Opcode.PARALLEL : Opcode.FOR;
+    List<Value> parameters = Value.parametersLike(model.body().parameters());
+    Label label = relabel(Objects.requireNonNull(model.label()));
+    builder.begin(parameters);
+    body.accept(parameters);
+    List<Region> regions = new ArrayList<>(List.of(builder.end()));
+    for (int i = 1; opcode == Opcode.PARALLEL && i < model.regions().size(); i++) {
+      regions.add(rewriteRegion(model.regions().get(i)));
+    }
+    List<Value> operands = new ArrayList<>(controls);
+    operands.addAll(initial);
+    Object attribute = opcode == model.opcode() ? model.attribute() : Counting.UPWARD;
+    builder.at(model.position());
+    return builder.construct(opcode, attribute, label, operands, model.resultTypes(), regions);
+  }
+
+  /** As {@link #loopLike}, with the model's body, whose counter is a function of the new one. */
+  public final List<Value> recount(
+      Instruction model, List<Value> controls, List<Value> initial, UnaryOperator<Value> counter) {
+    return loopLike(
+        model,
+        controls,
+        initial,
+        parameters -> {
+          bind(model.body().parameters(), parameters);
+          bind(model.counter(), counter.apply(parameters.get(0)));
+          visit(model.body().instructions());
+        });
+  }
+
   public Value map(Value value) {
-    return value.isConstant() ? value : values.getOrDefault(value, value);
+    Value own = value.isConstant() ? value : values.get(value);
+    return own != null ? own : outer == null ? value : outer.map(value);
   }
 
   public final List<Value> map(List<Value> originals) {

@@ -1,5 +1,7 @@
 package dev.merapi.translator.schedule;
 
+import static dev.merapi.translator.ir.IrVerifier.checked;
+
 import dev.merapi.translator.diagnostics.TranslationObserver;
 import dev.merapi.translator.hardware.DeviceModel;
 import dev.merapi.translator.hardware.Target;
@@ -85,7 +87,7 @@ public final class Scheduler extends Rewriter {
   }
 
   private Function schedule(Function function) {
-    return DeadCode.remove(run(totals.apply(function)));
+    return checked(DeadCode.remove(checked(run(checked(totals.apply(function))))));
   }
 
   @Override
@@ -105,16 +107,17 @@ public final class Scheduler extends Rewriter {
   /** Gives the loop's results, or else leaves its totals in the cells. */
   private List<Value> schedule(Ops.Parallel loop, @Nullable List<Value> cells) {
     Assumptions assumptions = new Assumptions(builder);
-    Ops.Parallel tuned = PickRows.apply(builder, loop);
-    tuned = AssumeRectangles.apply(builder, tuned, assumptions);
-    tuned = SplitIndex.apply(builder, tuned, assumptions);
-    tuned = CanonicalLoops.apply(builder, tuned, assumptions);
-    tuned = Serialize.whereOrderMatters(ProveChecks.apply(builder, tuned, assumptions, observer));
+    Ops.Parallel tuned = checked(PickRows.apply(builder, loop));
+    tuned = checked(AssumeRectangles.apply(builder, tuned, assumptions));
+    tuned = checked(SplitIndex.apply(builder, tuned, assumptions));
+    tuned = checked(CanonicalLoops.apply(builder, tuned, assumptions));
+    tuned = checked(ProveChecks.apply(builder, tuned, assumptions, observer));
+    tuned = checked(Serialize.whereOrderMatters(tuned));
 
-    tuned = LiftInnerLoops.apply(builder, tuned, assumptions);
-    tuned = PromoteAccumulators.apply(builder, tuned, assumptions);
+    tuned = checked(LiftInnerLoops.apply(builder, tuned, assumptions));
+    tuned = checked(PromoteAccumulators.apply(builder, tuned, assumptions));
     if (hostLoops == 0) {
-      tuned = PackColumns.apply(builder, tuned, assumptions);
+      tuned = checked(PackColumns.apply(builder, tuned, assumptions));
     }
     Flattener flattener = new Flattener(builder, tuned, assumptions);
     return builder.ifElse(

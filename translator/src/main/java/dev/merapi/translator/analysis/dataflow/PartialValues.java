@@ -150,22 +150,15 @@ public final class PartialValues {
   }
 
   public static Value unmarked(Value value) {
-    Ops.Reduced marker = value.definedBy(Ops.Reduced.class);
-    return marker == null ? value : unmarked(marker.value());
+    return value.definition() instanceof Ops.Reduced marker ? unmarked(marker.value()) : value;
   }
 
   public static @Nullable Choice choice(Value value) {
-    Ops.Select select = value.definedBy(Ops.Select.class);
-    if (select != null) {
+    if (value.definition() instanceof Ops.Select select) {
       return new Choice(select.condition(), select.ifTrue(), select.ifFalse());
     }
-    Ops.If branch = value.definedBy(Ops.If.class);
-    if (branch == null || !Branches.yields(branch.then()) || !Branches.yields(branch.otherwise())) {
-      return null;
-    }
-    return new Choice(
-        branch.condition(),
-        Branches.yielded(branch, true, value),
-        Branches.yielded(branch, false, value));
+    return value.definition() instanceof Ops.If branch && branch.bothYield()
+        ? new Choice(branch.condition(), branch.yielded(true, value), branch.yielded(false, value))
+        : null;
   }
 }

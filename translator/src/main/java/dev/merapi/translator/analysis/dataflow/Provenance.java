@@ -127,9 +127,8 @@ public final class Provenance {
   }
 
   private void classify(Instruction user) {
-    switch (user.opcode()) {
-      case LOAD_WIDE, STORE_WIDE, LOAD_WORDS, STORE_WORDS, MATRIX -> mark(user, Use.IN_BULK);
-      default -> {}
+    if (user instanceof Ops.Wide || user instanceof Ops.Matrix) {
+      mark(user, Use.IN_BULK);
     }
     switch (user.opcode()) {
       case LOAD, LOAD_WIDE, LOAD_WORDS -> mark(user, Use.READ);

@@ -1,6 +1,5 @@
 package dev.merapi.translator.analysis.loops;
 
-import dev.merapi.translator.analysis.dataflow.Branches;
 import dev.merapi.translator.analysis.dataflow.ValueFlow;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
@@ -49,16 +48,15 @@ public record LoopTest(
   /** The first, and the other bounds that its exit puts on its counter, as in {@code a && b}. */
   public static List<LoopTest> findAll(Instruction loop) {
     List<LoopTest> tests = new ArrayList<>();
-    Instruction last = loop.body().terminator();
-    if (last.opcode() != Opcode.CONTINUE || !Objects.equals(last.label(), loop.label())) {
+    if (!loop.repeats()) {
       return tests;
     }
     Set<Value> varying = varying(loop);
     for (Instruction step : loop.body().leading()) {
       if (tests.isEmpty()
           && step instanceof Ops.If exit
-          && Branches.yields(exit.then()) != Branches.yields(exit.otherwise())) {
-        collect(exit.condition(), Branches.yields(exit.then()), exit, loop, varying, tests);
+          && exit.then().yields() != exit.otherwise().yields()) {
+        collect(exit.condition(), exit.then().yields(), exit, loop, varying, tests);
       }
     }
     return tests;
@@ -95,14 +93,13 @@ public record LoopTest(
       case IF -> {
         Ops.If branch = (Ops.If) test;
         for (boolean side : new boolean[] {true, false}) {
-          if (Branches.yields(branch.side(side))
-              && Branches.yielded(branch, side, condition).is(needed ? 0 : 1)) {
+          if (branch.side(side).yields() && branch.yielded(side, condition).is(needed ? 0 : 1)) {
             collect(branch.condition(), !side, exit, loop, varying, tests);
             Region second = branch.side(!side);
-            if (!tests.isEmpty() && Branches.yields(second)) {
+            if (!tests.isEmpty() && second.yields()) {
               Set<Value> more = second.definedValues();
               more.addAll(varying);
-              collect(Branches.yielded(branch, !side, condition), needed, exit, loop, more, tests);
+              collect(branch.yielded(!side, condition), needed, exit, loop, more, tests);
             }
           }
         }

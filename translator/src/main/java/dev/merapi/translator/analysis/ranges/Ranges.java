@@ -78,8 +78,8 @@ public final class Ranges {
         forget(before, around);
       }
       if (instruction instanceof Ops.If branch) {
-        boolean first = branch.then().terminator().opcode() == Opcode.YIELD;
-        if (first != (branch.otherwise().terminator().opcode() == Opcode.YIELD)) {
+        boolean first = branch.then().yields();
+        if (first != (branch.otherwise().yields())) {
           assume(branch.condition(), first);
         }
       }

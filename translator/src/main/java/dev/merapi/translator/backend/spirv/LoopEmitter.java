@@ -169,10 +169,7 @@ final class LoopEmitter {
       }
       found |= instruction instanceof Ops.If branch && hasSubgroupOperation(branch);
     }
-    return found
-        && last.opcode() == Opcode.CONTINUE
-        && last.label() == loop.label()
-        && !shader.nesting.endsEarly(loop);
+    return found && loop.repeats() && !shader.nesting.endsEarly(loop);
   }
 
   private static boolean hasSubgroupOperation(Ops.If branch) {

@@ -45,9 +45,9 @@ final class MergeRareBranches extends Rewriter {
     // A quirk is decided before the shader runs, and may well be decided for the call.
     return branch.condition().definedBy(Opcode.QUIRK) == null
         && common.leading().isEmpty()
-        && common.terminator().opcode() == Opcode.YIELD
+        && common.yields()
         && rare.leading().size() == 1
-        && rare.terminator().opcode() == Opcode.YIELD
+        && rare.yields()
         && rare.leading().get(0).attribute() instanceof Function callee
         && callee.name().startsWith(LowerLibrary.OUT_OF_LINE);
   }

@@ -5,6 +5,7 @@ import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Deferred;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.IrVerifier;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
@@ -82,7 +83,7 @@ public final class Generator {
     host.exit(Opcode.RETURN, null, generator.run(Schedule.parse(variant.terms().schedule())));
     Function variantCode = new Function("variant", List.of(Type.I32), host.end());
     // Dispatches were built apart. This lets them use what the host has computed already.
-    return DeadCode.remove(new Rewriter().runInPlace(variantCode));
+    return DeadCode.remove(IrVerifier.checked(new Rewriter().runInPlace(variantCode)));
   }
 
   /** The function with every variant generated in its place. */

@@ -69,17 +69,11 @@ final class TeamSplit {
               Value steps = device.min(length, device.sub(count, start));
               List<Value> identity = rewriter.inline(loop.identity(), List.of());
               List<Value> totals =
-                  LoopForms.parallelLike(
+                  rewriter.recount(
                       loop,
-                      device,
-                      rewriter,
-                      device.convert(steps, Type.I64),
+                      List.of(device.convert(steps, Type.I64)),
                       identity,
-                      parameters -> {
-                        rewriter.bind(loop.body().parameters(), parameters);
-                        rewriter.bind(loop.counter(), device.add(start, parameters.get(0)));
-                        rewriter.visit(loop.body().instructions());
-                      });
+                      step -> device.add(start, step));
               reduction.store(device, results, slot(device, indices, part), totals);
               return List.of();
             });
@@ -95,11 +89,9 @@ final class TeamSplit {
     device.begin(indices);
     rewriter.visit(instructions.subList(0, place));
     List<Value> totals =
-        LoopForms.parallelLike(
+        rewriter.loopLike(
             loop,
-            device,
-            rewriter,
-            device.convert(parts, Type.I64),
+            List.of(device.convert(parts, Type.I64)),
             rewriter.map(loop.initial()),
             parameters -> {
               Label label = rewriter.map(Objects.requireNonNull(loop.label()));

@@ -11,7 +11,6 @@ import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.Counting;
 import dev.merapi.translator.ir.type.Type;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 
 /**
@@ -124,9 +123,7 @@ public final class CanonicalLoops extends Copier {
             map(loop.initial()),
             (trip, carried) -> {
               Value counter = unit ? trip : builder.add(builder.mul(trip, step), start);
-              bind(loop.counter(), orient(builder, test, counter));
-              bind(loop.carried(), carried);
-              return inlineLeading(loop.body(), List.of());
+              return inlineTrip(loop, orient(builder, test, counter), carried);
             }));
   }
 

@@ -4,7 +4,6 @@ import dev.merapi.translator.analysis.dataflow.EffectSummary;
 import dev.merapi.translator.analysis.ranges.Polynomial;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
-import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
@@ -13,7 +12,6 @@ import dev.merapi.translator.ir.type.Type;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -136,23 +134,13 @@ public final class Interior extends Copier {
 
   /** Gives the loop the same bounds in every iteration, so that neighbours can keep step. */
   private void countFromZero(Ops.For loop, Value span) {
-    List<Value> operands = map(loop.operands());
-    Value start = operands.set(0, Value.of(0));
-    operands.set(1, span);
-    List<Value> parameters = Value.parametersLike(loop.body().parameters());
-    Label label = relabel(Objects.requireNonNull(loop.label()));
-    builder.begin(parameters);
-    bind(loop.body().parameters(), parameters);
-    bind(loop.counter(), builder.add(start, parameters.get(0)));
+    Value start = map(loop.start());
+    List<Value> controls = List.of(Value.of(0), span, Value.of(1));
     depth++;
-    visit(loop.body().instructions());
-    depth--;
-    Region trip = builder.end();
-    builder.at(loop.position());
     bind(
         loop.results(),
-        builder.construct(
-            Opcode.FOR, loop.attribute(), label, operands, loop.resultTypes(), List.of(trip)));
+        recount(loop, controls, map(loop.initial()), trip -> builder.add(start, trip)));
+    depth--;
   }
 
   /**

@@ -4,20 +4,16 @@ import dev.merapi.translator.analysis.dataflow.EffectSummary;
 import dev.merapi.translator.analysis.ranges.Interval;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
-import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
-import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.Counting;
 import dev.merapi.translator.ir.type.Type;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.BinaryOperator;
-import java.util.function.Consumer;
 
 /** Questions about single loops, and the building of common ones. */
 public final class LoopForms {
@@ -25,10 +21,7 @@ public final class LoopForms {
 
   /** Whether every iteration runs the body to its end, and nothing else ends the loop. */
   public static boolean isSimple(Instruction loop, EffectSummary.Cache summaries) {
-    Instruction last = loop.body().terminator();
-    return last.opcode() == Opcode.CONTINUE
-        && last.label() == loop.label()
-        && runsToEnd(loop.body(), summaries);
+    return loop.repeats() && runsToEnd(loop.body(), summaries);
   }
 
   /** Whether an exit or a check may keep an iteration from running the whole body. */
@@ -91,33 +84,6 @@ public final class LoopForms {
               carried,
               (inner, values) -> body.apply(plus(inner, point), values));
         });
-  }
-
-  /**
-   * A parallel loop with another's mark and reduction.
-   *
-   * @param body builds the body, terminator included, given its parameters
-   */
-  public static List<Value> parallelLike(
-      Instruction model,
-      Builder builder,
-      Rewriter rewriter,
-      Value count,
-      List<Value> initial,
-      Consumer<List<Value>> body) {
-    List<Value> parameters = Value.parametersLike(model.body().parameters());
-    Label label = rewriter.relabel(Objects.requireNonNull(model.label()));
-    builder.begin(parameters);
-    body.accept(parameters);
-    List<Region> regions = new ArrayList<>(List.of(builder.end()));
-    for (Region region : model.regions().subList(1, model.regions().size())) {
-      regions.add(rewriter.rewriteRegion(region));
-    }
-    List<Value> operands = new ArrayList<>(initial);
-    operands.add(0, count);
-    builder.at(model.position());
-    return builder.construct(
-        Opcode.PARALLEL, model.attribute(), label, operands, Value.types(initial), regions);
   }
 
   /**

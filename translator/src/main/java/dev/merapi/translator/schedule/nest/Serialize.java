@@ -2,17 +2,12 @@ package dev.merapi.translator.schedule.nest;
 
 import dev.merapi.translator.analysis.dataflow.EffectSummary;
 import dev.merapi.translator.ir.Instruction;
-import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Ops;
-import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
-import dev.merapi.translator.ir.attribute.Counting;
 import dev.merapi.translator.ir.attribute.LoopMark;
 import dev.merapi.translator.ir.type.Type;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Predicate;
 
 /** Turns the parallel loops left inside a nest into counted loops of one invocation. */
@@ -46,12 +41,11 @@ public final class Serialize extends Copier {
       copy(instruction);
       return;
     }
-    Region body = loop.body();
+
     Value count = map(loop.count());
-    Type type = body.parameter(0).type();
+    Type type = loop.counter().type();
     Value first = Value.zero(type);
     Value end = count;
-    Value offset = first;
     if (type == Type.I32) {
       // A count up to 2^32 - 1 is that of some loop between two ints.
       Value narrow = count.widenedFrom();
@@ -67,21 +61,11 @@ public final class Serialize extends Copier {
         first = Value.of(Integer.MIN_VALUE);
         end = builder.add(builder.convert(builder.max(count, Value.of(0L)), Type.I32), first);
       }
-      offset = first;
     }
-    List<Value> operands = new ArrayList<>(List.of(first, end, Value.constant(type, 1)));
-    operands.addAll(map(loop.initial()));
-    List<Value> parameters = Value.parametersLike(body.parameters());
-    Label label = relabel(Objects.requireNonNull(loop.label()));
-    builder.begin(parameters);
-    bind(body.parameters(), parameters);
-    bind(body.parameter(0), builder.sub(parameters.get(0), offset));
-    visit(body.instructions());
-    Region region = builder.end();
-    builder.at(loop.position());
+    Value offset = first;
+    List<Value> controls = List.of(first, end, Value.constant(type, 1));
     bind(
         loop.results(),
-        builder.construct(
-            Opcode.FOR, Counting.UPWARD, label, operands, loop.resultTypes(), List.of(region)));
+        recount(loop, controls, map(loop.initial()), counter -> builder.sub(counter, offset)));
   }
 }

@@ -1,12 +1,11 @@
 package dev.merapi.translator.schedule.nest;
 
+import dev.merapi.translator.analysis.dataflow.Dataflow;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * Taint analysis: for each value of a region, a mask of the seed values that it is computed from.
@@ -18,18 +17,18 @@ public final class Taint {
   /** The bit for passing through a construct, or through any parameter that is not a seed. */
   static final int CONTROL = 1 << 30;
 
-  private final Map<Value, Integer> bits = new HashMap<>();
+  private final Dataflow<Value, Integer> bits = new Dataflow<>(0, (a, b) -> a | b);
 
   /** Seed {@code i} is bit {@code 1 << i}. */
   public Taint(Region region, List<Value> seeds) {
     for (int i = 0; i < seeds.size(); i++) {
-      bits.put(seeds.get(i), 1 << i);
+      bits.raise(seeds.get(i), 1 << i);
     }
     walk(region, 0);
   }
 
   public int of(Value value) {
-    return bits.getOrDefault(value, 0);
+    return bits.of(value);
   }
 
   public boolean readsMemory(Value value) {
@@ -38,32 +37,24 @@ public final class Taint {
 
   /** Whether any of the values depends on this seed. */
   public boolean uses(List<Value> values, int seed) {
-    return (of(values) & 1 << seed) != 0;
+    return (bits.ofAll(values) & 1 << seed) != 0;
   }
 
   /**
    * Whether the values follow from the seeds, and from values outside the region, by arithmetic.
    */
   public boolean isBySeeds(List<Value> values) {
-    return of(values) < MEMORY;
-  }
-
-  private int of(List<Value> values) {
-    int all = 0;
-    for (Value value : values) {
-      all |= of(value);
-    }
-    return all;
+    return bits.ofAll(values) < MEMORY;
   }
 
   /** Propagates the masks, and gives the union of those that reach the region's exits. */
   private int walk(Region region, int entry) {
     for (Value parameter : region.parameters()) {
-      bits.putIfAbsent(parameter, entry | CONTROL);
+      bits.raise(parameter, of(parameter) == 0 ? entry | CONTROL : 0);
     }
     int exits = 0;
     for (Instruction instruction : region.instructions()) {
-      int sources = of(instruction.operands());
+      int sources = bits.ofAll(instruction.operands());
       int operands = sources;
       for (Region inner : instruction.regions()) {
         sources |= CONTROL | walk(inner, operands);
@@ -71,9 +62,7 @@ public final class Taint {
       if (instruction.regions().isEmpty() && !instruction.opcode().isPure()) {
         sources |= instruction.opcode().effect() == Opcode.Effect.READS ? MEMORY : CONTROL;
       }
-      for (Value result : instruction.results()) {
-        bits.put(result, sources);
-      }
+      bits.raiseAll(instruction.results(), sources);
       exits |=
           instruction.opcode().isTerminator() || !instruction.regions().isEmpty() ? sources : 0;
     }

@@ -60,11 +60,7 @@ final class TileSafety {
                       loop.end(),
                       Value.of(1),
                       map(instruction.initial()),
-                      (counter, carried) -> {
-                        bind(loop.counter(), counter);
-                        bind(instruction.body().parametersFrom(1), carried);
-                        return inlineLeading(instruction.body(), List.of());
-                      }));
+                      (counter, carried) -> inlineTrip(instruction, counter, carried)));
               inside = false;
               return;
             } else if (inside

@@ -64,7 +64,7 @@ public final class TilingAnalysis {
   /** The nest as tiles would run it, if they can under the assumptions that this adds. */
   public static @Nullable TileableNest find(
       Builder host, LoopNest written, Assumptions assumptions) {
-    if (!written.hasLoop() || written.body().terminator().opcode() != Opcode.YIELD) {
+    if (!written.hasLoop() || !written.body().yields()) {
       return null;
     }
     LoopNest nest = CanonicalLoops.apply(host, Serialize.apply(written), assumptions);
@@ -189,9 +189,7 @@ public final class TilingAnalysis {
     for (int side = 0; side < 2; side++) {
       Region other = branch.side(side != 0);
       Region taken = branch.side(side == 0);
-      if (other.leading().isEmpty()
-          && other.terminator().opcode() == Opcode.YIELD
-          && taken.terminator().opcode() == Opcode.YIELD) {
+      if (other.leading().isEmpty() && other.yields() && taken.yields()) {
         return taken;
       }
     }

@@ -277,8 +277,7 @@ public final class LiftInnerLoops extends Copier {
     if (lifted.contains(instruction)) {
       inlineLeading(instruction.body(), List.of(counter));
     } else if (instruction == parent) {
-      LoopForms.parallelLike(
-          parent, builder, this, map(parent.count()), List.of(), this::buildParent);
+      loopLike(parent, List.of(map(parent.count())), List.of(), this::buildParent);
     } else {
       copy(instruction);
     }

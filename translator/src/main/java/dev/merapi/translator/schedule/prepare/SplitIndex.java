@@ -10,7 +10,6 @@ import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.schedule.nest.Assumptions;
 import dev.merapi.translator.schedule.nest.Copier;
-import dev.merapi.translator.schedule.nest.LoopForms;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -116,27 +115,21 @@ public final class SplitIndex extends Copier {
 
   private Ops.Parallel split(Ops.Parallel loop, Value rows, Value columns) {
     builder.begin(List.of());
-    LoopForms.parallelLike(
+    loopLike(
         loop,
-        builder,
-        this,
-        rows,
+        List.of(rows),
         loop.initial(),
         outer -> {
           Label label = map(Objects.requireNonNull(loop.label()));
           List<Value> totals =
-              LoopForms.parallelLike(
+              recount(
                   loop,
-                  builder,
-                  this,
-                  columns,
+                  List.of(columns),
                   outer.subList(1, outer.size()),
                   inner -> {
                     row = outer.get(0);
-                    column = inner.get(0);
-                    bind(loop.body().parameters(), inner);
-                    bind(index, builder.add(builder.mul(row, divisor), column));
-                    visit(loop.body().instructions());
+                    column = inner;
+                    return builder.add(builder.mul(row, divisor), column);
                   });
           builder.exit(Opcode.CONTINUE, label, totals);
         });

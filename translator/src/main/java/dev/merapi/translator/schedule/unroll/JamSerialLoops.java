@@ -80,11 +80,7 @@ public final class JamSerialLoops extends Copier {
             end,
             Value.of(1),
             state,
-            (counter, carried) -> {
-              bind(body.parameter(0), counter);
-              bind(body.parametersFrom(1), carried);
-              return inlineLeading(body, List.of());
-            }));
+            (counter, carried) -> inlineTrip(loop, counter, carried)));
   }
 
   /** Sorts the body by whether it needs the carried values, and says if jamming would pay. */

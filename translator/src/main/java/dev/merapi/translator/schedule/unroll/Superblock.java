@@ -80,8 +80,7 @@ final class Superblock {
   private @Nullable Region stayingBranch(Instruction instruction) {
     for (int side = 0; side < 2 && instruction instanceof Ops.If branch; side++) {
       Region leaving = branch.side(side != 0);
-      if (leaving.terminator().opcode() != Opcode.YIELD
-          && !summaries.of(leaving).leavesBy(Opcode.CONTINUE, loop.label())) {
+      if (!leaving.yields() && !summaries.of(leaving).leavesBy(Opcode.CONTINUE, loop.label())) {
         return branch.side(side == 0);
       }
     }
@@ -91,7 +90,7 @@ final class Superblock {
   private boolean isHarmless(Instruction instruction) {
     Opcode opcode = instruction.opcode();
     if (opcode.effect() == Opcode.Effect.FAULTS
-        || ((instruction instanceof Ops.LoadOrStore access) && !inside.contains(access.array()))) {
+        || (instruction instanceof Ops.LoadOrStore access && !inside.contains(access.array()))) {
       return true;
     }
     EffectSummary summary = summaries.of(instruction);

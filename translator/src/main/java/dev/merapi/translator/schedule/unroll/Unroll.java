@@ -134,7 +134,7 @@ public final class Unroll extends Copier {
     Region body = loop.body();
     Instruction next = body.terminator();
     List<Value> carried = loop.carried();
-    if (next.opcode() != Opcode.CONTINUE || next.label() != loop.label()) {
+    if (!loop.repeats()) {
       return false;
     }
     Taint onMemory = new Taint(body, List.of());

@@ -3,7 +3,6 @@ package dev.merapi.translator.transform.grid;
 import dev.merapi.translator.analysis.dataflow.Aliases;
 import dev.merapi.translator.analysis.dataflow.EffectSummary;
 import dev.merapi.translator.ir.Instruction;
-import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
@@ -29,12 +28,9 @@ final class BarrierScopes {
     EffectSummary.Cache summaries = new EffectSummary.Cache();
     List<Instruction> earlier = new ArrayList<>();
     for (Instruction instruction : kernel.instructions()) {
-      List<Instruction> all = new ArrayList<>(List.of(instruction));
-      for (Region region : instruction.regions()) {
-        all.addAll(region.flatten());
-      }
+
       List<Instruction> barriers = new ArrayList<>();
-      for (Instruction inner : all) {
+      for (Instruction inner : new Region(List.of(), List.of(instruction)).flatten()) {
         if (mayReachOthers(inner)) {
           return;
         } else if (inner instanceof Ops.Barrier barrier && isFull(barrier)) {
@@ -77,9 +73,7 @@ final class BarrierScopes {
   }
 
   private boolean mayBeGlobal(Value array) {
-    Instruction made = Aliases.root(array).definition();
-    return made == null
-        || !local.contains(made.result())
-        || (made.opcode() != Opcode.SHARED_ARRAY && made.opcode() != Opcode.NEW_ARRAY);
+    Value root = Aliases.root(array);
+    return !local.contains(root) || root.definedBy(Ops.Allocate.class) == null;
   }
 }

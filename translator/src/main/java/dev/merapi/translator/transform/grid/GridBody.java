@@ -28,7 +28,6 @@ final class GridBody extends Rewriter {
           "A slice that holds a matrix must start at a multiple of 16 bytes",
           "");
 
-  private final Rewriter host;
   private final GridKernel kernel;
   private final WideAccesses wide;
   private final boolean assumptionsHold;
@@ -39,14 +38,8 @@ final class GridBody extends Rewriter {
 
   private Value invocations = Value.of(1);
 
-  GridBody(
-      Builder builder,
-      Rewriter host,
-      GridKernel kernel,
-      WideAccesses wide,
-      boolean assumptionsHold) {
-    super(builder);
-    this.host = host;
+  GridBody(Rewriter host, GridKernel kernel, WideAccesses wide, boolean assumptionsHold) {
+    super(host);
     this.kernel = kernel;
     this.wide = wide;
     this.assumptionsHold = assumptionsHold;
@@ -61,11 +54,6 @@ final class GridBody extends Rewriter {
         : builder.eq(builder.and(value, Value.of(factor - 1)), Value.of(0));
   }
 
-  @Override
-  public Value map(Value value) {
-    return kernel.local.contains(value) ? super.map(value) : host.map(value);
-  }
-
   List<Value> dispatch() {
     for (Value size : groupSize) {
       // Saturating keeps an absurd size absurd, for the runtime to refuse.
@@ -77,7 +65,7 @@ final class GridBody extends Rewriter {
                   Value.of((long) Integer.MAX_VALUE)),
               Type.I32);
     }
-    List<Value> operands = map(kernel.dispatch.operands().subList(0, 3));
+    List<Value> operands = map(kernel.dispatch.groups());
     operands.addAll(isFlat ? List.of(invocations, Value.of(1), Value.of(1)) : groupSize);
     Label label = relabel(Objects.requireNonNull(kernel.dispatch.label()));
     Region body =
@@ -222,9 +210,7 @@ final class GridBody extends Rewriter {
     SubgroupOperation operation = instruction.operation();
     if (operation.action() != SubgroupOperation.Action.AGREE) {
       boolean divergent = kernel.uniformity.flow(instruction) == Uniformity.Level.LANE;
-      bind(
-          instruction.results(),
-          like(instruction, divergent ? operation.asDivergent() : operation));
+      copy(instruction, divergent ? operation.asDivergent() : operation);
     }
   }
 

@@ -78,7 +78,7 @@ public final class LowerGrids extends Rewriter {
     }
     builder.ifElse(
         aligned,
-        () -> new GridBody(builder, this, kernel, wide, true).dispatch(),
-        () -> new GridBody(builder, this, kernel, wide, false).dispatch());
+        () -> new GridBody(this, kernel, wide, true).dispatch(),
+        () -> new GridBody(this, kernel, wide, false).dispatch());
   }
 }

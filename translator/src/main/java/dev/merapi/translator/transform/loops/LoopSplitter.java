@@ -1,6 +1,5 @@
 package dev.merapi.translator.transform.loops;
 
-import dev.merapi.translator.analysis.dataflow.Branches;
 import dev.merapi.translator.analysis.loops.LoopTest;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
@@ -64,7 +63,7 @@ abstract class LoopSplitter extends Rewriter {
     }
     List<Instruction> header = test.header(loop);
     visit(header.subList(0, header.size() - 1));
-    bind(test.exit().condition(), Value.of(!Branches.yields(test.exit().then())));
+    bind(test.exit().condition(), Value.of(!test.exit().then().yields()));
     visit(List.of(test.exit()));
     if (!builder.isTerminated()) {
       builder.exit(Opcode.UNREACHABLE, null, List.of());

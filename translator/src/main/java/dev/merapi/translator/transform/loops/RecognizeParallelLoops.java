@@ -261,11 +261,7 @@ public final class RecognizeParallelLoops extends LoopSplitter {
             controls.get(0),
             controls.get(2),
             initial,
-            (counter, carried) -> {
-              List<Value> arguments = new ArrayList<>(List.of(counter));
-              arguments.addAll(carried);
-              return inlineLeading(loop.body(), arguments);
-            });
+            (counter, carried) -> inlineTrip(loop, counter, carried));
     builder.at(loop.position());
     LoopReductions reductions;
     try {

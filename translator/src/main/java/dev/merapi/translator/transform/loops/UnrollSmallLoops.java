@@ -9,7 +9,6 @@ import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
-import dev.merapi.translator.ir.attribute.Counting;
 import dev.merapi.translator.ir.type.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -67,21 +66,14 @@ public final class UnrollSmallLoops extends Rewriter {
   private List<Value> repeat(Instruction loop, List<Value> counters) {
     List<Value> carried = map(loop.initial());
     for (int i = 0; i < counters.size() && !builder.isTerminated(); i++) {
-      List<Value> arguments = new ArrayList<>(List.of(counters.get(i)));
-      arguments.addAll(carried);
-      carried = inlineLeading(loop.body(), arguments);
+      carried = inlineTrip(loop, counters.get(i), carried);
     }
     return carried;
   }
 
   /** The counter in each iteration, or null if they are many or unknown. */
   private @Nullable List<Value> counters(Ops.For loop) {
-    List<Value> controls = map(loop.controls());
-    Instruction last = loop.body().terminator();
-    if (last.opcode() != Opcode.CONTINUE || !Objects.equals(last.label(), loop.label())) {
-      return null;
-    }
-    return counters(loop, controls, MOST_ITERATIONS);
+    return loop.repeats() ? counters(loop, map(loop.controls()), MOST_ITERATIONS) : null;
   }
 
   /** A FOR's counter in each iteration, or null if they are unknown or more than {@code most}. */
@@ -92,9 +84,8 @@ public final class UnrollSmallLoops extends Rewriter {
       }
     }
     List<Value> counters = new ArrayList<>();
-    Counting.Test test = loop.test();
     for (Value counter = controls.get(0);
-        test.holds(counter.bits(), controls.get(1).bits());
+        loop.test().holds(counter.bits(), controls.get(1).bits());
         counter = Value.constant(counter.type(), counter.bits() + controls.get(2).bits())) {
       if (counters.size() == most) {
         return null;

@@ -59,11 +59,9 @@ public final class BoundLocalArrays extends Rewriter {
 
   private static boolean hasLargeArrays(Region device) {
     long bytes = 0;
-    for (Instruction step : device.flatten()) {
-      if (step instanceof Ops.NewArray allocation) {
-        Value length = allocation.length();
-        bytes += length.isConstant() ? length.bits() * cellBytes(allocation) : PRIVATE_BYTES + 1;
-      }
+    for (Ops.NewArray allocation : device.flatten(Ops.NewArray.class)) {
+      Value length = allocation.length();
+      bytes += length.isConstant() ? length.bits() * cellBytes(allocation) : PRIVATE_BYTES + 1;
     }
     return bytes > PRIVATE_BYTES;
   }
@@ -112,7 +110,7 @@ public final class BoundLocalArrays extends Rewriter {
           copy(nest);
           return map(nest.results());
         };
-    SpilledArrays spilled = new SpilledArrays(builder, this, nest, arrays);
+    SpilledArrays spilled = new SpilledArrays(this, nest, arrays);
     Value fits = spilled.canSpill() ? builder.le(bytes, Value.of(PRIVATE_BYTES)) : Value.TRUE;
     bind(nest.results(), builder.ifElse(fits, inPrivate, spilled::build));
   }

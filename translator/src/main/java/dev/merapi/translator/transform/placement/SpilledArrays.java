@@ -1,8 +1,6 @@
 package dev.merapi.translator.transform.placement;
 
-import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
-import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
@@ -47,10 +45,8 @@ final class SpilledArrays extends Rewriter {
    */
   private record Store(Value array, Value slots, Value room) {}
 
-  private final Rewriter outside;
   private final Instruction nest;
   private final LocalArrays arrays;
-  private final Set<Value> inside;
 
   /** The inner parallel loops around each array that moves. */
   private final Map<Instruction, List<Instruction>> paths = new LinkedHashMap<>();
@@ -66,12 +62,12 @@ final class SpilledArrays extends Rewriter {
   private Value slot = Value.of(0);
 
   /** For a nest that {@code outside} is about to copy, and whose bounds it has. */
-  SpilledArrays(Builder builder, Rewriter outside, Instruction nest, LocalArrays arrays) {
-    super(builder);
-    this.outside = outside;
+  SpilledArrays(Rewriter outside, Instruction nest, LocalArrays arrays) {
+    super(outside);
+
     this.nest = nest;
     this.arrays = arrays;
-    this.inside = nest.body().definedValues();
+
     survey(nest.body(), List.of());
   }
 
@@ -102,12 +98,6 @@ final class SpilledArrays extends Rewriter {
     return !paths.isEmpty();
   }
 
-  @Override
-  public Value map(Value value) {
-    Value own = super.map(value);
-    return own != value || inside.contains(value) ? own : outside.map(value);
-  }
-
   /** Builds the nest, and gives its results. */
   List<Value> build() {
     if (nest.opcode() == Opcode.DISPATCH) {
@@ -134,24 +124,16 @@ final class SpilledArrays extends Rewriter {
   }
 
   private List<Value> buildBatch(Value first, Value count, List<Value> initial) {
-    List<Value> parameters = Value.parametersLike(nest.body().parameters());
-    Value number = parameters.get(0);
-    Value offset = builder.convert(first, number.type());
-    Label label = relabel(Objects.requireNonNull(nest.label()));
-    builder.begin(parameters);
-    bind(nest.body().parameters(), parameters);
-    bind(nest.counter(), builder.add(number, offset));
-    slot = builder.convert(number, Type.I32);
-    visit(nest.body().instructions());
-    List<Region> regions = new ArrayList<>(List.of(builder.end()));
-    for (Region region : nest.regions().subList(1, nest.regions().size())) {
-      regions.add(rewriteRegion(region));
-    }
-    List<Value> operands = new ArrayList<>(List.of(count));
-    operands.addAll(initial);
-    builder.at(nest.position());
-    return builder.construct(
-        Opcode.PARALLEL, nest.attribute(), label, operands, Value.types(initial), regions);
+    Value offset = builder.convert(first, nest.counter().type());
+    return recount(
+        nest,
+        List.of(count),
+        initial,
+        number -> {
+          Value counter = builder.add(number, offset);
+          slot = builder.convert(number, Type.I32);
+          return counter;
+        });
   }
 
   private void buildDispatch() {

@@ -1,6 +1,5 @@
 package dev.merapi.translator.transform.reductions;
 
-import dev.merapi.translator.analysis.dataflow.Branches;
 import dev.merapi.translator.analysis.dataflow.PartialValues;
 import dev.merapi.translator.analysis.dataflow.ValueFlow;
 import dev.merapi.translator.ir.Arithmetic;
@@ -136,7 +135,7 @@ final class BooleanReductions {
 
   /** Gives whether the region may yield. */
   private boolean run(Region region) {
-    return run(region.instructions()) && Branches.yields(region);
+    return run(region.instructions()) && region.yields();
   }
 
   /** Gives whether the last instruction may be reached. */

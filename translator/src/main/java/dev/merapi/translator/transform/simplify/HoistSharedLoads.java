@@ -1,6 +1,5 @@
 package dev.merapi.translator.transform.simplify;
 
-import dev.merapi.translator.analysis.dataflow.Branches;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
@@ -65,8 +64,8 @@ public final class HoistSharedLoads extends Rewriter {
   private void plan(Ops.If condition, Ops.If branch) {
     for (boolean side : new boolean[] {true, false}) {
       Region shortcut = condition.side(side);
-      if (shortcut.leading().isEmpty() && Branches.yields(shortcut)) {
-        Value outcome = Branches.yielded(condition, side, branch.condition());
+      if (shortcut.leading().isEmpty() && shortcut.yields()) {
+        Value outcome = condition.yielded(side, branch.condition());
         List<Instruction> shared = sharedStart(condition.side(!side), branch.side(!outcome.is(0)));
         if (outcome.isConstant() && !shared.isEmpty()) {
           preludes.put(condition, shared);

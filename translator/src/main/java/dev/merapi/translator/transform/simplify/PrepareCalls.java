@@ -40,9 +40,7 @@ public final class PrepareCalls extends Rewriter {
     Function callee = prepare(call.callee());
     List<Value> arguments = map(instruction.operands());
     if (!mustInline(callee, arguments)) {
-      bind(
-          instruction.results(),
-          builder.instruction(Opcode.CALL, callee, arguments, callee.resultTypes()));
+      copy(call, callee);
     } else if (callee.body().terminator().opcode() == Opcode.RETURN) {
       bind(instruction.results(), new Rewriter(builder).inlineLeading(callee.body(), arguments));
     } else {

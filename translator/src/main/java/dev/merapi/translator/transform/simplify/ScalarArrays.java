@@ -98,7 +98,7 @@ public final class ScalarArrays extends CarriedVariables {
         variables.add(new Variable(Value.zero(allocation.result().type().loaded())));
       }
       elements.put(allocation.result(), variables);
-    } else if ((instruction instanceof Ops.LoadOrStore access)
+    } else if (instruction instanceof Ops.LoadOrStore access
         && elements.containsKey(access.array())) {
       access(access, Objects.requireNonNull(elements.get(access.array())));
     } else {

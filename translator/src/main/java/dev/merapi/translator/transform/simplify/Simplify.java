@@ -130,7 +130,7 @@ public final class Simplify extends Rewriter {
       bind(branch.results(), inline(passes ? yes : no, List.of()));
     } else if (condition.isConstant()) {
       copy(branch);
-    } else if (Branches.yields(yes) && Branches.yields(no)) {
+    } else if (yes.yields() && no.yields()) {
       Region first = assuming(condition, true, yes);
       Region second = assuming(condition, false, no);
       memory.forget(summaries.of(branch));
@@ -149,7 +149,7 @@ public final class Simplify extends Rewriter {
 
   /** How strongly a branch claims to be the main path. */
   private int weight(Region region) {
-    return Branches.yields(region) ? Integer.MAX_VALUE : summaries.of(region).size();
+    return region.yields() ? Integer.MAX_VALUE : summaries.of(region).size();
   }
 
   private Region assuming(Value condition, boolean holds, Region region) {
@@ -182,7 +182,7 @@ public final class Simplify extends Rewriter {
 
   /** The results of an IF over two rewritten regions, as SELECTs where they can be. */
   private List<Value> merge(Value condition, Region yes, Region no) {
-    if (!Branches.yields(yes) || !Branches.yields(no)) {
+    if (!yes.yields() || !no.yields()) {
       return Branches.join(builder, condition, yes, no);
     }
     List<Value> first = yes.terminator().operands();

@@ -141,9 +141,7 @@ public final class StructureExits extends Rewriter {
 
   /** A copy of a region that reaches its goal only by its terminator. */
   private Region close(Region region, Goal goal, Opcode exit, @Nullable Label label) {
-    List<Value> parameters = Value.parametersLike(region.parameters());
-    bind(region.parameters(), parameters);
-    builder.begin(parameters);
+    begin(region.parameters());
     List<Value> values = reach(goal, region.instructions(), null);
     if (!builder.isTerminated()) {
       builder.exit(exit, label, values);
@@ -175,7 +173,7 @@ public final class StructureExits extends Rewriter {
   private List<Value> absorb(Goal goal, List<Instruction> code, @Nullable Rest outer) {
     Instruction first = code.get(0);
     Rest rest = new Rest(first.results(), code.subList(1, code.size()), outer);
-    if (first instanceof Ops.If branch && (!bothYield(branch) || isShort(rest))) {
+    if (first instanceof Ops.If branch && (!branch.bothYield() || isShort(rest))) {
       return Branches.choose(
           builder,
           map(branch.condition()),
@@ -241,10 +239,6 @@ public final class StructureExits extends Rewriter {
       slots.add(slot);
     }
     return slots;
-  }
-
-  private static boolean bothYield(Ops.If branch) {
-    return Branches.yields(branch.then()) && Branches.yields(branch.otherwise());
   }
 
   private static boolean isShort(Rest rest) {

@@ -46,8 +46,13 @@ class MemoryEmitterTest {
     for (AtomicOperation operation : AtomicOperation.values()) {
       boolean bitwise = operation.name().matches("AND|OR|XOR");
       if (!bitwise || !Type.of(kind, 1).loaded().isFloating()) {
-        String expected = operation == AtomicOperation.COMPARE_AND_EXCHANGE ? "%y, " : "";
-        body.append("%old: VALUE = atomic " + operation + "(%a, %i, " + expected + "%x)\n");
+        String values =
+            switch (operation) {
+              case LOAD -> "";
+              case COMPARE_AND_EXCHANGE -> ", %y, %x";
+              default -> ", %x";
+            };
+        body.append("%old: VALUE = atomic " + operation + "(%a, %i" + values + ")\n");
       }
     }
     for (Target target : List.of(Target.MINIMAL, Target.BASELINE)) {
