@@ -139,7 +139,7 @@ public final class Updates {
     }
   }
 
-  /** A mask is an operator of its own, unless it stands among others. */
+  /** A mask counts as an AND reduction if it is the only operator, and otherwise as a cast. */
   private boolean isNarrowing(Value version) {
     return Narrowing.giving(version) != null
         && (masksNarrow || version.definedBy(Opcode.AND) == null);

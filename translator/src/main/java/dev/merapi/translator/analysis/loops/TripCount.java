@@ -35,7 +35,10 @@ public final class TripCount {
     this.step = builder.convert(step, Type.I64);
   }
 
-  /** The long with which every int compares as it does with this double. */
+  /**
+   * A whole bound that ends an int counter where this double does: {@code i < 2.5} is {@code i <
+   * 3}.
+   */
   public static Value wholeEnd(Builder builder, Counting.Test test, Value end) {
     Value far = Value.of(1L << 40);
     Value whole =

@@ -81,13 +81,10 @@ public final class Proof {
 
   /** Proves {@code (long) (int) count == count}, which says that an inner loop's counter fits. */
   private Value proveSurvivesNarrowing(Value rounded, Value count) {
-    Instruction widening = rounded.definedBy(Opcode.CONVERT);
-    Instruction narrowing = widening == null ? null : widening.operand(0).definedBy(Opcode.CONVERT);
+    Value narrow = rounded.widenedFrom();
+    Instruction narrowing = narrow == null ? null : narrow.definedBy(Opcode.CONVERT);
     boolean matches =
-        narrowing != null
-            && narrowing.operand(0).equals(count)
-            && count.type() == Type.I64
-            && narrowing.result().type() == Type.I32;
+        narrowing != null && narrowing.operand(0).equals(count) && count.type() == Type.I64;
     Interval range = matches ? ranges.count(count) : Interval.UNKNOWN;
     return range.isKnown() ? range.fits(host) : Value.FALSE;
   }

@@ -107,16 +107,12 @@ public final class Ranges {
     effort = EFFORT;
     if (construct instanceof Ops.If branch) {
       assume(branch.condition(), region == branch.then());
-    } else if (region != construct.body()
-        || construct.opcode() == Opcode.LOOP
-        || region.parameters().isEmpty()) {
-      return;
-    } else if (region.parameter(0).type() == Type.I32) {
-      if (construct instanceof Ops.For loop) {
-        enterFor(loop);
-      } else {
-        enterParallel(region.parameter(0), ((Ops.Parallel) construct).count());
-      }
+    } else if (construct instanceof Ops.For loop && loop.counter().type() == Type.I32) {
+      enterFor(loop);
+    } else if (construct instanceof Ops.Parallel loop
+        && region == loop.body()
+        && loop.counter().type() == Type.I32) {
+      enterParallel(loop.counter(), loop.count());
     }
   }
 
@@ -144,13 +140,12 @@ public final class Ranges {
     Value counter = loop.counter();
     Value start = loop.start();
     Value end = loop.end();
-    Value step = loop.step();
     boolean upward = test.isUpward();
     if (loop.hasUnitStride()) {
       assumeOrder(upward ? start : counter, upward ? counter : start, 0);
     } else {
       // The counter stays on its side of the start unless a step overflows.
-      Interval steps = value(step);
+      Interval steps = value(loop.step());
       Interval ends = value(end);
       Interval starts = value(start);
       if (ends.isKnown() && steps.isKnown()) {

@@ -104,9 +104,8 @@ public final class Flattener {
   /** The {@code s} of a count that is {@code e - s}, if it varies. */
   private @Nullable Value varyingStart(Ops.Parallel loop) {
     Instruction difference = loop.count().definedBy(Opcode.SUB);
-    Instruction widening =
-        difference == null ? null : difference.operand(1).definedBy(Opcode.CONVERT);
-    return widening != null && ranges.varies(widening.result()) ? widening.operand(0) : null;
+    Value start = difference == null ? null : difference.operand(1);
+    return start != null && ranges.varies(start) ? start.widenedFrom() : null;
   }
 
   /** Whether code before a loop may instead run in each of its iterations, or not at all. */
@@ -145,10 +144,8 @@ public final class Flattener {
         sum != null && sum.operand(1).isConstant() && sum.operand(1).bits() <= 0
             ? sum.operand(0)
             : count;
-    Instruction widening = first.definedBy(Opcode.CONVERT);
-    return count.isConstant()
-        ? count.bits() <= Integer.MAX_VALUE
-        : widening != null && widening.operand(0).type() == Type.I32;
+
+    return count.isConstant() ? count.bits() <= Integer.MAX_VALUE : first.widenedFrom() != null;
   }
 
   /** Runs the nest, in parts if an axis may be longer than the largest int. */
@@ -221,8 +218,8 @@ public final class Flattener {
               inside,
               device.lt(device.emit(Opcode.ZERO_EXTEND, number), rewriter.map(level.loop.count())));
     }
-    rewriter.bind(body.parameter(0), number);
-    rewriter.bind(body.parametersFrom(1), carried);
+    rewriter.bind(level.loop.counter(), number);
+    rewriter.bind(level.loop.carried(), carried);
     return device.ifElse(
         inside,
         () -> {

@@ -4,8 +4,8 @@ import dev.merapi.translator.analysis.dataflow.EffectSummary;
 import dev.merapi.translator.analysis.ranges.Ranges;
 import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.ir.Builder;
-import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.type.Type;
@@ -62,9 +62,8 @@ public record LoopNest(List<Value> extents, Region body, NestReduction reduction
    */
   public int groupSize(Target target, int wanted) {
     int reduced = Math.max(1, reduction.types().size());
-    for (Instruction inner :
-        body.contains(Opcode.PARALLEL) ? body.flatten() : List.<Instruction>of()) {
-      reduced += inner.opcode() == Opcode.PARALLEL ? inner.results().size() : 0;
+    for (Ops.Parallel inner : body.flatten(Ops.Parallel.class)) {
+      reduced += inner.results().size();
     }
     // Bins may take half. The cap gives a precompiled reduction the same tree as a device's own.
     int room = Math.min(target.sharedBytes(), COMMON_SHARED_BYTES) / 3 / (Long.BYTES * reduced);

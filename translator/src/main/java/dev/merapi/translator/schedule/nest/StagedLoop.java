@@ -1,5 +1,6 @@
 package dev.merapi.translator.schedule.nest;
 
+import dev.merapi.translator.analysis.dataflow.UseCounts;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
@@ -8,7 +9,6 @@ import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.type.Type;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -97,19 +97,14 @@ public record StagedLoop(
    */
   List<Opcode> operators(boolean reduces) {
     Region body = loop.body();
-    List<Value> used = new ArrayList<>();
-    for (Instruction instruction : body.flatten()) {
-      used.addAll(instruction.operands());
-    }
+    UseCounts uses = new UseCounts(body.instructions());
     List<Opcode> operators = new ArrayList<>();
     for (int i = 0; i < loop.results().size(); i++) {
       Value before = body.parameter(i + 1);
       Value after = body.terminator().operand(i);
       Instruction update = after.definition();
       Opcode operator = update == null ? null : operator(update, before, reduces);
-      if (operator == null
-          || Collections.frequency(used, before) != 1
-          || Collections.frequency(used, after) != 1) {
+      if (operator == null || uses.of(before) != 1 || uses.of(after) != 1) {
         return List.of();
       }
       operators.add(operator);

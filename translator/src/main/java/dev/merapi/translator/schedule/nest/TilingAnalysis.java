@@ -52,8 +52,8 @@ public final class TilingAnalysis {
     this.order = order;
     this.varying = nest.body().definedValues();
     this.seeds = new ArrayList<>(nest.body().parameters());
-    for (Instruction loop : nest.body().flatten()) {
-      if (loop.opcode() == Opcode.FOR && seeds.size() < MOST_SEEDS) {
+    for (Ops.For loop : nest.body().flatten(Ops.For.class)) {
+      if (seeds.size() < MOST_SEEDS) {
         seeds.add(loop.counter());
       }
     }
@@ -183,17 +183,12 @@ public final class TilingAnalysis {
 
   /** The branch of an IF that does nothing otherwise. */
   private static @Nullable Region onlyBranch(Instruction instruction) {
-    if (!(instruction instanceof Ops.If branch)) {
+    if (!(instruction instanceof Ops.If branch) || !branch.bothYield()) {
       return null;
     }
-    for (int side = 0; side < 2; side++) {
-      Region other = branch.side(side != 0);
-      Region taken = branch.side(side == 0);
-      if (other.leading().isEmpty() && other.yields() && taken.yields()) {
-        return taken;
-      }
-    }
-    return null;
+    return branch.otherwise().leading().isEmpty()
+        ? branch.then()
+        : branch.then().leading().isEmpty() ? branch.otherwise() : null;
   }
 
   private boolean isStraight(Instruction instruction) {
@@ -288,8 +283,9 @@ public final class TilingAnalysis {
   private List<StagedLoop.Load> stage(Ops.For loop) {
     Value counter = loop.counter();
     List<StagedLoop.Load> loads = new ArrayList<>();
-    for (Instruction load : loop.body().instructions()) {
-      if (!(load instanceof Ops.Load read) || !taint.uses(load.results(), seeds.indexOf(counter))) {
+    for (Instruction instruction : loop.body().instructions()) {
+      if (!(instruction instanceof Ops.Load load)
+          || !taint.uses(load.results(), seeds.indexOf(counter))) {
         continue;
       }
       boolean byColumn = dependsOn(load.result(), 0);
@@ -300,8 +296,8 @@ public final class TilingAnalysis {
       }
       Set<Instruction> slice = new LinkedHashSet<>();
       LoopForms.slice(load.result(), varying, slice);
-      Ops.Select clamp = read.index().definedBy(Ops.Select.class);
-      Polynomial index = ranges.polynomial(clamp == null ? read.index() : clamp.ifTrue());
+      Ops.Select clamp = load.index().definedBy(Ops.Select.class);
+      Polynomial index = ranges.polynomial(clamp == null ? load.index() : clamp.ifTrue());
       Polynomial step = index.coefficient(counter);
       if (order.size() == 1 && step.is(1) && index.coefficient(nest.index(0)).is(1)) {
         // A sliding window: neighbours find each other's elements in the cache.

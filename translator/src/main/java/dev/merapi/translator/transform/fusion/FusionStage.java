@@ -134,7 +134,7 @@ final class FusionStage {
     return distinct;
   }
 
-  /** Builds whether each loop in an index steps over all that those with no longer stride cover. */
+  /** Builds whether each loop's stride exceeds the span of the loops with smaller strides. */
   private Value separatesIterations(Builder host, Polynomial index) {
     Polynomial outermost = index.coefficient(nest.loop.counter());
     if (levels.size() == 1 && (outermost.is(1) || outermost.is(-1))) {

@@ -56,7 +56,7 @@ final class GridBody extends Rewriter {
 
   List<Value> dispatch() {
     for (Value size : groupSize) {
-      // Saturating keeps an absurd size absurd, for the runtime to refuse.
+      // The product saturates, so that the runtime refuses a group that is too large.
       invocations =
           builder.convert(
               builder.min(

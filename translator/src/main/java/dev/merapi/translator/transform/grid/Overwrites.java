@@ -42,7 +42,7 @@ final class Overwrites {
       invocations *=
           kernel.groupSize(axis).isConstant() ? kernel.groupSize(axis).bits() : Integer.MAX_VALUE;
     }
-    // Without a meeting, the last group may lack the invocations that would store.
+    // Without a barrier, the last group may be partial, and lack the invocations that would store.
     return kernel.meeting != null
         && allocation.length().isConstant()
         && invocations <= MAX_GROUP

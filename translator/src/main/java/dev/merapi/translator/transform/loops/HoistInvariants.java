@@ -11,7 +11,6 @@ import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.Fault;
 import dev.merapi.translator.ir.attribute.LoopMark;
-import dev.merapi.translator.ir.attribute.Member;
 import dev.merapi.translator.ir.collect.NodeMap;
 import dev.merapi.translator.ir.collect.NodeSet;
 import java.util.ArrayList;
@@ -108,10 +107,8 @@ public final class HoistInvariants extends Rewriter {
   private int leastDepth(Instruction instruction, boolean atStart) {
     int all = loops.size();
     return switch (instruction.opcode()) {
-      case GET_FIELD, GET_STATIC -> {
-        Member field = ((Ops.Field) instruction).member();
-        yield innermost(loop -> summaries.of(loop).writesField(field));
-      }
+      case GET_FIELD, GET_STATIC ->
+          innermost(loop -> summaries.of(loop).writesField(((Ops.Field) instruction).member()));
       case GROUP_ID, LOCAL_ID, LOCAL_INDEX, SPECIALIZED ->
           innermost(loop -> loop.opcode() == Opcode.DISPATCH);
       case GATHER -> 0;

@@ -117,8 +117,7 @@ final class ArrayExtremes {
     Value notes = newNotes();
     found = notes;
     SavedArrays saved = new SavedArrays(builder, own, small);
-    List<Value> results =
-        builder.ifElse(skips, () -> outer.map(nest.loop.operandsFrom(1)), atomically);
+    List<Value> results = builder.ifElse(skips, () -> outer.map(nest.loop.initial()), atomically);
     Value needsOrder =
         builder.ifElse(small, () -> List.of(wentWrong(saved, notes)), () -> List.of(skips)).get(0);
     return builder.ifElse(
@@ -141,7 +140,7 @@ final class ArrayExtremes {
 
   private Value areSmall(List<Value> own) {
     Value share =
-        builder.emit(Opcode.DIV, outer.map(nest.loop.operand(0)), Value.of(ITERATIONS_PER_ELEMENT));
+        builder.emit(Opcode.DIV, outer.map(nest.loop.count()), Value.of(ITERATIONS_PER_ELEMENT));
     Value most = builder.max(share, Value.of(SMALL));
     Value small = Value.TRUE;
     for (Value array : own) {

@@ -104,8 +104,8 @@ public final class ExactExtremes {
   }
 
   /**
-   * No iteration before the pivot matters, and none after it takes a NaN. So the pivot runs alone,
-   * and the rest in any order from what that leaves.
+   * Finds the extreme again from the pivot, the iteration that decides it, as by taking the last
+   * NaN. That runs alone, and then the later iterations in any order.
    */
   private List<Value> fromPivot(LoopReductions loop, FragileExtreme extreme) {
     Value pivot = pivot(loop, extreme);

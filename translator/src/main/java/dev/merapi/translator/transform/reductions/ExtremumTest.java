@@ -5,6 +5,7 @@ import dev.merapi.translator.analysis.dataflow.Updates;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Value;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,18 +41,18 @@ record ExtremumTest(
    */
   record Comparison(Opcode operator, boolean strict, Value held, Value challenging) {
     static @Nullable Comparison of(Updates.Guard guard, Predicate<Value> isPartial) {
-      Instruction test = guard.condition().definition();
-      if (test == null || (test.opcode() != Opcode.LT && test.opcode() != Opcode.LE)) {
+      if (!(guard.condition().definition() instanceof Ops.Compare test)
+          || (test.opcode() != Opcode.LT && test.opcode() != Opcode.LE)) {
         return null;
       }
-      boolean heldIsLeft = isPartial.test(test.operand(0));
-      return heldIsLeft == isPartial.test(test.operand(1))
+      boolean heldIsLeft = isPartial.test(test.left());
+      return heldIsLeft == isPartial.test(test.right())
           ? null
           : new Comparison(
               heldIsLeft == guard.holds() ? Opcode.MAX : Opcode.MIN,
               (test.opcode() == Opcode.LT) == guard.holds(),
-              test.operand(heldIsLeft ? 0 : 1),
-              test.operand(heldIsLeft ? 1 : 0));
+              heldIsLeft ? test.left() : test.right(),
+              heldIsLeft ? test.right() : test.left());
     }
   }
 
@@ -105,12 +106,12 @@ record ExtremumTest(
 
   /** The variable in {@code index < 0} or {@code index == -1}. */
   private static @Nullable Value sentinel(Updates.Guard guard) {
-    Instruction test = guard.condition().definition();
-    if (test == null || test.operands().size() != 2 || !test.operand(0).type().isInteger()) {
+    if (!(guard.condition().definition() instanceof Ops.Compare test)
+        || !test.left().type().isInteger()) {
       return null;
     }
-    Value a = test.operand(0);
-    Value b = test.operand(1);
+    Value a = test.left();
+    Value b = test.right();
     boolean negative =
         guard.holds()
             ? (test.opcode() == Opcode.LT && b.is(0)) || (test.opcode() == Opcode.EQ && b.is(-1))
@@ -134,7 +135,7 @@ record ExtremumTest(
     return null;
   }
 
-  /** Whether {@code a} is to {@code from} as {@code b} is to {@code to}. */
+  /** Whether {@code a} and {@code b} are one expression, of {@code from} and of {@code to}. */
   private static boolean mirrors(Value a, Value from, Value b, Value to) {
     if (PartialValues.unmarked(a).equals(from)) {
       return PartialValues.unmarked(b).equals(PartialValues.unmarked(to));
@@ -163,13 +164,13 @@ record ExtremumTest(
     return opcode.isPure() || opcode == Opcode.LOAD || opcode == Opcode.ROW;
   }
 
-  private Instruction comparison() {
-    return Objects.requireNonNull(wins.condition().definition());
+  private Ops.Compare comparison() {
+    return Objects.requireNonNull(wins.condition().definedBy(Ops.Compare.class));
   }
 
   /** The key of the value that would be assigned. */
   Value challenger() {
-    return comparison().operand(comparison().operand(0).equals(key) ? 1 : 0);
+    return comparison().left().equals(key) ? comparison().right() : comparison().left();
   }
 
   /** Whether the keys are floating-point numbers whose NaN and zeros must behave as the JVM's. */
