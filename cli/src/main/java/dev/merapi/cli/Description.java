@@ -2,8 +2,7 @@ package dev.merapi.cli;
 
 import com.google.gson.GsonBuilder;
 import dev.merapi.translator.input.MethodName;
-import dev.merapi.translator.ir.Instruction;
-import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.program.Abi;
 import dev.merapi.translator.program.Argument;
 import dev.merapi.translator.program.FaultSite;
@@ -116,8 +115,8 @@ final class Description {
   private List<String> operands(int shader) {
     int count = GROUP_COUNTS + program.shaders().get(shader).arguments().size();
 
-    for (Instruction launch : program.plan().body().flatten()) {
-      if (launch.opcode() == Opcode.LAUNCH && launch.attribute(Integer.class) == shader) {
+    for (Ops.Launch launch : program.plan().body().flatten(Ops.Launch.class)) {
+      if (launch.shader() == shader) {
         return launch.operands().stream()
             .limit(count)
             .map(value -> Formula.of(value, program.plan()))

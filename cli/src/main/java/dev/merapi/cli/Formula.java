@@ -3,8 +3,8 @@ package dev.merapi.cli;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Value;
-import dev.merapi.translator.ir.attribute.Member;
 import java.util.Locale;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +50,7 @@ final class Formula {
     if (opcode == Opcode.LENGTH) {
       return new StringJoiner("", "length of ", "");
     } else if (opcode == Opcode.GET_FIELD) {
-      return new StringJoiner("", instruction.attribute(Member.class).name() + " of ", "");
+      return new StringJoiner("", ((Ops.Field) instruction).member().name() + " of ", "");
     } else if (!opcode.isPure() || instruction.attribute() != null) {
       return null;
     }

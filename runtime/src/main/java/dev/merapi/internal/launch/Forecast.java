@@ -13,6 +13,7 @@ import dev.merapi.translator.interpreter.Host;
 import dev.merapi.translator.ir.Deferred;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.attribute.Fault;
 import dev.merapi.translator.ir.attribute.Member;
 import dev.merapi.translator.ir.attribute.Position;
@@ -83,12 +84,12 @@ final class Forecast implements Host {
   @Override
   public void execute(Instruction instruction, Frame frame) {
     switch (instruction.opcode()) {
-      case GET_FIELD -> get(frame.object(0), instruction.attribute(Member.class), frame);
+      case GET_FIELD -> get(frame.object(0), ((Ops.Field) instruction).member(), frame);
       case GET_STATIC -> get(null, field(null, instruction), frame);
       case PUT_FIELD -> put(frame.nonNull(0), instruction, frame.bits(1));
       case PUT_STATIC -> put(null, instruction, frame.bits(0));
       case STORE -> store(instruction, frame);
-      case LAUNCH -> launch(instruction.attribute(Integer.class), frame);
+      case LAUNCH -> launch(((Ops.Launch) instruction).shader(), frame);
       // Only the length and the identity of a new array matter, so a view of nothing serves.
       case NEW_ARRAY -> frame.setResult(Operands.slice(new byte[0], 0, frame.integer(0)));
       case PROCESSORS -> frame.setResult(engine.processors());
@@ -99,7 +100,7 @@ final class Forecast implements Host {
   }
 
   private Field field(@Nullable Object object, Instruction access) {
-    Member member = access.attribute(Member.class);
+    Member member = ((Ops.Field) access).member();
     return objects.field(object, member.owner(), member.name());
   }
 
@@ -135,7 +136,7 @@ final class Forecast implements Host {
   }
 
   private void store(Instruction instruction, Frame frame) {
-    if (instruction.operand(2).type().isReference()) {
+    if (((Ops.Store) instruction).value().type().isReference()) {
       throw new Unforeseeable();
     }
     use(frame.object(0), true);

@@ -14,7 +14,6 @@ import dev.merapi.translator.analysis.cost.Costs;
 import dev.merapi.translator.backend.spirv.module.Exits;
 import dev.merapi.translator.backend.spirv.module.FunctionBuilder;
 import dev.merapi.translator.backend.spirv.module.ModuleBuilder;
-import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.Fault;
@@ -63,8 +62,7 @@ final class FaultEmitter {
     return sites.size();
   }
 
-  void check(Instruction instruction) {
-    Ops.Check check = (Ops.Check) instruction;
+  void check(Ops.Check check) {
     Fault fault = check.fault();
     Value condition = check.condition();
     if (condition.is(0)) {
@@ -76,8 +74,7 @@ final class FaultEmitter {
     }
   }
 
-  void checkIndex(Instruction instruction) {
-    Ops.CheckIndex check = (Ops.CheckIndex) instruction;
+  void checkIndex(Ops.CheckIndex check) {
     int index = values.id(check.index());
     int failed = code.beginIf(code.test(SpvOpUGreaterThanEqual, index, values.id(check.length())));
     fail(Fault.INDEX, check.position(), check.operands());

@@ -17,11 +17,11 @@ import dev.merapi.translator.backend.spirv.module.ModuleBuilder;
 import dev.merapi.translator.backend.spirv.module.Words;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.Fence;
 import dev.merapi.translator.ir.attribute.Position;
 import dev.merapi.translator.ir.attribute.Quirk;
-import dev.merapi.translator.ir.attribute.SubgroupUse;
 import dev.merapi.translator.ir.collect.NodeSet;
 import dev.merapi.translator.program.Abi;
 import java.util.List;
@@ -128,15 +128,15 @@ final class FunctionEmitter {
           ALIGNED,
           ATOMIC ->
           memory.emit(instruction);
-      case CHECK -> faults.check(instruction);
-      case CHECK_INDEX -> faults.checkIndex(instruction);
-      case CALL -> call(instruction);
-      case BARRIER -> shader.votes.barrier(code, instruction.attribute(Boolean.class));
+      case CHECK -> faults.check((Ops.Check) instruction);
+      case CHECK_INDEX -> faults.checkIndex((Ops.CheckIndex) instruction);
+      case CALL -> call((Ops.Call) instruction);
+      case BARRIER -> shader.votes.barrier(code, ((Ops.Barrier) instruction).isFull());
       case FENCE -> shader.memoryModel.fence(code, instruction.attribute(Fence.class));
-      case GRID -> shader.assume(instruction.attribute(SubgroupUse.class));
-      case SUBGROUP -> new SubgroupEmitter(this).emit(instruction);
+      case GRID -> shader.assume(((Ops.Grid) instruction).subgroups());
+      case SUBGROUP -> new SubgroupEmitter(this).emit((Ops.Subgroup) instruction);
       case MATRIX -> {
-        for (int result : new MatrixEmitter(this, instruction).emit(memory)) {
+        for (int result : new MatrixEmitter(this, (Ops.Matrix) instruction).emit(memory)) {
           values.define(instruction.result(), result);
         }
       }
@@ -145,16 +145,16 @@ final class FunctionEmitter {
               instruction.result(),
               code.integer(
                   SpvOpLoad, module.builtIn(SpvBuiltInLocalInvocationIndex, module.intType())));
-      case SELECT -> select(instruction);
-      case REDUCED -> values.define(instruction.result(), values.ids(instruction.operand(0)));
+      case SELECT -> select((Ops.Select) instruction);
+      case REDUCED ->
+          values.define(instruction.result(), values.ids(((Ops.Reduced) instruction).value()));
       case QUIRK ->
           values.define(instruction.result(), shader.quirk(instruction.attribute(Quirk.class)));
-      case GROUP_ID ->
-          values.define(instruction.result(), groupId(instruction.attribute(Integer.class)));
+      case GROUP_ID -> values.define(instruction.result(), groupId(((Ops.Id) instruction).axis()));
       case LOCAL_ID ->
           values.define(
               instruction.result(),
-              component(SpvBuiltInLocalInvocationId, instruction.attribute(Integer.class)));
+              component(SpvBuiltInLocalInvocationId, ((Ops.Id) instruction).axis()));
       default -> values.define(instruction.result(), arithmetic.emit(instruction));
     }
   }
@@ -180,11 +180,11 @@ final class FunctionEmitter {
         axis);
   }
 
-  private void select(Instruction select) {
-    int condition = values.id(select.operand(0));
+  private void select(Ops.Select select) {
+    int condition = values.id(select.condition());
     int[] types = shader.typesOf(select.results());
-    int[] yes = values.ids(select.operand(1));
-    int[] no = values.ids(select.operand(2));
+    int[] yes = values.ids(select.ifTrue());
+    int[] no = values.ids(select.ifFalse());
     int[] chosen = new int[types.length];
     for (int i = 0; i < types.length; i++) {
       chosen[i] = yes[i] == no[i] ? yes[i] : code.select(types[i], condition, yes[i], no[i]);
@@ -192,8 +192,8 @@ final class FunctionEmitter {
     values.define(select.result(), chosen);
   }
 
-  private void call(Instruction call) {
-    Function target = call.attribute(Function.class);
+  private void call(Ops.Call call) {
+    Function target = call.callee();
     if (shader.costs.of(target.body()).waits()) {
       throw new IllegalArgumentException(target.name() + " has a barrier, so it must be inlined");
     }

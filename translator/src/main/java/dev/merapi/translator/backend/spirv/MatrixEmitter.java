@@ -41,7 +41,6 @@ import dev.merapi.translator.backend.spirv.module.Cell;
 import dev.merapi.translator.backend.spirv.module.FunctionBuilder;
 import dev.merapi.translator.backend.spirv.module.ModuleBuilder;
 import dev.merapi.translator.hardware.Feature;
-import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.attribute.MatrixOperation;
 import dev.merapi.translator.ir.attribute.MatrixOperation.Use;
@@ -63,8 +62,8 @@ final class MatrixEmitter {
   private final int component;
   private final int type;
 
-  MatrixEmitter(FunctionEmitter function, Instruction step) {
-    instruction = (Ops.Matrix) step;
+  MatrixEmitter(FunctionEmitter function, Ops.Matrix instruction) {
+    this.instruction = instruction;
     shader = function.shader;
     module = function.module;
     code = function.code;

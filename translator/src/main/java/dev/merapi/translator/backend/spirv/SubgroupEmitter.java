@@ -36,7 +36,6 @@ import dev.merapi.translator.backend.spirv.module.FunctionBuilder;
 import dev.merapi.translator.backend.spirv.module.ModuleBuilder;
 import dev.merapi.translator.backend.spirv.module.Words;
 import dev.merapi.translator.hardware.Feature;
-import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.attribute.SubgroupOperation;
 import dev.merapi.translator.ir.type.Type;
@@ -55,8 +54,7 @@ final class SubgroupEmitter {
     values = function.values;
   }
 
-  void emit(Instruction step) {
-    Ops.Subgroup instruction = (Ops.Subgroup) step;
+  void emit(Ops.Subgroup instruction) {
     SubgroupOperation operation = instruction.operation();
     // Without it, only code that all lanes reach is sure to find them together.
     if (operation.divergent() || shader.has(Feature.MAXIMAL_RECONVERGENCE)) {
