@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>merapi-integration</artifactId>
-  <description>Tests of the manual, and of the projects in the folder consumers.</description>
+  <description>Tests of the manual, of libraries in kernels, and of the projects in the folder consumers.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
@@ -20,6 +20,31 @@
       <groupId>dev.merapi</groupId>
       <artifactId>merapi-algorithms</artifactId>
       <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- Libraries that kernels call, all under the Apache License 2.0. -->
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-math3</artifactId>
+      <version>3.6.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-numbers-gamma</artifactId>
+      <version>1.2</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-statistics-distribution</artifactId>
+      <version>1.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+      <version>33.4.8-jre</version>
       <scope>test</scope>
     </dependency>
     <!-- SPIRV-Tools, to validate every module that a test makes. -->

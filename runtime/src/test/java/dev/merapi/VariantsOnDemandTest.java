@@ -8,6 +8,7 @@ import dev.merapi.kernel.Parallel;
 import dev.merapi.translator.StoredEmitter;
 import dev.merapi.translator.Translator;
 import dev.merapi.translator.VariantCompiler;
+import dev.merapi.translator.diagnostics.TranslationObserver;
 import dev.merapi.translator.hardware.Feature;
 import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.input.ClassOracle;
@@ -74,12 +75,15 @@ class VariantsOnDemandTest {
 
   @Test
   void aSmallProgramIsPrecompiledWhole() {
-    assertThat(Translator.precompile(source("twice", "([F[F)V")).unbuilt()).isNull();
+    assertThat(
+            Translator.precompile(source("twice", "([F[F)V"), TranslationObserver.NONE).unbuilt())
+        .isNull();
   }
 
   @Test
   void aLargeOneIsStoredUnbuiltAndGivesTheSameShaders() throws IOException {
-    Program program = Translator.precompile(source("product", "([F[F[FI)V"));
+    Program program =
+        Translator.precompile(source("product", "([F[F[FI)V"), TranslationObserver.NONE);
     byte[] file = ProgramFile.write(program);
     assertThat(file.length).isLessThan(150 << 10);
     Program read = ProgramFile.read(file, StoredEmitter.INSTANCE);

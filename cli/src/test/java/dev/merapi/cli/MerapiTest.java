@@ -46,7 +46,7 @@ class MerapiTest {
   }
 
   private static int depth(int n) {
-    return n == 0 ? 0 : 1 + depth(n / 2);
+    return 1 + depth(n / 2);
   }
 
   private static final String GATHER = Good.class.getName() + "#gather";

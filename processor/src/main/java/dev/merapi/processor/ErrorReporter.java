@@ -5,6 +5,7 @@ import com.sun.source.tree.Tree;
 import com.sun.source.util.JavacTask;
 import com.sun.source.util.Trees;
 import dev.merapi.translator.diagnostics.TranslationException;
+import dev.merapi.translator.diagnostics.TranslationObserver;
 import dev.merapi.translator.ir.attribute.Position;
 import java.io.IOException;
 import java.util.HashSet;
@@ -17,7 +18,7 @@ import javax.tools.JavaFileObject;
 import javax.tools.ToolProvider;
 
 /** Reports refusals as javac's own messages, with the source line and a caret. */
-final class ErrorReporter {
+final class ErrorReporter implements TranslationObserver {
   private final ProcessingEnvironment environment;
   private final Map<String, JavaFileObject> sources;
   private final Set<String> reported = new HashSet<>();
@@ -27,19 +28,35 @@ final class ErrorReporter {
     this.sources = sources;
   }
 
+  /** Warns of a trap in this compilation's own code, unless that was about to throw anyway. */
+  @Override
+  public void trap(TranslationException diagnostic) {
+    if (!diagnostic.isBeforeThrow()
+        && sources.containsKey(diagnostic.position().className().replace('.', '/'))) {
+      report(
+          diagnostic,
+          Diagnostic.Kind.WARNING,
+          "\n  A launch throws this only if it reaches this line.");
+    }
+  }
+
   /** Reports a refusal at its innermost frame that this compilation has the source of. */
   void report(TranslationException refusal, Diagnostic.Kind severity) {
+    report(refusal, severity, "");
+  }
+
+  private void report(TranslationException refusal, Diagnostic.Kind severity, String note) {
     // Every kernel and lambda that reaches a bad line would otherwise repeat it.
-    if (!reported.add(firstLine(refusal.getMessage()))) {
+    if (!reported.add(firstLine(refusal.getMessage()) + note)) {
       return;
     }
     for (Position frame = refusal.position(); frame != null; frame = frame.caller()) {
       JavaFileObject source = sources.get(frame.className().replace('.', '/'));
-      if (source != null && reportAt(source, frame, refusal.description(), severity)) {
+      if (source != null && reportAt(source, frame, refusal.description() + note, severity)) {
         return;
       }
     }
-    environment.getMessager().printMessage(severity, refusal.getMessage());
+    environment.getMessager().printMessage(severity, refusal.getMessage() + note);
   }
 
   /** By now javac has rewritten its trees beyond recognition, so the file is parsed again. */

@@ -51,7 +51,7 @@ final class Precompiler implements TaskListener {
     ErrorReporter reporter = new ErrorReporter(environment, sources);
     for (Candidate candidate : CandidateFinder.find(sources.keySet(), classes)) {
       try {
-        precompile(candidate, classes);
+        precompile(candidate, classes, reporter);
       } catch (TranslationException e) {
         if (!needsLaunch(e.diagnostic())) {
           // A lambda may be meant for the JVM device, or be part of a kernel that makes it valid.
@@ -72,10 +72,11 @@ final class Precompiler implements TaskListener {
     return diagnostic == Diagnostic.CLASS_UNKNOWN || diagnostic == Diagnostic.CLASS_MISSING;
   }
 
-  private void precompile(Candidate candidate, CompiledClasses classes) throws IOException {
+  private void precompile(Candidate candidate, CompiledClasses classes, ErrorReporter reporter)
+      throws IOException {
     KernelSource source =
         new KernelSource(candidate.entry(), classes, candidate, false, false, candidate.captured());
-    Program program = Translator.precompile(source);
+    Program program = Translator.precompile(source, reporter);
     if (program.isSpecialized()) {
       return;
     }

@@ -34,6 +34,15 @@ class KernelProcessorTest {
       }
       """;
 
+  private static final String CLOCKED =
+      """
+      class Helper {
+        static int term(int i) {
+          return i * (int) System.nanoTime();
+        }
+      }
+      """;
+
   private Project project;
 
   @BeforeEach
@@ -49,22 +58,62 @@ class KernelProcessorTest {
   @Test
   void aRefusalIsAnErrorAtTheOffendingCall() throws IOException {
     Project.Compilation compilation =
-        project.write("Helper", RECURSIVE).compile(new KernelProcessor());
+        project.write("Helper", CLOCKED).compile(new KernelProcessor());
     assertThat(compilation.succeeded()).isFalse();
     assertThat(compilation.output().lines().map(String::stripTrailing))
         .startsWith(
-            "Helper.java:3: error: [MERAPI010] Helper.term calls itself, and a GPU cannot run recursion",
-            "    return i == 0 ? 1 : i * term(i - 1);",
-            "                                ^");
+            "Helper.java:3: error: [MERAPI011] System.nanoTime cannot run on a GPU",
+            "    return i * (int) System.nanoTime();",
+            "                                    ^");
     assertThat(compilation.output()).containsOnlyOnce("kernel Main.sum (Main.java:4)");
   }
 
   @Test
   void aRefusalInAnotherJarIsReportedAtTheCallIntoIt() throws IOException {
-    project.write("Helper", RECURSIVE).build(null).writeMain(SUM, "return null;");
+    project.write("Helper", CLOCKED).build(null).writeMain(SUM, "return null;");
     Project.Compilation compilation = project.compile(new KernelProcessor(), "-Amerapi.lenient");
     assertThat(compilation.succeeded()).isTrue();
-    assertThat(compilation.output()).startsWith("Main.java:4: warning: [MERAPI010]");
+    assertThat(compilation.output()).startsWith("Main.java:4: warning: [MERAPI011]");
+  }
+
+  @Test
+  void aTrapInTheUsersSourceIsAWarning() throws Exception {
+    Project.Compilation compilation =
+        project.write("Helper", RECURSIVE).compile(new KernelProcessor());
+    assertThat(compilation.succeeded()).isTrue();
+    assertThat(compilation.output())
+        .startsWith("Helper.java:3: warning: [MERAPI010] Helper.term calls itself")
+        .contains("only if it reaches this line");
+  }
+
+  @Test
+  void aTrapInAnotherJarIsNoWarning() throws Exception {
+    project
+        .write("Helper", RECURSIVE)
+        .build(null)
+        .writeMain(SUM, "return Gpu.launch(Main::sum, 3);");
+    assertThat(project.build(new KernelProcessor(), "-Werror").programs()).isNotEmpty();
+    assertThat(project.call()).isEqualTo(4);
+  }
+
+  @Test
+  void throwingPathsAndReflectionsAreNoWarningAndArePrecompiled() throws Exception {
+    project.write(
+        "Helper",
+        """
+        class Helper {
+          static double odd(double z) { return z < 0 ? -odd(-z) : z * z; }
+          static int term(int i) {
+            if (i == 3) throw new Error(String.format(java.util.Locale.ROOT, "%03d", i));
+            if (i > 9) throw new Error(System.nanoTime() > 0 ? "late" : "early");
+            return (int) odd(i - 2);
+          }
+        }
+        """);
+    project.writeMain(
+        SUM, "try { return Gpu.launch(Main::sum, 4); } catch (Error e) { return e.getMessage(); }");
+    assertThat(project.build(new KernelProcessor(), "-Werror").programs()).isNotEmpty();
+    assertThat(project.call()).isEqualTo("003");
   }
 
   @Test

@@ -55,8 +55,9 @@ public final class Translator {
    * Translates a kernel to be stored, for any device that has what it uses. Every variant is built,
    * to find that out, but they are kept only if they are small.
    */
-  public static Program precompile(KernelSource source) {
-    Program program = translateOnDemand(source, Target.BASELINE);
+  public static Program precompile(KernelSource source, TranslationObserver observer) {
+    Program program =
+        Interruption.allowedIn(() -> translate(source, Target.BASELINE, true, observer));
     List<Shader> own = new CopyOnWriteArrayList<>(program.shaders());
     new VariantCompiler(program).compileAll(program.plan());
     Set<Feature> features = EnumSet.noneOf(Feature.class);
@@ -81,13 +82,15 @@ public final class Translator {
         own,
         program.assumptions(),
         program.classHashes(),
-        new Program.Unbuilt(Target.BASELINE, needs));
+        new Program.Unbuilt(Target.BASELINE, needs),
+        program.hasTraps());
   }
 
   private static Program translate(
       KernelSource source, Target target, boolean defers, TranslationObserver observer) {
     Frontend.Result read = Frontend.read(source, target);
     observer.stage("as read", read.function());
+    read.traps().forEach(observer::trap);
     if (read.isSerial()) {
       throw new TranslationException(
           Diagnostic.NO_PARALLEL_LOOP, read.function().body().instructions().get(0).position());
@@ -99,6 +102,7 @@ public final class Translator {
       scheduled = Generator.generateAll(scheduled, target);
     }
     observer.stage("scheduled", scheduled);
-    return Outliner.outline(scheduled, target, read.assumptions(), read.classHashes());
+    Program program = Outliner.outline(scheduled, target, read.assumptions(), read.classHashes());
+    return read.traps().isEmpty() ? program : program.withTraps();
   }
 }

@@ -48,7 +48,8 @@ public final class VariantCompiler {
         List.copyOf(program.shaders()),
         program.assumptions(),
         program.classHashes(),
-        program.unbuilt());
+        program.unbuilt(),
+        program.hasTraps());
   }
 
   private Function link(Function function, Map<Function, Function> linked) {

@@ -78,7 +78,7 @@ public final class DryRun {
    * @return that host
    */
   public <H extends Host> H run(Function version, java.util.function.Function<Host, H> watcher) {
-    Program program = new Program(version, List.of(), List.of(), Map.of(), null);
+    Program program = new Program(version, List.of(), List.of(), Map.of(), null, false);
     Variant variant = new Variant(program, Target.BASELINE, invocation, List.of(), space);
     Launch launch = engine.begin();
     try {

@@ -70,7 +70,7 @@ public final class EngineBackend implements Backend {
       execution.runToEnd(invocation.method(), operands);
       return execution.commit();
     } catch (KernelFault fault) {
-      throw Faults.rethrow(Faults.exception(fault, variant.space()));
+      throw Faults.rethrow(ExceptionMaker.make(fault, variant, operands));
     } finally {
       launch.abort();
       execution.flushOutput();

@@ -9,7 +9,6 @@ import dev.merapi.internal.program.KernelMethod;
 import dev.merapi.internal.program.TunedRun;
 import dev.merapi.internal.program.Variant;
 import dev.merapi.internal.reflect.Factory;
-import dev.merapi.internal.reflect.Faults;
 import dev.merapi.internal.reflect.Members;
 import dev.merapi.internal.reflect.Scalars;
 import dev.merapi.kernel.DeviceArray;
@@ -33,6 +32,8 @@ import org.jspecify.annotations.Nullable;
  * on arrays to the engine. Nothing shows in the caller's fields before {@link #commit}.
  */
 final class Execution implements Host {
+  private static final Object[] NO_OPERANDS = {};
+
   private final Variant variant;
   private final HostObjects objects;
   private final Columns columns;
@@ -44,6 +45,7 @@ final class Execution implements Host {
   private @Nullable PrintLog printLog;
   private @Nullable TunedRun tuned;
   private boolean timed;
+  private @Nullable Object[] launchOperands = NO_OPERANDS;
 
   Execution(Variant variant, HostObjects objects, Launch launch) {
     this.variant = variant;
@@ -60,6 +62,7 @@ final class Execution implements Host {
    * @param host this execution, or a host that passes instructions on to it
    */
   void run(KernelMethod method, @Nullable Object[] operands, Host host) {
+    launchOperands = operands;
     Frame frame = workspace.frame();
     try {
       method.bind(operands, frame);
@@ -216,7 +219,7 @@ final class Execution implements Host {
   public Throwable fault(Fault fault, Position position, long[] arguments) {
     // On the JVM, a fault in an earlier loop would have come first.
     launch.sync();
-    return Faults.exception(fault, position, arguments, variant.space());
+    return ExceptionMaker.make(fault, position, arguments, variant, launchOperands);
   }
 
   @Override

@@ -81,7 +81,10 @@ public final class RaceCheck {
 
   /** Returns the variant for the baseline, or null if only a GPU cannot run the kernel. */
   static @Nullable Variant translate(Invocation invocation, @Nullable Object[] operands) {
-    return VariantCache.find(invocation, operands, Target.BASELINE, RaceCheck::breaksNoRule);
+    Variant variant =
+        VariantCache.find(invocation, operands, Target.BASELINE, RaceCheck::breaksNoRule);
+    // The JVM runs the code behind a trap, which may reach what the plan does not.
+    return variant == null || variant.program().hasTraps() ? null : variant;
   }
 
   private static boolean breaksNoRule(KernelCompileException refusal) {

@@ -17,7 +17,6 @@ import dev.merapi.internal.program.Variant;
 import dev.merapi.internal.program.VariantCache;
 import dev.merapi.internal.queue.QueuedCall;
 import dev.merapi.internal.queue.QueuedLaunch;
-import dev.merapi.internal.reflect.Faults;
 import dev.merapi.internal.residency.Operands;
 import dev.merapi.kernel.DeviceArray;
 import java.lang.reflect.Field;
@@ -176,6 +175,6 @@ final class Submission implements QueuedCall, Reach.Visitor {
 
   @Override
   public Throwable explain(KernelFault fault) {
-    return Faults.exception(fault, variant.space());
+    return ExceptionMaker.make(fault, variant, operands);
   }
 }

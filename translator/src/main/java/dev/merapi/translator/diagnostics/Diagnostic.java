@@ -44,8 +44,8 @@ public enum Diagnostic {
   // The language.
   RECURSION(
       10,
-      "{} calls itself, and a GPU cannot run recursion",
-      "Write a loop instead, and keep the values that change in local variables."),
+      "{} calls itself more deeply than a kernel can",
+      "Write a loop instead, or make the call the last thing that a static, private or final method does."),
   UNSUPPORTED_CALL(
       11,
       "{} cannot run on a GPU",
@@ -72,8 +72,8 @@ public enum Diagnostic {
       "Put the try inside the @Parallel loop or the grid kernel, or around the launch."),
   EXCEPTION(
       17,
-      "the field {} holds an object, so its exception cannot leave the kernel",
-      "Give the exception only a message and fields of primitive types."),
+      "the host cannot make this exception, since it needs {}",
+      "Make it from numbers, strings and objects that the kernel only reads, and catch it around the launch."),
   REFERENCE_STORE(
       18,
       "a kernel cannot store a reference to {} in {}",

@@ -9,6 +9,7 @@ public final class TranslationException extends RuntimeException {
   private final Diagnostic diagnostic;
   private final transient Position position;
   private final String problem;
+  private boolean isBeforeThrow;
 
   /** Refuses the code at a position. The arguments fill the holes in the diagnostic's text. */
   public TranslationException(Diagnostic diagnostic, Position position, Object... arguments) {
@@ -19,6 +20,15 @@ public final class TranslationException extends RuntimeException {
 
   public Diagnostic diagnostic() {
     return diagnostic;
+  }
+
+  /** Whether the code would have thrown an exception of its own. */
+  public boolean isBeforeThrow() {
+    return isBeforeThrow;
+  }
+
+  public void noteBeforeThrow() {
+    isBeforeThrow = true;
   }
 
   public Position position() {

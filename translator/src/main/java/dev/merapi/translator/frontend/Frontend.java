@@ -6,13 +6,11 @@ import dev.merapi.translator.frontend.bytecode.BytecodeMachine;
 import dev.merapi.translator.frontend.bytecode.GridLaunch;
 import dev.merapi.translator.frontend.classfile.ClassPool;
 import dev.merapi.translator.frontend.classfile.Descriptors;
-import dev.merapi.translator.frontend.classfile.JavaClass;
 import dev.merapi.translator.frontend.classfile.JavaMethod;
 import dev.merapi.translator.frontend.classfile.Refusal;
 import dev.merapi.translator.frontend.control.Finisher;
-import dev.merapi.translator.frontend.heap.PlatformLibrary;
+import dev.merapi.translator.frontend.control.Traps;
 import dev.merapi.translator.frontend.intrinsics.Intrinsics;
-import dev.merapi.translator.frontend.intrinsics.OtherLanguages;
 import dev.merapi.translator.frontend.state.Activation;
 import dev.merapi.translator.frontend.state.Findings;
 import dev.merapi.translator.frontend.state.JavaValue;
@@ -38,7 +36,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import org.objectweb.asm.Opcodes;
 
@@ -56,12 +53,14 @@ public final class Frontend {
    * @param classHashes the {@code ClassSource.hash} of each class read, those of the JDK aside
    * @param isSerial whether the kernel reaches no {@code @Parallel} loop and no Grid, and not
    *     because a certain fault comes first
+   * @param traps what a launch throws if it reaches one of the paths that were left out
    */
   public record Result(
       Function function,
       List<Assumption> assumptions,
       Map<String, Long> classHashes,
-      boolean isSerial) {}
+      boolean isSerial,
+      List<TranslationException> traps) {}
 
   private final KernelSource source;
   private final Target target;
@@ -145,18 +144,29 @@ public final class Frontend {
             budget,
             start,
             new Intrinsics());
+    RefusalPolicy refusals = new RefusalPolicy(machine);
+    machine.traps.follow(refusals);
     try {
       machine.builder.at(launch.position(entry.code().line(0)));
       Function function = new Finisher(machine).run(draft(machine, entry, parameters));
       boolean isSerial = !machine.reachedParallelWork && !alwaysFaults(function.body());
-      return new Result(function, machine.hostClasses.assumptions(), classes.hashes, isSerial);
+      List<TranslationException> traps = machine.traps.in(function.body());
+      if (!traps.isEmpty() && !getsWorkDone(function.body())) {
+        machine.traps.refuseAny(function.body());
+      }
+      return new Result(
+          function, machine.hostClasses.assumptions(), classes.hashes, isSerial, traps);
     } catch (Refusal refusal) {
-      findings.freezesUnchanged |= refusal.diagnostic == Diagnostic.UNBOUNDED_OBJECTS;
-      throw locate(refusal, machine);
+      throw refusals.admit(refusal);
     } catch (StackOverflowError overflow) {
       // A thread with a small stack can reach its end before the limit on nesting.
-      throw locate(new Refusal(Diagnostic.TOO_DEEP, machine.control.depth()), machine);
+      throw refusals.locate(new Refusal(Diagnostic.TOO_DEEP, machine.control.depth()));
     }
+  }
+
+  /** Whether a body has parallel work, and a way to its end. */
+  private static boolean getsWorkDone(Region body) {
+    return !alwaysFaults(body) && body.flatten().stream().anyMatch(Traps::isParallelWork);
   }
 
   /** Whether a body neither returns nor ends in a loop that may run for ever. */
@@ -197,35 +207,5 @@ public final class Frontend {
       // The body has its terminator, and the function keeps the declared result type.
     }
     return new Function(entry.toString(), types, machine.prologue.prepend(builder.end()));
-  }
-
-  /** Places a refusal. One from inside a standard library is reported at the user's call of it. */
-  private static TranslationException locate(Refusal refusal, BytecodeMachine machine) {
-    Activation activation = machine.state.activation;
-    TranslationException recursion =
-        refusal.diagnostic == Diagnostic.TOO_COMPLEX || refusal.diagnostic == Diagnostic.TOO_DEEP
-            ? machine.calls.blameRecursion()
-            : null;
-    if (recursion != null) {
-      return recursion;
-    }
-    Position position = machine.builder.position();
-    JavaMethod platform = null;
-    while (isLibrary(activation.method().owner) && activation.caller() != null) {
-      platform = activation.method();
-      position = Objects.requireNonNull(activation.site());
-      activation = activation.caller();
-    }
-    return platform == null
-            || refusal.diagnostic == Diagnostic.CLASS_UNKNOWN
-            || refusal.diagnostic == Diagnostic.STRING
-            || refusal.diagnostic == Diagnostic.TOO_COMPLEX
-            || refusal.diagnostic == Diagnostic.TOO_LARGE
-        ? new TranslationException(refusal.diagnostic, position, refusal.arguments)
-        : new TranslationException(PlatformLibrary.failureOf(platform), position, platform);
-  }
-
-  private static boolean isLibrary(JavaClass type) {
-    return type.isPlatform || OtherLanguages.isLibrary(type.name);
   }
 }

@@ -89,6 +89,11 @@ public final class Builder {
     scope.replaced = replaced;
   }
 
+  /** How many regions are open. */
+  public int depth() {
+    return outerScopes.size();
+  }
+
   /** Whether the current region has its terminator. */
   public boolean isTerminated() {
     return scope.isTerminated;

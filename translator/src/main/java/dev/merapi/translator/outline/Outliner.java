@@ -56,7 +56,8 @@ public final class Outliner extends Rewriter {
         shaders,
         assumptions,
         classHashes,
-        plan.body().contains(Opcode.DEFERRED) ? new Program.Unbuilt(target, target) : null);
+        plan.body().contains(Opcode.DEFERRED) ? new Program.Unbuilt(target, target) : null,
+        false);
   }
 
   /** Outlines the code of a deferred variant, and adds its shaders to a program's. */

@@ -1,5 +1,7 @@
 package dev.merapi.translator.program;
 
+import dev.merapi.translator.ir.attribute.Fault;
+
 /**
  * The memory that shaders share with the runtime. Offsets are in bytes, and data is little-endian.
  *
@@ -47,7 +49,7 @@ public final class Abi {
   public static final int FAULT_OPERANDS = 8;
 
   /** The most operands that a fault can record. */
-  public static final int MAX_FAULT_OPERANDS = 31;
+  public static final int MAX_FAULT_OPERANDS = Fault.MAX_ARGUMENTS;
 
   /** The size of the status block. */
   public static final int STATUS_BYTES = FAULT_OPERANDS + MAX_FAULT_OPERANDS * Long.BYTES;

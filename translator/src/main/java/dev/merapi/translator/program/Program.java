@@ -15,13 +15,20 @@ import org.jspecify.annotations.Nullable;
  * @param assumptions what must hold of a launch's objects for this program to serve it
  * @param classHashes by internal name, the classes whose code went into it
  * @param unbuilt what the DEFERRED variants are for, or null if the plan has none
+ * @param hasTraps whether some paths of the kernel were left out, and throw a diagnostic
  */
 public record Program(
     Function plan,
     List<Shader> shaders,
     List<Assumption> assumptions,
     Map<String, Long> classHashes,
-    @Nullable Unbuilt unbuilt) {
+    @Nullable Unbuilt unbuilt,
+    boolean hasTraps) {
+  /** The same program, known to leave out code that could not be translated. */
+  public Program withTraps() {
+    return new Program(plan, shaders, assumptions, classHashes, unbuilt, true);
+  }
+
   /**
    * The device that a program's unbuilt variants are for.
    *

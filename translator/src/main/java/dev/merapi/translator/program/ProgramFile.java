@@ -39,7 +39,8 @@ public final class ProgramFile {
       List<String> classes,
       List<Long> hashes,
       List<StoredShader> shaders,
-      Program.@Nullable Unbuilt unbuilt) {}
+      Program.@Nullable Unbuilt unbuilt,
+      boolean hasTraps) {}
 
   /** A shader, which has one module unless it has the terms of a specialised one. */
   public record StoredShader(
@@ -144,7 +145,8 @@ public final class ProgramFile {
         new ArrayList<>(hashes.keySet()),
         new ArrayList<>(hashes.values()),
         shaders,
-        program.unbuilt());
+        program.unbuilt(),
+        program.hasTraps());
   }
 
   private static Program assemble(
@@ -162,7 +164,8 @@ public final class ProgramFile {
         new CopyOnWriteArrayList<>(shaders),
         List.copyOf(metadata.assumptions()),
         Map.copyOf(hashes),
-        metadata.unbuilt());
+        metadata.unbuilt(),
+        metadata.hasTraps());
   }
 
   private static void writeText(String text, ByteArrayOutputStream out) {

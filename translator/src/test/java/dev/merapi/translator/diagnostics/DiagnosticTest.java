@@ -137,10 +137,10 @@ class DiagnosticTest {
     assertThat(refusal(method, ClassSource.of(loader)))
         .hasMessage(
             """
-            Refused.java:18: [MERAPI010] Refused.recursion calls itself, and a GPU cannot run recursion
+            Refused.java:18: [MERAPI010] Refused.recursion calls itself more deeply than a kernel can
               kernel Refused.callsRecursion (Refused.java:22)
                 calls Refused.recursion (Refused.java:18)
-              Write a loop instead, and keep the values that change in local variables.""");
+              Write a loop instead, or make the call the last thing that a static, private or final method does.""");
   }
 
   @Test

@@ -50,7 +50,8 @@ class ProgramFileTest {
         outlined.shaders(),
         List.of(assumption),
         Map.of("app/K", -7L, "app/Circle", 9L),
-        null);
+        null,
+        false);
   }
 
   @Test

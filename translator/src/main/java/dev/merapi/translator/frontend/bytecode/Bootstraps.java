@@ -16,6 +16,8 @@ import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 
 /** The uses of invokedynamic that compilers make. */
 final class Bootstraps {
+  static final String CONCATENATION = "java/lang/invoke/StringConcatFactory";
+
   private Bootstraps() {}
 
   /** Gives the result of a call site. */
@@ -23,7 +25,7 @@ final class Bootstraps {
       BytecodeMachine machine, InvokeDynamicInsnNode site, List<JavaValue> arguments) {
     return switch (site.bsm.getOwner()) {
       case LambdaSites.FACTORY -> LambdaSites.create(site, arguments);
-      case "java/lang/invoke/StringConcatFactory" -> machine.messages.concatenate(site, arguments);
+      case CONCATENATION -> machine.messages.concatenate(site, arguments);
       case "java/lang/runtime/ObjectMethods" -> machine.records.objectMethod(site.name, arguments);
       case "java/lang/runtime/SwitchBootstraps" ->
           machine.control.dispatch(

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class BytecodeMachine extends HeapMachine {
   final LoopBuilder loops = new LoopBuilder(this);
   public final Calls calls = new Calls(this);
+  public final Recursion recursion = new Recursion(this);
   final SharedHelpers helpers = new SharedHelpers(this);
   final Lambdas lambdas = new Lambdas(this);
   final Initialisers initialisers = new Initialisers(this);

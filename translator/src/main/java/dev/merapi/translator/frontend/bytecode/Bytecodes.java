@@ -5,6 +5,7 @@ import dev.merapi.translator.frontend.classfile.Descriptors;
 import dev.merapi.translator.frontend.classfile.Refusal;
 import dev.merapi.translator.frontend.control.Operators;
 import dev.merapi.translator.frontend.heap.Constants;
+import dev.merapi.translator.frontend.heap.ExceptionRecipe;
 import dev.merapi.translator.frontend.heap.Fields;
 import dev.merapi.translator.frontend.state.JavaValue;
 import dev.merapi.translator.frontend.state.JavaValue.Primitive;
@@ -153,8 +154,10 @@ final class Bytecodes {
 
   /** How many of the JVM's stack words, or local variables, a value takes. */
   static int words(JavaValue value) {
-    return value instanceof Primitive number && number.value().type().kind().bytes() == Long.BYTES
-        ? 2
-        : 1;
+    if (value instanceof Primitive number) {
+      return number.value().type().kind().bytes() == Long.BYTES ? 2 : 1;
+    }
+    boolean isWide = value.className().equals("J") || value.className().equals("D");
+    return isWide && ExceptionRecipe.isResult(value) ? 2 : 1;
   }
 }

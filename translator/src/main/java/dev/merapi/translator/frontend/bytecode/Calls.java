@@ -1,43 +1,29 @@
 package dev.merapi.translator.frontend.bytecode;
 
 import dev.merapi.translator.diagnostics.Diagnostic;
-import dev.merapi.translator.diagnostics.TranslationException;
 import dev.merapi.translator.frontend.classfile.Descriptors;
 import dev.merapi.translator.frontend.classfile.JavaMethod;
 import dev.merapi.translator.frontend.classfile.Refusal;
 import dev.merapi.translator.frontend.heap.PlatformLibrary;
 import dev.merapi.translator.frontend.state.Activation;
 import dev.merapi.translator.frontend.state.JavaValue;
-import dev.merapi.translator.frontend.state.JavaValue.Array;
 import dev.merapi.translator.frontend.state.JavaValue.EnumConstant;
 import dev.merapi.translator.frontend.state.JavaValue.HostObject;
 import dev.merapi.translator.frontend.state.JavaValue.Lambda;
 import dev.merapi.translator.frontend.state.JavaValue.Mutable;
 import dev.merapi.translator.frontend.state.JavaValue.Null;
-import dev.merapi.translator.frontend.state.JavaValue.Primitive;
 import dev.merapi.translator.frontend.state.State;
 import dev.merapi.translator.input.MethodName;
 import dev.merapi.translator.ir.attribute.Position;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 
 /** Finds the method that a call runs, and inlines it. */
 public final class Calls {
-  /** How often a generic helper may be active at once, each time on other objects. */
-  private static final int MAX_REENTRY = 16;
-
-  /** A method that is active more often than this is blamed if the translation hits a limit. */
-  private static final int USUAL_REENTRY = 2;
-
   private final BytecodeMachine machine;
-
-  /** The first call of itself by the last method that went past {@link #USUAL_REENTRY}. */
-  private @Nullable Activation recursion;
 
   Calls(BytecodeMachine machine) {
     this.machine = machine;
@@ -140,15 +126,15 @@ public final class Calls {
     boolean isEntry = caller.locals.length == 0;
     Activation activation =
         new Activation(
-            method,
+            machine.recursion.formOf(method),
             options,
             isEntry ? null : caller,
             isEntry ? null : site,
             held(caller, arguments));
     machine.budget.spend(machine.control.depth() + size(activation.held(), caller));
-    refuseRecursion(activation, arguments);
+    machine.recursion.admit(method, activation);
     int outerDepth = machine.control.descend();
-    machine.state = new State(activation, method.code().slots(), caller.heap);
+    machine.state = new State(activation, activation.method().code().slots(), caller.heap);
     int slot = 0;
     for (JavaValue argument : arguments) {
       machine.state.locals[slot] = argument;
@@ -181,37 +167,5 @@ public final class Calls {
       size += 1 + state.contents(object).size();
     }
     return size;
-  }
-
-  private void refuseRecursion(Activation callee, List<JavaValue> arguments) {
-    boolean takesObjects = false;
-    for (JavaValue argument : arguments) {
-      takesObjects |= !(argument instanceof Primitive || argument instanceof Array);
-    }
-    int active = 0;
-    Activation firstRepeat = callee;
-    Activation first = callee;
-    for (Activation outer = callee.caller(); outer != null; outer = outer.caller()) {
-      if (outer.method() == callee.method()) {
-        active++;
-        firstRepeat = first;
-        first = outer;
-      }
-    }
-    if (active > (takesObjects ? MAX_REENTRY : 0)) {
-      throw refusalOf(firstRepeat);
-    } else if (active > USUAL_REENTRY) {
-      recursion = firstRepeat;
-    }
-  }
-
-  /** The refusal of a recursion that has been followed so far, if there is one to blame. */
-  public @Nullable TranslationException blameRecursion() {
-    return recursion == null ? null : refusalOf(recursion);
-  }
-
-  private static TranslationException refusalOf(Activation repeat) {
-    return new TranslationException(
-        Diagnostic.RECURSION, Objects.requireNonNull(repeat.site()), repeat.method());
   }
 }

@@ -210,6 +210,9 @@ public final class GridLaunch {
     machine.grid = null;
     machine.deviceDepth--;
     machine.state = outside;
+    if (end.states.isEmpty()) {
+      machine.traps.refuseAny(region);
+    }
     for (State after : end.states) {
       outside.heap.forEach(
           (object, contents) -> {

@@ -64,6 +64,9 @@ final class LoopBuilder {
                   machine.references.identities.inIteration(
                       parameters, () -> body.build(breaks, continues)),
               continues);
+      if (loop.mark() != LoopMark.SERIAL && continues.exits.isEmpty()) {
+        machine.traps.refuseAny(region);
+      }
       List<State> arrivals = new ArrayList<>(continues.states);
       arrivals.add(0, entry);
       if (!header.widen(arrivals)) {

@@ -162,6 +162,11 @@ final class MethodTranslator {
   }
 
   private void run(BasicBlock block) {
+    if (!machine.findings.throwsForHost.isEmpty()
+        && machine.findings.throwsForHost.contains(
+            new Findings.Site(activation.method(), block.start()))) {
+      throw new ThrowPath(machine, this::moveTo).run(block.start());
+    }
     machine.count(block.end() - block.start());
     machine.budget.spend((long) WorkBudget.INSTRUCTION * (block.end() - block.start()));
     for (int index = block.start(); index < block.end(); index++) {

@@ -81,11 +81,18 @@ final class SharedHelpers {
     Usage usage = usages.get(method);
     if (usage != null
         && isWorthSharing(usage)
+        && !machine.recursion.isActive(method)
         && (machine.grid == null || !machine.grid.specializes)
         && !machine.handlers.cover(machine.builder.position())) {
       Bundle before = new Bundle(arguments, List.of(), machine.state);
       String key =
-          before.shape + " " + options.fastMath() + options.checked() + (machine.deviceDepth > 0);
+          machine.recursion.depths()
+              + " "
+              + before.shape
+              + " "
+              + options.fastMath()
+              + options.checked()
+              + (machine.deviceDepth > 0);
       Shared shared = usage.variants.get(key);
       boolean shareable = !before.hasLocalArray && !reduced.includeAny(before.numbers);
       if (shared == null && shareable) {

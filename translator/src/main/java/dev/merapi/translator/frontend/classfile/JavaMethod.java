@@ -2,6 +2,7 @@ package dev.merapi.translator.frontend.classfile;
 
 import dev.merapi.translator.frontend.flow.MethodCode;
 import dev.merapi.translator.frontend.flow.StructuredMethod;
+import dev.merapi.translator.frontend.flow.TailCalls;
 import dev.merapi.translator.input.MethodName;
 import java.util.HashMap;
 import java.util.List;
@@ -27,6 +28,8 @@ public final class JavaMethod {
   private @Nullable MethodCode code;
   private @Nullable StructuredMethod structured;
   private boolean hasWaysToHandlers;
+
+  private @Nullable JavaMethod looping;
 
   JavaMethod(JavaClass owner, MethodNode declaration) {
     this.owner = owner;
@@ -81,6 +84,22 @@ public final class JavaMethod {
       code = new MethodCode(node());
     }
     return code;
+  }
+
+  /** The same method with its tail calls of itself made a loop, or this if it has none. */
+  public JavaMethod withTailCallsAsLoop() {
+    if (looping == null) {
+      looping = this;
+      boolean isFixed =
+          has(Opcodes.ACC_STATIC | Opcodes.ACC_PRIVATE | Opcodes.ACC_FINAL)
+              || owner.has(Opcodes.ACC_FINAL);
+      MethodNode edited = owner.readCode(this);
+      if (isFixed && kernel == null && TailCalls.replace(owner.name, edited)) {
+        looping = new JavaMethod(owner, edited);
+        looping.node = edited;
+      }
+    }
+    return looping;
   }
 
   /** The method's statements, which leave out its exception handlers unless it is catching. */

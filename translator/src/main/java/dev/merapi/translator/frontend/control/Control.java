@@ -1,6 +1,7 @@
 package dev.merapi.translator.frontend.control;
 
 import dev.merapi.translator.diagnostics.Diagnostic;
+import dev.merapi.translator.diagnostics.TranslationException;
 import dev.merapi.translator.frontend.classfile.Refusal;
 import dev.merapi.translator.frontend.flow.BasicBlock;
 import dev.merapi.translator.frontend.flow.StructuredMethod;
@@ -76,8 +77,48 @@ public final class Control {
   /** A condition, or its value if an enclosing branch has decided it. */
   Value decided(Value condition) {
     Instruction negation = condition.definedBy(Opcode.NOT);
-    Value value = known.get(negation == null ? condition : negation.operand(0));
+    Value fact = negation == null ? condition : negation.operand(0);
+    Value value = isRuledOut(fact) ? Value.FALSE : known.get(fact);
     return value == null ? condition : Value.of(value.is(1) == (negation == null));
+  }
+
+  /**
+   * Whether a comparison contradicts one that holds, as {@code b <= a} does {@code a < b}, and
+   * {@code -z < 0} does {@code z < 0}. That ends the usual recursions of numerical code.
+   */
+  private boolean isRuledOut(Value condition) {
+    Instruction asked = order(condition);
+    if (asked == null) {
+      return false;
+    }
+    for (Map.Entry<Value, Value> fact : known.entrySet()) {
+      Instruction holding = fact.getValue().is(1) ? order(fact.getKey()) : null;
+      if (holding != null
+          && (asked.opcode() == Opcode.LT || holding.opcode() == Opcode.LT)
+          && isReversed(asked.operands(), holding.operands())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static @Nullable Instruction order(Value condition) {
+    Instruction less = condition.definedBy(Opcode.LT);
+    return less != null ? less : condition.definedBy(Opcode.LE);
+  }
+
+  /** Whether two numbers are the other two, exchanged or negated. */
+  private static boolean isReversed(List<Value> pair, List<Value> other) {
+    return pair.get(0).equals(other.get(1)) && pair.get(1).equals(other.get(0))
+        || isNegated(pair.get(0), other.get(0)) && isNegated(pair.get(1), other.get(1));
+  }
+
+  /** Only of floating-point numbers, since the least integer is its own negation. */
+  private static boolean isNegated(Value value, Value original) {
+    Instruction negation = value.definedBy(Opcode.NEG);
+    return value.type().isFloating()
+        && (value.is(0) && original.is(0)
+            || negation != null && negation.operands().get(0).equals(original));
   }
 
   /** Ends the current region with a jump. */
@@ -98,21 +139,28 @@ public final class Control {
     return new UnreachableCode();
   }
 
-  /** Builds a region from a state of its own. If the body comes to its end, it yields to a join. */
+  /**
+   * Builds a region from a state of its own. If the body comes to its end, it yields to a join. If
+   * it comes to code that cannot be translated, it may end in a trap.
+   */
   public Region region(List<Value> parameters, State start, Runnable body, Join end) {
     Position position = machine.builder.position();
     int outerDepth = descend();
     machine.budget.spend(start.roots() + start.heap.size());
     machine.builder.begin(parameters);
+    int open = machine.builder.depth();
     machine.state = start;
     try {
       body.run();
       throw jump(Opcode.YIELD, end);
     } catch (UnreachableCode ended) {
-      ascend(outerDepth);
-      machine.builder.at(position);
-      return machine.builder.end();
+      // The region has its terminator.
+    } catch (Refusal | TranslationException refusal) {
+      machine.traps.set(refusal, open);
     }
+    ascend(outerDepth);
+    machine.builder.at(position);
+    return machine.traps.prune(machine.builder.end());
   }
 
   /**

@@ -39,6 +39,7 @@ public abstract class Machine {
   public final Handlers handlers = new Handlers(this);
   public final Control control = new Control(this);
 
+  public final Traps traps = new Traps(this);
   public Builder builder = new Builder();
   public State state;
 
@@ -50,6 +51,8 @@ public abstract class Machine {
 
   /** How many bytecode instructions have been run through. */
   public int instructions;
+
+  private boolean isApart;
 
   protected Machine(
       ClassPool classes,
@@ -91,6 +94,8 @@ public abstract class Machine {
   public <T> @Nullable T apart(State start, Position position, Supplier<@Nullable T> translation) {
     Builder outer = builder;
     State caller = state;
+    boolean wasApart = isApart;
+    isApart = true;
     Runnable resume = control.isolate();
     builder = new Builder();
     builder.at(position);
@@ -102,8 +107,14 @@ public abstract class Machine {
     } finally {
       builder = outer;
       state = caller;
+      isApart = wasApart;
       resume.run();
     }
+  }
+
+  /** Whether the code in hand is being translated {@link #apart}. */
+  public boolean isApart() {
+    return isApart;
   }
 
   public void push(JavaValue value) {

@@ -78,7 +78,7 @@ final class BlockSplitter {
     return all;
   }
 
-  private static boolean isReturn(int opcode) {
+  static boolean isReturn(int opcode) {
     return opcode >= Opcodes.IRETURN && opcode <= Opcodes.RETURN;
   }
 

@@ -2,30 +2,28 @@ package dev.merapi.translator.frontend.heap;
 
 import dev.merapi.translator.diagnostics.Diagnostic;
 import dev.merapi.translator.frontend.classfile.Descriptors;
-import dev.merapi.translator.frontend.classfile.JavaField;
 import dev.merapi.translator.frontend.classfile.Refusal;
 import dev.merapi.translator.frontend.state.JavaValue;
 import dev.merapi.translator.frontend.state.JavaValue.Mutable;
 import dev.merapi.translator.frontend.state.JavaValue.Null;
 import dev.merapi.translator.frontend.state.JavaValue.Opaque;
-import dev.merapi.translator.frontend.state.JavaValue.Primitive;
 import dev.merapi.translator.frontend.state.JavaValue.Text;
 import dev.merapi.translator.frontend.state.UnreachableCode;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.Fault;
-import dev.merapi.translator.ir.attribute.Member;
 import dev.merapi.translator.ir.attribute.Position;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The exceptions that a kernel makes. Each is an object like any other, but for the fields of
- * Throwable: the first holds its message, the second where it was made, and the others nothing.
+ * Throwable: the first holds its message, the second where it was made, the third its cause, and
+ * the others nothing.
  */
 public final class Exceptions {
-  private static final int MESSAGE = 0;
+  static final int MESSAGE = 0;
   private static final int ORIGIN = 1;
+  static final int CAUSE = 2;
 
   /** A position that is equal only to itself, which is quick to tell. */
   private static final class Origin {
@@ -67,7 +65,7 @@ public final class Exceptions {
     return exception;
   }
 
-  /** Expands a method of Throwable. Causes and suppressed exceptions are dropped. */
+  /** Expands a method of Throwable. Suppressed exceptions are dropped. */
   public @Nullable JavaValue expand(MethodCall call) {
     if (call.arguments().isEmpty() || !(call.argument(0) instanceof Mutable exception)) {
       return null;
@@ -80,11 +78,20 @@ public final class Exceptions {
                 ? machine.control.dispatch(first, this::describe)
                 : first;
         machine.state.write(exception, MESSAGE, message);
+        int cause = Descriptors.parameters(call.descriptor()).indexOf("Ljava/lang/Throwable;");
+        if (cause >= 0) {
+          machine.state.write(exception, CAUSE, call.argument(cause + 1));
+        }
         yield Null.NULL;
       }
       case "getMessage" -> machine.state.contents(exception).get(MESSAGE);
       case "toString" -> describe(exception);
-      case "addSuppressed", "initCause" -> exception;
+      case "getCause" -> machine.state.contents(exception).get(CAUSE);
+      case "initCause" -> {
+        machine.state.write(exception, CAUSE, call.argument(1));
+        yield exception;
+      }
+      case "addSuppressed" -> exception;
       default -> throw new Refusal(Diagnostic.UNSUPPORTED_CALL, "Throwable." + call.name());
     };
   }
@@ -133,27 +140,24 @@ public final class Exceptions {
   }
 
   private void endLaunch(Mutable exception, JavaValue message, Position origin) {
-    if (!(message == Null.NULL || message instanceof Text)) {
-      throw new Refusal(Diagnostic.STRING);
-    }
-    Text text = message instanceof Text given ? given : new Text("");
-    List<Value> arguments = JavaValue.values(text.parts());
-    StringBuilder formats = new StringBuilder(text.formats());
-    List<Member> fields = new ArrayList<>();
-    for (JavaField field : machine.classes.layout(exception.className())) {
-      JavaValue value = field.owner.isPlatform ? Null.NULL : machine.fields.get(exception, field);
-      if (value instanceof Primitive number) {
-        arguments.add(number.value());
-        formats.append(field.descriptor);
-        fields.add(field.member());
-      } else if (value != Null.NULL) {
-        throw new Refusal(Diagnostic.EXCEPTION, field);
-      }
-    }
-    String name = exception.className().replace('/', '.');
-    Fault fault =
-        new Fault(name, message == Null.NULL ? null : text.template(), formats.toString(), fields);
     machine.builder.at(origin);
-    machine.builder.check(Value.FALSE, fault, arguments.toArray(new Value[0]));
+    String name = exception.className().replace('/', '.');
+    if (message instanceof Text text && hasMoreThanMessage(exception)) {
+      new ExceptionRecipe(machine).raiseWithMessage(exception, text);
+    } else if (message instanceof Text text) {
+      Value[] arguments = JavaValue.values(text.parts()).toArray(new Value[0]);
+      machine.builder.check(
+          Value.FALSE, new Fault(name, text.template(), text.formats()), arguments);
+    } else if (message != Null.NULL || hasMoreThanMessage(exception)) {
+      new ExceptionRecipe(machine).raise(exception);
+    } else {
+      machine.builder.check(Value.FALSE, new Fault(name, null, ""));
+    }
+  }
+
+  private boolean hasMoreThanMessage(Mutable exception) {
+    return machine.state.contents(exception).get(CAUSE) != Null.NULL
+        || machine.classes.layout(exception.className()).stream()
+            .anyMatch(field -> !field.owner.isPlatform);
   }
 }

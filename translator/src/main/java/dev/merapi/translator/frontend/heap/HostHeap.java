@@ -20,7 +20,9 @@ import dev.merapi.translator.ir.attribute.Member;
 import dev.merapi.translator.ir.type.Kind;
 import dev.merapi.translator.ir.type.Type;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 public final class HostHeap {
 
   private final HeapMachine machine;
+  private final Map<Value, HostObject> arrayOrigins = new HashMap<>();
 
   HostHeap(HeapMachine machine) {
     this.machine = machine;
@@ -43,9 +46,19 @@ public final class HostHeap {
     String type = Descriptors.className(descriptor);
     HostObject object = new HostObject(type, path, value, List.of());
     if (value.type().kind() != Kind.REF) {
-      return machine.references.identities.passed(new Array(type, value), object);
+      return passed(new Array(type, value), object);
     }
     return isEnum(type) ? constant(object) : copyIfWanted(object);
+  }
+
+  private JavaValue passed(Array array, HostObject origin) {
+    arrayOrigins.put(array.value(), origin);
+    return machine.references.identities.passed(array, origin);
+  }
+
+  /** Where the launch has an array, or null if that is not known. */
+  @Nullable HostObject originOf(Array array) {
+    return arrayOrigins.get(array.value());
   }
 
   private JavaValue copyIfWanted(JavaValue value) {
@@ -61,7 +74,7 @@ public final class HostHeap {
     Type wanted = Descriptors.type(descriptor);
     if (wanted.kind() != Kind.REF) {
       Array array = new Array(type, read(object, Column.Part.VALUE, descriptor));
-      return machine.references.identities.passed(array, object.as(type));
+      return passed(array, object.as(type));
     } else if (object.indices().isEmpty() && wanted != object.root().type()) {
       return value(read(object, Column.Part.VALUE, descriptor), descriptor, object.path());
     }

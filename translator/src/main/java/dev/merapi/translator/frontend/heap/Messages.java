@@ -91,26 +91,25 @@ public final class Messages {
   public JavaValue concatenate(InvokeDynamicInsnNode site, List<JavaValue> arguments) {
     requireUse();
     List<String> types = Descriptors.parameters(site.desc);
+    List<String> pieces = pieces(site);
+    JavaValue text = new Text(pieces.get(0));
+    for (int i = 0; i < types.size(); i++) {
+      text = append(append(text, arguments.get(i), types.get(i)), new Text(pieces.get(i + 1)), "");
+    }
+    return text;
+  }
+
+  /** The constant texts before, between and after the arguments of a concatenation. */
+  public static List<String> pieces(InvokeDynamicInsnNode site) {
+    String hole = String.valueOf(Fault.ARGUMENT);
     String recipe =
         site.bsmArgs.length > 0
             ? (String) site.bsmArgs[0]
-            : String.valueOf(Fault.ARGUMENT).repeat(types.size());
-    JavaValue text = new Text("");
-    int argument = 0;
-    int start = 0;
-    for (int end = 0; end <= recipe.length(); end++) {
-      char next = end < recipe.length() ? recipe.charAt(end) : Fault.ARGUMENT;
-      if (next == CONSTANT) {
-        throw new Refusal(Diagnostic.STRING);
-      } else if (next == Fault.ARGUMENT) {
-        text = append(text, new Text(recipe.substring(start, end)), "");
-        if (end < recipe.length()) {
-          text = append(text, arguments.get(argument), types.get(argument++));
-        }
-        start = end + 1;
-      }
+            : hole.repeat(Descriptors.parameters(site.desc).size());
+    if (recipe.indexOf(CONSTANT) >= 0) {
+      throw new Refusal(Diagnostic.STRING);
     }
-    return text;
+    return List.of(recipe.split(hole, -1));
   }
 
   /** {@code String.format}, for the conversions that print as concatenation does. */

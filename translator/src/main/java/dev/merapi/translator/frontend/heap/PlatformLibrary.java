@@ -24,7 +24,9 @@ public final class PlatformLibrary {
   /** Refuses a user's use of a member, or of the class itself by {@code <init>}. */
   public static void refuseIfExcluded(HeapMachine machine, String owner, String member) {
     refuseIfLazy(member);
-    if (JavaClass.isPlatform(owner) && !machine.state.activation.method().owner.isPlatform) {
+    if (JavaClass.isPlatform(owner)
+        && !machine.state.activation.method().owner.isPlatform
+        && !machine.classes.isSubtype(owner, "java/lang/Enum")) {
       boolean isCollection =
           owner.startsWith("java/util/")
               && (machine.classes.isSubtype(owner, "java/util/Collection")
@@ -63,8 +65,7 @@ public final class PlatformLibrary {
       return Diagnostic.INPUT_OUTPUT;
     } else if (name.startsWith("String") || member.equals("toString")) {
       return Diagnostic.STRING;
-    } else if ((home.startsWith("java/util/concurrent") && !name.equals("TimeUnit"))
-        || name.equals("Thread")) {
+    } else if (home.startsWith("java/util/concurrent") || name.equals("Thread")) {
       return Diagnostic.LOCK;
     }
     return INLINED.contains(home) ? null : Diagnostic.UNSUPPORTED_CALL;

@@ -15,6 +15,18 @@ public final class Findings {
   /** The variable that holds an array which a loop keeps, and the array's class. */
   public record Holder(int slot, String className) {}
 
+  /** An instruction of a method. */
+  public record Site(JavaMethod method, int index) {}
+
+  /** The instructions that lead only to a throw whose exception the host must make. */
+  public final Set<Site> throwsForHost = new HashSet<>();
+
+  /** The calls among them that a device cannot make, though they give no object. */
+  public final Set<Site> callsForHost = new HashSet<>();
+
+  /** The methods whose recursion no constant ends. */
+  public final Set<JavaMethod> recursive = new HashSet<>();
+
   /** The fields that the kernel stores. */
   public final Set<String> written = new HashSet<>();
 
@@ -85,6 +97,9 @@ public final class Findings {
     return (freezesUnchanged ? 1 : 0)
         + (exchangesRows ? 1 : 0)
         + (separatesRows ? 1 : 0)
+        + throwsForHost.size()
+        + callsForHost.size()
+        + recursive.size()
         + buffered.size()
         + unbuffered.size()
         + unrolled.size()

@@ -9,12 +9,15 @@ import org.jspecify.annotations.Nullable;
  * @param exception the class's binary name
  * @param message a template with a {@link #ARGUMENT} for each of the check's arguments, or null
  * @param formats for each argument, the descriptor letter of the Java type that it prints as
- * @param fields those of the exception that take the last arguments, which the message leaves out
+ * @param steps how the host makes the exception from the arguments, if a message is not all
  */
 public record Fault(
-    String exception, @Nullable String message, String formats, List<Member> fields) {
+    String exception, @Nullable String message, String formats, List<HostStep> steps) {
   /** Stands for an argument, as in the recipes of string concatenation. */
   public static final char ARGUMENT = '\u0001';
+
+  /** The most arguments that a shader can report. */
+  public static final int MAX_ARGUMENTS = 31;
 
   public static final Fault INDEX =
       new Fault(
@@ -60,7 +63,7 @@ public record Fault(
   }
 
   /** The value of the Java type that has this descriptor letter. */
-  static Object box(char format, long bits) {
+  public static Object box(char format, long bits) {
     return switch (format) {
       case 'Z' -> (int) bits != 0;
       case 'C' -> (char) bits;
