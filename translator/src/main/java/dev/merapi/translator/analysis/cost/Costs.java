@@ -59,6 +59,8 @@ public final class Costs {
     }
   }
 
+  private static final Summary SIMPLE = Summary.of(1);
+
   private final Map<Region, Summary> regions = new NodeMap<>();
   private final boolean isBounded;
 
@@ -107,7 +109,7 @@ public final class Costs {
       case IF -> of(instruction.body()).then(of(((Ops.If) instruction).otherwise()));
       case BLOCK -> of(instruction.body());
       case LOOP, FOR -> ofLoop(instruction);
-      default -> Summary.of(1);
+      default -> SIMPLE;
     };
   }
 

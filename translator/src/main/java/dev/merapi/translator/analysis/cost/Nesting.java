@@ -72,8 +72,14 @@ public final class Nesting {
 
   /** Whether code may leave before its end, by an exit or by giving up. */
   boolean exits(Instruction instruction) {
-    return costs.of(instruction).givesUp()
-        || (!instruction.regions().isEmpty() && summaries.of(instruction).escapes());
+    boolean jumps = false;
+    for (Region region : instruction.regions()) {
+      jumps |=
+          region.contains(Opcode.BREAK)
+              || region.contains(Opcode.CONTINUE)
+              || region.contains(Opcode.RETURN);
+    }
+    return costs.of(instruction).givesUp() || (jumps && summaries.of(instruction).escapes());
   }
 
   /** Whether a loop may end before its last trip. */

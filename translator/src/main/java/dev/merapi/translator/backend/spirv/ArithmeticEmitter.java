@@ -67,8 +67,11 @@ import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.attribute.NativeFunction;
 import dev.merapi.translator.ir.attribute.Quirk;
 import dev.merapi.translator.ir.attribute.Signs;
+import dev.merapi.translator.ir.type.Kind;
 import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.numerics.lowering.Replacement;
+import java.util.EnumSet;
+import java.util.Set;
 
 /**
  * Emits arithmetic whose numbers have been lowered, so that each opcode is one SPIR-V instruction
@@ -81,6 +84,7 @@ final class ArithmeticEmitter {
   private final FunctionBuilder code;
   private final Values values;
   private final RelatedComparisons comparisons = new RelatedComparisons();
+  private final Set<Kind> typesWithModes = EnumSet.noneOf(Kind.class);
 
   ArithmeticEmitter(FunctionEmitter function) {
     shader = function.shader;
@@ -148,7 +152,7 @@ final class ArithmeticEmitter {
 
   /** A device that does not promise to round to even must show in the self-test that it does. */
   private void askForIeeeModes(Type type) {
-    if (!type.isFloating()) {
+    if (!type.isFloating() || !typesWithModes.add(type.kind())) {
       return;
     }
     int bits = type.kind().bytes() * Byte.SIZE;

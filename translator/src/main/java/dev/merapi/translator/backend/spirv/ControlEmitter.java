@@ -252,7 +252,7 @@ final class ControlEmitter {
 
   private void withBarriers(Region region) {
     List<Instruction> instructions = region.leading();
-    Map<Value, Integer> lastUses = lastUses(region);
+    Map<Value, Integer> lastUses = costs.of(region).givesUp() ? lastUses(region) : Map.of();
     boolean afterRegion = barrierFollows;
     int lastWaiting = instructions.size() - 1;
     while (!costs.of(instructions.get(lastWaiting)).waits()) {

@@ -10,16 +10,17 @@ public abstract class IrNode {
   /** Races do no harm: hashes need not be distinct. */
   private static int latestHash;
 
+  /** It is odd if the node may equal another. */
   final int hash;
 
   /** A node that is equal only to itself. */
   protected IrNode() {
-    hash = latestHash += GOLDEN_RATIO;
+    hash = (latestHash += GOLDEN_RATIO) & ~1;
   }
 
   /** A node that may equal others, all of which have the same content. */
   protected IrNode(int content) {
-    hash = content * GOLDEN_RATIO;
+    hash = content * GOLDEN_RATIO | 1;
   }
 
   @Override

@@ -27,7 +27,7 @@ public final class NodeMap<K extends IrNode, V> extends AbstractMap<K, V> {
     // A hash's high bits are its best.
     int index = key.hash >>> Integer.numberOfLeadingZeros(mask) & mask;
     for (Object found; (found = table[index]) != null; index = (index + 2) & mask) {
-      if (found == key || (((IrNode) found).hash == key.hash && found.equals(key))) {
+      if (found == key || ((key.hash & 1) != 0 && key.equals(found))) {
         break;
       }
     }

@@ -19,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Vectorises memory accesses: merges loads, and stores, of adjacent elements within straight-line
@@ -38,6 +39,17 @@ public final class Widen extends Copier {
 
     boolean stores() {
       return instruction.opcode() == Opcode.STORE;
+    }
+
+    // Written out, as a record's own take a process ten milliseconds to link.
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Access that && instruction == that.instruction;
+    }
+
+    @Override
+    public int hashCode() {
+      return instruction.hashCode();
     }
   }
 

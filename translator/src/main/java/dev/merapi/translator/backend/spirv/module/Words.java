@@ -67,7 +67,10 @@ public final class Words {
   }
 
   public static int[] join(int first, int... tail) {
-    return join(new int[] {first}, tail);
+    int[] joined = new int[1 + tail.length];
+    joined[0] = first;
+    System.arraycopy(tail, 0, joined, 1, tail.length);
+    return joined;
   }
 
   /** Encodes a literal string: UTF-8, ended and padded with zeros. */
