@@ -126,8 +126,16 @@ public final class Template {
       }
     }
     widen(List.of(entry));
+    // An outer loop's next attempt makes its objects anew. Several of one origin tell nothing.
+    Map<Object, BitSet> byOrigin = new HashMap<>();
+    for (Map.Entry<Mutable, BitSet> known : changing.entrySet()) {
+      Object origin = known.getKey().origin;
+      byOrigin.put(origin, byOrigin.containsKey(origin) ? new BitSet() : known.getValue());
+    }
     for (Map.Entry<Mutable, List<TemplateSlot>> object : objects.entrySet()) {
-      BitSet fields = changing.getOrDefault(object.getKey(), new BitSet());
+      BitSet fields =
+          changing.getOrDefault(
+              object.getKey(), byOrigin.getOrDefault(object.getKey().origin, new BitSet()));
       for (int field = fields.nextSetBit(0); field >= 0; field = fields.nextSetBit(field + 1)) {
         assigned.add(object.getValue().get(field));
       }

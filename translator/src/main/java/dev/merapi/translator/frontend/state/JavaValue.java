@@ -29,8 +29,16 @@ public sealed interface JavaValue {
     /** Whether a reference to it has been put anywhere but in a variable. */
     public boolean shared;
 
+    /** Equal for the objects of one allocation, however often its code is translated. */
+    public final Object origin;
+
     public Mutable(String className) {
+      this(className, new Object());
+    }
+
+    Mutable(String className, Object origin) {
       this.className = className;
+      this.origin = origin;
     }
 
     @Override

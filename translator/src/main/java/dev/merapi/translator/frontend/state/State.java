@@ -70,7 +70,12 @@ public final class State {
   }
 
   public Mutable allocate(String className, List<JavaValue> contents) {
-    Mutable object = new Mutable(className);
+    List<Object> origin = new ArrayList<>(List.of(className, contents.size()));
+    for (State frame = this; frame != null; frame = frame.activation.callerState()) {
+      origin.add(frame.activation.method());
+      origin.add(frame.index);
+    }
+    Mutable object = new Mutable(className, origin);
     heap.put(object, contents);
     return object;
   }
