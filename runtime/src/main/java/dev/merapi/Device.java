@@ -77,7 +77,10 @@ public final class Device {
     return backend.keepsSubnormals();
   }
 
-  /** Returns whether kernels may compute in {@code double}. Apple's GPUs, for one, cannot. */
+  /**
+   * Returns whether the device has hardware for {@code double}. If not, as on Apple's GPUs, kernels
+   * compute doubles on integers: with the same results, but far more slowly than floats.
+   */
   public boolean supportsDoubles() {
     return backend.supportsDoubles();
   }

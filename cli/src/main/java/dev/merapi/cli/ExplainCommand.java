@@ -97,6 +97,9 @@ final class ExplainCommand implements Callable<Integer> {
             .toList();
     out.println(
         "  checks on the device: " + (checks.isEmpty() ? "none" : String.join(", ", checks)));
+    if (!traits.softwareDoubles().isEmpty()) {
+      out.println("  doubles on integers: " + String.join(", ", traits.softwareDoubles()));
+    }
     Engine engine = options.engine();
     if (engine != null && shader.sizeArguments() == 0) {
       engine

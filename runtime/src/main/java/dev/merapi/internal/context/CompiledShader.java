@@ -74,7 +74,7 @@ public final class CompiledShader {
       long[] sizes,
       boolean isForHugeArrays) {
     ShaderCode code = shader.code();
-    name = Profiler.ON ? shader.name() + " at " + shader.signature().position().location() : "";
+    name = Profiler.ON ? describe(shader) : "";
     this.handle = handle;
     this.sizes = sizes;
     this.isForHugeArrays = isForHugeArrays;
@@ -146,5 +146,13 @@ public final class CompiledShader {
 
   public void forgetSpeed() {
     pace = unmeasured;
+  }
+
+  private static String describe(Shader shader) {
+    String name = shader.name() + " at " + shader.signature().position().location();
+    List<String> lines = shader.code().traits().softwareDoubles();
+    return lines.isEmpty()
+        ? name
+        : name + " (doubles on integers: " + String.join(", ", lines) + ")";
   }
 }

@@ -109,7 +109,8 @@ final class Shaders {
             SubgroupUse.NONE,
             0,
             1,
-            new ShaderSize(1));
+            new ShaderSize(1),
+            List.of());
     return new Shader(
         new Shader.Signature("test", Position.UNKNOWN, arguments, 0, 52, false, size),
         () -> new ShaderCode(compile(source), traits));

@@ -1,5 +1,6 @@
 package dev.merapi.translator.outline;
 
+import dev.merapi.translator.analysis.cost.DoubleArithmetic;
 import dev.merapi.translator.backend.spirv.ShaderEmitter;
 import dev.merapi.translator.backend.spirv.module.ModuleValidator;
 import dev.merapi.translator.hardware.Target;
@@ -67,7 +68,7 @@ public record ShaderSource(
   public ShaderCode get() {
     ShaderCode code =
         new ShaderEmitter(LowerNumbers.run(body, target), signature, unchanging, target, isBounded)
-            .emit();
+            .emit(DoubleArithmetic.softwareLines(body.body(), target));
     assert validate(code.spirv());
     return code;
   }

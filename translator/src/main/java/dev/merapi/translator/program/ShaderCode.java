@@ -23,6 +23,7 @@ public record ShaderCode(int[] spirv, Traits traits) {
    * @param sharedBytes the terms of a group's shared memory
    * @param nesting how deep its branches, or its loops, nest
    * @param weight about how many instructions an invocation runs, with one trip of each long loop
+   * @param softwareDoubles the source lines whose doubles run on integers
    */
   public record Traits(
       List<FaultSite> faultSites,
@@ -32,7 +33,8 @@ public record ShaderCode(int[] spirv, Traits traits) {
       SubgroupUse subgroups,
       int nesting,
       int weight,
-      ShaderSize size) {}
+      ShaderSize size,
+      List<String> softwareDoubles) {}
 
   /** A feature that the module needs, and the first line that needs it. */
   public record Requirement(Feature feature, Position position) {}

@@ -66,8 +66,10 @@ final class Parameters {
   }
 
   private void placeArguments(Map<Integer, Integer> fields) {
-    for (Argument argument : signature.arguments()) {
-      Type type = argument.type();
+    for (int i = 0; i < signature.arguments().size(); i++) {
+      Argument argument = signature.arguments().get(i);
+      // Not the argument's type, since a double may have been lowered to its bits.
+      Type type = shader.body.parameters().get(i).type();
       if (argument.offset() != Argument.ABSENT) {
         fields.put(
             argument.offset(),

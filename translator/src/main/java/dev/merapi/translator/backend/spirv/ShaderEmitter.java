@@ -111,7 +111,8 @@ public final class ShaderEmitter {
     globalMemory = new GlobalMemory(this, unchanging);
   }
 
-  public ShaderCode emit() {
+  /** Emits the module, given the lines whose doubles were lowered to integers. */
+  public ShaderCode emit(List<String> softwareDoubles) {
     FunctionEmitter main = function(body);
     new EntryPoint(this, main).emit();
     declareGroupSize();
@@ -128,7 +129,8 @@ public final class ShaderEmitter {
             subgroups,
             Math.max(main.code.branches.deepest, main.code.loops.deepest),
             costs.of(body.body()).weight(),
-            size));
+            size,
+            softwareDoubles));
   }
 
   private void declareGroupSize() {

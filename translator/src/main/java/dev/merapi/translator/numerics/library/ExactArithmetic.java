@@ -105,7 +105,8 @@ final class ExactArithmetic {
     return Bits.isOrdinary(a) && Bits.isOrdinary(b) ? result : specialQuotient(a, b);
   }
 
-  private static double specialQuotient(double a, double b) {
+  /** The quotient of magnitudes that are not both ordinary. */
+  static double specialQuotient(double a, double b) {
     long dividend = bits(a);
     long divisor = bits(b);
     boolean invalid = (dividend == divisor) || Double.isNaN(a) || Double.isNaN(b);
@@ -157,8 +158,13 @@ final class ExactArithmetic {
     root += floorOfNearly((double) (square - root * root) * slope);
     double result =
         Bits.round(withStickyBit(root, square - root * root), (exponent >> 1) - precision);
+    return orSpecialRoot(x, result);
+  }
+
+  /** The square root where x is not a positive finite number, else the given one. */
+  static double orSpecialRoot(double x, double root) {
     boolean invalid = Bits.isNegative(x) && (Bits.magnitude(x) != 0);
-    return invalid ? Double.NaN : Bits.isOrdinary(x) ? result : x;
+    return invalid ? Double.NaN : Bits.isOrdinary(x) ? root : x;
   }
 
   static double fma(double a, double b, double c) {
@@ -194,7 +200,7 @@ final class ExactArithmetic {
   }
 
   /** The order of different numbers, with -0 before +0. Negative ones have their bits reversed. */
-  private static boolean precedes(double a, double b) {
+  static boolean precedes(double a, double b) {
     return (bits(a) < bits(b)) != ((bits(a) & bits(b)) < 0);
   }
 

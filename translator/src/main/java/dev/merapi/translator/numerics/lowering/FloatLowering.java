@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Chooses between the hardware and the library for each floating-point instruction. */
 final class FloatLowering {
   private final Builder builder;
+  private final boolean hasDoubles;
 
   /** The argument of each square root that has been lowered. */
   private final Map<Value, Value> radicands = new NodeMap<>();
@@ -36,7 +37,8 @@ final class FloatLowering {
 
   private record Extreme(Value ifNumber, Value isNumber) {}
 
-  FloatLowering(Builder builder) {
+  FloatLowering(Builder builder, boolean hasDoubles) {
+    this.hasDoubles = hasDoubles;
     this.builder = builder;
   }
 
@@ -102,7 +104,14 @@ final class FloatLowering {
 
   /** Builds, here, the reciprocal for later divisions by a value of the input. */
   void prepareDivisor(Value original, Value divisor) {
-    reciprocals.put(original, library("ExactArithmetic", "reusableReciprocal", List.of(divisor)));
+    if (!isSoftware(divisor)) {
+      reciprocals.put(original, library("ExactArithmetic", "reusableReciprocal", List.of(divisor)));
+    }
+  }
+
+  /** On integers, a division costs less than the fused steps that would replace it. */
+  private boolean isSoftware(Value x) {
+    return !hasDoubles && x.type() == Type.F64;
   }
 
   private Value divide(Value a, Value b, @Nullable Value prepared) {
@@ -121,7 +130,9 @@ final class FloatLowering {
         b.isConstant() && Math.abs(number(b)) == Math.scalb(1.0, Math.getExponent(number(b)));
     return powerOfTwo
         ? builder.mul(a, reciprocal)
-        : library("ExactArithmetic", "divideAgain", List.of(a, b, reciprocal));
+        : isSoftware(b)
+            ? hardware(NativeFunction.DIVIDE, a, b)
+            : library("ExactArithmetic", "divideAgain", List.of(a, b, reciprocal));
   }
 
   private Value divideFast(Value a, Value b) {

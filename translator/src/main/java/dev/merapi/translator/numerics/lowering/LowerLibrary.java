@@ -28,7 +28,7 @@ final class LowerLibrary extends Rewriter {
   static final String OUT_OF_LINE = "out of line: ";
 
   private final IntegerLowering integers = new IntegerLowering(builder);
-  private final FloatLowering floats = new FloatLowering(builder);
+  private final FloatLowering floats = new FloatLowering(builder, /* hasDoubles= */ true);
 
   @Override
   protected void rewrite(Instruction instruction) {

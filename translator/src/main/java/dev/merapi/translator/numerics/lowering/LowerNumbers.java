@@ -25,23 +25,26 @@ import org.jspecify.annotations.Nullable;
  * REM, UNSIGNED_REM, SQRT, FMA or MATH is left, nor a floating-point DIV, MIN or MAX: they are
  * NATIVE instructions, selected by QUIRK where drivers differ, or calls of pure functions. Divisors
  * are safe, shift counts are masked, conversions to integers are in range, and bits are counted
- * only in an i32. Called functions are lowered too.
+ * only in an i32. Called functions are lowered too. For a target without doubles, {@link
+ * LowerDoubles} follows.
  */
 public final class LowerNumbers extends Rewriter {
   private final Target target;
   private final Map<Function, Function> callees;
   private final IntegerLowering integers = new IntegerLowering(builder);
-  private final FloatLowering floats = new FloatLowering(builder);
+  private final FloatLowering floats;
   private final ReusedDivisors divisors;
 
   private LowerNumbers(Function function, Target target, Map<Function, Function> callees) {
     this.target = target;
+    this.floats = new FloatLowering(builder, target.has(Feature.FLOAT64));
     this.callees = callees;
     this.divisors = new ReusedDivisors(function.body());
   }
 
   public static Function run(Function function, Target target) {
-    return lower(function, target, new HashMap<>());
+    Function lowered = lower(function, target, new HashMap<>());
+    return target.has(Feature.FLOAT64) ? lowered : LowerDoubles.apply(lowered);
   }
 
   private static Function lower(Function function, Target target, Map<Function, Function> callees) {

@@ -128,7 +128,8 @@ final class NumberLibrary {
     return result;
   }
 
-  private static synchronized Function compiled(
+  /** A method whose parameters have the types of these values. */
+  static synchronized Function compiled(
       Type precision, String owner, String method, Type result, List<Value> arguments) {
     StringBuilder descriptor = new StringBuilder("(");
     for (Value argument : arguments) {

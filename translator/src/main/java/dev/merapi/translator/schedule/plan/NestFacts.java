@@ -1,5 +1,6 @@
 package dev.merapi.translator.schedule.plan;
 
+import dev.merapi.translator.analysis.cost.DoubleArithmetic;
 import dev.merapi.translator.hardware.DeviceModel;
 import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.ir.Builder;
@@ -25,6 +26,9 @@ public final class NestFacts {
   /** Whether neighbouring teams touch neighbouring elements, as in sums of columns. */
   final boolean columns;
 
+  /** Whether it runs doubles on integers. That dwarfs its loads, and copies only add code. */
+  final boolean hasSoftwareDoubles;
+
   /** The nest as tiles would run it, under the assumptions, if they can. */
   final @Nullable TileableNest tiled;
 
@@ -35,13 +39,14 @@ public final class NestFacts {
     this.nest = nest;
     this.target = target;
     this.device = device;
+    hasSoftwareDoubles = !DoubleArithmetic.softwareLines(nest.body(), target).isEmpty();
     hasTeams = InnerParallelism.fits(nest);
     sharesGroups = hasTeams && InnerParallelism.canShareGroup(nest);
     AccessPatterns accesses = hasTeams ? new AccessPatterns(nest) : null;
     columns = accesses != null && accesses.locality(accesses.order().get(0)) > 0;
     tileAssumptions = new Assumptions(host);
     // A team for each row beats staging rows, where the source allows one.
-    boolean stages = tiles && !(hasTeams && nest.rank() == 1);
+    boolean stages = tiles && !hasSoftwareDoubles && !(hasTeams && nest.rank() == 1);
     tiled = stages ? TilingAnalysis.find(host, nest, tileAssumptions) : null;
   }
 

@@ -42,13 +42,15 @@ final class StreamCandidates {
   }
 
   Schedule plain() {
-    return Schedule.of(single(256), 4, Widening.NONE);
+    return Schedule.of(single(256), facts.hasSoftwareDoubles ? 1 : 4, Widening.NONE);
   }
 
   /** In order, from those for many iterations to those for few. */
   List<Schedule> all(Bins bins) {
     List<Schedule> all = new ArrayList<>();
-    if (!summaries.of(nest.body()).hasLoop()) {
+    if (facts.hasSoftwareDoubles) {
+      all.add(new Schedule(single(128), false, false, 1, bins, Widening.SAFE, null));
+    } else if (!summaries.of(nest.body()).hasLoop()) {
       all.add(straight(bins));
       if (bins == Bins.GLOBAL && nest.reduction().isEmpty()) {
         all.add(Schedule.of(single(128), 1, Widening.SAFE));

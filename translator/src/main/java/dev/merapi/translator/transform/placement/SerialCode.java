@@ -122,7 +122,7 @@ public final class SerialCode extends Rewriter {
 
   private boolean isMovable(Instruction instruction) {
     if (instruction.opcode() == Opcode.ATOMIC) {
-      // The host has none, so a device that lacks doubles must say so.
+      // The host has none, so even one on doubles goes to a device that must emulate them.
       return true;
     }
     EffectSummary summary = summaries.of(instruction);
