@@ -3,7 +3,6 @@ package dev.merapi;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assertions.fail;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.merapi.kernel.Parallel;
 import java.io.Serializable;
@@ -430,7 +429,6 @@ class FloatingPointTest {
   }
 
   private static void checkDoubles(int ulps, OnDoubles body) {
-    assumeTrue(Gpu.device().supportsDoubles(), "the device has no doubles");
     double[] expected = new double[ROW * COUNT];
     mapDoubles(body, X, Y, expected);
     for (int launch = 0; launch < 2; launch++) {

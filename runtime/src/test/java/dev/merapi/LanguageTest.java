@@ -3,7 +3,6 @@ package dev.merapi;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.catchThrowable;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.merapi.translator.diagnostics.Diagnostic;
@@ -119,8 +118,6 @@ class LanguageTest {
 
   /** Launches all the arguments that give a result at once, and one for each line that throws. */
   private static void check(Method scenario) throws ReflectiveOperationException {
-    assumeTrue(
-        Gpu.device().supportsDoubles() || !scenario.getName().equals("gaussians"), "needs doubles");
     List<int[]> returning = new ArrayList<>();
     Set<String> thrown = new HashSet<>();
     for (int a : Sources.ARGUMENTS) {

@@ -1,7 +1,6 @@
 package dev.merapi;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.merapi.kernel.Parallel;
 import dev.merapi.kernel.Reduce;
@@ -383,7 +382,6 @@ class ReductionsTest {
 
   @Test
   void compareMethodsOrderZerosAndNaN() {
-    assumeTrue(Gpu.device().supportsDoubles(), "needs doubles");
     Oracle.check(Call.of(ReductionsTest::byCompare, new float[] {0, -0f, 2, -0f, 0}));
     Oracle.check(Call.of(ReductionsTest::byCompare, new float[] {3, Float.NaN, 4, -1}));
   }

@@ -1,7 +1,6 @@
 package dev.merapi;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.merapi.kernel.Parallel;
@@ -11,7 +10,7 @@ import org.junit.jupiter.api.Test;
 
 /** Devices that lack some features and have the rest, which neither extreme of target shows. */
 class RestrictedTargetsTest {
-  private static final String LIKE_APPLE =
+  static final String LIKE_APPLE =
       "shaderFloat64,shaderBufferInt64Atomics,shaderSharedInt64Atomics,cooperativeMatrix";
 
   private final SplittableRandom random = new SplittableRandom(1);
@@ -31,10 +30,6 @@ class RestrictedTargetsTest {
       int[] bits = random.ints(1001).toArray();
       apple.check(
           Call.of(RestrictedTargetsTest::exactFloats, bits, new float[bits.length], new long[4]));
-      double[] doubles = {1};
-      assertThatThrownBy(() -> apple.device().run(Call.forEach(1, i -> doubles[i] /= 3)))
-          .isInstanceOf(GpuException.class)
-          .hasMessageContainingAll("shaderFloat64", "RestrictedTargetsTest.java");
     }
   }
 

@@ -6,7 +6,6 @@ import static dev.merapi.Numbers.floats;
 import static dev.merapi.Numbers.ints;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.merapi.kernel.FloatArray;
 import dev.merapi.kernel.Kernel;
@@ -43,14 +42,12 @@ class StreamScheduleTest {
   @ParameterizedTest
   @CsvSource({"0,2000,0", "1,1999,-1", "4,1000,3", "8,1500,4", "9,3,0"})
   void partsAtAnyAlignmentKeepTheRest(int from, int to, int offset) {
-    assumeTrue(Gpu.device().supportsDoubles(), "needs doubles");
     Oracle.check(
         Call.of(StreamScheduleTest::shift, doubles(2000), doubles(2001), from, to, offset));
   }
 
   @Test
   void faultsAtEitherEndAreTheJvms() {
-    assumeTrue(Gpu.device().supportsDoubles(), "needs doubles");
     Oracle.checkThrows(
         Call.of(StreamScheduleTest::shift, doubles(2000), doubles(2000), 0, 2000, 1));
     Oracle.checkThrows(

@@ -2,7 +2,6 @@ package dev.merapi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.merapi.internal.engine.Engines;
 import dev.merapi.kernel.Ballot;
@@ -167,7 +166,6 @@ class SubgroupTest {
 
   @Test
   void doubles() {
-    assumeTrue(has(Feature.FLOAT64), "needs doubles");
     check(
         (g, data, out) -> {
           Subgroup s = g.subgroup();
@@ -176,6 +174,9 @@ class SubgroupTest {
           log.add(Double.doubleToLongBits(s.inclusiveScan(Op.ADD, v)));
           log.add(Double.doubleToLongBits(s.exclusiveScan(Op.MIN, v)));
           log.add(Double.doubleToLongBits(s.shuffleXor(v, 1)));
+          log.add(Double.doubleToLongBits(s.exclusiveScan(Op.MUL, v > 0 ? 2.0 : -0.5)));
+          log.add(Double.doubleToLongBits(s.reduce(Op.ADD, v)));
+          log.add(Double.doubleToLongBits(s.clusteredReduce(Op.ADD, v, 2)));
         });
   }
 

@@ -3,7 +3,6 @@ package dev.merapi;
 import static dev.merapi.Numbers.doubles;
 import static dev.merapi.Numbers.floats;
 import static dev.merapi.Numbers.ints;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.merapi.kernel.Kernel;
 import dev.merapi.kernel.Parallel;
@@ -153,7 +152,6 @@ class TileScheduleTest {
   @ParameterizedTest
   @ValueSource(ints = {5, 45})
   void trianglesThatAccumulateInMemory(int n) {
-    assumeTrue(Gpu.device().supportsDoubles(), "needs doubles");
     Oracle.check(Call.of(TileScheduleTest::covariance, doubles(39 * n), doubles(n * n), 39, n));
   }
 

@@ -5,7 +5,6 @@ import static dev.merapi.algorithms.Fourier.Direction.INVERSE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.within;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.merapi.Call;
 import dev.merapi.Device;
@@ -45,7 +44,6 @@ class FourierTest {
 
   @Test
   void doublesMatchTheDefinitionAndInvert() {
-    assumeTrue(Gpu.device().supportsDoubles(), "the device has no doubles");
     checkDoubles(Gpu.device(), 12, 7, 2);
   }
 

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.merapi.Call;
 import dev.merapi.Device;
@@ -90,7 +89,6 @@ class GpuArraysTest {
 
   @Test
   void addsDoubles() {
-    assumeTrue(Gpu.device().supportsDoubles(), "needs doubles");
     double[] doubles = {-0.0, 0.5, 2};
     assertThat(GpuArrays.sum(doubles)).isEqualTo(2.5);
     GpuArrays.prefixSum(doubles);
@@ -182,7 +180,6 @@ class GpuArraysTest {
 
   @Test
   void sortsASliceOfDoublesAndNothingAroundIt() {
-    assumeTrue(Gpu.device().supportsDoubles(), "needs doubles");
     double[] expected = random.doubles(1500, -1, 1).toArray();
     expected[5] = Double.NaN;
     expected[6] = 0.0;

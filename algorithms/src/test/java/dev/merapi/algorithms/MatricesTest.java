@@ -102,7 +102,6 @@ class MatricesTest {
 
   @Test
   void multipliesAndTransposesDeviceArraysOfDoubles() {
-    assumeTrue(Gpu.device().supportsDoubles(), "needs doubles");
     try (DoubleArray a = Gpu.doubles(new double[] {1, 2, 3, 4, 5, 1e-12});
         DoubleArray transposed = Gpu.doubles(6);
         DoubleArray c = Gpu.doubles(4)) {
@@ -116,7 +115,6 @@ class MatricesTest {
 
   @Test
   void multipliesInsideAKernel() {
-    assumeTrue(Gpu.device().supportsDoubles(), "needs doubles");
     double[] a = {1, 2, 3, 4, 5, 6};
     double[] y = new double[3];
     Gpu.launch(

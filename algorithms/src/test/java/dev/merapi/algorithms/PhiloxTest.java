@@ -3,7 +3,6 @@ package dev.merapi.algorithms;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.within;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.merapi.Gpu;
 import dev.merapi.kernel.Int4;
@@ -61,7 +60,6 @@ class PhiloxTest {
 
   @Test
   void theDeviceGivesTheJvmsBits() {
-    assumeTrue(Gpu.device().supportsDoubles(), "the device has no doubles");
     for (long seed = 1; seed <= 2; seed++) {
       double[] expected = new double[10_000];
       double[] actual = new double[expected.length];

@@ -3,7 +3,6 @@ package dev.merapi.benchmarks;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
-import dev.merapi.Gpu;
 import dev.merapi.benchmarks.Workload.Case;
 import java.util.List;
 import java.util.Map;
@@ -71,10 +70,6 @@ final class Comparison {
     Measurement exact;
     try (Data data = Data.onDevice()) {
       job = each.prepare(data);
-      if (data.holdsDoubles() && !Gpu.device().supportsDoubles()) {
-        table.addNote(each.name(), "skipped: the device has no doubles");
-        return;
-      }
       exact = measure(job, data, false);
     }
     check(exact.digest().matches(expected, tolerance), "the result is not the JVM's");

@@ -128,10 +128,6 @@ final class Data implements AutoCloseable {
     results.add(array);
   }
 
-  boolean holdsDoubles() {
-    return allocated.stream().anyMatch(DoubleArray.class::isInstance);
-  }
-
   /** Returns what the marked arrays now hold, as plain arrays. */
   List<Object> results() {
     return results.stream().map(Supplier::get).toList();

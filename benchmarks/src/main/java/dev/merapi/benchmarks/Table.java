@@ -44,7 +44,7 @@ final class Table {
     addNote(name, "FAILED: " + failure.toString().replace('\n', ' '));
   }
 
-  void addNote(String name, String note) {
+  private void addNote(String name, String note) {
     out.printf(LAYOUT, name, "", "", "", "", "", note);
   }
 

@@ -33,7 +33,6 @@ class BenchmarksTest {
     int status = run(name);
     assumeFalse(output.toString().contains("and the device allows"), "a fixed group is too large");
     assertThat(status).as(output::toString).isZero();
-    assumeFalse(output.toString().contains("no doubles"), "needs doubles");
     assertThat(output.toString()).containsPattern(name + ".*(same bits|within)");
   }
 

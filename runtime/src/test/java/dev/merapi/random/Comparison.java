@@ -2,11 +2,9 @@ package dev.merapi.random;
 
 import dev.merapi.Call;
 import dev.merapi.Device;
-import dev.merapi.GpuException;
 import dev.merapi.translator.diagnostics.TranslationException;
 import dev.merapi.translator.diagnostics.TranslationObserver;
 import dev.merapi.translator.frontend.Frontend;
-import dev.merapi.translator.hardware.Feature;
 import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.input.ClassOracle;
 import dev.merapi.translator.input.ClassSource;
@@ -140,7 +138,7 @@ final class Comparison {
       Outcome actual = outcome(inputs, stage.getValue());
       boolean onDevice = stage.getKey().equals("device");
       String problem = compare(inputs, expected, actual, onDevice);
-      if (problem != null && !(onDevice && isExcused(device, actual))) {
+      if (problem != null && !(onDevice && isExcused(device))) {
         String kind =
             actual.fault() == null ? "" : ": " + actual.fault().getClass().getSimpleName();
         return new Mismatch(stage.getKey() + kind, inputs + ": " + problem, actual.fault());
@@ -149,11 +147,9 @@ final class Comparison {
     return null;
   }
 
-  /** A device may flush subnormals, and refuse doubles if it has none. */
-  private static boolean isExcused(Device device, Outcome actual) {
-    return (Observer.sawSubnormal() && !device.keepsSubnormals())
-        || (actual.fault() instanceof GpuException refusal
-            && refusal.getMessage().contains(Feature.FLOAT64.vulkanName()));
+  /** A device may flush subnormals. */
+  private static boolean isExcused(Device device) {
+    return Observer.sawSubnormal() && !device.keepsSubnormals();
   }
 
   private Object launch(Device device, String maker, Object[] arguments)

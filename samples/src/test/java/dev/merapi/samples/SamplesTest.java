@@ -1,9 +1,7 @@
 package dev.merapi.samples;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.merapi.Gpu;
 import dev.merapi.samples.tracer.Scenes;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -51,7 +49,6 @@ class SamplesTest {
 
   @Test
   void conjugateGradientsApproachesTheKnownSolution() {
-    assumeTrue(Gpu.device().supportsDoubles(), "needs doubles");
     assertThat(Run.of("conjugate-gradients", "--side", 31).assertAgrees())
         .containsPattern("At the centre +0.0736");
   }
@@ -68,7 +65,6 @@ class SamplesTest {
 
   @Test
   void periodSearchFindsTheGeneratedPeriod() {
-    assumeTrue(Gpu.device().supportsDoubles(), "needs doubles");
     Path plot = folder.resolve("plot.svg");
     String output = Run.of("period-search", "--shortest", 0.7, "-o", plot).assertAgrees();
     assertThat(output.substring(output.indexOf("Period"))).matches("(?s)Period +0.739.*");

@@ -21,6 +21,7 @@ import dev.merapi.translator.transform.placement.LowerPrints;
 import dev.merapi.translator.transform.placement.SerialCode;
 import dev.merapi.translator.transform.races.CheckDependences;
 import dev.merapi.translator.transform.reductions.ArrayReductions;
+import dev.merapi.translator.transform.reductions.AvoidWideAtomics;
 import dev.merapi.translator.transform.reductions.SplitArrayChoices;
 import dev.merapi.translator.transform.simplify.DeadCode;
 import dev.merapi.translator.transform.simplify.HoistSharedLoads;
@@ -64,7 +65,7 @@ public final class Pipeline {
    */
   public static Function run(Function kernel, Target target, TranslationObserver observer) {
     Pipeline pipeline = new Pipeline(optimize(kernel));
-    pipeline.parallelize();
+    pipeline.parallelize(target, observer);
     pipeline.fuse(observer);
     pipeline.place(target, observer);
     return pipeline.function;
@@ -107,7 +108,7 @@ public final class Pipeline {
     }
   }
 
-  private void parallelize() {
+  private void parallelize(Target target, TranslationObserver observer) {
     if (advance(HoistSharedLoads.apply(function))) {
       simplify();
     }
@@ -118,8 +119,10 @@ public final class Pipeline {
       // The branches give all that they compute, and an element must go only to its update.
       advance(DeadCode.remove(function));
     }
+    AvoidWideAtomics wideAtomics = new AvoidWideAtomics(function, target, observer);
     advance(ArrayReductions.apply(function));
     advance(CheckDependences.apply(function));
+    advance(wideAtomics.apply(function));
     advance(DeadCode.remove(function));
   }
 

@@ -118,7 +118,7 @@ class OutlinerTest {
   void obstaclesNameTheFeatureOrBothNumbers() {
     Shader doubles =
         Shaders.shader(
-            Target.MINIMAL,
+            Target.BASELINE,
             "%a: f64[]",
             """
         %x: f64 = load(%a, %i) at ["app.Physics", "step", "Physics.java", 12, false, null]

@@ -51,7 +51,8 @@ final class InOrder extends Rewriter {
         });
   }
 
-  private List<Value> range(Region body, Value start, Value end, List<Value> initial) {
+  /** As {@link #loop}, for the iterations from a start to an end. */
+  List<Value> range(Region body, Value start, Value end, List<Value> initial) {
     return builder.forLoop(
         Counting.UPWARD,
         start,

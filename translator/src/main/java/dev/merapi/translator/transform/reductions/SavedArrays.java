@@ -56,7 +56,12 @@ final class SavedArrays {
   }
 
   private void forEachIndex(Value array, Consumer<Value> body) {
-    List<Value> count = List.of(builder.convert(builder.length(array), Type.I64));
+    forEachIndex(builder, builder.length(array), body);
+  }
+
+  /** Builds a parallel loop over the indices below an i32. */
+  static void forEachIndex(Builder builder, Value length, Consumer<Value> body) {
+    List<Value> count = List.of(builder.convert(length, Type.I64));
     Value index = Value.parameter(Type.I32);
     Label label = new Label();
     builder.begin(List.of(index));
