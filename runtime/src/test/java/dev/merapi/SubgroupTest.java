@@ -176,7 +176,7 @@ class SubgroupTest {
           log.add(Double.doubleToLongBits(s.shuffleXor(v, 1)));
           log.add(Double.doubleToLongBits(s.exclusiveScan(Op.MUL, v > 0 ? 2.0 : -0.5)));
           log.add(Double.doubleToLongBits(s.reduce(Op.ADD, v)));
-          log.add(Double.doubleToLongBits(s.clusteredReduce(Op.ADD, v, 2)));
+          log.add(Double.doubleToLongBits(s.clusteredReduce(Op.ADD, v, Math.min(2, s.size()))));
         });
   }
 
