@@ -136,7 +136,12 @@ public final class Outliner extends Rewriter {
     builder.at(dispatch.position());
     Value isShort =
         WorkBound.isShort(
-            builder, body, provenance, capture.arguments(), map(dispatch.operands().subList(0, 6)));
+            builder,
+            body,
+            provenance,
+            target,
+            capture.arguments(),
+            map(dispatch.operands().subList(0, 6)));
     Shader.Signature twin = signature.named(name + " (short loops)");
     builder.ifElse(
         builder.not(isShort),

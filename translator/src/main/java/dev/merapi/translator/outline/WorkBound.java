@@ -5,6 +5,8 @@ import dev.merapi.translator.analysis.dataflow.Provenance;
 import dev.merapi.translator.analysis.ranges.Interval;
 import dev.merapi.translator.analysis.ranges.Ranges;
 import dev.merapi.translator.backend.spirv.ArrayVariable;
+import dev.merapi.translator.hardware.Feature;
+import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
@@ -41,6 +43,9 @@ final class WorkBound {
   /** Most GPUs have few units for doubles. */
   private static final int DOUBLE_FACTOR = 16;
 
+  /** What one operation on doubles comes to where it runs on integers. */
+  private static final int SOFTWARE_DOUBLE_FACTOR = 64;
+
   /** An end and a step below this cannot add up to an overflow. */
   private static final long SAFE = 1 << 30;
 
@@ -50,9 +55,11 @@ final class WorkBound {
   private final Costs costs = new Costs(false);
   private final Provenance provenance;
   private final Ranges ranges;
+  private final int doubleFactor;
   private boolean hasLongLoop;
 
-  private WorkBound(Region code, Provenance provenance) {
+  private WorkBound(Region code, Provenance provenance, Target target) {
+    doubleFactor = target.has(Feature.FLOAT64) ? DOUBLE_FACTOR : SOFTWARE_DOUBLE_FACTOR;
     this.provenance = provenance;
     ranges = new Ranges(host, code);
   }
@@ -67,6 +74,7 @@ final class WorkBound {
       Builder plan,
       Function shader,
       Provenance provenance,
+      Target target,
       List<Value> arguments,
       List<Value> sizes) {
     Region code = new Region(List.of(), shader.body().instructions());
@@ -74,7 +82,7 @@ final class WorkBound {
       return Value.FALSE;
     }
     Function test =
-        new WorkBound(code, provenance)
+        new WorkBound(code, provenance, target)
             .test(code, shader.parameters(), Value.parametersLike(sizes));
     if (test == null) {
       return Value.FALSE;
@@ -201,7 +209,7 @@ final class WorkBound {
         };
     boolean isDouble =
         instruction.opcode().isArithmetic() && instruction.result().type() == Type.F64;
-    return isDouble ? weight * DOUBLE_FACTOR : weight;
+    return isDouble ? weight * doubleFactor : weight;
   }
 
   private boolean isGlobal(Value array) {

@@ -13,6 +13,10 @@
  * rounding. Code that needs a true long for floats too is in the classes that {@code FloatForm}
  * leaves alone.
  *
+ * <p>{@code SoftwareDoubles} and {@code SoftwareQuotients} stand in for the instructions of a
+ * device that has no doubles, so they must do no arithmetic on doubles themselves, nor compare
+ * them.
+ *
  * <p>Each polynomial is a minimax fit for the relative error of the function that it serves, with
  * its coefficients rounded one at a time and the rest fitted again.
  */
