@@ -1,7 +1,7 @@
 package dev.merapi.internal.program;
 
 import dev.merapi.translator.analysis.dataflow.Dataflow;
-import dev.merapi.translator.analysis.dataflow.ValueFlow;
+import dev.merapi.translator.analysis.dataflow.ReferenceFlow;
 import dev.merapi.translator.input.AccessPath.Step;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
@@ -89,7 +89,7 @@ public final class PlanEffects {
 
   PlanEffects(Program program) {
     this.program = program;
-    for (Instruction instruction : ValueFlow.traceReferences(program.plan().body(), this::flow)) {
+    for (Instruction instruction : ReferenceFlow.backward(program.plan().body(), changes)) {
       note(instruction);
     }
     choosesOutput = changes.ofAll(chosen) != Change.NONE;

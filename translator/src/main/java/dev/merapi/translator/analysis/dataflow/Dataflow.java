@@ -14,8 +14,8 @@ import java.util.function.BinaryOperator;
 /**
  * A sparse, monotone dataflow solver. An analysis gives it a lattice, and then states its rules: a
  * node has {@linkplain #raise at least some fact}, or {@linkplain #flow at least another's}. The
- * facts are always the least that obey the rules so far. {@link ValueFlow} has the edges through
- * branches, loops and calls.
+ * facts are always the least that obey the rules so far. {@link ValueFlow} and {@link
+ * ReferenceFlow} have the edges through branches, loops and calls.
  *
  * @param <N> the nodes: values, or whatever else has facts
  * @param <F> the facts, which must stop rising after a few joins
@@ -52,8 +52,12 @@ public final class Dataflow<N, F> {
 
   /** The nodes that have at least this fact, which is not the bottom. */
   Set<N> atLeast(F least) {
-    Set<N> nodes = new HashSet<>(facts.keySet());
-    nodes.removeIf(node -> !join.apply(of(node), least).equals(of(node)));
+    Set<N> nodes = new HashSet<>();
+    for (Map.Entry<N, F> fact : facts.entrySet()) {
+      if (join.apply(fact.getValue(), least).equals(fact.getValue())) {
+        nodes.add(fact.getKey());
+      }
+    }
     return nodes;
   }
 
@@ -74,6 +78,9 @@ public final class Dataflow<N, F> {
   }
 
   private void merge(N node, F fact) {
+    if (fact == bottom) {
+      return;
+    }
     F old = of(node);
     F joined = join.apply(old, fact);
     if (!joined.equals(old)) {

@@ -30,7 +30,7 @@ public final class PartialValues {
   private final Dataflow<Value, Object> seeds = new Dataflow<>(Count.NONE, PartialValues::join);
 
   /** The same edges, less those through comparisons and conditions. */
-  private final Dataflow<Value, Object> data = new Dataflow<>(Count.NONE, PartialValues::join);
+  private final Dataflow<Value, Boolean> data = Dataflow.ordered(false);
 
   private final Map<Value, Set<Value>> dependents = new HashMap<>();
 
@@ -41,7 +41,8 @@ public final class PartialValues {
    */
   public PartialValues(Region body, List<Value> partial) {
     flow = new ValueFlow(body);
-    flow.forEachEdge((source, join) -> link(source, List.of(join), false));
+    flow.addEdges(seeds);
+    flow.addEdges(data);
     for (Instruction instruction : body.flatten()) {
       List<Value> controls = instruction.controls();
       for (int i = 0; i < controls.size(); i++) {
@@ -51,7 +52,9 @@ public final class PartialValues {
         linkJump(instruction);
       }
     }
-    partial.forEach(seed -> seeds.raise(seed, seed));
+    for (Value seed : partial) {
+      seeds.raise(seed, seed);
+    }
   }
 
   private static Object join(Object a, Object b) {

@@ -57,7 +57,7 @@ public final class Provenance {
         allRoots.add(argument);
       }
     }
-    for (Instruction instruction : ValueFlow.traceReferences(code, roots::flow)) {
+    for (Instruction instruction : ReferenceFlow.forward(code, roots)) {
       note(instruction);
     }
     for (Value root : allRoots) {

@@ -44,7 +44,7 @@ public final class Uniformity {
     this.dispatch = dispatch;
     this.subgroupSize = subgroupSize;
     flow = new ValueFlow(dispatch.body());
-    flow.forEachEdge(levels::flow);
+    flow.addEdges(levels);
     walk(dispatch.body());
   }
 

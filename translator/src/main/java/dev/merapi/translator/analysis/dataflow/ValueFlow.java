@@ -1,6 +1,5 @@
 package dev.merapi.translator.analysis.dataflow;
 
-import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
@@ -9,12 +8,10 @@ import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.collect.NodeMap;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,64 +35,11 @@ public final class ValueFlow {
     walk(construct);
   }
 
-  /**
-   * Reports each way in which an array or an object passes on unchanged: into a join, through a
-   * SELECT, or to or from a function that is called.
-   *
-   * @return the instructions at any depth, with those of each callee after its first call
-   */
-  public static List<Instruction> traceReferences(Region code, BiConsumer<Value, Value> edge) {
-    List<Instruction> all = new ArrayList<>(code.size());
-    trace(code, edge, all, new HashMap<>());
-    return all;
-  }
-
-  /** Gives the code's RETURNs, as {@code returns} has them for the callees so far. */
-  private static List<Instruction> trace(
-      Region code,
-      BiConsumer<Value, Value> edge,
-      List<Instruction> all,
-      Map<Function, List<Instruction>> returns) {
-    List<Instruction> own = new ArrayList<>();
-    boolean hasJoins = false;
-    for (Instruction instruction : code.flatten()) {
-      all.add(instruction);
-      if (instruction instanceof Ops.Call call) {
-        if (!returns.containsKey(call.callee())) {
-          returns.put(call.callee(), trace(call.callee().body(), edge, all, returns));
-        }
-        pass(call.operands(), call.callee().parameters(), edge);
-        for (Instruction exit : returns.get(call.callee())) {
-          pass(exit.operands(), call.results(), edge);
-        }
-      } else if (instruction instanceof Ops.Select select && select.result().type().isReference()) {
-        pass(List.of(select.ifTrue()), select.results(), edge);
-        pass(List.of(select.ifFalse()), select.results(), edge);
-      } else if (instruction.opcode() == Opcode.RETURN) {
-        own.add(instruction);
-      } else if (instruction.opcode().isTerminator() || instruction.opcode().isLoop()) {
-        for (Value operand : instruction.operands()) {
-          hasJoins |= operand.type().isReference();
-        }
-      }
+  /** Adds an edge from each source to its join. */
+  void addEdges(Dataflow<? super Value, ?> facts) {
+    for (Value join : joins()) {
+      facts.flowAll(sources(join), List.of(join));
     }
-    if (hasJoins) {
-      new ValueFlow(code).forEachEdge((from, to) -> pass(List.of(from), List.of(to), edge));
-    }
-    return own;
-  }
-
-  private static void pass(List<Value> from, List<Value> to, BiConsumer<Value, Value> edge) {
-    for (int i = 0; i < to.size(); i++) {
-      if (from.get(i).type().isReference()) {
-        edge.accept(from.get(i), to.get(i));
-      }
-    }
-  }
-
-  /** Reports each source with its join. */
-  public void forEachEdge(BiConsumer<Value, Value> edge) {
-    sources.forEach((join, all) -> all.forEach(source -> edge.accept(source, join)));
   }
 
   /** Every join, a construct's parameters before what it holds and its results after. */

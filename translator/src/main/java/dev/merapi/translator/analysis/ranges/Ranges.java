@@ -79,7 +79,7 @@ public final class Ranges {
       }
       if (instruction instanceof Ops.If branch) {
         boolean first = branch.then().yields();
-        if (first != (branch.otherwise().yields())) {
+        if (first != branch.otherwise().yields()) {
           assume(branch.condition(), first);
         }
       }

@@ -233,7 +233,7 @@ public final class LiftInnerLoops extends Copier {
    */
   private Value extend(Instruction access, Set<Value> moving, Ranges ranges) {
     Value own = counters.get(access);
-    if (own == null || (!(access instanceof Ops.LoadOrStore element))) {
+    if (own == null || !(access instanceof Ops.LoadOrStore element)) {
       return Value.FALSE;
     }
     Polynomial index = ranges.polynomial(element.index());
