@@ -89,8 +89,9 @@ public final class NodeMap<K extends IrNode, V> extends AbstractMap<K, V> {
       table[index] = table[index + 1] = null;
       size--;
       // The entries that follow may have probed past this one.
-      while (table[index = (index + 2) & (table.length - 2)] != null) {
-        move(table, index);
+      int mask = table.length - 2;
+      for (int next = (index + 2) & mask; table[next] != null; next = (next + 2) & mask) {
+        move(table, next);
       }
     }
     return old;

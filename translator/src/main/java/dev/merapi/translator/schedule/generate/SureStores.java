@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Counts the different elements of each array that a nest is sure to store to, unless it faults.
@@ -34,7 +35,22 @@ final class SureStores {
   private record Axis(Value counter, Value extent) {}
 
   /** A store that every point of some axes makes, to a row of the array if that has rows. */
-  private record Store(Value array, Polynomial row, Polynomial index, List<Axis> axes) {}
+  private record Store(Value array, Polynomial row, Polynomial index, List<Axis> axes) {
+    // Written out, as a record's own are slow to link. Stores in one loop share its list of axes.
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Store that
+          && array.equals(that.array)
+          && row.equals(that.row)
+          && index.equals(that.index)
+          && axes == that.axes;
+    }
+
+    @Override
+    public int hashCode() {
+      return array.hashCode() + index.hashCode();
+    }
+  }
 
   /** So many elements in each of so many rows, as i64 values of the host. Both may be too low. */
   record Count(Value rows, Value elements) {}
