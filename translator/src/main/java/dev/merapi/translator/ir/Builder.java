@@ -2,6 +2,7 @@ package dev.merapi.translator.ir;
 
 import dev.merapi.translator.ir.attribute.Counting;
 import dev.merapi.translator.ir.attribute.Fault;
+import dev.merapi.translator.ir.attribute.LoopMark;
 import dev.merapi.translator.ir.attribute.Position;
 import dev.merapi.translator.ir.collect.FixedList;
 import dev.merapi.translator.ir.type.Type;
@@ -11,6 +12,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -237,11 +239,33 @@ public final class Builder {
     if (condition.isConstant()) {
       return condition.is(1) ? yes.get() : no.get();
     }
-    Region first = yielding(List.of(), yes);
-    Region second = yielding(List.of(), no);
-    Instruction exit = (first.terminator().opcode() == Opcode.YIELD ? first : second).terminator();
-    List<Type> types = exit.opcode() == Opcode.YIELD ? Value.types(exit.operands()) : List.of();
-    return construct(Opcode.IF, null, null, List.of(condition), types, List.of(first, second));
+    return branch(condition, yielding(List.of(), yes), yielding(List.of(), no));
+  }
+
+  private List<Value> branch(Value condition, Region yes, Region no) {
+    Region falling = yes.yields() ? yes : no;
+    List<Type> types = falling.yields() ? Value.types(falling.terminator().operands()) : List.of();
+    return construct(Opcode.IF, null, null, List.of(condition), types, List.of(yes, no));
+  }
+
+  /** An IF of two finished regions, after which the current one ends if neither yields. */
+  public List<Value> join(Value condition, Region yes, Region no) {
+    List<Value> results = branch(condition, yes, no);
+    if (!yes.yields() && !no.yields()) {
+      exit(Opcode.UNREACHABLE, null, List.of());
+    }
+    return results;
+  }
+
+  /** As {@link #ifElse}, but terminates the current region if neither branch yields. */
+  public List<Value> choose(Value condition, Supplier<List<Value>> yes, Supplier<List<Value>> no) {
+    return condition.isConstant()
+        ? ifElse(condition, yes, no)
+        : join(condition, yielding(List.of(), yes), yielding(List.of(), no));
+  }
+
+  public List<Value> block(Label label, List<Type> types, Region body) {
+    return construct(Opcode.BLOCK, null, label, List.of(), types, List.of(body));
   }
 
   /** An IF with no results and nothing to do otherwise. */
@@ -270,6 +294,21 @@ public final class Builder {
     }
     position = outside;
     return construct(Opcode.FOR, counting, label, operands, Value.types(initial), List.of(end()));
+  }
+
+  /** A FOR in canonical form: upward by one, short of its end. */
+  public List<Value> range(Value start, Value end, List<Value> initial, LoopBody body) {
+    return forLoop(Counting.UPWARD, start, end, Value.constant(end.type(), 1), initial, body);
+  }
+
+  /** A PARALLEL that reduces nothing, over an i32. The count is an i64. */
+  public void parallel(Value count, Consumer<Value> body) {
+    Label label = new Label();
+    Value number = Value.parameter(Type.I32);
+    begin(List.of(number));
+    body.accept(number);
+    exit(Opcode.CONTINUE, label, List.of());
+    construct(Opcode.PARALLEL, LoopMark.PARALLEL, label, List.of(count), List.of(), List.of(end()));
   }
 
   public Value add(Value a, Value b) {
@@ -330,6 +369,21 @@ public final class Builder {
 
   public Value convert(Value value, Type type) {
     return emit(Opcode.CONVERT, null, type, value);
+  }
+
+  public Value wide(Value value) {
+    return convert(value, Type.I64);
+  }
+
+  /** A floating-point number's bits, as an integer. Any other value is its own. */
+  public Value bits(Value value) {
+    Type integer = value.type() == Type.F32 ? Type.I32 : Type.I64;
+    return value.type().isFloating() ? emit(Opcode.BITCAST, null, integer, value) : value;
+  }
+
+  /** Whether {@code 0 <= index < length}. */
+  public Value isIndex(Value index, Value length) {
+    return and(le(Value.of(0), index), lt(index, length));
   }
 
   /** The i32 that the low bits of another stand for, with their sign. */

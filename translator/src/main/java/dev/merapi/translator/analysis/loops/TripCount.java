@@ -30,9 +30,9 @@ public final class TripCount {
   public TripCount(Builder builder, Value start, Value end, Value step) {
     this.builder = builder;
     this.narrow = start.type() == Type.I32;
-    this.start = builder.convert(start, Type.I64);
-    this.end = builder.convert(end, Type.I64);
-    this.step = builder.convert(step, Type.I64);
+    this.start = builder.wide(start);
+    this.end = builder.wide(end);
+    this.step = builder.wide(step);
   }
 
   /**
@@ -41,9 +41,7 @@ public final class TripCount {
    */
   public static Value wholeEnd(Builder builder, Counting.Test test, Value end) {
     Value far = Value.of(1L << 40);
-    Value whole =
-        builder.max(
-            builder.min(builder.convert(end, Type.I64), far), builder.emit(Opcode.NEG, far));
+    Value whole = builder.max(builder.min(builder.wide(end), far), builder.emit(Opcode.NEG, far));
     Value back = builder.convert(whole, Type.F64);
     Value rounded =
         test.isUpward() == test.isInclusive()
@@ -119,7 +117,7 @@ public final class TripCount {
   }
 
   private Value fitsInt(Value value) {
-    return builder.eq(builder.convert(builder.convert(value, Type.I32), Type.I64), value);
+    return builder.eq(builder.wide(builder.convert(value, Type.I32)), value);
   }
 
   private Value isPositive(Value value) {

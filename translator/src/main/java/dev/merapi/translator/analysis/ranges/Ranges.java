@@ -118,7 +118,7 @@ public final class Ranges {
 
   /** Learns that an index is below an i32 of the host, and not negative. */
   public void assumeIndex(Value index, Value extent) {
-    Value last = host.add(host.convert(extent, Type.I64), -1);
+    Value last = host.add(host.wide(extent), -1);
     facts.add(new Fact(Polynomial.atom(index), new Interval(ZERO, last), true));
   }
 
@@ -208,7 +208,7 @@ public final class Ranges {
   private void assumeDifferent(Value value, Value other) {
     Interval range = value(value);
     if (!varies(other) && range.isKnown()) {
-      Value excluded = host.convert(other, Type.I64);
+      Value excluded = host.wide(other);
       Value low = range.lowest();
       Value high = range.highest();
       learn(
@@ -273,7 +273,7 @@ public final class Ranges {
   }
 
   private Interval value(Value value) {
-    return varies(value) ? exact(polynomial(value)) : Interval.point(host.convert(value, Type.I64));
+    return varies(value) ? exact(polynomial(value)) : Interval.point(host.wide(value));
   }
 
   private Interval exact(Polynomial polynomial) {
@@ -295,7 +295,7 @@ public final class Ranges {
    */
   private Interval sum(Polynomial polynomial) {
     if (!varies(polynomial)) {
-      return Interval.point(host.convert(polynomial.build(host), Type.I64));
+      return Interval.point(host.wide(polynomial.build(host)));
     }
     if (effort-- < 0) {
       return Interval.UNKNOWN;
@@ -395,6 +395,6 @@ public final class Ranges {
   }
 
   Value shortestRow(Value rows) {
-    return host.convert(host.emit(Opcode.SHORTEST_ROW, rows), Type.I64);
+    return host.wide(host.emit(Opcode.SHORTEST_ROW, rows));
   }
 }

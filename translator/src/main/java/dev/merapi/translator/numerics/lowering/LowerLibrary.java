@@ -99,7 +99,7 @@ final class LowerLibrary extends Rewriter {
         return false;
       }
     }
-    return region.terminator().opcode() == Opcode.YIELD;
+    return region.yields();
   }
 
   private List<Value> side(Region region) {

@@ -4,6 +4,7 @@ import dev.merapi.translator.hardware.Feature;
 import dev.merapi.translator.hardware.Target;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.IrVerifier;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
@@ -48,8 +49,8 @@ public final class LowerNumbers extends Rewriter {
   }
 
   private static Function lower(Function function, Target target, Map<Function, Function> callees) {
-    return MergeRareBranches.apply(
-        new LowerNumbers(function, target, callees).runInPlace(function));
+    Function lowered = new LowerNumbers(function, target, callees).runInPlace(function);
+    return IrVerifier.checked(MergeRareBranches.apply(lowered));
   }
 
   @Override
@@ -81,9 +82,7 @@ public final class LowerNumbers extends Rewriter {
   private void replace(Instruction instruction) {
     Opcode opcode = instruction.opcode();
     if (instruction instanceof Ops.Call call) {
-      Function callee = lowered(call.callee());
-      List<Value> arguments = map(call.operands());
-      bind(call.results(), builder.instruction(opcode, callee, arguments, callee.resultTypes()));
+      copy(call, lowered(call.callee()));
       return;
     }
     Value lowered = opcode.isArithmetic() ? lowerArithmetic(instruction) : null;

@@ -82,7 +82,7 @@ public final class QuirkProbe {
           result.type().isFloating()
               ? builder.emit(Opcode.BITCAST, null, integer, result)
               : builder.convert(result, integer);
-      builder.store(results, builder.add(first, i), builder.convert(word, Type.I64));
+      builder.store(results, builder.add(first, i), builder.wide(word));
     }
     return List.of();
   }

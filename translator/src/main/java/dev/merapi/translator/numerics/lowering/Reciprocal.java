@@ -59,7 +59,7 @@ public final class Reciprocal {
 
   // With s = 31 + ceil(log2 d) and m = ceil(2^s / d), n / d = n * m >>> s for all n up to 2^31.
   private Value narrow(Value magnitude, Value divisor) {
-    Value wide = early.max(early.emit(Opcode.ABS, early.convert(divisor, Type.I64)), Value.of(1L));
+    Value wide = early.max(early.emit(Opcode.ABS, early.wide(divisor)), Value.of(1L));
     Value below = early.add(wide, -1);
     Value shift = early.sub(Value.of(31 + 64), early.emit(Opcode.LEADING_ZEROS, below));
     Value rounded = early.add(early.emit(Opcode.SHL, Value.of(1L), shift), below);

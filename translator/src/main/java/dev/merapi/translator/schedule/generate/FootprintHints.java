@@ -11,7 +11,6 @@ import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.collect.NodeSet;
-import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.schedule.nest.DispatchCode;
 import dev.merapi.translator.schedule.nest.LoopForms;
 import dev.merapi.translator.schedule.nest.LoopNest;
@@ -137,11 +136,11 @@ final class FootprintHints {
               array, filled, overwritten, from, to, Value.of(0), ZERO, ZERO, ZERO));
       return;
     }
-    Value stride = wide(footprint.stride.build(host));
-    Value last = host.mul(stride, host.add(wide(nest.extents().get(slab.nestAxis())), -1));
+    Value stride = host.wide(footprint.stride.build(host));
+    Value last = host.mul(stride, host.add(host.wide(nest.extents().get(slab.nestAxis())), -1));
     Value exact =
         host.and(host.lt(ZERO, stride), rest.plus(host, new Interval(ZERO, last)).fits(host));
-    Value step = host.mul(stride, wide(slab.span()));
+    Value step = host.mul(stride, host.wide(slab.span()));
     Value first = host.sub(rest.lowest(), host.mul(stride, slab.shift()));
     Value extent =
         host.add(host.add(host.sub(step, stride), host.sub(rest.highest(), rest.lowest())), 1);
@@ -174,9 +173,5 @@ final class FootprintHints {
               ZERO,
               count.elements()));
     }
-  }
-
-  private Value wide(Value value) {
-    return host.convert(value, Type.I64);
   }
 }

@@ -124,11 +124,9 @@ final class SoftwarePipeline {
   /** Runs some stretches. The state is the carried values, and then the first stretch's fetches. */
   private List<Value> stretches(
       Value from, Value to, boolean masked, int carried, List<Value> state) {
-    return device.forLoop(
-        Counting.UPWARD,
+    return device.range(
         from,
         to,
-        Value.of(1),
         state,
         (stretch, values) -> {
           share(stretch, values.subList(carried, values.size()));

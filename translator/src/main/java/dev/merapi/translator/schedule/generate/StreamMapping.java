@@ -7,7 +7,6 @@ import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
-import dev.merapi.translator.ir.attribute.Counting;
 import dev.merapi.translator.schedule.nest.DispatchCode;
 import dev.merapi.translator.schedule.nest.DispatchCode.Slab;
 import dev.merapi.translator.schedule.nest.Indices;
@@ -325,11 +324,9 @@ final class StreamMapping implements GroupMapping {
 
   private List<Value> runWhole(
       Builder device, Value member, Value first, Value end, List<Value> reduced) {
-    return device.forLoop(
-        Counting.UPWARD,
+    return device.range(
         first,
         end,
-        Value.of(1),
         reduced,
         (group, carried) ->
             together(device, nest.body(), firsts(device, member, List.of(group)), carried, false));

@@ -9,7 +9,6 @@ import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.Allocation;
-import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.schedule.nest.Indices;
 import dev.merapi.translator.schedule.nest.InnerParallelism;
 import dev.merapi.translator.schedule.nest.LoopForms;
@@ -70,10 +69,7 @@ final class TeamSplit {
               List<Value> identity = rewriter.inline(loop.identity(), List.of());
               List<Value> totals =
                   rewriter.recount(
-                      loop,
-                      List.of(device.convert(steps, Type.I64)),
-                      identity,
-                      step -> device.add(start, step));
+                      loop, List.of(device.wide(steps)), identity, step -> device.add(start, step));
               reduction.store(device, results, slot(device, indices, part), totals);
               return List.of();
             });
@@ -91,7 +87,7 @@ final class TeamSplit {
     List<Value> totals =
         rewriter.loopLike(
             loop,
-            List.of(device.convert(parts, Type.I64)),
+            List.of(device.wide(parts)),
             rewriter.map(loop.initial()),
             parameters -> {
               Label label = rewriter.map(Objects.requireNonNull(loop.label()));

@@ -9,7 +9,6 @@ import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
-import dev.merapi.translator.ir.attribute.Counting;
 import dev.merapi.translator.ir.collect.NodeMap;
 import dev.merapi.translator.schedule.nest.DispatchCode;
 import dev.merapi.translator.schedule.nest.DispatchCode.Slab;
@@ -146,11 +145,9 @@ final class TileMapping implements GroupMapping {
     }
     Region body = loop.body();
     List<Value> bounds = jam.lane(0).map(loop.operands());
-    return tile.device.forLoop(
-        Counting.UPWARD,
+    return tile.device.range(
         bounds.get(0),
         bounds.get(1),
-        Value.of(1),
         initial,
         (counter, carried) -> {
           jam.bind(body.parameters().subList(0, 1), Collections.nCopies(lanes.size(), counter));

@@ -115,11 +115,9 @@ public final class CanonicalLoops extends Copier {
     }
     bind(
         loop.results(),
-        builder.forLoop(
-            Counting.UPWARD,
+        builder.range(
             unit ? start : Value.of(0),
             end,
-            Value.of(1),
             map(loop.initial()),
             (trip, carried) -> {
               Value counter = unit ? trip : builder.add(builder.mul(trip, step), start);

@@ -247,8 +247,7 @@ public final class Flattener {
       loop = Objects.requireNonNull(parallel.label());
       Label block = relabel(loop);
       Region region = builder.yielding(List.of(), () -> inline(parallel.body(), List.of()));
-      return builder.construct(
-          Opcode.BLOCK, null, block, List.of(), parallel.resultTypes(), List.of(region));
+      return builder.block(block, parallel.resultTypes(), region);
     }
 
     @Override

@@ -8,7 +8,6 @@ import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
-import dev.merapi.translator.ir.attribute.Counting;
 import dev.merapi.translator.ir.type.Type;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,9 +47,7 @@ public final class LoopForms {
   /** A FOR from zero, by one. */
   public static List<Value> repeat(
       Builder builder, Value count, List<Value> initial, Builder.LoopBody body) {
-    Type type = count.type();
-    return builder.forLoop(
-        Counting.UPWARD, Value.zero(type), count, Value.constant(type, 1), initial, body);
+    return builder.range(Value.zero(count.type()), count, initial, body);
   }
 
   /**

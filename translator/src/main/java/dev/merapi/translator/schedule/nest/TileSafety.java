@@ -11,7 +11,6 @@ import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
-import dev.merapi.translator.ir.attribute.Counting;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -54,11 +53,9 @@ final class TileSafety {
               inside = true;
               bind(
                   instruction.results(),
-                  builder.forLoop(
-                      Counting.UPWARD,
+                  builder.range(
                       loop.first(),
                       loop.end(),
-                      Value.of(1),
                       map(instruction.initial()),
                       (counter, carried) -> inlineTrip(instruction, counter, carried)));
               inside = false;

@@ -9,7 +9,6 @@ import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.AtomicOperation;
-import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.schedule.nest.LoopNest;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -52,7 +51,7 @@ public record BinSizes(Schedule.Bins kind, Map<Value, AtomicOperation> arrays, i
     Value elements = Value.of(0L);
     for (Value array : arrays.keySet()) {
       Value used = kind == Schedule.Bins.COPIES ? host.length(array) : Value.of(capacity(array));
-      elements = host.add(elements, host.convert(used, Type.I64));
+      elements = host.add(elements, host.wide(used));
     }
     return elements;
   }

@@ -7,12 +7,10 @@ import dev.merapi.translator.analysis.ranges.Polynomial;
 import dev.merapi.translator.analysis.ranges.Ranges;
 import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
-import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
-import dev.merapi.translator.ir.attribute.LoopMark;
 import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.schedule.nest.Assumptions;
 import dev.merapi.translator.schedule.nest.Copier;
@@ -206,7 +204,7 @@ public final class LiftInnerLoops extends Copier {
         });
     for (Touched reach : reaches.values()) {
       Value width = host.sub(reach.spread.highest(), reach.spread.lowest());
-      require(host.lt(width, host.convert(reach.stride.build(host), Type.I64)));
+      require(host.lt(width, host.wide(reach.stride.build(host))));
     }
     return !condition.is(0) && !written.isEmpty() && Collections.disjoint(written, moving);
   }
@@ -263,7 +261,7 @@ public final class LiftInnerLoops extends Copier {
     reaches.put(element.array(), new Touched(fixed, stride, known.spread.union(host, spread)));
     // Otherwise two distant iterations could wrap round to one element.
     return travel
-        .times(host, Interval.point(host.convert(stride.build(host), Type.I64)))
+        .times(host, Interval.point(host.wide(stride.build(host))))
         .plus(host, spread)
         .fits(host);
   }
@@ -286,7 +284,7 @@ public final class LiftInnerLoops extends Copier {
   private Value count(Value start, Value end) {
     Builder where =
         Collections.disjoint(outermost.body().definedValues(), model.operands()) ? host : builder;
-    return where.sub(where.convert(end, Type.I64), where.convert(start, Type.I64));
+    return where.sub(where.wide(end), where.wide(start));
   }
 
   private void buildParent(List<Value> parameters) {
@@ -297,19 +295,12 @@ public final class LiftInnerLoops extends Copier {
         model instanceof Ops.For serial
             ? count(start, map(serial.end()))
             : map(((Ops.Parallel) model).count());
-    Value number = Value.parameter(Type.I32);
-    Label label = new Label();
-    builder.begin(List.of(number));
-    counter = builder.add(number, start);
-    visit(parent.body().leading());
-    builder.exit(Opcode.CONTINUE, label, List.of());
-    builder.construct(
-        Opcode.PARALLEL,
-        LoopMark.PARALLEL,
-        label,
-        List.of(count),
-        List.of(),
-        List.of(builder.end()));
+    builder.parallel(
+        count,
+        number -> {
+          counter = builder.add(number, start);
+          visit(parent.body().leading());
+        });
     visit(parent.body().terminator());
   }
 }

@@ -47,14 +47,14 @@ public final class SplitIndex extends Copier {
       return loop;
     }
     Value count = loop.count();
-    Value columns = host.convert(pass.divisor, Type.I64);
+    Value columns = host.wide(pass.divisor);
     Value rows = host.emit(Opcode.DIV, count, columns);
     assumptions.require(host.and(host.lt(Value.of(0L), columns), host.le(count, Interval.MAX)));
     assumptions.require(host.eq(host.mul(rows, columns), count));
     for (Instruction instruction : loop.body().flatten()) {
       Value height = pass.planeHeight(instruction, loop);
       if (height != null) {
-        Value plane = host.mul(columns, host.convert(height, Type.I64));
+        Value plane = host.mul(columns, host.wide(height));
         assumptions.require(host.and(host.lt(Value.of(0L), plane), host.le(plane, Interval.MAX)));
         pass.planes.put(instruction, height);
       }

@@ -127,7 +127,7 @@ final class FusionStage {
       distinct = host.and(distinct, separatesIterations(host, index));
     }
     if (place.size() > 1) {
-      Value rows = host.convert(host.length(array), Type.I64);
+      Value rows = host.wide(host.length(array));
       Value shared = host.emit(Opcode.SHARES_ROWS, null, Type.BOOL, array, Value.of(0), rows);
       distinct = host.and(distinct, host.not(shared));
     }
@@ -145,7 +145,7 @@ final class FusionStage {
     for (Ops.Parallel level : levels) {
       if (index.mentions(Set.of(level.counter()))) {
         Value stride = index.coefficient(level.counter()).build(host);
-        strides.add(host.emit(Opcode.ABS, host.convert(stride, Type.I64)));
+        strides.add(host.emit(Opcode.ABS, host.wide(stride)));
         steps.add(host.max(host.add(host.min(level.count(), WRAP), -1), Value.of(0L)));
       }
     }

@@ -60,8 +60,7 @@ final class GridBody extends Rewriter {
       invocations =
           builder.convert(
               builder.min(
-                  builder.mul(
-                      builder.convert(invocations, Type.I64), builder.convert(size, Type.I64)),
+                  builder.mul(builder.wide(invocations), builder.wide(size)),
                   Value.of((long) Integer.MAX_VALUE)),
               Type.I32);
     }

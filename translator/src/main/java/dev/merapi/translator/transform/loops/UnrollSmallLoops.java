@@ -58,9 +58,7 @@ public final class UnrollSmallLoops extends Rewriter {
     Label label = relabel(Objects.requireNonNull(instruction.label()));
     Region body = builder.yielding(List.of(), () -> repeat(instruction, counters));
     List<Type> types = instruction.resultTypes();
-    bind(
-        instruction.results(),
-        builder.construct(Opcode.BLOCK, null, label, List.of(), types, List.of(body)));
+    bind(instruction.results(), builder.block(label, types, body));
   }
 
   private List<Value> repeat(Instruction loop, List<Value> counters) {

@@ -101,9 +101,7 @@ public final class BoundLocalArrays extends Rewriter {
         room = capacity(map(array.getValue()));
         capacities.put(array.getKey(), room);
       }
-      bytes =
-          builder.add(
-              bytes, builder.mul(builder.convert(room, Type.I64), cellBytes(array.getKey())));
+      bytes = builder.add(bytes, builder.mul(builder.wide(room), cellBytes(array.getKey())));
     }
     Supplier<List<Value>> inPrivate =
         () -> {

@@ -133,12 +133,6 @@ public final class FieldsToValues extends CarriedVariables {
     variables.clear();
   }
 
-  private Value bits(Value value) {
-    return value.type().isFloating()
-        ? builder.emit(Opcode.BITCAST, null, value.type() == Type.F32 ? Type.I32 : Type.I64, value)
-        : value;
-  }
-
   /** A field that the loop has not changed is left alone, since another thread may be using it. */
   private void writeBack(Ops.Field write, Value before, Value value) {
     List<Value> operands = map(object(write));
@@ -149,7 +143,7 @@ public final class FieldsToValues extends CarriedVariables {
     operands.add(value);
     builder.at(write.position());
     builder.when(
-        builder.and(exists, builder.not(builder.eq(bits(before), bits(value)))),
+        builder.and(exists, builder.not(builder.eq(builder.bits(before), builder.bits(value)))),
         () -> builder.instruction(write.opcode(), write.attribute(), operands, List.of()));
   }
 }

@@ -11,7 +11,6 @@ import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
-import dev.merapi.translator.ir.type.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -117,7 +116,7 @@ final class LocalArrays {
     Instruction step = array.definition();
 
     if (!ranges.varies(array)) {
-      return host.convert(host.length(array), Type.I64);
+      return host.wide(host.length(array));
     } else if (step instanceof Ops.NewArray made) {
       return ranges.of(made.length()).highest();
     } else if (step instanceof Ops.Slice slice) {
@@ -125,7 +124,7 @@ final class LocalArrays {
     } else if (step instanceof Ops.Row row) {
       return ranges.varies(row.array())
           ? Interval.MAX
-          : host.convert(host.emit(Opcode.LONGEST_ROW, row.array()), Type.I64);
+          : host.wide(host.emit(Opcode.LONGEST_ROW, row.array()));
     }
     Value longest = Value.of(0L);
     for (Value source :

@@ -96,11 +96,7 @@ public final class LowerPrints extends Rewriter {
 
   /** Every operand takes two words, the lower first. */
   private void addWords(Value operand, List<Value> words) {
-    Type type = operand.type();
-    Value bits =
-        type.isFloating()
-            ? builder.emit(Opcode.BITCAST, null, type == Type.F32 ? Type.I32 : Type.I64, operand)
-            : operand;
+    Value bits = builder.bits(operand);
     boolean wide = bits.type() == Type.I64;
     words.add(builder.convert(bits, Type.I32));
     words.add(

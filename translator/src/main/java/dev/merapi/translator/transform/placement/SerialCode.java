@@ -99,9 +99,7 @@ public final class SerialCode extends Rewriter {
     if (onDevice) {
       return super.rewriteRegion(region);
     }
-    List<Value> parameters = Value.parametersLike(region.parameters());
-    bind(region.parameters(), parameters);
-    builder.begin(parameters);
+    begin(region.parameters());
     List<Instruction> run = new ArrayList<>();
     Set<Value> fromRun = new HashSet<>();
     for (Instruction instruction : region.instructions()) {
@@ -130,11 +128,12 @@ public final class SerialCode extends Rewriter {
       return false;
     }
     for (Instruction part : flatten(List.of(instruction))) {
-      boolean local =
-          part != instruction && !part.operands().isEmpty() && part.operand(0).isConstant();
+
       if (CheckDependences.needsHost(part)
           || (part instanceof Ops.NewArray allocation
-              && !(local && allocation.length().bits() <= SMALL_ARRAY))
+              && !(part != instruction
+                  && allocation.length().isConstant()
+                  && allocation.length().bits() <= SMALL_ARRAY))
           || (!doubles && usesDoubles(part))) {
         return false;
       }
@@ -161,8 +160,7 @@ public final class SerialCode extends Rewriter {
   }
 
   private boolean isHostTable(Value array) {
-    Ops.NewArray allocation = array.definedBy(Ops.NewArray.class);
-    return allocation != null
+    return array.definition() instanceof Ops.NewArray allocation
         && allocation.length().isConstant()
         && allocation.length().bits() <= SMALL_ARRAY
         && !writtenByDevice.contains(array);

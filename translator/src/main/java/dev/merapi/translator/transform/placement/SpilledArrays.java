@@ -139,7 +139,7 @@ final class SpilledArrays extends Rewriter {
   private void buildDispatch() {
     Value invocations = Value.of(1L);
     for (Value size : map(nest.operands())) {
-      invocations = times(invocations, builder.convert(builder.max(size, Value.of(1)), Type.I64));
+      invocations = times(invocations, builder.wide(builder.max(size, Value.of(1))));
     }
     allocate(invocations);
     copy(nest);
@@ -221,11 +221,9 @@ final class SpilledArrays extends Rewriter {
     if (!whole) {
       firsts.put(array, first);
     }
-    builder.forLoop(
-        Counting.UPWARD,
+    builder.range(
         Value.of(0),
         length,
-        Value.of(1),
         List.of(),
         (index, none) -> {
           builder.store(

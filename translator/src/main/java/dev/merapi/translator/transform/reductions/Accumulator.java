@@ -162,7 +162,7 @@ final class Accumulator {
       builder.check(
           builder.eq(narrowing.apply(builder, initial), initial),
           OUT_OF_RANGE,
-          builder.convert(initial, Type.I64));
+          builder.wide(initial));
     }
   }
 
@@ -179,9 +179,6 @@ final class Accumulator {
   }
 
   private Value isIdentity(Builder builder, Value value) {
-    Type bits = value.type() == Type.F64 || value.type() == Type.I64 ? Type.I64 : Type.I32;
-    return builder.eq(
-        builder.emit(Opcode.BITCAST, null, bits, value),
-        builder.emit(Opcode.BITCAST, null, bits, identity));
+    return builder.eq(builder.bits(value), builder.bits(identity));
   }
 }

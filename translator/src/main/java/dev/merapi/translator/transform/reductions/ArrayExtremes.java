@@ -144,8 +144,7 @@ final class ArrayExtremes {
     Value most = builder.max(share, Value.of(SMALL));
     Value small = Value.TRUE;
     for (Value array : own) {
-      small =
-          builder.and(small, builder.le(builder.convert(builder.length(array), Type.I64), most));
+      small = builder.and(small, builder.le(builder.wide(builder.length(array)), most));
     }
     return small;
   }

@@ -250,13 +250,10 @@ record ExtremumTest(
     for (Value operand : step.operands()) {
       operands.add(rebuild(builder, operand, value, inside, guarded));
     }
-    Value exists = Value.TRUE;
-    if (guarded && !step.opcode().isPure()) {
-      Value index = operands.get(1);
-      exists =
-          builder.and(
-              builder.le(Value.of(0), index), builder.lt(index, builder.length(operands.get(0))));
-    }
+    Value exists =
+        guarded && !step.opcode().isPure()
+            ? builder.isIndex(operands.get(1), builder.length(operands.get(0)))
+            : Value.TRUE;
     return builder
         .ifElse(
             exists,

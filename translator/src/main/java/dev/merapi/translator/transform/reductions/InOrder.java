@@ -53,11 +53,9 @@ final class InOrder extends Rewriter {
 
   /** As {@link #loop}, for the iterations from a start to an end. */
   List<Value> range(Region body, Value start, Value end, List<Value> initial) {
-    return builder.forLoop(
-        Counting.UPWARD,
+    return builder.range(
         start,
         end,
-        Value.constant(end.type(), 1),
         initial,
         (counter, carried) -> {
           List<Value> arguments =

@@ -52,7 +52,7 @@ final class ReducedOverlaps {
           Value own = rewriter.map(array);
           Set<Opcode> operators = updates.operators();
           if (operators.size() > 1 && array.type().rank() > 1) {
-            Value rows = host.convert(host.length(own), Type.I64);
+            Value rows = host.wide(host.length(own));
             Value shared = host.emit(Opcode.SHARES_ROWS, null, Type.BOOL, own, Value.of(0), rows);
             host.check(host.not(host.and(shared, runs)), TWO_OPERATORS);
           }

@@ -1,15 +1,11 @@
 package dev.merapi.translator.transform.reductions;
 
 import dev.merapi.translator.ir.Builder;
-import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.Allocation;
-import dev.merapi.translator.ir.attribute.LoopMark;
-import dev.merapi.translator.ir.type.Type;
 import java.util.Collection;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
@@ -47,10 +43,7 @@ final class SavedArrays {
   void restore() {
     forEach(
         (array, index, saved) -> {
-          Value same =
-              builder.eq(
-                  SpecialValues.bits(builder, builder.load(array, index)),
-                  SpecialValues.bits(builder, saved));
+          Value same = builder.eq(builder.bits(builder.load(array, index)), builder.bits(saved));
           builder.when(builder.not(same), () -> builder.store(array, index, saved));
         });
   }
@@ -61,13 +54,6 @@ final class SavedArrays {
 
   /** Builds a parallel loop over the indices below an i32. */
   static void forEachIndex(Builder builder, Value length, Consumer<Value> body) {
-    List<Value> count = List.of(builder.convert(length, Type.I64));
-    Value index = Value.parameter(Type.I32);
-    Label label = new Label();
-    builder.begin(List.of(index));
-    body.accept(index);
-    builder.exit(Opcode.CONTINUE, label, List.of());
-    builder.construct(
-        Opcode.PARALLEL, LoopMark.PARALLEL, label, count, List.of(), List.of(builder.end()));
+    builder.parallel(builder.wide(length), body);
   }
 }

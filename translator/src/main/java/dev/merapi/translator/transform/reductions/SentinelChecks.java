@@ -10,7 +10,6 @@ import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.Fault;
 import dev.merapi.translator.ir.collect.NodeMap;
-import dev.merapi.translator.ir.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -81,7 +80,7 @@ final class SentinelChecks extends AssignmentFlags {
         test.opcode() == Opcode.EQ || test.opcode() == Opcode.NE
             ? builder.not(builder.eq(index, Value.constant(index.type(), -1)))
             : builder.le(Value.zero(index.type()), index);
-    builder.check(isSome, NONE_AGAIN, builder.convert(index, Type.I64));
+    builder.check(isSome, NONE_AGAIN, builder.wide(index));
     return List.of();
   }
 }

@@ -1,6 +1,5 @@
 package dev.merapi.translator.transform.simplify;
 
-import dev.merapi.translator.analysis.dataflow.Branches;
 import dev.merapi.translator.analysis.dataflow.EffectSummary;
 import dev.merapi.translator.analysis.dataflow.PartialValues;
 import dev.merapi.translator.analysis.dataflow.UseCounts;
@@ -112,7 +111,7 @@ public final class NestConditions extends Rewriter {
   private List<Value> branch(Value condition, Supplier<List<Value>> yes, Supplier<List<Value>> no) {
     Instruction test = condition.definition();
     if (test == null || !absorbed.contains(test)) {
-      return Branches.choose(builder, map(condition), yes, no);
+      return builder.choose(map(condition), yes, no);
     }
     return test instanceof Ops.If inner
         ? branch(

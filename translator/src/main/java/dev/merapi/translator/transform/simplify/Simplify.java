@@ -1,7 +1,6 @@
 package dev.merapi.translator.transform.simplify;
 
 import dev.merapi.translator.analysis.dataflow.Aliases;
-import dev.merapi.translator.analysis.dataflow.Branches;
 import dev.merapi.translator.analysis.dataflow.EffectSummary;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
@@ -141,7 +140,7 @@ public final class Simplify extends Rewriter {
       Region leaving = assuming(condition, !stays, stays ? no : yes);
       Region empty = builder.yielding(List.of(), List::of);
       builder.at(branch.position());
-      Branches.join(builder, condition, stays ? empty : leaving, stays ? leaving : empty);
+      builder.join(condition, stays ? empty : leaving, stays ? leaving : empty);
       facts.assume(condition, stays);
       bind(branch.results(), inline(stays ? yes : no, List.of()));
     }
@@ -183,7 +182,7 @@ public final class Simplify extends Rewriter {
   /** The results of an IF over two rewritten regions, as SELECTs where they can be. */
   private List<Value> merge(Value condition, Region yes, Region no) {
     if (!yes.yields() || !no.yields()) {
-      return Branches.join(builder, condition, yes, no);
+      return builder.join(condition, yes, no);
     }
     List<Value> first = yes.terminator().operands();
     List<Value> second = no.terminator().operands();
@@ -196,7 +195,7 @@ public final class Simplify extends Rewriter {
     } else {
       inside.addAll(yes.instructions());
       inside.addAll(no.instructions());
-      results = new ArrayList<>(Branches.join(builder, condition, yes, no));
+      results = new ArrayList<>(builder.join(condition, yes, no));
     }
     for (int i = 0; i < results.size(); i++) {
       if (!inside.contains(first.get(i).definition())

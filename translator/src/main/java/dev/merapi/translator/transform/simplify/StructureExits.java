@@ -1,6 +1,5 @@
 package dev.merapi.translator.transform.simplify;
 
-import dev.merapi.translator.analysis.dataflow.Branches;
 import dev.merapi.translator.analysis.dataflow.EffectSummary;
 import dev.merapi.translator.ir.Function;
 import dev.merapi.translator.ir.Instruction;
@@ -174,8 +173,7 @@ public final class StructureExits extends Rewriter {
     Instruction first = code.get(0);
     Rest rest = new Rest(first.results(), code.subList(1, code.size()), outer);
     if (first instanceof Ops.If branch && (!branch.bothYield() || isShort(rest))) {
-      return Branches.choose(
-          builder,
+      return builder.choose(
           map(branch.condition()),
           () -> reach(goal, branch.then().instructions(), rest),
           () -> reach(goal, branch.otherwise().instructions(), rest));
@@ -196,7 +194,7 @@ public final class StructureExits extends Rewriter {
     }
     Label label = new Label();
     Region body = builder.yielding(List.of(), () -> enclose(goal, label, code, rest));
-    return builder.construct(Opcode.BLOCK, null, label, List.of(), goal.types, List.of(body));
+    return builder.block(label, goal.types, body);
   }
 
   /** Copies code into a block that stands in for the goal. */
