@@ -45,7 +45,7 @@ class ShallowRecursionTest {
     }
 
     final long sumTo(int n, long sum) {
-      return n == 0 ? sum : sumTo(n - 1, sum + (long) width * n);
+      return n == 0 ? sum : sumTo(n - 1, sum + ((long) width) * n);
     }
   }
 
@@ -95,7 +95,7 @@ class ShallowRecursionTest {
   void tailCallsRun() {
     int[] sorted = {1, 3, 4, 8, 15, 16, 23, 42, 50};
     Bell bell = new Bell();
-    Oracle.check(table(64, i -> gcd(832_040L * i, 1_346_269) + 1000 * collatz(i + 1, 0)));
+    Oracle.check(table(64, i -> gcd(832_040L * i, 1_346_269) + 1000L * collatz(i + 1, 0)));
     Oracle.check(table(64, i -> search(sorted, i, 0, sorted.length) + bell.sumTo(10 * i, 0)));
   }
 

@@ -11,6 +11,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
@@ -68,6 +70,10 @@ class TrapsTest {
       return limits;
     }
 
+    Detailed complaint() {
+      return new Detailed(Problem.NEGATIVE, name);
+    }
+
     @Override
     public String toString() {
       return "column " + name;
@@ -110,6 +116,7 @@ class TrapsTest {
   }
 
   @TestFactory
+  @SuppressWarnings("JdkObsolete") // Older libraries use StringBuffer.
   Stream<DynamicTest> aThrowingPathThrowsWhatTheJvmDoes() {
     Column[] columns = {new Column("a"), new Column("b"), new Column("c"), new Column("d")};
     int[] shape = {2, 2};
@@ -149,6 +156,12 @@ class TrapsTest {
               if (v < 0) throw new Error("clock " + System.getProperty("java.version").length());
             },
             (i, v) -> require(v >= 0, "found {}", i % 2 == 0 ? (Object) v : "odd", i),
+            (i, v) ->
+                (v < 0 ? Optional.empty() : Optional.of(v))
+                    .orElseThrow(() -> new Detailed(Problem.NEGATIVE, i, v)),
+            (i, v) -> Objects.requireNonNull(v < 0 ? null : shape, () -> String.format("%4d", i)),
+            (i, v) ->
+                (v < 0 ? Optional.empty() : Optional.of(v)).orElseThrow(columns[i]::complaint),
             (i, v) -> converge(v));
     return checks.stream()
         .map(

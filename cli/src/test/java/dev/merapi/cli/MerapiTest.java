@@ -39,14 +39,10 @@ class MerapiTest {
   }
 
   /** Not marked as a kernel, so that it can be compiled with the processor. */
-  static void recursive(int[] a) {
+  static void clocked(int[] a) {
     for (@Parallel int i = 0; i < a.length; i++) {
-      a[i] = depth(a[i]);
+      a[i] = (int) System.nanoTime();
     }
-  }
-
-  private static int depth(int n) {
-    return 1 + depth(n / 2);
   }
 
   private static final String GATHER = Good.class.getName() + "#gather";
@@ -195,7 +191,7 @@ class MerapiTest {
     "explain #, CLASS#METHOD",
     "explain no.Such#kernel, no class no.Such",
     "explain TEST$Good#scatter, no method scatter. Its kernels are gather",
-    "explain TEST#recursive, MERAPI010",
+    "explain TEST#clocked, MERAPI011",
     "explain TEST#map, needs a kernel that passes it an object of a known class",
     "explain -cp HERE/missing TEST#map, no file or folder HERE/missing",
     "explain -cp HERE/notes.txt TEST#map, notes.txt is neither a jar",

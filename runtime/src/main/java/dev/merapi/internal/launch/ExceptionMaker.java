@@ -199,7 +199,15 @@ final class ExceptionMaker {
 
   /** Links a member as the instruction that names it would. */
   private MethodHandle handle(HostStep step) throws ReflectiveOperationException {
-    Class<?> caller = variant.space().get(position.className().replace('.', '/'));
+    try {
+      return handle(step, variant.space().get(position.className().replace('.', '/')));
+    } catch (IllegalAccessException | TypeNotPresentException e) {
+      // The code of a lambda is private to the class that wrote it.
+      return handle(step, owner(step));
+    }
+  }
+
+  private MethodHandle handle(HostStep step, Class<?> caller) throws ReflectiveOperationException {
     ExceptionMaker.class.getModule().addReads(caller.getModule());
     MethodHandles.Lookup lookup =
         caller.getModule().isOpen(caller.getPackageName(), ExceptionMaker.class.getModule())

@@ -94,10 +94,13 @@ final class RefusalPolicy implements Traps.Policy {
    * makes that exception or, if it does so already, the call in hand too.
    */
   private void leaveToHost(TranslationException diagnostic) {
+    boolean hasMetUserCode = false;
     for (State frame = machine.state; frame != null; frame = frame.activation.callerState()) {
       JavaMethod method = frame.activation.method();
-      // The host has no access to the JDK's private members, and the launch's own state no code.
-      if (method.owner.isPlatform || frame.locals.length == 0) {
+      hasMetUserCode |= !method.owner.isPlatform;
+      // The host has no access to the JDK's private members, but can run a user's supplier for it.
+      // The launch's own state has no code.
+      if (!hasMetUserCode || frame.locals.length == 0) {
         continue;
       }
       int[] ends = throwsAfter.computeIfAbsent(method, this::throwsAfter);

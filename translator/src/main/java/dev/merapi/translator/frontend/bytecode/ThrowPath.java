@@ -21,9 +21,11 @@ import dev.merapi.translator.frontend.state.JavaValue.Primitive;
 import dev.merapi.translator.frontend.state.JavaValue.Text;
 import dev.merapi.translator.frontend.state.UnreachableCode;
 import dev.merapi.translator.frontend.state.WorkBudget;
+import dev.merapi.translator.input.MethodName;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.HostStep.Action;
 import dev.merapi.translator.ir.attribute.Member;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -199,6 +201,11 @@ public final class ThrowPath {
     } else if (suitsDevice(call, index, arguments)) {
       machine.state.stack.addAll(arguments);
       bytecodes.execute(call);
+    } else if (receiver instanceof Lambda lambda && isItsFunction(call)) {
+      JavaValue value = apply(lambda, arguments.subList(1, arguments.size()), result, recipe);
+      if (!result.equals("V")) {
+        machine.push(value);
+      }
     } else {
       // A failed launch leaves its objects as they were, so a call such as errors.add(i) is left
       // out.
@@ -208,6 +215,39 @@ public final class ThrowPath {
         machine.push(value);
       }
     }
+  }
+
+  private boolean isItsFunction(MethodInsnNode call) {
+    return machine.classes.method(call.owner, call.name, call.desc).has(Opcodes.ACC_ABSTRACT)
+        && !call.name.equals("equals");
+  }
+
+  /** Has the host run the code of a lambda, such as the supplier of an {@code orElseThrow}. */
+  private static JavaValue apply(
+      Lambda lambda, List<JavaValue> arguments, String result, ExceptionRecipe recipe) {
+    MethodName code = lambda.implementation();
+    Action action =
+        switch (lambda.kind()) {
+          case Opcodes.H_INVOKESTATIC -> Action.INVOKE_STATIC;
+          case Opcodes.H_NEWINVOKESPECIAL -> Action.CONSTRUCT;
+          default -> Action.INVOKE_VIRTUAL;
+        };
+    List<String> types = Descriptors.parameters(code.descriptor());
+    if (action == Action.INVOKE_VIRTUAL) {
+      types.add(0, "");
+    }
+    List<JavaValue> operands = new ArrayList<>(lambda.parts());
+    operands.addAll(arguments);
+    for (int i = 0; i < operands.size(); i++) {
+      if (operands.get(i) instanceof Primitive number
+          && !(Descriptors.isPrimitive(types.get(i))
+              && Descriptors.type(types.get(i)) == number.value().type())) {
+        throw ExceptionRecipe.needs("a method reference that converts its arguments");
+      }
+    }
+    Member member = new Member(code.owner(), code.name(), code.descriptor());
+    String type = action == Action.CONSTRUCT ? Descriptors.descriptor(code.owner()) : result;
+    return recipe.run(action, member, operands, types, type);
   }
 
   /** Whether a call cannot change this argument in a way that shows in the exception. */

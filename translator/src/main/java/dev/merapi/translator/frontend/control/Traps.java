@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +36,7 @@ public final class Traps {
       refusal -> {
         throw refusal;
       };
-  private final Map<Fault, TranslationException> diagnostics = new IdentityHashMap<>();
+  private final IdentityHashMap<Fault, TranslationException> diagnostics = new IdentityHashMap<>();
 
   Traps(Machine machine) {
     this.machine = machine;
