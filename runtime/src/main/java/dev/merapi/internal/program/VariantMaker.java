@@ -60,7 +60,10 @@ final class VariantMaker {
     long start = System.nanoTime();
     Variant variant = invocation.fastMath() || invocation.unchecked() ? null : precompiled();
     if (variant != null) {
-      return report(variant, Origin.PRECOMPILED, start);
+      if (Profiler.ON) {
+        Profiler.prepared(invocation.title(), Origin.PRECOMPILED, start);
+      }
+      return variant;
     }
     DiskCache cache = DiskCache.standard();
     String stem = cache.isOn() ? cacheName() : "";
@@ -74,7 +77,10 @@ final class VariantMaker {
         break;
       } else if (variant != null) {
         ProgramSaver.keep(variant.compiler(), cache, name, true);
-        return report(variant, Origin.CACHED, start);
+        if (Profiler.ON) {
+          Profiler.prepared(invocation.title(), Origin.CACHED, start);
+        }
+        return variant;
       }
     }
     variant = guarded(translate());
@@ -85,12 +91,8 @@ final class VariantMaker {
     if (cache.isOn()) {
       ProgramSaver.keep(variant.compiler(), cache, name, false);
     }
-    return report(variant, Origin.TRANSLATED, start);
-  }
-
-  private Variant report(Variant variant, Origin origin, long start) {
     if (Profiler.ON) {
-      Profiler.prepared(invocation.title(), origin, start);
+      Profiler.prepared(invocation.title(), Origin.TRANSLATED, start);
     }
     return variant;
   }
