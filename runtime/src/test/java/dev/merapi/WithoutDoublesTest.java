@@ -146,12 +146,25 @@ class WithoutDoublesTest {
     }
   }
 
-  @Test
-  void rowsMayBeRaggedSharedOrNull() {
-    double[] shared = {1, 2, 3};
-    double[][] sums = {shared, new double[7], shared, new double[0], null};
-    int[] keys = random.ints(40_000, 0, 4).toArray();
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void rowsMayBeRaggedNullOrShared(boolean shared) {
+    double[] first = {1, 2, 3};
+    double[][] sums = {first, new double[7], shared ? first : new double[2], new double[0], null};
+    int[] keys = random.ints(shared ? 500 : 40_000, 0, 4).toArray();
     apple.check(Call.of(WithoutDoublesTest::tabled, keys, sums, new double[] {0.5, 0, -0.0}));
+  }
+
+  static void cubed(int[] keys, @Reduce long[][][] products) {
+    for (@Parallel int i = 0; i < keys.length; i++) {
+      products[keys[i] & 1][keys[i] >> 1 & 1][keys[i] >> 2 & 1] *= 2L * i + 3;
+    }
+  }
+
+  @Test
+  void threeDimensionsReduceInOrder() {
+    long[][][] products = {{{1, 3}, {5, 7}}, {{9, 11}, {13, 15}}};
+    apple.check(Call.of(WithoutDoublesTest::cubed, random.ints(100).toArray(), products));
   }
 
   @Test

@@ -98,6 +98,19 @@ class MerapiTest {
             "OpEntryPoint GLCompute");
   }
 
+  static void thirds(double[] values) {
+    Gpu.forEach(values.length, i -> values[i] /= 3);
+  }
+
+  @Test
+  void explainNamesTheLinesWhoseDoublesRunOnIntegers() {
+    String thirds = MerapiTest.class.getName() + "#thirds";
+    assertThat(run("explain", thirds)).isZero();
+    assertThat(out.toString()).doesNotContain("doubles on integers");
+    assertThat(run("explain", "--target", "minimal", thirds)).isZero();
+    assertThat(out.toString()).containsPattern("doubles on integers: MerapiTest.java:\\d+\\R");
+  }
+
   static final class Scaling {
     @Kernel(localSize = 64)
     static void scale(Grid g, int factor, int[] values) {

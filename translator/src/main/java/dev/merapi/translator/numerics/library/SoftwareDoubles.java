@@ -29,7 +29,7 @@ final class SoftwareDoubles {
 
   /** The biased exponent. */
   static int field(double x) {
-    return (high(bits(x)) >>> UPPER_FRACTION_BITS) & SPECIAL_FIELD;
+    return (high(bits(x)) & Integer.MAX_VALUE) >>> UPPER_FRACTION_BITS;
   }
 
   static boolean isNormal(int field) {

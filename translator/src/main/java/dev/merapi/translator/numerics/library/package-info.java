@@ -14,8 +14,7 @@
  * leaves alone.
  *
  * <p>{@code SoftwareDoubles} and {@code SoftwareQuotients} stand in for the instructions of a
- * device that has no doubles, so they must do no arithmetic on doubles themselves, nor compare
- * them.
+ * device that has no doubles, so none of their methods may use the operation that it replaces.
  *
  * <p>Each polynomial is a minimax fit for the relative error of the function that it serves, with
  * its coefficients rounded one at a time and the rest fitted again.

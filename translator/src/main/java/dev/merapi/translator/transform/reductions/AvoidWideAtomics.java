@@ -30,16 +30,16 @@ import java.util.function.Predicate;
  *
  * <p>Output: the only atomics on such elements are the user's own, and those that can be done to
  * each half of a long. A loop that had others is cut into stretches, each with {@link
- * PrivateCopies} of the arrays. If too few copies fit, it runs in order.
+ * PrivateCopies} of the arrays. If too few copies fit, or rows are shared, it runs in order.
  */
 public final class AvoidWideAtomics extends Rewriter {
   /** Enough invocations to fill the devices that need this. */
   private static final long MOST_COPIES = 1 << 15;
 
-  /** Fewer invocations than this are slower than the host. */
+  /** With fewer invocations than this, copies gain nothing. */
   private static final long FEWEST_COPIES = 8;
 
-  /** The elements of all copies together. They may always be the least, which costs little. */
+  /** The copies' elements in all are held to a number for each iteration, within these bounds. */
   private static final long MOST_ELEMENTS = 1 << 24;
 
   private static final long LEAST_ELEMENTS = 1 << 18;
@@ -120,15 +120,17 @@ public final class AvoidWideAtomics extends Rewriter {
     }
     observer.remark(loop.position(), "reduces into copies: the device has no 64-bit atomics");
     Value size = Value.of(1L);
+    Value shared = Value.FALSE;
     for (PrivateCopies copies : arrays.values()) {
       size = builder.add(size, copies.size());
+      shared = builder.or(shared, copies.hasSharedRows());
     }
     Value earned = builder.mul(loop.count(), ELEMENTS_PER_ITERATION);
     Value room =
         builder.min(builder.max(earned, Value.of(LEAST_ELEMENTS)), Value.of(MOST_ELEMENTS));
     Value fitting = builder.min(builder.emit(Opcode.DIV, room, size), Value.of(MOST_COPIES));
     return builder.ifElse(
-        builder.lt(fitting, Value.of(FEWEST_COPIES)),
+        builder.or(shared, builder.lt(fitting, Value.of(FEWEST_COPIES))),
         () -> inOrder(loop),
         () -> inCopies(loop, inside, arrays, fitting));
   }

@@ -6,7 +6,6 @@ import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.Allocation;
-import dev.merapi.translator.ir.attribute.Counting;
 import dev.merapi.translator.ir.attribute.LoopMark;
 import dev.merapi.translator.ir.type.Type;
 import java.util.List;
@@ -47,48 +46,47 @@ final class PrivateCopies {
     return builder.mul(builder.convert(rows, Type.I64), builder.convert(columns, Type.I64));
   }
 
+  /** Whether two rows lead to one element, on which merging would race. */
+  Value hasSharedRows() {
+    return isTable()
+        ? builder.emit(
+            Opcode.SHARES_ROWS,
+            null,
+            Type.BOOL,
+            array,
+            Value.of(0),
+            builder.convert(rows, Type.I64))
+        : Value.FALSE;
+  }
+
   /** Makes so many copies, whose elements in all must fit an array. */
   void allocate(Value count) {
     copies = count;
     Value length = builder.mul(builder.mul(rows, columns), copies);
-    storage = newArray(length);
+    storage = builder.emit(Opcode.NEW_ARRAY, Allocation.SCRATCH, storage.type(), length);
     SavedArrays.forEachIndex(builder, length, index -> builder.store(storage, index, identity));
   }
 
   void update(Value copy, Value row, Value column, Value value) {
-    Value index = builder.add(builder.mul(element(row, column), copies), copy);
+    Value element = builder.add(builder.mul(row, columns), column);
+    Value index = builder.add(builder.mul(element, copies), copy);
     builder.store(storage, index, builder.emit(operator, builder.load(storage, index), value));
   }
 
-  /** Rows may be one array, so a single invocation takes a column of them all. */
   void merge() {
-    Value elements = builder.mul(rows, columns);
-    Value totals = newArray(elements);
     SavedArrays.forEachIndex(
-        builder, elements, element -> builder.store(totals, element, total(element)));
-    SavedArrays.forEachIndex(
-        builder,
-        columns,
-        column ->
-            builder.forLoop(
-                Counting.UPWARD,
-                Value.of(0),
-                rows,
-                Value.of(1),
-                List.of(),
-                (row, none) -> {
-                  contribute(row, column, builder.load(totals, element(row, column)));
-                  return none;
-                }));
+        builder, builder.mul(rows, columns), element -> contribute(element, total(element)));
   }
 
   /** An element that no iteration updated may not exist, or be another thread's. */
-  private void contribute(Value row, Value column, Value total) {
+  private void contribute(Value element, Value total) {
     Value isIdle =
         builder.eq(SpecialValues.bits(builder, total), SpecialValues.bits(builder, identity));
     builder.when(
         builder.not(isIdle),
         () -> {
+          Value row = isTable() ? builder.emit(Opcode.DIV, element, columns) : Value.of(0);
+          Value column = builder.sub(element, builder.mul(row, columns));
           Value target = isTable() ? builder.emit(Opcode.ROW, array, row) : array;
           Value updated = builder.emit(operator, builder.load(target, column), total);
           builder.store(target, column, updated);
@@ -117,13 +115,5 @@ final class PrivateCopies {
     return builder
         .construct(Opcode.PARALLEL, LoopMark.PARALLEL, label, operands, List.of(type), regions)
         .get(0);
-  }
-
-  private Value element(Value row, Value column) {
-    return builder.add(builder.mul(row, columns), column);
-  }
-
-  private Value newArray(Value length) {
-    return builder.emit(Opcode.NEW_ARRAY, Allocation.SCRATCH, storage.type(), length);
   }
 }
