@@ -66,7 +66,7 @@ class WithoutDoublesTest {
       row[9] = (long) a ^ (int) b;
       row[10] = a % b;
       row[11] = -i;
-      whole[i] = (a < b ? 1 : 0) + (a == b ? 2 : 0) + (a >= b ? 4 : 0);
+      whole[i] = (a < b ? 1L : 0L) + (a == b ? 2 : 0) + (a >= b ? 4 : 0);
     }
   }
 

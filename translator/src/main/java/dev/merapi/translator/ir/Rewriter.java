@@ -82,7 +82,7 @@ public class Rewriter {
     bind(
         instruction.results(),
         builder.instruction(
-            instruction.opcode(), attribute, mapOperands(instruction), instruction.resultTypes()));
+            instruction.opcode(), attribute, mapOperands(instruction), resultTypes(instruction)));
   }
 
   /** Copies an instruction, rewriting its regions, and binds its results. */
@@ -98,7 +98,7 @@ public class Rewriter {
       builder.exit(opcode, label == null ? null : map(label), operands);
       return;
     }
-    List<Type> types = instruction.resultTypes();
+    List<Type> types = resultTypes(instruction);
     if (opcode == Opcode.IF && operands.get(0).isConstant()) {
       Region taken = instruction.regions().get(operands.get(0).is(1) ? 0 : 1);
       bind(instruction.results(), inline(taken, List.of()));
@@ -113,6 +113,11 @@ public class Rewriter {
     bind(
         instruction.results(),
         builder.construct(opcode, instruction.attribute(), fresh, operands, types, regions));
+  }
+
+  /** The types that an instruction's copy gives, for a pass that changes them. */
+  protected List<Type> resultTypes(Instruction instruction) {
+    return instruction.resultTypes();
   }
 
   /** The instruction's own list, if none of them changes. */

@@ -19,7 +19,6 @@ import dev.merapi.translator.ir.attribute.SubgroupUse;
 import dev.merapi.translator.ir.type.Kind;
 import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.transform.simplify.DeadCode;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -110,7 +109,6 @@ final class LowerDoubles extends Rewriter {
   @Override
   protected void rewrite(Instruction instruction) {
     List<Value> operands = map(instruction.operands());
-    List<Type> types = instruction.resultTypes();
     if (instruction.attribute() instanceof SubgroupUse use) {
       subgroupSize = use.size();
     }
@@ -118,32 +116,17 @@ final class LowerDoubles extends Rewriter {
       bind(call.results(), call(call.callee(), operands));
     } else if (DoubleArithmetic.isIn(instruction)) {
       bind(instruction.result(), compute(instruction, operands));
-    } else if (types.stream().noneMatch(type -> type.kind() == Kind.F64)) {
-      copy(instruction);
-    } else if (instruction.attribute() instanceof SubgroupOperation operation) {
+    } else if (instruction.attribute() instanceof SubgroupOperation operation
+        && instruction.resultTypes().contains(Type.F64)) {
       bind(instruction.result(), lanes(operation).move(operands));
     } else {
-      retype(instruction, operands);
+      copy(instruction);
     }
   }
 
-  private void retype(Instruction instruction, List<Value> operands) {
-    Opcode opcode = instruction.opcode();
-    Object attribute = instruction.attribute();
-    List<Type> types = lowered(instruction.resultTypes());
-    if (instruction.regions().isEmpty()) {
-      bind(instruction.results(), builder.instruction(opcode, attribute, operands, types));
-      return;
-    }
-    Label label = instruction.label() == null ? null : relabel(instruction.label());
-    List<Region> regions = new ArrayList<>();
-    for (Region region : instruction.regions()) {
-      regions.add(rewriteRegion(region));
-    }
-    builder.at(instruction.position());
-    bind(
-        instruction.results(),
-        builder.construct(opcode, attribute, label, operands, types, regions));
+  @Override
+  protected List<Type> resultTypes(Instruction instruction) {
+    return lowered(instruction.resultTypes());
   }
 
   private Value compute(Instruction instruction, List<Value> operands) {

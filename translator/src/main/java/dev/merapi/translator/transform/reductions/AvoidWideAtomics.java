@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reduces into arrays of longs and doubles on a device that has no 64-bit atomics. Locks will not
@@ -137,9 +138,12 @@ public final class AvoidWideAtomics extends Rewriter {
 
   /** The atomic's array, or the table that the loop takes it from. */
   private static Destination destination(Ops.Atomic atomic, Set<Value> inside) {
-    Ops.Row row = atomic.array().definedBy(Ops.Row.class);
-    boolean picked = row != null && inside.contains(atomic.array());
-    return new Destination(picked ? row.array() : atomic.array(), operator(atomic));
+    Ops.Row row = pickedRow(atomic, inside);
+    return new Destination(row != null ? row.array() : atomic.array(), operator(atomic));
+  }
+
+  private static Ops.@Nullable Row pickedRow(Ops.Atomic atomic, Set<Value> inside) {
+    return inside.contains(atomic.array()) ? atomic.array().definedBy(Ops.Row.class) : null;
   }
 
   private static Opcode operator(Ops.Atomic atomic) {
@@ -176,11 +180,9 @@ public final class AvoidWideAtomics extends Rewriter {
         new AtomicReplacer(this::isTooWide) {
           @Override
           void update(Ops.Atomic atomic, Value index, Value value) {
-            Destination destination = destination(atomic, inside);
-            Ops.Row row = atomic.array().definedBy(Ops.Row.class);
-            boolean picked = row != null && row.array().equals(destination.array());
-            Objects.requireNonNull(arrays.get(destination))
-                .update(copy, picked ? map(row.index()) : Value.of(0), index, value);
+            Ops.Row row = pickedRow(atomic, inside);
+            Objects.requireNonNull(arrays.get(destination(atomic, inside)))
+                .update(copy, row != null ? map(row.index()) : Value.of(0), index, value);
           }
         }.rewriteRegion(loop.body());
     builder.at(loop.position());
