@@ -33,6 +33,7 @@ import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.Position;
 import dev.merapi.translator.ir.type.Type;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -68,6 +69,7 @@ public final class Frontend {
 
   private final Findings findings = new Findings();
   private final WorkBudget budget = new WorkBudget();
+  private final Map<Position, TranslationException> refusedCalls = new HashMap<>();
 
   private Frontend(KernelSource source, Target target, ClassPool classes) {
     this.target = target;
@@ -144,7 +146,7 @@ public final class Frontend {
             budget,
             start,
             new Intrinsics());
-    RefusalPolicy refusals = new RefusalPolicy(machine);
+    RefusalPolicy refusals = new RefusalPolicy(machine, refusedCalls);
     machine.traps.follow(refusals);
     try {
       machine.builder.at(launch.position(entry.code().line(0)));

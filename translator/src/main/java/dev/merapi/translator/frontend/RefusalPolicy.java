@@ -57,7 +57,13 @@ final class RefusalPolicy implements Traps.Policy {
   /** Whether a refusal is on its way out, through the regions around its own. */
   private boolean isAbandoned;
 
-  RefusalPolicy(BytecodeMachine machine) {
+  /**
+   * The first refusal inside each call of a standard library, in this or an earlier translation.
+   */
+  private final Map<Position, TranslationException> refusedCalls;
+
+  RefusalPolicy(BytecodeMachine machine, Map<Position, TranslationException> refusedCalls) {
+    this.refusedCalls = refusedCalls;
     this.machine = machine;
     this.findings = machine.findings;
     this.known = findings.size();
@@ -148,13 +154,20 @@ final class RefusalPolicy implements Traps.Policy {
       position = Objects.requireNonNull(activation.site());
       activation = activation.caller();
     }
-    return platform == null
-            || refusal.diagnostic == Diagnostic.CLASS_UNKNOWN
-            || refusal.diagnostic == Diagnostic.STRING
-            || refusal.diagnostic == Diagnostic.TOO_COMPLEX
-            || refusal.diagnostic == Diagnostic.TOO_LARGE
-        ? new TranslationException(refusal.diagnostic, position, refusal.arguments)
-        : new TranslationException(PlatformLibrary.failureOf(platform), position, platform);
+    if (platform == null || refusal.diagnostic == Diagnostic.CLASS_UNKNOWN) {
+      return new TranslationException(refusal.diagnostic, position, refusal.arguments);
+    } else if (refusal.diagnostic == Diagnostic.TOO_COMPLEX
+        || refusal.diagnostic == Diagnostic.TOO_LARGE) {
+      // Going on past a trap may lead through much of a library. The trap is then the better clue.
+      return refusedCalls.getOrDefault(
+          position, new TranslationException(refusal.diagnostic, position, refusal.arguments));
+    }
+    TranslationException refused =
+        refusal.diagnostic == Diagnostic.STRING
+            ? new TranslationException(refusal.diagnostic, position, refusal.arguments)
+            : new TranslationException(PlatformLibrary.failureOf(platform), position, platform);
+    refusedCalls.putIfAbsent(position, refused);
+    return refused;
   }
 
   private static boolean isLibrary(JavaClass type) {
