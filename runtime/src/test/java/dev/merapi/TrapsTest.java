@@ -116,7 +116,8 @@ class TrapsTest {
   }
 
   @TestFactory
-  @SuppressWarnings("JdkObsolete") // Older libraries use StringBuffer.
+  // Older libraries use StringBuffer, and only the exceptions matter here.
+  @SuppressWarnings({"JdkObsolete", "ReturnValueIgnored"})
   Stream<DynamicTest> aThrowingPathThrowsWhatTheJvmDoes() {
     Column[] columns = {new Column("a"), new Column("b"), new Column("c"), new Column("d")};
     int[] shape = {2, 2};
