@@ -9,12 +9,16 @@ import dev.merapi.kernel.ShortArray;
 final class Arguments {
   private Arguments() {}
 
-  /** Returns the length of a matrix's array, inside a launch or outside. */
+  /** Returns the length of an array, inside a launch or outside. */
   static int length(Object array) {
     if (array instanceof float[] floats) {
       return floats.length;
     } else if (array instanceof short[] halves) {
       return halves.length;
+    } else if (array instanceof int[] ints) {
+      return ints.length;
+    } else if (array instanceof long[] longs) {
+      return longs.length;
     }
     return array instanceof double[] doubles ? doubles.length : ((DeviceArray<?>) array).length();
   }
@@ -31,11 +35,28 @@ final class Arguments {
     }
   }
 
+  /** Checks that two outputs overlap neither an input nor each other. */
+  static void checkApart(Object input, Object first, Object second) {
+    checkApart(input, first);
+    checkApart(input, second);
+    if (DeviceArray.overlap(first, second)) {
+      throw new IllegalArgumentException("The outputs overlap");
+    }
+  }
+
   static void checkSameLength(String names, int first, int second) {
     if (first != second) {
       throw new IllegalArgumentException(
           "The lengths of " + names + " differ: " + first + " and " + second);
     }
+  }
+
+  /** Returns a count of results, if they fit. The words go between the two numbers. */
+  static int checkRoom(int count, String words, int room) {
+    if (count > room) {
+      throw new IllegalArgumentException(count + words + room);
+    }
+    return count;
   }
 
   static void checkHolds(String name, int length, int batches, int rows, int columns) {

@@ -13,27 +13,63 @@ import java.util.function.Predicate;
  * Keeps the elements that meet a condition. Each tile counts its own, and {@link LookBack} tells it
  * where they go.
  *
+ * @param room the number of places
  * @param result takes the number of elements that pass
  */
-record Filter<T>(Numbers<T> values, Numbers<T> kept, Predicate<T> condition, int[] result) {
+record Filter<T>(Numbers<T> values, Test<T> test, Keeper<T> keeper, int room, int[] result) {
+  @FunctionalInterface
+  interface Test<T> {
+    boolean passes(int index, T value);
+  }
+
+  /** Stores what is wanted of an element that has passed, at its place among those. */
+  @FunctionalInterface
+  interface Keeper<T> {
+    void keep(int place, int index, T value);
+  }
+
   /** An invocation holds so much of a tile in registers, which is at most 32 elements. */
   private static final int BITS_EACH = 1024;
 
   @Kernel
   static <T> int run(Object array, Object keptArray, Predicate<T> condition) {
+    Arguments.checkApart(array, keptArray);
     Numbers<T> values = Numbers.of(array);
     Numbers<T> kept = Numbers.of(keptArray);
-    Arguments.checkApart(array, keptArray);
+    int count =
+        Fallback.applies()
+            ? JvmLoops.of(values).filter(kept, condition)
+            : select(
+                values,
+                (index, value) -> condition.test(value),
+                (place, index, value) -> kept.set(place, value),
+                kept.length());
+    return Arguments.checkRoom(count, " elements pass, and kept holds only ", kept.length());
+  }
+
+  @Kernel
+  static <T> int indices(Object array, Object indexArray, Predicate<T> condition) {
+    Arguments.checkApart(array, indexArray);
+    Numbers<T> values = Numbers.of(array);
+    int[] indices = Numbers.ints(indexArray);
+    int count =
+        Fallback.applies()
+            ? JvmLoops.of(values).filterIndices(indices, condition)
+            : select(
+                values,
+                (index, value) -> condition.test(value),
+                (place, index, value) -> indices[place] = index,
+                indices.length);
+    return Arguments.checkRoom(count, " elements pass, and indices holds only ", indices.length);
+  }
+
+  /** Returns how many elements pass, and keeps as many of them as there is room for. */
+  static <T> int select(Numbers<T> values, Test<T> test, Keeper<T> keeper, int room) {
     int[] result = new int[1];
-    Filter<T> filter = new Filter<>(values, kept, condition, result);
+    Filter<T> filter = new Filter<>(values, test, keeper, room, result);
     int tiles = Arguments.tiles(values.length(), filter.tileLength());
     LookBack.run(filter.adder(), tiles, (grid, isWhole) -> new Part<>(filter, grid, isWhole));
-    int count = result[0];
-    if (count > kept.length()) {
-      throw new IllegalArgumentException(
-          count + " elements pass, and kept holds only " + kept.length());
-    }
-    return count;
+    return result[0];
   }
 
   private int steps() {
@@ -50,8 +86,8 @@ record Filter<T>(Numbers<T> values, Numbers<T> kept, Predicate<T> condition, int
 
   /** A kernel of its own, so that the caller's condition keeps its bounds checks. */
   @Kernel
-  private boolean passes(T value) {
-    return condition.test(value);
+  private boolean passes(int index, T value) {
+    return test.passes(index, value);
   }
 
   /** Each subgroup has a stretch of the tile, and takes an element for each lane at each step. */
@@ -80,13 +116,14 @@ record Filter<T>(Numbers<T> values, Numbers<T> kept, Predicate<T> condition, int
     public Integer total() {
       int start = grid.groupX() * filter.tileLength();
       int left = filter.values.length() - start;
-      int first = subgroup.index() * subgroup.size() * own.length() + subgroup.lane();
+      int first = firstPlace();
       for (int step = 0; step < own.length(); step++) {
         int place = first + step * subgroup.size();
         own.set(step, filter.values.get(start + (isWhole ? place : Math.min(place, left - 1))));
       }
       for (int step = 0; step < own.length(); step++) {
-        if ((isWhole || step * subgroup.size() < left - first) && filter.passes(own.get(step))) {
+        if ((isWhole || step * subgroup.size() < left - first)
+            && filter.passes(index(step), own.get(step))) {
           passed |= 1 << step;
         }
       }
@@ -104,14 +141,22 @@ record Filter<T>(Numbers<T> values, Numbers<T> kept, Predicate<T> condition, int
         boolean passes = (passed & 1 << step) != 0;
         Ballot ballot = subgroup.ballot(passes);
         int place = next + ballot.countBelow();
-        if (passes && place < filter.kept.length()) {
-          filter.kept.set(place, own.get(step));
+        if (passes && place < filter.room) {
+          filter.keeper.keep(place, index(step), own.get(step));
         }
         next += ballot.count();
       }
       if (!isWhole && grid.groupX() == grid.groupCountX() - 1 && grid.localX() == 0) {
         filter.result[0] = orZero(before) + total;
       }
+    }
+
+    private int firstPlace() {
+      return subgroup.index() * subgroup.size() * own.length() + subgroup.lane();
+    }
+
+    private int index(int step) {
+      return grid.groupX() * filter.tileLength() + firstPlace() + step * subgroup.size();
     }
 
     private static int orZero(Stretch<Integer> count) {

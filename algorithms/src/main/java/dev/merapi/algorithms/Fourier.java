@@ -90,7 +90,9 @@ public final class Fourier {
               + columns
               + " complex numbers");
     }
-    if (parts > 0) {
+    if (parts > 0 && Fallback.applies()) {
+      JvmFourier.transform(data, inverse, rows, columns);
+    } else if (parts > 0) {
       FourierPlan.transform(data, inverse, rows, columns);
     }
   }

@@ -10,8 +10,8 @@ import dev.merapi.kernel.IntArray;
 import dev.merapi.kernel.LongArray;
 
 /**
- * Reductions, scans, sorts and moves on arrays of {@code int}, {@code long}, {@code float} and
- * {@code double}.
+ * Reductions, scans, sorts, selections and moves on arrays of {@code int}, {@code long}, {@code
+ * float} and {@code double}.
  *
  * <p>Arrays whose lengths do not match, or an output that overlaps an input, get an {@link
  * IllegalArgumentException}.
@@ -210,12 +210,14 @@ public final class GpuArrays {
    * not be commutative.
    */
   public static int reduce(int[] values, int initial, LoopBody.IntCombiner operator) {
-    return Gpu.launch(() -> Scans.<Integer>reduce(values, initial, operator::combine));
+    return Gpu.launch(
+        () -> Scans.<Integer>reduce(values, initial, (Unboxed.IntOperator) operator::combine));
   }
 
   /** As {@link #reduce(int[], int, LoopBody.IntCombiner)}. */
   public static long reduce(long[] values, long initial, LoopBody.LongCombiner operator) {
-    return Gpu.launch(() -> Scans.<Long>reduce(values, initial, operator::combine));
+    return Gpu.launch(
+        () -> Scans.<Long>reduce(values, initial, (Unboxed.LongOperator) operator::combine));
   }
 
   /** As {@link #reduce(int[], int, LoopBody.IntCombiner)}. */
@@ -230,12 +232,14 @@ public final class GpuArrays {
 
   /** As {@link #reduce(int[], int, LoopBody.IntCombiner)}. */
   public static int reduce(IntArray values, int initial, LoopBody.IntCombiner operator) {
-    return Gpu.launch(() -> Scans.<Integer>reduce(values, initial, operator::combine));
+    return Gpu.launch(
+        () -> Scans.<Integer>reduce(values, initial, (Unboxed.IntOperator) operator::combine));
   }
 
   /** As {@link #reduce(int[], int, LoopBody.IntCombiner)}. */
   public static long reduce(LongArray values, long initial, LoopBody.LongCombiner operator) {
-    return Gpu.launch(() -> Scans.<Long>reduce(values, initial, operator::combine));
+    return Gpu.launch(
+        () -> Scans.<Long>reduce(values, initial, (Unboxed.LongOperator) operator::combine));
   }
 
   /** As {@link #reduce(int[], int, LoopBody.IntCombiner)}. */
@@ -279,12 +283,12 @@ public final class GpuArrays {
    * As {@link #prefixSum(int[])} with an operator that is associative, but need not be commutative.
    */
   public static void scan(int[] values, LoopBody.IntCombiner operator) {
-    Gpu.launch(() -> Scans.<Integer>scan(values, operator::combine));
+    Gpu.launch(() -> Scans.<Integer>scan(values, (Unboxed.IntOperator) operator::combine));
   }
 
   /** As {@link #scan(int[], LoopBody.IntCombiner)}. */
   public static void scan(long[] values, LoopBody.LongCombiner operator) {
-    Gpu.launch(() -> Scans.<Long>scan(values, operator::combine));
+    Gpu.launch(() -> Scans.<Long>scan(values, (Unboxed.LongOperator) operator::combine));
   }
 
   /** As {@link #scan(int[], LoopBody.IntCombiner)}. */
@@ -299,12 +303,12 @@ public final class GpuArrays {
 
   /** As {@link #scan(int[], LoopBody.IntCombiner)}. */
   public static void scan(IntArray values, LoopBody.IntCombiner operator) {
-    Gpu.launch(() -> Scans.<Integer>scan(values, operator::combine));
+    Gpu.launch(() -> Scans.<Integer>scan(values, (Unboxed.IntOperator) operator::combine));
   }
 
   /** As {@link #scan(int[], LoopBody.IntCombiner)}. */
   public static void scan(LongArray values, LoopBody.LongCombiner operator) {
-    Gpu.launch(() -> Scans.<Long>scan(values, operator::combine));
+    Gpu.launch(() -> Scans.<Long>scan(values, (Unboxed.LongOperator) operator::combine));
   }
 
   /** As {@link #scan(int[], LoopBody.IntCombiner)}. */
@@ -370,6 +374,240 @@ public final class GpuArrays {
     Gpu.launch(() -> Sorts.ofPairs(keys, values));
   }
 
+  /** Sorts in place, in the reverse of the order of {@code Arrays.sort}. */
+  public static void sortDescending(int[] keys) {
+    Gpu.launch(() -> Sorts.ofKeysDescending(keys));
+  }
+
+  /** As {@link #sortDescending(int[])}. */
+  public static void sortDescending(long[] keys) {
+    Gpu.launch(() -> Sorts.ofKeysDescending(keys));
+  }
+
+  /** As {@link #sortDescending(int[])}. */
+  public static void sortDescending(float[] keys) {
+    Gpu.launch(() -> Sorts.ofKeysDescending(keys));
+  }
+
+  /** As {@link #sortDescending(int[])}. */
+  public static void sortDescending(double[] keys) {
+    Gpu.launch(() -> Sorts.ofKeysDescending(keys));
+  }
+
+  /** As {@link #sortDescending(int[])}, on the device. */
+  public static void sortDescending(DeviceArray<?> keys) {
+    Arguments.checkElementType(keys);
+    Gpu.launch(() -> Sorts.ofKeysDescending(keys));
+  }
+
+  /** As {@link #sort(int[], int[])}, with the greatest key first. Equal keys keep their order. */
+  public static void sortDescending(int[] keys, int[] values) {
+    Gpu.launch(() -> Sorts.ofPairsDescending(keys, values));
+  }
+
+  /** As {@link #sortDescending(int[], int[])}. */
+  public static void sortDescending(long[] keys, int[] values) {
+    Gpu.launch(() -> Sorts.ofPairsDescending(keys, values));
+  }
+
+  /** As {@link #sortDescending(int[], int[])}. */
+  public static void sortDescending(float[] keys, int[] values) {
+    Gpu.launch(() -> Sorts.ofPairsDescending(keys, values));
+  }
+
+  /** As {@link #sortDescending(int[], int[])}. */
+  public static void sortDescending(double[] keys, int[] values) {
+    Gpu.launch(() -> Sorts.ofPairsDescending(keys, values));
+  }
+
+  /** As {@link #sortDescending(int[], int[])}, on the device. */
+  public static void sortDescending(DeviceArray<?> keys, DeviceArray<?> values) {
+    Arguments.checkElementType(keys);
+    Arguments.checkElementType(values);
+    Gpu.launch(() -> Sorts.ofPairsDescending(keys, values));
+  }
+
+  /**
+   * Fills {@code indices} with those of the keys, in the order that {@link #sort(int[], int[])}
+   * would give them. The keys stay as they are.
+   */
+  public static void argSort(int[] keys, int[] indices) {
+    Gpu.launch(() -> Sorts.ofIndices(keys, indices));
+  }
+
+  /** As {@link #argSort(int[], int[])}. */
+  public static void argSort(long[] keys, int[] indices) {
+    Gpu.launch(() -> Sorts.ofIndices(keys, indices));
+  }
+
+  /** As {@link #argSort(int[], int[])}. */
+  public static void argSort(float[] keys, int[] indices) {
+    Gpu.launch(() -> Sorts.ofIndices(keys, indices));
+  }
+
+  /** As {@link #argSort(int[], int[])}. */
+  public static void argSort(double[] keys, int[] indices) {
+    Gpu.launch(() -> Sorts.ofIndices(keys, indices));
+  }
+
+  /** As {@link #argSort(int[], int[])}, on the device. */
+  public static void argSort(DeviceArray<?> keys, IntArray indices) {
+    Arguments.checkElementType(keys);
+    Gpu.launch(() -> Sorts.ofIndices(keys, indices));
+  }
+
+  /**
+   * Copies the k greatest elements to the start of {@code top}, the greatest first, and their
+   * indices to that of {@code indices}. The order is that of {@code Arrays.sort}, so NaN is the
+   * greatest. Of equal elements, the earlier comes first.
+   *
+   * @throws IllegalArgumentException if there are fewer than k
+   */
+  public static void topK(int[] values, int[] top, int[] indices, int k) {
+    topK(values, top, indices, 1, values.length, k);
+  }
+
+  /** As {@link #topK(int[], int[], int[], int)}. */
+  public static void topK(long[] values, long[] top, int[] indices, int k) {
+    topK(values, top, indices, 1, values.length, k);
+  }
+
+  /** As {@link #topK(int[], int[], int[], int)}. */
+  public static void topK(float[] values, float[] top, int[] indices, int k) {
+    topK(values, top, indices, 1, values.length, k);
+  }
+
+  /** As {@link #topK(int[], int[], int[], int)}. */
+  public static void topK(double[] values, double[] top, int[] indices, int k) {
+    topK(values, top, indices, 1, values.length, k);
+  }
+
+  /** As {@link #topK(int[], int[], int[], int)}, on the device. */
+  public static <A> void topK(DeviceArray<A> values, DeviceArray<A> top, IntArray indices, int k) {
+    topK(values, top, indices, 1, values.length(), k);
+  }
+
+  /**
+   * As {@link #topK(int[], int[], int[], int)} for each row of a row-major matrix. The results have
+   * a row of k for each, and the indices are columns.
+   */
+  public static void topK(int[] values, int[] top, int[] indices, int rows, int columns, int k) {
+    TopK.launch(values, top, indices, rows, columns, k);
+  }
+
+  /** As {@link #topK(int[], int[], int[], int, int, int)}. */
+  public static void topK(long[] values, long[] top, int[] indices, int rows, int columns, int k) {
+    TopK.launch(values, top, indices, rows, columns, k);
+  }
+
+  /** As {@link #topK(int[], int[], int[], int, int, int)}. */
+  public static void topK(
+      float[] values, float[] top, int[] indices, int rows, int columns, int k) {
+    TopK.launch(values, top, indices, rows, columns, k);
+  }
+
+  /** As {@link #topK(int[], int[], int[], int, int, int)}. */
+  public static void topK(
+      double[] values, double[] top, int[] indices, int rows, int columns, int k) {
+    TopK.launch(values, top, indices, rows, columns, k);
+  }
+
+  /** As {@link #topK(int[], int[], int[], int, int, int)}, on the device. */
+  public static <A> void topK(
+      DeviceArray<A> values, DeviceArray<A> top, IntArray indices, int rows, int columns, int k) {
+    Arguments.checkElementType(values);
+    TopK.launch(values, top, indices, rows, columns, k);
+  }
+
+  /**
+   * Returns the element that {@link #sort(int[])} would put at an index, and leaves all in place.
+   *
+   * @throws IllegalArgumentException if there is no such index
+   */
+  public static int select(int[] values, int rank) {
+    return Gpu.launch(() -> RadixSelect.<Integer>run(values, rank));
+  }
+
+  /** As {@link #select(int[], int)}. */
+  public static long select(long[] values, int rank) {
+    return Gpu.launch(() -> RadixSelect.<Long>run(values, rank));
+  }
+
+  /** As {@link #select(int[], int)}. */
+  public static float select(float[] values, int rank) {
+    return Gpu.launch(() -> RadixSelect.<Float>run(values, rank));
+  }
+
+  /** As {@link #select(int[], int)}. */
+  public static double select(double[] values, int rank) {
+    return Gpu.launch(() -> RadixSelect.<Double>run(values, rank));
+  }
+
+  /** As {@link #select(int[], int)}. */
+  public static int select(IntArray values, int rank) {
+    return Gpu.launch(() -> RadixSelect.<Integer>run(values, rank));
+  }
+
+  /** As {@link #select(int[], int)}. */
+  public static long select(LongArray values, int rank) {
+    return Gpu.launch(() -> RadixSelect.<Long>run(values, rank));
+  }
+
+  /** As {@link #select(int[], int)}. */
+  public static float select(FloatArray values, int rank) {
+    return Gpu.launch(() -> RadixSelect.<Float>run(values, rank));
+  }
+
+  /** As {@link #select(int[], int)}. */
+  public static double select(DoubleArray values, int rank) {
+    return Gpu.launch(() -> RadixSelect.<Double>run(values, rank));
+  }
+
+  /**
+   * Returns the element whose {@linkplain #select(int[], int) rank} is {@code fraction * (length -
+   * 1)}, rounded down. So 0.5 gives the median, or the lower of two.
+   *
+   * @throws IllegalArgumentException if there is no element, or the fraction is not from 0 to 1
+   */
+  public static int quantile(int[] values, double fraction) {
+    return select(values, RadixSelect.rank(fraction, values.length));
+  }
+
+  /** As {@link #quantile(int[], double)}. */
+  public static long quantile(long[] values, double fraction) {
+    return select(values, RadixSelect.rank(fraction, values.length));
+  }
+
+  /** As {@link #quantile(int[], double)}. */
+  public static float quantile(float[] values, double fraction) {
+    return select(values, RadixSelect.rank(fraction, values.length));
+  }
+
+  /** As {@link #quantile(int[], double)}. */
+  public static double quantile(double[] values, double fraction) {
+    return select(values, RadixSelect.rank(fraction, values.length));
+  }
+
+  /** As {@link #quantile(int[], double)}. */
+  public static int quantile(IntArray values, double fraction) {
+    return select(values, RadixSelect.rank(fraction, values.length()));
+  }
+
+  /** As {@link #quantile(int[], double)}. */
+  public static long quantile(LongArray values, double fraction) {
+    return select(values, RadixSelect.rank(fraction, values.length()));
+  }
+
+  /** As {@link #quantile(int[], double)}. */
+  public static float quantile(FloatArray values, double fraction) {
+    return select(values, RadixSelect.rank(fraction, values.length()));
+  }
+
+  /** As {@link #quantile(int[], double)}. */
+  public static double quantile(DoubleArray values, double fraction) {
+    return select(values, RadixSelect.rank(fraction, values.length()));
+  }
+
   /**
    * Copies the elements that meet a condition, in their order, to the start of {@code kept}, and
    * returns how many they are.
@@ -377,12 +615,12 @@ public final class GpuArrays {
    * @throws IllegalArgumentException if they do not fit
    */
   public static int filter(int[] values, int[] kept, Condition.OfInt condition) {
-    return Gpu.launch(() -> Filter.<Integer>run(values, kept, condition::holds));
+    return Gpu.launch(() -> Filter.<Integer>run(values, kept, (Unboxed.IntTest) condition::holds));
   }
 
   /** As {@link #filter(int[], int[], Condition.OfInt)}. */
   public static int filter(long[] values, long[] kept, Condition.OfLong condition) {
-    return Gpu.launch(() -> Filter.<Long>run(values, kept, condition::holds));
+    return Gpu.launch(() -> Filter.<Long>run(values, kept, (Unboxed.LongTest) condition::holds));
   }
 
   /** As {@link #filter(int[], int[], Condition.OfInt)}. */
@@ -397,12 +635,12 @@ public final class GpuArrays {
 
   /** As {@link #filter(int[], int[], Condition.OfInt)}. */
   public static int filter(IntArray values, IntArray kept, Condition.OfInt condition) {
-    return Gpu.launch(() -> Filter.<Integer>run(values, kept, condition::holds));
+    return Gpu.launch(() -> Filter.<Integer>run(values, kept, (Unboxed.IntTest) condition::holds));
   }
 
   /** As {@link #filter(int[], int[], Condition.OfInt)}. */
   public static int filter(LongArray values, LongArray kept, Condition.OfLong condition) {
-    return Gpu.launch(() -> Filter.<Long>run(values, kept, condition::holds));
+    return Gpu.launch(() -> Filter.<Long>run(values, kept, (Unboxed.LongTest) condition::holds));
   }
 
   /** As {@link #filter(int[], int[], Condition.OfInt)}. */
@@ -413,6 +651,242 @@ public final class GpuArrays {
   /** As {@link #filter(int[], int[], Condition.OfInt)}. */
   public static int filter(DoubleArray values, DoubleArray kept, Condition.OfDouble condition) {
     return Gpu.launch(() -> Filter.<Double>run(values, kept, condition::holds));
+  }
+
+  /** As {@link #filter(int[], int[], Condition.OfInt)}, but gives the indices of the elements. */
+  public static int filterIndices(int[] values, int[] indices, Condition.OfInt condition) {
+    return Gpu.launch(
+        () -> Filter.<Integer>indices(values, indices, (Unboxed.IntTest) condition::holds));
+  }
+
+  /** As {@link #filterIndices(int[], int[], Condition.OfInt)}. */
+  public static int filterIndices(long[] values, int[] indices, Condition.OfLong condition) {
+    return Gpu.launch(
+        () -> Filter.<Long>indices(values, indices, (Unboxed.LongTest) condition::holds));
+  }
+
+  /** As {@link #filterIndices(int[], int[], Condition.OfInt)}. */
+  public static int filterIndices(float[] values, int[] indices, Condition.OfFloat condition) {
+    return Gpu.launch(() -> Filter.<Float>indices(values, indices, condition::holds));
+  }
+
+  /** As {@link #filterIndices(int[], int[], Condition.OfInt)}. */
+  public static int filterIndices(double[] values, int[] indices, Condition.OfDouble condition) {
+    return Gpu.launch(() -> Filter.<Double>indices(values, indices, condition::holds));
+  }
+
+  /** As {@link #filterIndices(int[], int[], Condition.OfInt)}. */
+  public static int filterIndices(IntArray values, IntArray indices, Condition.OfInt condition) {
+    return Gpu.launch(
+        () -> Filter.<Integer>indices(values, indices, (Unboxed.IntTest) condition::holds));
+  }
+
+  /** As {@link #filterIndices(int[], int[], Condition.OfInt)}. */
+  public static int filterIndices(LongArray values, IntArray indices, Condition.OfLong condition) {
+    return Gpu.launch(
+        () -> Filter.<Long>indices(values, indices, (Unboxed.LongTest) condition::holds));
+  }
+
+  /** As {@link #filterIndices(int[], int[], Condition.OfInt)}. */
+  public static int filterIndices(
+      FloatArray values, IntArray indices, Condition.OfFloat condition) {
+    return Gpu.launch(() -> Filter.<Float>indices(values, indices, condition::holds));
+  }
+
+  /** As {@link #filterIndices(int[], int[], Condition.OfInt)}. */
+  public static int filterIndices(
+      DoubleArray values, IntArray indices, Condition.OfDouble condition) {
+    return Gpu.launch(() -> Filter.<Double>indices(values, indices, condition::holds));
+  }
+
+  /**
+   * Copies each value once to the start of {@code kept}, sorted, and returns how many they are. All
+   * NaNs are one value, and -0.0 and 0.0 are two.
+   *
+   * @throws IllegalArgumentException if they do not fit
+   */
+  public static int distinct(int[] values, int[] kept) {
+    return Gpu.launch(() -> Grouping.distinct(values, kept));
+  }
+
+  /** As {@link #distinct(int[], int[])}. */
+  public static int distinct(long[] values, long[] kept) {
+    return Gpu.launch(() -> Grouping.distinct(values, kept));
+  }
+
+  /** As {@link #distinct(int[], int[])}. */
+  public static int distinct(float[] values, float[] kept) {
+    return Gpu.launch(() -> Grouping.distinct(values, kept));
+  }
+
+  /** As {@link #distinct(int[], int[])}. */
+  public static int distinct(double[] values, double[] kept) {
+    return Gpu.launch(() -> Grouping.distinct(values, kept));
+  }
+
+  /** As {@link #distinct(int[], int[])}, on the device. */
+  public static <A> int distinct(DeviceArray<A> values, DeviceArray<A> kept) {
+    Arguments.checkElementType(values);
+    return Gpu.launch(() -> Grouping.distinct(values, kept));
+  }
+
+  /**
+   * Combines the values of each key, in their order, with an associative operator. Puts the
+   * {@linkplain #distinct(int[], int[]) distinct} keys and their totals at the start of the
+   * outputs, and returns how many they are. The keys may come in any order, and sorted ones are
+   * fastest.
+   *
+   * @throws IllegalArgumentException if they do not fit
+   */
+  public static int reduceByKey(
+      int[] keys, int[] values, int[] distinctKeys, int[] totals, LoopBody.IntCombiner operator) {
+    return Gpu.launch(
+        () ->
+            Grouping.<Integer, Integer>reduceByKey(
+                keys, values, distinctKeys, totals, (Unboxed.IntOperator) operator::combine));
+  }
+
+  /** As {@link #reduceByKey(int[], int[], int[], int[], LoopBody.IntCombiner)}. */
+  public static int reduceByKey(
+      int[] keys,
+      long[] values,
+      int[] distinctKeys,
+      long[] totals,
+      LoopBody.LongCombiner operator) {
+    return Gpu.launch(
+        () ->
+            Grouping.<Integer, Long>reduceByKey(
+                keys, values, distinctKeys, totals, (Unboxed.LongOperator) operator::combine));
+  }
+
+  /** As {@link #reduceByKey(int[], int[], int[], int[], LoopBody.IntCombiner)}. */
+  public static int reduceByKey(
+      int[] keys,
+      float[] values,
+      int[] distinctKeys,
+      float[] totals,
+      LoopBody.FloatCombiner operator) {
+    return Gpu.launch(
+        () ->
+            Grouping.<Integer, Float>reduceByKey(
+                keys, values, distinctKeys, totals, operator::combine));
+  }
+
+  /** As {@link #reduceByKey(int[], int[], int[], int[], LoopBody.IntCombiner)}. */
+  public static int reduceByKey(
+      int[] keys,
+      double[] values,
+      int[] distinctKeys,
+      double[] totals,
+      LoopBody.DoubleCombiner operator) {
+    return Gpu.launch(
+        () ->
+            Grouping.<Integer, Double>reduceByKey(
+                keys, values, distinctKeys, totals, operator::combine));
+  }
+
+  /** As {@link #reduceByKey(int[], int[], int[], int[], LoopBody.IntCombiner)}. */
+  public static int reduceByKey(
+      long[] keys, int[] values, long[] distinctKeys, int[] totals, LoopBody.IntCombiner operator) {
+    return Gpu.launch(
+        () ->
+            Grouping.<Long, Integer>reduceByKey(
+                keys, values, distinctKeys, totals, (Unboxed.IntOperator) operator::combine));
+  }
+
+  /** As {@link #reduceByKey(int[], int[], int[], int[], LoopBody.IntCombiner)}. */
+  public static int reduceByKey(
+      long[] keys,
+      long[] values,
+      long[] distinctKeys,
+      long[] totals,
+      LoopBody.LongCombiner operator) {
+    return Gpu.launch(
+        () ->
+            Grouping.<Long, Long>reduceByKey(
+                keys, values, distinctKeys, totals, (Unboxed.LongOperator) operator::combine));
+  }
+
+  /** As {@link #reduceByKey(int[], int[], int[], int[], LoopBody.IntCombiner)}. */
+  public static int reduceByKey(
+      long[] keys,
+      float[] values,
+      long[] distinctKeys,
+      float[] totals,
+      LoopBody.FloatCombiner operator) {
+    return Gpu.launch(
+        () ->
+            Grouping.<Long, Float>reduceByKey(
+                keys, values, distinctKeys, totals, operator::combine));
+  }
+
+  /** As {@link #reduceByKey(int[], int[], int[], int[], LoopBody.IntCombiner)}. */
+  public static int reduceByKey(
+      long[] keys,
+      double[] values,
+      long[] distinctKeys,
+      double[] totals,
+      LoopBody.DoubleCombiner operator) {
+    return Gpu.launch(
+        () ->
+            Grouping.<Long, Double>reduceByKey(
+                keys, values, distinctKeys, totals, operator::combine));
+  }
+
+  /** As {@link #reduceByKey(int[], int[], int[], int[], LoopBody.IntCombiner)}, on the device. */
+  public static <A> int reduceByKey(
+      DeviceArray<A> keys,
+      IntArray values,
+      DeviceArray<A> distinctKeys,
+      IntArray totals,
+      LoopBody.IntCombiner operator) {
+    Arguments.checkElementType(keys);
+    return Gpu.launch(
+        () ->
+            Grouping.<Object, Integer>reduceByKey(
+                keys, values, distinctKeys, totals, (Unboxed.IntOperator) operator::combine));
+  }
+
+  /** As {@link #reduceByKey(int[], int[], int[], int[], LoopBody.IntCombiner)}, on the device. */
+  public static <A> int reduceByKey(
+      DeviceArray<A> keys,
+      LongArray values,
+      DeviceArray<A> distinctKeys,
+      LongArray totals,
+      LoopBody.LongCombiner operator) {
+    Arguments.checkElementType(keys);
+    return Gpu.launch(
+        () ->
+            Grouping.<Object, Long>reduceByKey(
+                keys, values, distinctKeys, totals, (Unboxed.LongOperator) operator::combine));
+  }
+
+  /** As {@link #reduceByKey(int[], int[], int[], int[], LoopBody.IntCombiner)}, on the device. */
+  public static <A> int reduceByKey(
+      DeviceArray<A> keys,
+      FloatArray values,
+      DeviceArray<A> distinctKeys,
+      FloatArray totals,
+      LoopBody.FloatCombiner operator) {
+    Arguments.checkElementType(keys);
+    return Gpu.launch(
+        () ->
+            Grouping.<Object, Float>reduceByKey(
+                keys, values, distinctKeys, totals, operator::combine));
+  }
+
+  /** As {@link #reduceByKey(int[], int[], int[], int[], LoopBody.IntCombiner)}, on the device. */
+  public static <A> int reduceByKey(
+      DeviceArray<A> keys,
+      DoubleArray values,
+      DeviceArray<A> distinctKeys,
+      DoubleArray totals,
+      LoopBody.DoubleCombiner operator) {
+    Arguments.checkElementType(keys);
+    return Gpu.launch(
+        () ->
+            Grouping.<Object, Double>reduceByKey(
+                keys, values, distinctKeys, totals, operator::combine));
   }
 
   /** Sets every element. */

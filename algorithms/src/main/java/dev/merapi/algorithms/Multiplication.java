@@ -96,6 +96,12 @@ final class Multiplication {
   @Kernel(fastMath = true)
   private static <T> void byTiles(
       Object a, Order rows, Object b, Order columns, Object c, int batches, int m, int n, int k) {
+    if (Fallback.applies()) {
+      boolean aTransposed = rows instanceof LinesAdjacent;
+      boolean bTransposed = columns instanceof TermsAdjacent;
+      JvmProduct.run(a, b, c, new Product(m, n, k, aTransposed, bTransposed, batches));
+      return;
+    }
     Numbers<T> out = Numbers.of(c);
     for (@Parallel int batch = 0; batch < batches; batch++) {
       for (@Parallel int i = 0; i < m; i++) {
@@ -115,6 +121,14 @@ final class Multiplication {
   @Kernel(fastMath = true)
   private static <T> void timesVector(
       Object a, Order rows, Object x, Object y, int batches, int m, int k) {
+    if (Fallback.applies()) {
+      if (rows instanceof TermsAdjacent) {
+        JvmProduct.run(a, x, y, Product.of(m, 1, k).withBatches(batches));
+      } else {
+        JvmProduct.run(x, a, y, Product.of(1, m, k).withBatches(batches));
+      }
+      return;
+    }
     Numbers<T> out = Numbers.of(y);
     for (@Parallel int batch = 0; batch < batches; batch++) {
       for (@Parallel int i = 0; i < m; i++) {

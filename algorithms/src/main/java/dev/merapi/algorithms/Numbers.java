@@ -27,6 +27,11 @@ interface Numbers<T> extends Elements<T> {
         (array instanceof DeviceArray<?> device ? wrap(device.asArray()) : wrap(array));
   }
 
+  /** Inside a launch, returns the elements of a plain or device array of ints. */
+  static int[] ints(Object array) {
+    return ((Ints) Numbers.<Integer>of(array)).array();
+  }
+
   private static Numbers<?> wrap(Object array) {
     if (array instanceof int[] ints) {
       return new Ints(ints);
@@ -48,6 +53,9 @@ interface Numbers<T> extends Elements<T> {
   /** Returns a new array of this type. */
   Numbers<T> allocate(int length);
 
+  /** Returns a new array of these elements. */
+  Numbers<T> copy();
+
   /** Returns an array of this type that a group shares. */
   Numbers<T> share(Grid grid, int length);
 
@@ -62,6 +70,14 @@ interface Numbers<T> extends Elements<T> {
 
   /** Returns a signed number of {@link #width} bits, in the order of {@code Arrays.sort}. */
   long sortKey(T value);
+
+  /** Returns the {@link #sortKey} of an element. The JVM needs no box for it. */
+  long sortKeyAt(int index);
+
+  /** As {@link #sortKeyAt}, but unsigned. */
+  default long unsignedKeyAt(int index) {
+    return sortKeyAt(index) + (1L << width() - 1);
+  }
 
   /** Returns the value with the greatest sort key, which is the greatest number of its width. */
   T last();
@@ -78,6 +94,11 @@ interface Numbers<T> extends Elements<T> {
 
   /** Copies a vector from an array of this type, with wide accesses where they are aligned. */
   void setVector(int index, Numbers<T> from, int fromIndex);
+
+  /** Returns the value that has this {@linkplain #unsignedKeyAt unsigned key}. */
+  default T fromUnsignedKey(long key) {
+    return fromBits(key - (1L << width() - 1));
+  }
 
   T zero();
 
@@ -115,6 +136,11 @@ interface Numbers<T> extends Elements<T> {
     }
 
     @Override
+    public Ints copy() {
+      return new Ints(array.clone());
+    }
+
+    @Override
     public Ints share(Grid grid, int length) {
       return new Ints(grid.sharedInts(length));
     }
@@ -137,6 +163,11 @@ interface Numbers<T> extends Elements<T> {
     @Override
     public long sortKey(Integer value) {
       return value;
+    }
+
+    @Override
+    public long sortKeyAt(int index) {
+      return sortKey(array[index]);
     }
 
     @Override
@@ -203,6 +234,11 @@ interface Numbers<T> extends Elements<T> {
     }
 
     @Override
+    public Longs copy() {
+      return new Longs(array.clone());
+    }
+
+    @Override
     public Longs share(Grid grid, int length) {
       return new Longs(grid.sharedLongs(length));
     }
@@ -225,6 +261,11 @@ interface Numbers<T> extends Elements<T> {
     @Override
     public long sortKey(Long value) {
       return value;
+    }
+
+    @Override
+    public long sortKeyAt(int index) {
+      return sortKey(array[index]);
     }
 
     @Override
@@ -291,6 +332,11 @@ interface Numbers<T> extends Elements<T> {
     }
 
     @Override
+    public Floats copy() {
+      return new Floats(array.clone());
+    }
+
+    @Override
     public Floats share(Grid grid, int length) {
       return new Floats(grid.sharedFloats(length));
     }
@@ -314,6 +360,17 @@ interface Numbers<T> extends Elements<T> {
     public long sortKey(Float value) {
       int bits = Float.floatToRawIntBits(value);
       return Float.isNaN(value) ? Integer.MAX_VALUE : bits ^ (bits >> 31 >>> 1);
+    }
+
+    @Override
+    public Float fromUnsignedKey(long key) {
+      int signed = (int) key ^ Integer.MIN_VALUE;
+      return Float.intBitsToFloat(signed ^ (signed >> 31 >>> 1));
+    }
+
+    @Override
+    public long sortKeyAt(int index) {
+      return sortKey(array[index]);
     }
 
     @Override
@@ -380,6 +437,11 @@ interface Numbers<T> extends Elements<T> {
     }
 
     @Override
+    public Doubles copy() {
+      return new Doubles(array.clone());
+    }
+
+    @Override
     public Doubles share(Grid grid, int length) {
       return new Doubles(grid.sharedDoubles(length));
     }
@@ -403,6 +465,17 @@ interface Numbers<T> extends Elements<T> {
     public long sortKey(Double value) {
       long bits = Double.doubleToRawLongBits(value);
       return Double.isNaN(value) ? Long.MAX_VALUE : bits ^ (bits >> 63 >>> 1);
+    }
+
+    @Override
+    public Double fromUnsignedKey(long key) {
+      long signed = key ^ Long.MIN_VALUE;
+      return Double.longBitsToDouble(signed ^ (signed >> 63 >>> 1));
+    }
+
+    @Override
+    public long sortKeyAt(int index) {
+      return sortKey(array[index]);
     }
 
     @Override

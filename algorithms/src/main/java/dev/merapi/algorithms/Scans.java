@@ -12,12 +12,20 @@ final class Scans {
   @Kernel
   static <T> void prefixSum(Object array) {
     Numbers<T> values = Numbers.of(array);
-    scan(array, values::add);
+    if (Fallback.applies()) {
+      JvmLoops.of(values).prefixSum();
+    } else {
+      scan(array, values::add);
+    }
   }
 
   @Kernel
   static <T> void scan(Object array, BinaryOperator<T> operator) {
     Numbers<T> values = Numbers.of(array);
+    if (Fallback.applies()) {
+      JvmLoops.of(values).scan(operator);
+      return;
+    }
     Combiner<T> combiner = new Combiner<>(values, operator);
     LookBack.run(
         combiner,
@@ -31,6 +39,8 @@ final class Scans {
     Combiner<T> combiner = new Combiner<>(level, operator);
     if (level.length() == 0) {
       return initial;
+    } else if (Fallback.applies()) {
+      return JvmLoops.of(level).reduce(initial, 0, level.length(), operator);
     }
     do {
       Numbers<T> totals = level.scratch(ScanTile.tiles(level));

@@ -48,7 +48,7 @@ final class Library {
             });
   }
 
-  private static int[] keys(int n) {
+  static int[] keys(int n) {
     return IntStream.range(0, n).parallel().map(i -> Data.noise(0, i) * 0x9E3779B9).toArray();
   }
 
@@ -75,7 +75,7 @@ final class Library {
         .beside(() -> sortWithIndices(keys.asArray(), values.asArray()));
   }
 
-  private static void sortWithIndices(int[] keys, int[] indices) {
+  static void sortWithIndices(int[] keys, int[] indices) {
     long[] pairs = new long[keys.length];
     Arrays.parallelSetAll(pairs, i -> (long) keys[i] << Integer.SIZE | i);
     Arrays.parallelSort(pairs);

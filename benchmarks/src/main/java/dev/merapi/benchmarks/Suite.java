@@ -2,6 +2,7 @@ package dev.merapi.benchmarks;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** The groups of workloads. */
 enum Suite {
@@ -13,7 +14,7 @@ enum Suite {
   MATRICES(MatrixNests.WORKLOADS),
   SPELLINGS(Spellings.WORKLOADS),
   STENCILS(StencilNests.WORKLOADS),
-  LIBRARY(Library.WORKLOADS),
+  LIBRARY(Stream.concat(Library.WORKLOADS.stream(), DataJobs.WORKLOADS.stream()).toList()),
   TRANSFORMS(Transforms.WORKLOADS);
 
   private final List<Workload> workloads;

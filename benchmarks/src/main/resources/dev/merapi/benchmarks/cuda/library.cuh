@@ -1,9 +1,10 @@
-// The workloads of Library.java and Transforms.java, by CUB, cuBLAS and cuFFT.
+// The workloads of Library.java, DataJobs.java and Transforms.java, by CUB, cuBLAS and cuFFT.
 #pragma once
 
 #include <cuda_fp16.h>
 #include <dlfcn.h>
 #include <library_types.h>
+#include <thrust/iterator/counting_iterator.h>
 
 #include "loops.cuh"
 
@@ -115,6 +116,68 @@ WORKLOAD(gemmGridJob, "gemm-grid") { return multiply<float>(data, CUDA_R_32F, n,
 WORKLOAD(gemmThinJob, "gemm-thin") { return multiply<float>(data, CUDA_R_32F, n, 16); }
 
 WORKLOAD(gemmHalfJob, "gemm-half") { return multiply<__half>(data, CUDA_R_16F, n, n); }
+
+// CUB has no selection, so the median and the top k take a sort.
+WORKLOAD(medianJob, "median") {
+  auto sorted = data.zeros<int>(n);
+  data.result(Array<int>{sorted.address + n / 2, 1});
+  return sortInto(data, data.of(Data::tabulate<int>(n, sortKey)), sorted, n);
+}
+
+constexpr int TOP = 10;
+
+WORKLOAD(topKJob, "top-k") {
+  auto sorted = data.zeros<int>(n);
+  data.result(Array<int>{sorted.address + n - TOP, TOP});
+  return sortInto(data, data.of(Data::tabulate<int>(n, sortKey)), sorted, n);
+}
+
+WORKLOAD(argSortJob, "arg-sort") {
+  int *keys = data.of(Data::tabulate<int>(n, sortKey)), *sorted = data.zeros<int>(n);
+  int* numbers = data.of(Data::tabulate<int>(n, [](int i) { return i; }));
+  int* indices = data.result(data.zeros<int>(n));
+  return withScratch(data, [=](void* scratch, size_t& bytes) {
+    return cub::DeviceRadixSort::SortPairs(scratch, bytes, keys, sorted, numbers, indices, n);
+  });
+}
+
+WORKLOAD(sortDescendingJob, "sort-descending") {
+  int *keys = data.of(Data::tabulate<int>(n, sortKey)), *sorted = data.result(data.zeros<int>(n));
+  return withScratch(data, [=](void* scratch, size_t& bytes) {
+    return cub::DeviceRadixSort::SortKeysDescending(scratch, bytes, keys, sorted, n);
+  });
+}
+
+WORKLOAD(filterIndicesJob, "filter-indices") {
+  int *values = data.ints(n, 16), *indices = data.result(data.zeros<int>(n)), *count = data.zeros<int>(1);
+  return withScratch(data, [=](void* scratch, size_t& bytes) {
+    return cub::DeviceSelect::FlaggedIf(scratch, bytes, thrust::counting_iterator<int>(0), values,
+                                        indices, count, n, UpperHalf());
+  });
+}
+
+WORKLOAD(distinctJob, "distinct") {
+  int *sorted = data.zeros<int>(n), *kept = data.result(data.zeros<int>(n)), *count = data.zeros<int>(1);
+  Job sort = sortInto(data, data.of(Data::tabulate<int>(n, sortKey)), sorted, n);
+  Job unique = withScratch(data, [=](void* scratch, size_t& bytes) {
+    return cub::DeviceSelect::Unique(scratch, bytes, sorted, kept, count, n);
+  });
+  return [=] { sort(), unique(); };
+}
+
+struct Plus {
+  __host__ __device__ int operator()(int a, int b) const { return a + b; }
+};
+
+WORKLOAD(reduceByKeyJob, "reduce-by-key") {
+  int runs = (n - 1) / 100 + 1;
+  int *keys = data.of(Data::tabulate<int>(n, [](int i) { return i / 100; })), *values = data.ints(n, 16);
+  int *distinct = data.result(data.zeros<int>(runs)), *totals = data.result(data.zeros<int>(runs));
+  int* count = data.zeros<int>(1);
+  return withScratch(data, [=](void* scratch, size_t& bytes) {
+    return cub::DeviceReduce::ReduceByKey(scratch, bytes, keys, distinct, values, totals, count, Plus(), n);
+  });
+}
 
 template <class T>
 Job transform(Data& data, int rows, int n, int elements) {
