@@ -9,17 +9,26 @@ final class JvmProduct {
 
   @Kernel
   static void run(Object a, Object b, Object c, Product p) {
-    Object result = Numbers.of(c);
-    int lefts = p.batches() * p.m() * p.k();
-    int rights = p.batches() * p.k() * p.n();
-    Rows rows =
-        result instanceof Numbers.Floats sums
-            ? new FloatRows(floats(a, lefts), floats(b, rights), sums.array())
-            : new DoubleRows(doubles(a), doubles(b), doubles(c));
+    Rows rows = rows(a, p.batches() * p.m() * p.k(), b, p.batches() * p.k() * p.n(), c);
     int count = p.n() == 0 ? 0 : p.batches() * p.m();
     for (@Parallel int row = 0; row < count; row++) {
       multiplyRow(rows, p, row);
     }
+  }
+
+  static void sparse(int[] starts, int[] columns, Object a, Object x, Object y) {
+    Rows rows = rows(a, Arguments.length(a), x, Arguments.length(x), y);
+    for (int row = 0; row < starts.length - 1; row++) {
+      rows.sparseDot(
+          starts[row], SparseProduct.countEntries(starts, row, columns.length), columns, row);
+    }
+  }
+
+  private static Rows rows(Object a, int lefts, Object b, int rights, Object c) {
+    Object result = Numbers.of(c);
+    return result instanceof Numbers.Floats sums
+        ? new FloatRows(floats(a, lefts), floats(b, rights), sums.array())
+        : new DoubleRows(doubles(a), doubles(b), doubles(c));
   }
 
   private static void multiplyRow(Rows rows, Product p, int row) {
@@ -57,6 +66,9 @@ final class JvmProduct {
     /** Stores their product with one row of b. */
     void dot(int left, int step, int right, int k, int to);
 
+    /** As {@link #dot}, for adjacent terms, and the elements of b that their columns name. */
+    void sparseDot(int left, int k, int[] columns, int to);
+
     /** Stores the sum of k rows of b, each n long, weighted by them. */
     void combine(int left, int step, int right, int k, int n, int to);
   }
@@ -67,6 +79,15 @@ final class JvmProduct {
       float sum = 0;
       for (int term = 0; term < k; term++) {
         sum += a[left + term * step] * b[right + term];
+      }
+      c[to] = sum;
+    }
+
+    @Override
+    public void sparseDot(int left, int k, int[] columns, int to) {
+      float sum = 0;
+      for (int entry = left; entry < left + k; entry++) {
+        sum += a[entry] * b[columns[entry]];
       }
       c[to] = sum;
     }
@@ -93,6 +114,15 @@ final class JvmProduct {
       double sum = 0;
       for (int term = 0; term < k; term++) {
         sum += a[left + term * step] * b[right + term];
+      }
+      c[to] = sum;
+    }
+
+    @Override
+    public void sparseDot(int left, int k, int[] columns, int to) {
+      double sum = 0;
+      for (int entry = left; entry < left + k; entry++) {
+        sum += a[entry] * b[columns[entry]];
       }
       c[to] = sum;
     }

@@ -4,6 +4,7 @@ import dev.merapi.Gpu;
 import dev.merapi.kernel.DoubleArray;
 import dev.merapi.kernel.FloatArray;
 import dev.merapi.kernel.HalfArray;
+import dev.merapi.kernel.IntArray;
 
 /**
  * Products and transposes of row-major matrices. Sums may be reordered and fused.
@@ -107,6 +108,36 @@ public final class Matrices {
   /** As {@link #multiplyVector(float[], float[], float[], int, int)}, from halves' bits. */
   public static void multiplyVector(short[] a, short[] x, float[] y, int rows, int columns) {
     multiply(a, x, y, rows, 1, columns);
+  }
+
+  /**
+   * Overwrites {@code y} with a matrix in compressed sparse rows times {@code x}. Row i has the
+   * entries from {@code rowStarts[i]} up to {@code rowStarts[i + 1]}, each with a column and a
+   * value.
+   *
+   * @throws ArrayIndexOutOfBoundsException if {@code x} has no such column
+   */
+  public static void multiplySparse(
+      int[] rowStarts, int[] columns, float[] values, float[] x, float[] y) {
+    Gpu.launch(() -> SparseProduct.run(rowStarts, columns, values, x, y));
+  }
+
+  /** As {@link #multiplySparse(int[], int[], float[], float[], float[])}. */
+  public static void multiplySparse(
+      int[] rowStarts, int[] columns, double[] values, double[] x, double[] y) {
+    Gpu.launch(() -> SparseProduct.run(rowStarts, columns, values, x, y));
+  }
+
+  /** As {@link #multiplySparse(int[], int[], float[], float[], float[])}. */
+  public static void multiplySparse(
+      IntArray rowStarts, IntArray columns, FloatArray values, FloatArray x, FloatArray y) {
+    Gpu.launch(() -> SparseProduct.run(rowStarts, columns, values, x, y));
+  }
+
+  /** As {@link #multiplySparse(int[], int[], float[], float[], float[])}. */
+  public static void multiplySparse(
+      IntArray rowStarts, IntArray columns, DoubleArray values, DoubleArray x, DoubleArray y) {
+    Gpu.launch(() -> SparseProduct.run(rowStarts, columns, values, x, y));
   }
 
   /** Overwrites {@code to} with the transpose of {@code from}, which has these rows and columns. */

@@ -6,6 +6,7 @@ import dev.merapi.kernel.Kernel;
 import dev.merapi.kernel.Parallel;
 import dev.merapi.kernel.Scratch;
 import java.util.Objects;
+import java.util.function.Consumer;
 
 /**
  * Searches one block of queries and vectors at a time. A query's row of the block starts with its k
@@ -41,13 +42,18 @@ record Neighbours(Scoring scoring, Numbers<Float> scores, int[] indices, int k, 
     Arguments.checkHolds("indices", Arguments.length(indices), 1, queryCount, k);
     Arguments.checkApart(vectors, scores, indices);
     Arguments.checkApart(queries, scores, indices);
-    if (k > 0) {
-      Gpu.launch(
-          () -> {
-            Scoring scoring = Scoring.of(vectors, queries, dimensions, metric);
-            new Neighbours(scoring, Numbers.of(scores), Numbers.ints(indices), k, block)
-                .search(vectorCount, queryCount);
-          });
+    Consumer<Scoring.Terms> search =
+        terms ->
+            Gpu.launch(
+                () -> {
+                  Scoring scoring = Scoring.of(vectors, queries, dimensions, metric, terms);
+                  new Neighbours(scoring, Numbers.of(scores), Numbers.ints(indices), k, block)
+                      .search(vectorCount, k == 0 ? 0 : queryCount);
+                });
+    if (metric == Metric.EUCLIDEAN) {
+      search.accept(new Scoring.SquaredDifferences());
+    } else {
+      search.accept(new Scoring.Products());
     }
   }
 

@@ -43,10 +43,16 @@ final class RadixSelect {
       int shift = Math.max(top - DIGIT_BITS, 0);
       int[] counts = new int[DIGITS];
       count(values, key, known, shift, counts);
-      int digit = 0;
-      while (digit < DIGITS - 1 && counts[digit] <= left) {
-        left -= counts[digit++];
+      Scans.prefixSum(counts);
+      @Reduce int digit = 0;
+      @Reduce int below = 0;
+      for (@Parallel int lower = 0; lower < DIGITS; lower++) {
+        if (counts[lower] <= left) {
+          digit++;
+          below = Math.max(below, counts[lower]);
+        }
       }
+      left -= below;
       key |= (long) digit << shift;
       known = -1L << shift;
     }

@@ -19,6 +19,7 @@ record Scoring(
     Operand queries,
     int dimensions,
     Metric metric,
+    Terms terms,
     float[] vectorScales,
     float[] queryScales) {
   /** Up to so many queries, reading the vectors takes longer than the arithmetic. */
@@ -30,6 +31,27 @@ record Scoring(
   record Block(int firstQuery, int rows, int firstVector, int width, int[] merits, int margin) {
     void set(int row, int column, int merit) {
       merits[row * (margin + width) + margin + column] = merit;
+    }
+  }
+
+  /**
+   * What a score adds up. Each way is a class, so that a launch is translated for just that way.
+   */
+  interface Terms {
+    float of(float a, float b);
+  }
+
+  record Products() implements Terms {
+    @Override
+    public float of(float a, float b) {
+      return a * b;
+    }
+  }
+
+  record SquaredDifferences() implements Terms {
+    @Override
+    public float of(float a, float b) {
+      return (a - b) * (a - b);
     }
   }
 
@@ -47,7 +69,8 @@ record Scoring(
     }
   }
 
-  static Scoring of(Object vectorArray, Object queryArray, int dimensions, Metric metric) {
+  static Scoring of(
+      Object vectorArray, Object queryArray, int dimensions, Metric metric, Terms terms) {
     Operand vectors = Operand.of(vectorArray);
     Operand queries = Operand.of(queryArray);
     boolean scales = metric == Metric.COSINE;
@@ -56,6 +79,7 @@ record Scoring(
         queries,
         dimensions,
         metric,
+        terms,
         scales(vectors, scales ? Arguments.length(vectorArray) / dimensions : 0, dimensions),
         scales(queries, scales ? Arguments.length(queryArray) / dimensions : 0, dimensions));
   }
@@ -75,29 +99,20 @@ record Scoring(
   }
 
   void fill(Block block) {
-    if (metric == Metric.EUCLIDEAN) {
-      fill(block, true);
-    } else {
-      fill(block, false);
-    }
-  }
-
-  /** {@code isDistance} is a constant, so each kind of term has loops of its own. */
-  private void fill(Block block, boolean isDistance) {
     if (block.rows() <= FEW_QUERIES || Fallback.applies()) {
-      byTeams(block, isDistance);
+      byTeams(block);
     } else {
-      byTiles(block, isDistance);
+      byTiles(block);
     }
   }
 
   @Kernel(fastMath = true, checked = false)
-  private void byTeams(Block block, boolean isDistance) {
+  private void byTeams(Block block) {
     for (@Parallel int column = 0; column < block.width(); column++) {
       for (@Parallel int row = 0; row < block.rows(); row++) {
         @Reduce float sum = 0;
         for (@Parallel int term = 0; term < dimensions; term++) {
-          sum += term(block, row, column, term, isDistance);
+          sum += term(block, row, column, term);
         }
         block.set(row, column, merit(block, row, column, sum));
       }
@@ -105,22 +120,22 @@ record Scoring(
   }
 
   @Kernel(fastMath = true, checked = false)
-  private void byTiles(Block block, boolean isDistance) {
+  private void byTiles(Block block) {
     for (@Parallel int row = 0; row < block.rows(); row++) {
       for (@Parallel int column = 0; column < block.width(); column++) {
         float sum = 0;
         for (int term = 0; term < dimensions; term++) {
-          sum += term(block, row, column, term, isDistance);
+          sum += term(block, row, column, term);
         }
         block.set(row, column, merit(block, row, column, sum));
       }
     }
   }
 
-  private float term(Block block, int row, int column, int term, boolean isDistance) {
+  private float term(Block block, int row, int column, int term) {
     float a = queries.get((block.firstQuery() + row) * dimensions + term);
     float b = vectors.get((block.firstVector() + column) * dimensions + term);
-    return isDistance ? (a - b) * (a - b) : a * b;
+    return terms.of(a, b);
   }
 
   /** It works on the bits, where fast arithmetic cannot lose a NaN. Both zeros give 0. */

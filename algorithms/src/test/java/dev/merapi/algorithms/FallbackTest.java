@@ -32,6 +32,7 @@ class FallbackTest {
       new VectorSearchTest().nanComesLastAndZerosHaveNoAngle();
       new FourierTest().floatsMatchTheDefinitionAndInvert(16, 6, 2);
       new FourierTest().doublesMatchTheDefinitionAndInvert();
+      new SparseProductTest().takesEmptyShortAndLongRows();
       multiplies();
     }
 

@@ -86,6 +86,22 @@ class VectorSearchTest {
   }
 
   @Test
+  void isPartOfAKernelThatCallsIt() {
+    float[] vectors = {0, 0, 3, 4, 9, 9};
+    float[] distances = new float[2];
+    int second =
+        Gpu.launch(
+            () -> {
+              int[] indices = new int[2];
+              VectorSearch.nearest(
+                  vectors, new float[2], distances, indices, 2, 2, Metric.EUCLIDEAN);
+              return indices[1];
+            });
+    assertThat(second).isEqualTo(1);
+    assertThat(distances).containsExactly(0, 5);
+  }
+
+  @Test
   void refusesSizesThatDoNotFit() {
     float[] six = new float[6];
     assertThatIllegalArgumentException()

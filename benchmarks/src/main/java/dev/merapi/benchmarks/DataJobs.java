@@ -1,6 +1,7 @@
 package dev.merapi.benchmarks;
 
 import dev.merapi.algorithms.GpuArrays;
+import dev.merapi.algorithms.Matrices;
 import dev.merapi.algorithms.VectorSearch;
 import dev.merapi.kernel.FloatArray;
 import dev.merapi.kernel.IntArray;
@@ -8,7 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** The algorithms that order, group, select and search data, beside CUB. */
+/** The algorithms that order, group, select and search data, beside CUB and cuSPARSE. */
 final class DataJobs {
   private static final int K = 10;
   private static final int RUN = 100;
@@ -23,6 +24,7 @@ final class DataJobs {
           Workload.of("reduce-by-key", DataJobs::reduceByKey, 301, 1 << 26),
           Workload.of("median", DataJobs::median, 101, 1 << 26),
           Workload.of("top-k", DataJobs::topK, 301, 1 << 26),
+          Workload.of("sparse", DataJobs::sparse, 101, 1 << 21).within(1e-4),
           Workload.of("nearest-1", (data, n) -> nearest(data, n, 1), 31, 1_000_000)
               .within(1e-4)
               .withoutCuda(),
@@ -122,6 +124,29 @@ final class DataJobs {
             () -> {
               int[] all = sorted(values);
               Arrays.setAll(top.asArray(), rank -> all[n - 1 - rank]);
+            });
+  }
+
+  /** A square matrix whose rows each have entries in so many random columns. */
+  private static Job sparse(Data data, int n) {
+    int each = 32;
+    IntArray starts = data.of(IntStream.rangeClosed(0, n).map(row -> row * each).toArray());
+    IntArray columns = data.ints(n * each, n);
+    FloatArray values = data.floats(n * each);
+    FloatArray x = data.floats(n);
+    FloatArray y = data.result(data.of(new float[n]));
+    return Job.calling(() -> Matrices.multiplySparse(starts, columns, values, x, y))
+        .besideRows(
+            n,
+            row -> {
+              int[] at = columns.asArray();
+              float[] a = values.asArray();
+              float[] b = x.asArray();
+              float sum = 0;
+              for (int entry = row * each; entry < (row + 1) * each; entry++) {
+                sum += a[entry] * b[at[entry]];
+              }
+              y.asArray()[row] = sum;
             });
   }
 

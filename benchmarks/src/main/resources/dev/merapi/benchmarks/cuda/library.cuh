@@ -1,4 +1,4 @@
-// The workloads of Library.java, DataJobs.java and Transforms.java, by CUB, cuBLAS and cuFFT.
+// The workloads of Library.java, DataJobs.java and Transforms.java, by CUB, cuBLAS, cuSPARSE and cuFFT.
 #pragma once
 
 #include <cuda_fp16.h>
@@ -177,6 +177,28 @@ WORKLOAD(reduceByKeyJob, "reduce-by-key") {
   return withScratch(data, [=](void* scratch, size_t& bytes) {
     return cub::DeviceReduce::ReduceByKey(scratch, bytes, keys, distinct, values, totals, count, Plus(), n);
   });
+}
+
+WORKLOAD(sparseJob, "sparse") {
+  constexpr int EACH = 32, INDEX_32 = 2, BASE_ZERO = 0, DEFAULT_METHOD = 0;
+  static void* library = load("cusparse", 12);
+  int* starts = data.of(Data::tabulate<int>(n + 1, [](int row) { return row * EACH; }));
+  int* columns = data.ints(n * EACH, n);
+  float *values = data.floats(n * EACH), *x = data.floats(n), *y = data.result(data.zeros<float>(n));
+  void *handle, *matrix, *in, *out;
+  int64_t rows = n;
+  size_t bytes;
+  call(library, "cusparseCreate", &handle);
+  call(library, "cusparseCreateCsr", &matrix, rows, rows, rows * EACH, starts, columns, values,
+       INDEX_32, INDEX_32, BASE_ZERO, CUDA_R_32F);
+  call(library, "cusparseCreateDnVec", &in, rows, x, CUDA_R_32F);
+  call(library, "cusparseCreateDnVec", &out, rows, y, CUDA_R_32F);
+  auto multiply = [=](const char* name, void* last) {
+    call(library, name, handle, AS_IS, &ONE, matrix, in, &ZERO, out, CUDA_R_32F, int(DEFAULT_METHOD), last);
+  };
+  multiply("cusparseSpMV_bufferSize", &bytes);
+  char* scratch = data.zeros<char>(bytes + 1);
+  return [=] { multiply("cusparseSpMV", scratch); };
 }
 
 template <class T>
