@@ -11,7 +11,8 @@ final class JvmSort {
     if (values == null) {
       JvmLoops.of(entries.keys()).sort();
     } else {
-      int[] order = order(entries.keys());
+      int[] order = new int[entries.length()];
+      order(entries.keys(), order);
       permute(entries.keys(), order);
       permute(values, order);
     }
@@ -21,22 +22,19 @@ final class JvmSort {
    * The JDK has no stable sort of primitives, so this sorts longs that hold half a key above a
    * place: by the lower halves, if there are any, and then by the upper ones.
    */
-  private static int[] order(Numbers<?> keys) {
-    int[] order = new int[keys.length()];
+  static void order(Numbers<?> keys, int[] order) {
     long[] packed = new long[order.length];
-    Arrays.setAll(order, i -> i);
     for (int shift = 0; shift < keys.width(); shift += Integer.SIZE) {
       for (int i = 0; i < order.length; i++) {
-        long half = keys.unsignedKeyAt(order[i]) >>> shift;
+        long half = keys.unsignedKeyAt(shift == 0 ? i : order[i]) >>> shift;
         packed[i] = (half << Integer.SIZE | i) ^ Long.MIN_VALUE;
       }
       Arrays.sort(packed);
-      int[] earlier = order.clone();
+      int[] earlier = shift == 0 ? order : order.clone();
       for (int i = 0; i < order.length; i++) {
-        order[i] = earlier[(int) packed[i]];
+        order[i] = shift == 0 ? (int) packed[i] : earlier[(int) packed[i]];
       }
     }
-    return order;
   }
 
   private static <T> void permute(Numbers<T> values, int[] order) {

@@ -35,15 +35,14 @@ final class Sorts {
     Numbers<?> keys = Numbers.of(keyArray);
     int[] indices = Numbers.ints(indexArray);
     Arguments.checkSameLength("keys and indices", keys.length(), indices.length);
-    number(indices);
-    sort(new Entries<>(keys.copy(), Numbers.of(indices)));
-  }
-
-  /** Sets each element to its index. */
-  static void number(int[] indices) {
+    if (Fallback.applies()) {
+      JvmSort.order(keys, indices);
+      return;
+    }
     for (@Parallel int i = 0; i < indices.length; i++) {
       indices[i] = i;
     }
+    sort(new Entries<>(keys.copy(), Numbers.of(indices)));
   }
 
   private static Entries<?, ?> pairs(Object keyArray, Object valueArray) {

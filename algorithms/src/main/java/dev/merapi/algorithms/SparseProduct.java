@@ -7,8 +7,8 @@ import dev.merapi.kernel.Parallel;
 final class SparseProduct {
   private SparseProduct() {}
 
-  /** The translator gives each row a team of invocations. */
-  @Kernel(fastMath = true)
+  /** It has no fast arithmetic, under which a GPU may give an empty row the sum -0.0. */
+  @Kernel
   static <T> void run(
       Object startArray, Object columnArray, Object valueArray, Object xArray, Object yArray) {
     Arguments.checkApart(valueArray, yArray);
