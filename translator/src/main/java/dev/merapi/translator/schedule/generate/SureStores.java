@@ -9,7 +9,6 @@ import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
-import dev.merapi.translator.ir.type.Type;
 import dev.merapi.translator.schedule.nest.LoopForms;
 import dev.merapi.translator.schedule.nest.LoopNest;
 import java.util.ArrayList;
@@ -68,7 +67,7 @@ final class SureStores {
     this.summaries = summaries;
     List<Axis> axes = new ArrayList<>();
     for (int axis = 0; axis < nest.rank(); axis++) {
-      axes.add(0, new Axis(nest.index(axis), wide(nest.extents().get(axis))));
+      axes.add(0, new Axis(nest.index(axis), host.wide(nest.extents().get(axis))));
     }
     for (Store store : storesOf(nest.body(), axes)) {
       int offset = store.index.constant();
@@ -147,7 +146,7 @@ final class SureStores {
     Value count =
         loop instanceof Ops.Parallel parallel
             ? parallel.count()
-            : host.sub(wide(((Ops.For) loop).end()), wide(((Ops.For) loop).start()));
+            : host.sub(host.wide(((Ops.For) loop).end()), host.wide(((Ops.For) loop).start()));
     return new Axis(loop.counter(), host.emit(Opcode.MAX, count, Value.of(0L)));
   }
 
@@ -181,15 +180,11 @@ final class SureStores {
       } else if (coefficient.is(0)) {
         holds = host.and(holds, host.lt(Value.of(0L), axis.extent));
       } else {
-        Value stride = wide((coefficient.is(-1) ? Polynomial.of(1) : coefficient).build(host));
+        Value stride = host.wide((coefficient.is(-1) ? Polynomial.of(1) : coefficient).build(host));
         holds = host.and(holds, host.eq(stride, covered));
         covered = host.mul(covered, axis.extent);
       }
     }
     return ranges.varies(rest) ? Value.of(0L) : host.select(holds, covered, Value.of(0L));
-  }
-
-  private Value wide(Value value) {
-    return host.convert(value, Type.I64);
   }
 }

@@ -80,8 +80,7 @@ final class PrivateCopies {
 
   /** An element that no iteration updated may not exist, or be another thread's. */
   private void contribute(Value element, Value total) {
-    Value isIdle =
-        builder.eq(SpecialValues.bits(builder, total), SpecialValues.bits(builder, identity));
+    Value isIdle = builder.eq(builder.bits(total), builder.bits(identity));
     builder.when(
         builder.not(isIdle),
         () -> {

@@ -106,12 +106,7 @@ final class SpecialValues {
 
   static Value isNegativeZero(Builder builder, Value value) {
     Value sign = value.type() == Type.F32 ? Value.of(Integer.MIN_VALUE) : Value.of(Long.MIN_VALUE);
-    return builder.eq(bits(builder, value), sign);
-  }
-
-  static Value bits(Builder builder, Value value) {
-    Type integer = value.type() == Type.F32 ? Type.I32 : Type.I64;
-    return value.type().isFloating() ? builder.emit(Opcode.BITCAST, null, integer, value) : value;
+    return builder.eq(builder.bits(value), sign);
   }
 
   /** The infinity that MIN or MAX prefers to any other number. */
