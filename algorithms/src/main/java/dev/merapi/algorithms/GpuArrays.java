@@ -516,6 +516,7 @@ public final class GpuArrays {
   public static <A> void topK(
       DeviceArray<A> values, DeviceArray<A> top, IntArray indices, int rows, int columns, int k) {
     Arguments.checkElementType(values);
+    Arguments.checkElementType(top);
     TopK.launch(values, top, indices, rows, columns, k);
   }
 
@@ -525,42 +526,42 @@ public final class GpuArrays {
    * @throws IllegalArgumentException if there is no such index
    */
   public static int select(int[] values, int rank) {
-    return Gpu.launch(() -> RadixSelect.<Integer>run(values, rank));
+    return Gpu.launch(() -> RadixSelect.<Integer>run(Numbers.of(values), rank));
   }
 
   /** As {@link #select(int[], int)}. */
   public static long select(long[] values, int rank) {
-    return Gpu.launch(() -> RadixSelect.<Long>run(values, rank));
+    return Gpu.launch(() -> RadixSelect.<Long>run(Numbers.of(values), rank));
   }
 
   /** As {@link #select(int[], int)}. */
   public static float select(float[] values, int rank) {
-    return Gpu.launch(() -> RadixSelect.<Float>run(values, rank));
+    return Gpu.launch(() -> RadixSelect.<Float>run(Numbers.of(values), rank));
   }
 
   /** As {@link #select(int[], int)}. */
   public static double select(double[] values, int rank) {
-    return Gpu.launch(() -> RadixSelect.<Double>run(values, rank));
+    return Gpu.launch(() -> RadixSelect.<Double>run(Numbers.of(values), rank));
   }
 
   /** As {@link #select(int[], int)}. */
   public static int select(IntArray values, int rank) {
-    return Gpu.launch(() -> RadixSelect.<Integer>run(values, rank));
+    return Gpu.launch(() -> RadixSelect.<Integer>run(Numbers.of(values), rank));
   }
 
   /** As {@link #select(int[], int)}. */
   public static long select(LongArray values, int rank) {
-    return Gpu.launch(() -> RadixSelect.<Long>run(values, rank));
+    return Gpu.launch(() -> RadixSelect.<Long>run(Numbers.of(values), rank));
   }
 
   /** As {@link #select(int[], int)}. */
   public static float select(FloatArray values, int rank) {
-    return Gpu.launch(() -> RadixSelect.<Float>run(values, rank));
+    return Gpu.launch(() -> RadixSelect.<Float>run(Numbers.of(values), rank));
   }
 
   /** As {@link #select(int[], int)}. */
   public static double select(DoubleArray values, int rank) {
-    return Gpu.launch(() -> RadixSelect.<Double>run(values, rank));
+    return Gpu.launch(() -> RadixSelect.<Double>run(Numbers.of(values), rank));
   }
 
   /**
@@ -727,6 +728,7 @@ public final class GpuArrays {
   /** As {@link #distinct(int[], int[])}, on the device. */
   public static <A> int distinct(DeviceArray<A> values, DeviceArray<A> kept) {
     Arguments.checkElementType(values);
+    Arguments.checkElementType(kept);
     return Gpu.launch(() -> Grouping.distinct(values, kept));
   }
 
@@ -841,6 +843,7 @@ public final class GpuArrays {
       IntArray totals,
       LoopBody.IntCombiner operator) {
     Arguments.checkElementType(keys);
+    Arguments.checkElementType(distinctKeys);
     return Gpu.launch(
         () ->
             Grouping.<Object, Integer>reduceByKey(
@@ -855,6 +858,7 @@ public final class GpuArrays {
       LongArray totals,
       LoopBody.LongCombiner operator) {
     Arguments.checkElementType(keys);
+    Arguments.checkElementType(distinctKeys);
     return Gpu.launch(
         () ->
             Grouping.<Object, Long>reduceByKey(
@@ -869,6 +873,7 @@ public final class GpuArrays {
       FloatArray totals,
       LoopBody.FloatCombiner operator) {
     Arguments.checkElementType(keys);
+    Arguments.checkElementType(distinctKeys);
     return Gpu.launch(
         () ->
             Grouping.<Object, Float>reduceByKey(
@@ -883,6 +888,7 @@ public final class GpuArrays {
       DoubleArray totals,
       LoopBody.DoubleCombiner operator) {
     Arguments.checkElementType(keys);
+    Arguments.checkElementType(distinctKeys);
     return Gpu.launch(
         () ->
             Grouping.<Object, Double>reduceByKey(

@@ -77,8 +77,7 @@ final class Grouping {
     if (!Fallback.applies()) {
       return Filter.select(
           keys,
-          (index, key) ->
-              (index == 0) | (keys.sortKeyAt(Math.max(index - 1, 0)) != keys.sortKey(key)),
+          (index, key) -> keys.sortKeyAt(Math.max(index - 1, 0)) != keys.sortKey(key) || index == 0,
           keeper,
           room);
     }

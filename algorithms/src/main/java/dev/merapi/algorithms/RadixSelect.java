@@ -26,8 +26,7 @@ final class RadixSelect {
   }
 
   @Kernel
-  static <T> T run(Object array, int rank) {
-    Numbers<T> values = Numbers.of(array);
+  static <T> T run(Numbers<T> values, int rank) {
     if (rank < 0 || rank >= values.length()) {
       throw new IllegalArgumentException(
           "There is no rank " + rank + " among " + values.length() + " elements");

@@ -65,7 +65,7 @@ class SelectionTest {
   @Test
   void selectGivesWhatASortWouldPutThere() {
     float[] floats = GroupingTest.floats(random, 9001);
-    long[] longs = random.longs(9001).map(value -> value >> value).toArray();
+    long[] longs = random.longs(9001).map(value -> value >> random.nextInt(64)).toArray();
     float[] sortedFloats = floats.clone();
     long[] sortedLongs = longs.clone();
     Arrays.sort(sortedFloats);
