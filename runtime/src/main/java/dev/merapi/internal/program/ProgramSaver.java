@@ -23,10 +23,12 @@ final class ProgramSaver {
   /** Saving emits the shaders that no launch has, which must not hold up an exit for long. */
   private static final int MOST_SHADERS = 256;
 
+  private static final int UNSAVED = -1;
+
   private static final class Entry {
     final DiskCache cache;
     final String name;
-    int savedGrowth;
+    volatile int savedGrowth;
 
     Entry(DiskCache cache, String name, int savedGrowth) {
       this.cache = cache;
@@ -56,11 +58,21 @@ final class ProgramSaver {
    */
   static synchronized void keep(
       VariantCompiler compiler, DiskCache cache, String name, boolean isStored) {
-    ENTRIES.put(compiler, new Entry(cache, name, isStored ? compiler.program().growth() : -1));
+    ENTRIES.put(compiler, new Entry(cache, name, isStored ? compiler.program().growth() : UNSAVED));
     if (!isStored && !isScheduled) {
       isScheduled = true;
       Threads.start("merapi-cache", ProgramSaver::saveSoon);
     }
+  }
+
+  /** Whether a program of this process is yet to be saved under a name. */
+  static synchronized boolean isSavingTo(String name) {
+    for (Entry entry : ENTRIES.values()) {
+      if (entry.savedGrowth == UNSAVED && entry.name.equals(name)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static void saveSoon() {
@@ -82,12 +94,12 @@ final class ProgramSaver {
   private static void save(VariantCompiler compiler, Entry entry) {
     int growth = compiler.program().growth();
     if (growth != entry.savedGrowth && growth <= MOST_SHADERS) {
-      entry.savedGrowth = growth;
       try {
         entry.cache.write(entry.name, Precompiled.write(compiler.snapshot()));
       } catch (TranslationException refused) {
         // A launch that needs the shader reports this.
       }
+      entry.savedGrowth = growth;
     }
   }
 }

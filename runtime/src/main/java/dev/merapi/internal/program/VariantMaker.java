@@ -68,13 +68,16 @@ final class VariantMaker {
     DiskCache cache = DiskCache.standard();
     String stem = cache.isOn() ? cacheName() : "";
     String name = stem;
-    // A new program takes the first place that is empty or stale, or else the last.
+    // A new program takes the first place that is empty or stale and not promised, or else the
+    // last.
     for (int place = 0; place < CACHED_PROGRAMS; place++) {
       name = stem.concat(Integer.toString(place));
       Program program = parse(cache.read(name));
       variant = program == null ? null : guarded(program);
       if (program == null || (variant != null && !isFresh(program))) {
-        break;
+        if (!ProgramSaver.isSavingTo(name)) {
+          break;
+        }
       } else if (variant != null) {
         ProgramSaver.keep(variant.compiler(), cache, name, true);
         if (Profiler.ON) {
