@@ -115,6 +115,14 @@ class DependencesTest {
     }
   }
 
+  static void addRowAbove(int[][] rows) {
+    for (@Parallel int i = 1; i < rows.length; i++) {
+      for (int j = 0; j < rows[i].length; j++) {
+        rows[i][j] += rows[i - 1][j];
+      }
+    }
+  }
+
   static void smoothInside(int[] x, int width, int height) {
     for (@Parallel int row = 0; row < height; row++) {
       for (@Parallel int c = 0; c < width; c++) {
@@ -132,6 +140,7 @@ class DependencesTest {
     assertRefused(
         Diagnostic.DEPENDENCE,
         Call.of(DependencesTest::rotate, x),
+        Call.of(DependencesTest::addRowAbove, new int[3][3]),
         Call.of(DependencesTest::pairForces, x),
         Call.of(DependencesTest::smoothInside, x, 8, 8),
         Call.forEach(64, i -> x[i] += i == 0 ? 0 : x[i - 1]),
@@ -403,6 +412,7 @@ class DependencesTest {
     int[] index = {0, 63, 2, 50, 40};
     Oracle.check(Call.of(DependencesTest::gather, x, index, x));
     index[3] = 1;
+    x[63]++;
     assertRefusedAtLaunch(Call.of(DependencesTest::gather, x, index, x));
     assertRefusedAtLaunch(Call.of(DependencesTest::gather, x, ints(60), x));
     int[] starts = {0, 2, 3, 5};

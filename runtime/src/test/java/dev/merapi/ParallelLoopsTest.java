@@ -134,13 +134,37 @@ class ParallelLoopsTest {
     }
   }
 
+  static int returnAtABound(int[] to, int bound) {
+    @Reduce int sum = 0;
+    for (@Parallel int i = to.length - 1; i >= 0; i--) {
+      if (i < bound) {
+        return sum + i;
+      }
+      sum += to[i]++;
+    }
+    return -sum - 100;
+  }
+
+  static void breakAfterAStore(int[] to, int bound) {
+    for (@Parallel int i = 0; i < to.length; i++) {
+      to[i] = i;
+      if (i >= bound) {
+        break;
+      }
+    }
+  }
+
   @Test
   void aTestMayHaveSeveralBounds() {
     Oracle.check(Call.of(ParallelLoopsTest::copyTiles, new int[50], new int[37], 8));
     Oracle.check(Call.of(ParallelLoopsTest::copyTiles, new int[37], new int[50], 8));
     Oracle.check(Call.of(ParallelLoopsTest::copyTiles, new int[0], null, 8));
     Oracle.checkThrows(Call.of(ParallelLoopsTest::copyTiles, new int[1], null, 8));
-    assertThat(Oracle.refusal(Call.of(ParallelLoopsTest::breakAtABound, new int[9], 3)))
+    for (int bound : new int[] {-1, 0, 3, 9, 20}) {
+      Oracle.check(Call.of(ParallelLoopsTest::breakAtABound, new int[9], bound));
+      Oracle.check(Call.of(ParallelLoopsTest::returnAtABound, new int[9], bound));
+    }
+    assertThat(Oracle.refusal(Call.of(ParallelLoopsTest::breakAfterAStore, new int[9], 3)))
         .contains(Diagnostic.PARALLEL_EXIT.code());
   }
 

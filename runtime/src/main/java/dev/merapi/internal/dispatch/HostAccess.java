@@ -28,6 +28,13 @@ public final class HostAccess {
     return array.kind == Kind.HALF ? Float.floatToRawIntBits(Half.toFloat((short) bits)) : bits;
   }
 
+  boolean isAtHand(Resident array, int index) {
+    return array instanceof PlainResident plain
+        && plain.hasArray()
+        && array.writtenIn != workspace.sequencer.epoch()
+        && !plain.isDirty(index);
+  }
+
   void store(Resident array, int index, long value) {
     long bits = array.kind == Kind.HALF ? Half.fromFloat(Float.intBitsToFloat((int) value)) : value;
     if (array.usedIn == workspace.sequencer.epoch()) {

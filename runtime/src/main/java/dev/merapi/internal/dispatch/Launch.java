@@ -66,6 +66,13 @@ public final class Launch {
     return workspace.hostAccess.load(workspace.residents.of(array), Operands.offset(array) + index);
   }
 
+  /** Whether {@link #load} would find an element of a plain array as it is on the heap. */
+  public boolean isAtHand(Object array, int index) {
+    return array.getClass().isArray()
+        && !(array instanceof Object[])
+        && workspace.hostAccess.isAtHand(workspace.residents.of(array), index);
+  }
+
   /** Sets an element, which the array must have. */
   public void store(Object array, int index, long bits) {
     workspace.hostAccess.store(workspace.residents.of(array), Operands.offset(array) + index, bits);

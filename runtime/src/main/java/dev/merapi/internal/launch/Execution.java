@@ -228,6 +228,11 @@ final class Execution implements Host {
   }
 
   @Override
+  public boolean isAtHand(Object array, int index) {
+    return launch.isAtHand(array, index);
+  }
+
+  @Override
   public void poll() {
     launch.poll();
   }

@@ -10,6 +10,8 @@ import dev.merapi.internal.residency.Operands;
 import dev.merapi.kernel.DeviceArray;
 import dev.merapi.translator.diagnostics.Diagnostic;
 import dev.merapi.translator.hardware.Target;
+import dev.merapi.translator.ir.Instruction;
+import dev.merapi.translator.ir.Ops;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.IdentityHashMap;
@@ -40,7 +42,7 @@ public final class RaceCheck {
 
   /**
    * Returns whether the launch reaches an array that it writes by two ways, so that iterations
-   * which look independent may not be.
+   * which look independent may not be, or has a loop that is independent only at small sizes.
    *
    * @throws KernelCompileException if the kernel is shown to race, or has no parallel work
    */
@@ -49,6 +51,11 @@ public final class RaceCheck {
     Variant variant = translate(invocation, operands);
     if (variant == null) {
       return overlap(operands, new Object[0]);
+    }
+    for (Instruction instruction : variant.program().plan().body().flatten()) {
+      if (instruction instanceof Ops.CheckRaces check && check.isSuspect()) {
+        return true;
+      }
     }
     List<Object> written = new ArrayList<>();
     List<Object> read = new ArrayList<>();

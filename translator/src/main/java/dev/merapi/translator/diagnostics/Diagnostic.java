@@ -147,7 +147,7 @@ public enum Diagnostic {
       "Use it after the loop. For running totals, use GpuArrays.prefixSum."),
   DEPENDENCE(
       38,
-      "iterations of a @Parallel loop depend on each other: one writes an element that another {}",
+      "iterations of a @Parallel loop depend on each other: {}",
       "Write to a second array, or mark the array @Reduce if the iterations accumulate into it."),
   INDIRECT_UPDATE(
       39,

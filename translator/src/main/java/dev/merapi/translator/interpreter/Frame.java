@@ -8,8 +8,6 @@ import org.jspecify.annotations.Nullable;
  * time. A {@link Host} sees through it the operands and results of the instruction in hand.
  */
 public final class Frame {
-  private static final int REMEMBERED_SEARCHES = 1024;
-
   final long[] bits;
   final @Nullable Object[] objects;
 
@@ -21,7 +19,7 @@ public final class Frame {
   int iterations;
   private final int[] referenceSlots;
   private final int parameterCount;
-  private long @Nullable [] clearedSearches;
+  private long @Nullable [][] scratch;
 
   /** By call site, kept for what their calculations remember. */
   private final @Nullable Frame[] callees;
@@ -35,6 +33,14 @@ public final class Frame {
     this.bits = constants.clone();
     this.objects = new Object[constants.length];
     this.parameterCount = parameterCount;
+  }
+
+  /** A frame in which to ask a host about an array and an index, in slots 0 and 1, for slot 2. */
+  static Frame forQuestions() {
+    Frame frame = new Frame(new long[3], new int[0], 0, 0);
+    frame.operands = new int[] {0, 1};
+    frame.results = new int[] {2};
+    return frame;
   }
 
   /** A frame with the same values, for one invocation of a dispatch. */
@@ -132,12 +138,15 @@ public final class Frame {
     objects[results[0]] = value;
   }
 
-  /** A table for the hashes of the searches that have found no race. */
-  long[] clearedSearches() {
-    if (clearedSearches == null) {
-      clearedSearches = new long[REMEMBERED_SEARCHES];
+  /** An array of this length, which the frame keeps so that a launch need not allocate it. */
+  long[] scratch(int length) {
+    if (scratch == null || scratch.length <= length) {
+      scratch = new long[length + 1][];
     }
-    return clearedSearches;
+    if (scratch[length] == null) {
+      scratch[length] = new long[length];
+    }
+    return scratch[length];
   }
 
   void move(Frame source, int from, int to) {

@@ -19,6 +19,11 @@ public interface Host {
     throw new UnsupportedOperationException("this host cannot generate variants");
   }
 
+  /** Whether an element of an array can be loaded with no wait and no copy. */
+  default boolean isAtHand(Object array, int index) {
+    return false;
+  }
+
   /** Called now and then in a loop; throws to stop it. */
   default void poll() {}
 }

@@ -119,7 +119,7 @@ public final class Interpreter {
           fail(step, Fault.INDEX, frame, host);
         }
       }
-      case COLLIDES, RACES -> bits[step.results[0]] = races(step, frame, host) ? 1 : 0;
+      case CHECK_RACES -> checkRaces(step, frame, host);
       case CALL, DEFERRED -> call(step, frame, host);
       default -> {
         frame.operands = in;
@@ -129,29 +129,22 @@ public final class Interpreter {
     }
   }
 
-  /** Searches for a race, unless a search on the same numbers has found none. */
-  private static boolean races(PlanStep step, Frame frame, Host host) {
-    long hash = step.instruction.hashCode();
-    boolean readsArrays = false;
-    for (int operand : step.operands) {
-      hash = Long.rotateLeft((hash ^ frame.bits[operand]) * 0x9E3779B97F4A7C15L, 29);
-      readsArrays |= frame.objects[operand] != null;
+  private static void checkRaces(PlanStep step, Frame frame, Host host) {
+    RaceTrial.Race race = step.raceCheck().find(frame, step.operands, host);
+    if (race != null) {
+      String message =
+          "the iterations of a @Parallel loop overlap with these arguments: "
+              .concat(race.describe())
+              .concat(". Write to a second array, or mark the array @Reduce if they accumulate");
+      Fault fault = new Fault(Fault.OVERLAP.exception(), message, "");
+      Interpreter.<RuntimeException>raise(host.fault(fault, race.position(), new long[0]));
     }
-    long[] cleared = frame.clearedSearches();
-    int entry = (int) hash & (cleared.length - 1);
-    if (cleared[entry] == hash && !readsArrays) {
-      return false;
-    }
-    frame.operands = step.operands;
-    boolean found =
-        step.opcode == Opcode.RACES
-            ? new RaceSearch(step, frame, host).isFound()
-            : new Collision(step.instruction.attribute(String.class), frame).isFound();
-    cleared[entry] = found ? ~hash : hash;
-    return found;
   }
 
   private static void fail(PlanStep check, Fault fault, Frame frame, Host host) {
+    if (host instanceof NestReplay replay && replay.forgives(check, fault)) {
+      return;
+    }
     long[] arguments = new long[fault.formats().length()];
     int first = check.operands.length - arguments.length;
     for (int i = 0; i < arguments.length; i++) {
@@ -182,7 +175,10 @@ public final class Interpreter {
   /** Gives the exit that ended the construct, or null if it ran to its end. */
   private @Nullable PlanStep construct(PlanStep step, Frame frame, Host host) {
     return switch (step.opcode) {
-      case LOOP, FOR, PARALLEL -> loop(step, frame, host);
+      case LOOP, FOR, PARALLEL ->
+          host instanceof NestReplay replay && replay.steers(step)
+              ? replay.steer(step)
+              : loop(step, frame, host);
       case DISPATCH -> {
         if (host instanceof GridHost grid) {
           new Lockstep(this, step, frame, grid).run();

@@ -40,6 +40,8 @@ final class PlanStep {
   /** For a construct whose answers are remembered, where. */
   @Nullable PureLoop pureLoop;
 
+  private volatile @Nullable LaunchRaceCheck raceCheck;
+
   PlanStep(Instruction instruction, int[] operands, int[] results) {
     this.instruction = instruction;
     this.opcode = instruction.opcode();
@@ -66,6 +68,16 @@ final class PlanStep {
       callee = built;
     }
     return built;
+  }
+
+  /** For a CHECK_RACES, its analysis, which is made when it is first reached. */
+  LaunchRaceCheck raceCheck() {
+    LaunchRaceCheck known = raceCheck;
+    if (known == null) {
+      known = new LaunchRaceCheck((Ops.CheckRaces) instruction);
+      raceCheck = known;
+    }
+    return known;
   }
 
   /** Carries out an arithmetic step. */

@@ -172,7 +172,7 @@ final class Slots {
       link(step, label == null ? parent : constructs.get(label));
     } else if (label != null) {
       constructs.put(label, step);
-    } else if (step.attribute instanceof Function callee) {
+    } else if (step.opcode == Opcode.CALL && step.attribute instanceof Function callee) {
       step.callee =
           callees.containsKey(callee) ? callees.get(callee) : new Interpreter(callee, callees);
       callees.put(callee, step.callee);

@@ -148,21 +148,10 @@ public enum Opcode {
   /** (array): the i32 index of its first element in the array that it is a slice of, or else 0. */
   OFFSET(Effect.NONE, Place.HOST, null),
   /**
-   * (distance, then for each loop its count and two strides), all i64: whether two affine accesses
-   * that start that far apart are found to meet in different iterations of a parallel loop. The
-   * attribute has a letter for each loop, outermost first: P or S for a parallel or serial one
-   * around both accesses, and A or B for one around the first or the second only.
+   * (flags, arguments..., overlaps...): faults if two iterations of the nest that this function
+   * holds are found to race. {@link Ops.CheckRaces} names the operands.
    */
-  COLLIDES(Effect.NONE, Place.HOST, String.class),
-  /**
-   * (i32 stores, then as i64 the room, three counts and two periods, then inputs...): whether a
-   * store is found to meet one of the other accesses, or a store if there are none, in a different
-   * iteration of three parallel loops. The function takes the number of an iteration in each, a
-   * number for any loops further in, and the inputs. It gives an i64 place for each access, the
-   * stores first, or -1 if that does not happen. The room, which is how many places there are, and
-   * the periods only guide the search.
-   */
-  RACES(Effect.READS, Place.HOST, Function.class),
+  CHECK_RACES(Effect.FAULTS, Place.HOST, Function.class),
   /** (array, bytes): whether its address on the device, or each row's, is a multiple of bytes. */
   ALIGNED,
   /** (array of arrays): the length of its shortest row, -1 if one is null, or MAX_VALUE if none. */

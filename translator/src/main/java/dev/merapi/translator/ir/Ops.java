@@ -47,6 +47,7 @@ public final class Ops {
       case GRID -> new Grid(parts);
       case SUBGROUP -> new Subgroup(parts);
       case MATRIX -> new Matrix(parts);
+      case CHECK_RACES -> new CheckRaces(parts);
       case CALL -> new Call(parts);
       case DEFERRED -> new Variant(parts);
       case LAUNCH -> new Launch(parts);
@@ -371,6 +372,47 @@ public final class Ops {
     /** What a matrix is loaded from or stored to. */
     public Value array() {
       return operand(1);
+    }
+  }
+
+  /**
+   * After two constant flags come the nest's arguments; an array whose elements may not be read is
+   * null. With nothing after those, each array is checked against itself. Otherwise three operands
+   * follow for each pair to check: the positions of two arrays among the arguments, and as an i64
+   * how much later the second starts.
+   */
+  public static final class CheckRaces extends Instruction {
+    /** Where the arguments start. */
+    public static final int ARGUMENTS = 2;
+
+    /** The distance between arrays that do not overlap. */
+    public static final long APART = Long.MIN_VALUE;
+
+    CheckRaces(Parts parts) {
+      super(parts);
+    }
+
+    public Function nest() {
+      return attribute(Function.class);
+    }
+
+    /** Whether the nest races at all but small sizes. */
+    public boolean isSuspect() {
+      return operand(0).is(1);
+    }
+
+    /** Whether no scalar argument is a stand-in. */
+    public boolean hasAllArguments() {
+      return operand(1).is(1);
+    }
+
+    public int overlapCount() {
+      return (operands().size() - overlapAt(0)) / 3;
+    }
+
+    /** Where the operands for a pair of arrays start. */
+    public int overlapAt(int pair) {
+      return ARGUMENTS + nest().parameters().size() + 3 * pair;
     }
   }
 

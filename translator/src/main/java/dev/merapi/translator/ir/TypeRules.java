@@ -107,9 +107,7 @@ final class TypeRules {
       case PUT_STATIC -> takes(ANY) && gives();
       case NEW_OBJECT -> gives(REFERENCE);
       case OVERLAP -> takes(ARRAY, ARRAY) && gives(BOOL);
-      case COLLIDES ->
-          rest(0, 1 + 3 * instruction.attribute(String.class).length(), I64) && gives(BOOL);
-      case RACES -> begins(I32, I64, I64, I64, I64, I64, I64) && gives(BOOL);
+      case CHECK_RACES -> begins(BOOL, BOOL) && gives();
       case ALIGNED -> takes(ARRAY, I32) && gives(BOOL);
       case SHORTEST_ROW, LONGEST_ROW -> takes(TABLE) && gives(I32);
       case SHARES_ROWS -> takes(TABLE, I32, I64) && gives(BOOL);

@@ -20,6 +20,7 @@ import dev.merapi.translator.transform.placement.FollowElements;
 import dev.merapi.translator.transform.placement.LowerPrints;
 import dev.merapi.translator.transform.placement.SerialCode;
 import dev.merapi.translator.transform.races.CheckDependences;
+import dev.merapi.translator.transform.races.DeferFieldStores;
 import dev.merapi.translator.transform.reductions.ArrayReductions;
 import dev.merapi.translator.transform.reductions.AvoidWideAtomics;
 import dev.merapi.translator.transform.reductions.SplitArrayChoices;
@@ -121,6 +122,7 @@ public final class Pipeline {
     }
     AvoidWideAtomics wideAtomics = new AvoidWideAtomics(function, target, observer);
     advance(ArrayReductions.apply(function));
+    advance(DeferFieldStores.apply(function));
     advance(CheckDependences.apply(function));
     advance(wideAtomics.apply(function));
     advance(DeadCode.remove(function));

@@ -31,6 +31,11 @@ public final class Aliases {
     storesReferences = stores;
   }
 
+  /** Whether the function stores an array or an object anywhere. */
+  public boolean storesReferences() {
+    return storesReferences;
+  }
+
   /** The array that a view or a marker stands for. */
   public static Value root(Value array) {
     Instruction definition = array.definition();

@@ -145,7 +145,7 @@ public final class EffectSummary {
   }
 
   public boolean mayFault() {
-    return has(Opcode.CHECK) || has(Opcode.CHECK_INDEX);
+    return has(Opcode.CHECK) || has(Opcode.CHECK_INDEX) || has(Opcode.CHECK_RACES);
   }
 
   /** Whether a BREAK, CONTINUE or RETURN, as {@code exit} says, leaves the code for this label. */

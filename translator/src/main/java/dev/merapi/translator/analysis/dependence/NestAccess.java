@@ -29,8 +29,8 @@ public final class NestAccess {
   /** The conditions around it, within the nest. */
   public final List<Updates.Guard> guards;
 
-  /** Whether a jump may skip it, so that the guards are not all that it waits on. */
-  public final boolean skippable;
+  /** The constructs before it that may jump past it, and the loops around it that may end early. */
+  final List<Instruction> jumps;
 
   private NestAccess(
       Ops.Access instruction,
@@ -38,13 +38,13 @@ public final class NestAccess {
       List<Value> indices,
       List<Instruction> loops,
       List<Updates.Guard> guards,
-      boolean skippable) {
+      List<Instruction> jumps) {
     this.instruction = instruction;
     this.array = array;
     this.indices = indices;
     this.loops = loops;
     this.guards = guards;
-    this.skippable = skippable;
+    this.jumps = jumps;
   }
 
   /** What a store writes. */
@@ -62,7 +62,19 @@ public final class NestAccess {
 
   /** Whether it happens in every iteration of the loops around it. */
   public boolean isCertain() {
-    return guards.isEmpty() && !skippable;
+    return guards.isEmpty() && jumps.isEmpty();
+  }
+
+  /** Its indices, the conditions around it, and the bounds of its loops. */
+  public List<Value> controls() {
+    List<Value> controls = new ArrayList<>(indices);
+    for (Updates.Guard guard : guards) {
+      controls.add(guard.condition());
+    }
+    for (Instruction loop : loops) {
+      controls.addAll(loop.controls());
+    }
+    return controls;
   }
 
   /** Whether a loop around it is marked {@code disjoint}. */
@@ -79,10 +91,11 @@ public final class NestAccess {
    * Those of a PARALLEL, in order.
    *
    * @param inside the values that the loop defines
+   * @param throughRows whether a row taken before the loop also counts as part of its array
    */
-  static List<NestAccess> within(Instruction nest, Set<Value> inside) {
-    Collector collector = new Collector(inside);
-    collector.walk(nest.body(), List.of(nest), List.of(), false);
+  static List<NestAccess> within(Instruction nest, Set<Value> inside, boolean throughRows) {
+    Collector collector = new Collector(inside, throughRows);
+    collector.walk(nest.body(), List.of(nest), List.of(), List.of());
     return collector.accesses;
   }
 
@@ -90,51 +103,70 @@ public final class NestAccess {
     final EffectSummary.Cache summaries = new EffectSummary.Cache();
     final List<NestAccess> accesses = new ArrayList<>();
     final Set<Value> inside;
+    final boolean throughRows;
 
-    Collector(Set<Value> inside) {
+    Collector(Set<Value> inside, boolean throughRows) {
       this.inside = inside;
+      this.throughRows = throughRows;
     }
 
-    void walk(Region region, List<Instruction> loops, List<Updates.Guard> guards, boolean jumped) {
-      boolean skippable = jumped;
+    void walk(
+        Region region,
+        List<Instruction> loops,
+        List<Updates.Guard> guards,
+        List<Instruction> earlier) {
+      List<Instruction> jumps = earlier;
       for (Instruction instruction : region.instructions()) {
         switch (instruction.opcode()) {
-          case LOAD, STORE, ATOMIC -> add((Ops.Access) instruction, loops, guards, skippable);
+          case LOAD, STORE, ATOMIC -> add((Ops.Access) instruction, loops, guards, jumps);
           case IF -> {
             Ops.If branch = (Ops.If) instruction;
             for (int side = 0; side < 2; side++) {
               List<Updates.Guard> more = new ArrayList<>(guards);
               Updates.addGuards(branch.condition(), side == 0, more);
-              walk(branch.side(side == 0), loops, more, skippable);
+              walk(branch.side(side == 0), loops, more, jumps);
             }
           }
-          case BLOCK -> walk(instruction.body(), loops, guards, skippable);
+          case BLOCK -> walk(instruction.body(), loops, guards, jumps);
           case LOOP, FOR, PARALLEL -> {
-            List<Instruction> more = new ArrayList<>(loops);
-            more.add(instruction);
             boolean leaves =
                 summaries.of(instruction).escapes()
                     || summaries.of(instruction.body()).leavesBy(Opcode.BREAK, instruction.label());
-            walk(instruction.body(), more, guards, skippable || leaves);
+            walk(
+                instruction.body(),
+                with(loops, instruction),
+                guards,
+                leaves ? with(jumps, instruction) : jumps);
           }
           default -> {}
         }
-        skippable |= !instruction.regions().isEmpty() && summaries.of(instruction).escapes();
+        if (!instruction.regions().isEmpty() && summaries.of(instruction).escapes()) {
+          jumps = with(jumps, instruction);
+        }
       }
     }
 
+    private static List<Instruction> with(List<Instruction> list, Instruction last) {
+      List<Instruction> longer = new ArrayList<>(list);
+      longer.add(last);
+      return longer;
+    }
+
     void add(
-        Ops.Access access, List<Instruction> loops, List<Updates.Guard> guards, boolean skippable) {
+        Ops.Access access,
+        List<Instruction> loops,
+        List<Updates.Guard> guards,
+        List<Instruction> jumps) {
       List<Value> indices = new ArrayList<>(List.of(access.index()));
       Value array = PartialValues.unmarked(access.array());
       for (Ops.Row row = array.definedBy(Ops.Row.class);
-          row != null && inside.contains(array);
+          row != null && (throughRows || inside.contains(array));
           row = array.definedBy(Ops.Row.class)) {
         indices.add(0, row.index());
         array = PartialValues.unmarked(row.array());
       }
       if (!inside.contains(array)) {
-        accesses.add(new NestAccess(access, array, indices, loops, guards, skippable));
+        accesses.add(new NestAccess(access, array, indices, loops, guards, jumps));
       }
     }
   }

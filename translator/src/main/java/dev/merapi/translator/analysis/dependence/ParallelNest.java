@@ -2,7 +2,6 @@ package dev.merapi.translator.analysis.dependence;
 
 import dev.merapi.translator.analysis.loops.LoopTest;
 import dev.merapi.translator.analysis.ranges.Polynomial;
-import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Ops;
@@ -10,10 +9,8 @@ import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.LoopMark;
 import dev.merapi.translator.ir.type.Type;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -37,7 +34,7 @@ public final class ParallelNest {
   public ParallelNest(Ops.Parallel loop, Polynomial.Expander expander) {
     this.loop = loop;
     this.inside = loop.body().definedValues();
-    this.accesses = NestAccess.within(loop, inside);
+    this.accesses = NestAccess.within(loop, inside, false);
     this.expander = expander;
   }
 
@@ -121,81 +118,6 @@ public final class ParallelNest {
       }
     }
     return false;
-  }
-
-  /** One i64 for the indices in all dimensions, as if rows were as long as they can be. */
-  public static Value flatten(Builder builder, List<Value> indices) {
-    Value flat = Value.of(0L);
-    for (Value index : indices) {
-      flat =
-          builder.add(
-              builder.mul(flat, 1L << (62 / indices.size())), builder.convert(index, Type.I64));
-    }
-    return flat;
-  }
-
-  /** Whether the place of an access follows from the counter of each parallel loop around it. */
-  public boolean movesWithEveryLoop(NestAccess access) {
-    Set<Value> sources = sources(access.indices, Set.of());
-    for (Instruction around : access.loops) {
-      if (isMarked(around) && !sources.contains(around.counter())) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  /** Whether what a store writes follows from its place alone, as in {@code a[i / 2] = i / 2}. */
-  public boolean storesByPlace(NestAccess store) {
-    Set<Value> given = new HashSet<>(store.indices);
-    for (Polynomial index : place(store)) {
-      for (Value atom : index.atoms()) {
-        if (atom.definition() != null) {
-          given.add(atom);
-        }
-      }
-    }
-    Set<Value> sources = sources(List.of(store.value()), given);
-    for (Instruction around : store.loops) {
-      if (isMarked(around) && sources.contains(around.counter())) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  /** Whether a place puts two varying numbers in order, as that in a symmetric matrix does. */
-  public boolean isSymmetric(NestAccess access) {
-    for (Value source : sources(access.indices, Set.of())) {
-      Instruction step = source.definition();
-      Opcode opcode = step == null ? null : step.opcode();
-      boolean orders =
-          opcode == Opcode.MIN
-              || opcode == Opcode.MAX
-              || opcode == Opcode.LT
-              || opcode == Opcode.LE;
-      if (step != null && orders && inside.containsAll(step.operands())) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  /** The values of the nest that some are computed from, not looking into the given ones. */
-  private Set<Value> sources(List<Value> values, Set<Value> given) {
-    Set<Value> sources = new HashSet<>();
-    Deque<Value> pending = new ArrayDeque<>(values);
-    while (!pending.isEmpty()) {
-      Value value = pending.pop();
-      Instruction definition = value.definition();
-      if (inside.contains(value)
-          && !given.contains(value)
-          && sources.add(value)
-          && definition != null) {
-        pending.addAll(inputs(definition));
-      }
-    }
-    return sources;
   }
 
   /** The operands of an instruction, and what its regions use from outside. */

@@ -1,6 +1,6 @@
 /**
- * The accesses of a parallel nest, and the search at compile time for two iterations that meet at
- * one element.
+ * The accesses of a parallel nest, and the question whether two iterations meet at one element, put
+ * as integer constraints.
  */
 @NullMarked
 package dev.merapi.translator.analysis.dependence;

@@ -45,7 +45,10 @@ public record LoopTest(
     return tests.isEmpty() ? null : tests.get(0);
   }
 
-  /** The first, and the other bounds that its exit puts on its counter, as in {@code a && b}. */
+  /**
+   * The first, and the other bounds on its counter: in its exit, as in {@code a && b}, and in exits
+   * right after that, as in {@code if (i >= limit) return}.
+   */
   public static List<LoopTest> findAll(Instruction loop) {
     List<LoopTest> tests = new ArrayList<>();
     if (!loop.repeats()) {
@@ -53,13 +56,23 @@ public record LoopTest(
     }
     Set<Value> varying = varying(loop);
     for (Instruction step : loop.body().leading()) {
-      if (tests.isEmpty()
-          && step instanceof Ops.If exit
-          && exit.then().yields() != exit.otherwise().yields()) {
+      int known = tests.size();
+      if (step instanceof Ops.If exit
+          && exit.then().yields() != exit.otherwise().yields()
+          && (known == 0 || leaves(exit))) {
         collect(exit.condition(), exit.then().yields(), exit, loop, varying, tests);
+      }
+      if (known > 0 && known == tests.size() && !step.opcode().isPure()) {
+        break;
       }
     }
     return tests;
+  }
+
+  /** Whether an exit breaks or returns, as opposed to throwing or going round again. */
+  private static boolean leaves(Ops.If exit) {
+    Opcode jump = exit.side(!exit.then().yields()).terminator().opcode();
+    return jump == Opcode.BREAK || jump == Opcode.RETURN;
   }
 
   /** The values that the top level of a loop's body defines. */

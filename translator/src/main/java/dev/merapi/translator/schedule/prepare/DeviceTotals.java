@@ -121,7 +121,7 @@ public final class DeviceTotals extends Rewriter {
     for (Instruction part : new Region(List.of(), List.of(instruction)).flatten()) {
       boolean faults =
           part.opcode().effect() == Opcode.Effect.FAULTS || part.opcode() == Opcode.CALL;
-      if (faults && part.attribute() != Fault.OVERLAP) {
+      if (faults && part.attribute() != Fault.OVERLAP && part.opcode() != Opcode.CHECK_RACES) {
         return false;
       }
     }

@@ -160,7 +160,23 @@ public final class FuseLoops extends Rewriter {
           }
           return map(results);
         };
-    bind(results, builder.ifElse(guard, () -> fused.build(0), separately));
+    Supplier<List<Value>> together =
+        () -> {
+          checkRacesAhead(unfused);
+          return fused.build(0);
+        };
+    bind(results, builder.ifElse(guard, together, separately));
+  }
+
+  /** Copies the later loops' checks, less their data, which the earlier loops have yet to write. */
+  private void checkRacesAhead(List<Instruction> code) {
+    for (Instruction instruction : code) {
+      if (instruction instanceof Ops.CheckRaces check) {
+        List<Value> operands = map(check.operands());
+        operands.replaceAll(value -> value.type().rank() == 1 ? Value.zero(value.type()) : value);
+        builder.instruction(Opcode.CHECK_RACES, check.nest(), operands, List.of());
+      }
+    }
   }
 
   private Value passes(Instruction instruction) {

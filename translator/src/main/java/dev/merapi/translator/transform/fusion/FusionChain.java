@@ -85,7 +85,7 @@ final class FusionChain {
   boolean canPass(Instruction instruction, EffectSummary summary) {
     boolean passive =
         switch (instruction.opcode()) {
-          case NEW_ARRAY, CHECK, CHECK_INDEX -> true;
+          case NEW_ARRAY, CHECK, CHECK_INDEX, CHECK_RACES -> true;
           case IF ->
               instruction.results().isEmpty()
                   && ((Ops.If) instruction).otherwise().leading().isEmpty()

@@ -57,7 +57,7 @@ abstract class LoopSplitter extends Rewriter {
     Label block = relabel(Objects.requireNonNull(loop.label()));
     builder.begin(List.of());
     bind(loop.body().parameters(), iterations.get());
-    LoopTest test = tests.get(0);
+    LoopTest test = tests.get(tests.size() - 1);
     if (tests.size() == 1) {
       decided.put(test.comparison(), Value.of(!test.goesOn()));
     }

@@ -2,7 +2,6 @@ package dev.merapi.translator.transform.races;
 
 import dev.merapi.translator.analysis.dataflow.Aliases;
 import dev.merapi.translator.analysis.dependence.ParallelNest;
-import dev.merapi.translator.analysis.dependence.ProvenDependences;
 import dev.merapi.translator.analysis.ranges.Polynomial;
 import dev.merapi.translator.diagnostics.Diagnostic;
 import dev.merapi.translator.diagnostics.TranslationException;
@@ -45,7 +44,6 @@ public final class CheckDependences extends Rewriter {
     refuseHostCode(instruction.body());
     if (instruction instanceof Ops.Parallel parallel) {
       ParallelNest nest = new ParallelNest(parallel, expander);
-      ProvenDependences.refuse(nest);
       RaceChecks.emit(builder, this, nest, aliases);
       SharedRows.emit(builder, this, nest);
     }

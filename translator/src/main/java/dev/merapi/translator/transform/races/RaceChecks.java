@@ -1,193 +1,201 @@
 package dev.merapi.translator.transform.races;
 
 import dev.merapi.translator.analysis.dataflow.Aliases;
+import dev.merapi.translator.analysis.dependence.DependenceProblem;
+import dev.merapi.translator.analysis.dependence.DependenceTable;
+import dev.merapi.translator.analysis.dependence.DependenceTable.AccessPair;
+import dev.merapi.translator.analysis.dependence.IsolatedNest;
 import dev.merapi.translator.analysis.dependence.NestAccess;
 import dev.merapi.translator.analysis.dependence.ParallelNest;
-import dev.merapi.translator.analysis.ranges.Polynomial;
+import dev.merapi.translator.analysis.integer.IntegerSolver;
+import dev.merapi.translator.diagnostics.Diagnostic;
+import dev.merapi.translator.diagnostics.TranslationException;
+import dev.merapi.translator.interpreter.RaceTrial.Race;
 import dev.merapi.translator.ir.Builder;
+import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
+import dev.merapi.translator.ir.Ops;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
-import dev.merapi.translator.ir.attribute.Fault;
 import dev.merapi.translator.ir.type.Type;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
 
 /**
- * Builds the CHECKs that refuse, on the host, a launch whose arguments make one iteration of a
- * parallel loop write an element that another touches: by arrays that overlap, or by offsets,
- * strides and divisors. Affine accesses go to {@link AffineCollisions}, and others to a {@link
- * RaceProbe}.
+ * Proves a nest independent, refuses it, or leaves a CHECK_RACES for the launch: one for the pairs
+ * within an array that are still open, and one for arrays that turn out to overlap.
  */
 final class RaceChecks {
-  private static final Fault REPEAT =
-      new Fault(
-          Fault.OVERLAP.exception(),
-          "the writes of a @Parallel loop overlap: with these arguments, two iterations store to one"
-              + " element. Give each its own, or mark the array @Reduce if they accumulate into it",
-          "");
+  /** The most pairs that are tried at compile time. The launch decides the others. */
+  private static final int SOLVED = 32;
 
-  /** The most pairs of arrays that are compared, and probes that are made, for one nest. */
-  private static final int PAIRS = 128;
+  private static final int SAMPLED = 12;
 
-  private static final int PROBES = 8;
-
-  /** The most places on each side of a probe. */
-  private static final int PROBED = 3;
+  /** The most pairs of arrays that are tested for overlap. */
+  private static final int OVERLAPS = 128;
 
   private final Builder builder;
   private final Rewriter rewriter;
-  private final ParallelNest nest;
-  private final AffineCollisions affine;
-  private int probes;
+  private final IsolatedNest isolated;
+  private final DependenceTable table;
+  private final List<Value> parameters;
+  private final Map<Value, Boolean> waits = new HashMap<>();
+  private boolean isOpen;
+  private boolean isSuspect;
+  private boolean mayReadData;
+  private boolean readsPivot;
 
-  private RaceChecks(Builder builder, Rewriter rewriter, ParallelNest nest) {
+  private RaceChecks(Builder builder, Rewriter rewriter, IsolatedNest isolated) {
     this.builder = builder;
     this.rewriter = rewriter;
-    this.nest = nest;
-    this.affine = new AffineCollisions(builder, rewriter, nest);
+    this.isolated = isolated;
+    table = new DependenceTable(isolated.function());
+    parameters = table.function.parameters();
   }
 
   /** Adds the checks for a nest that the rewriter is about to copy. */
   static void emit(Builder builder, Rewriter rewriter, ParallelNest nest, Aliases aliases) {
-    RaceChecks checks = new RaceChecks(builder, rewriter, nest);
-    Map<Value, List<NestAccess>> groups = nest.byArray();
-    int budget = PAIRS;
-    for (List<NestAccess> written : groups.values()) {
-      List<NestAccess> stores = unvouched(written, NestAccess::isStore);
-      for (Map.Entry<Value, List<NestAccess>> other : groups.entrySet()) {
-        if (stores.isEmpty() || budget == 0) {
-          break;
-        } else if (aliases.mayOverlap(stores.get(0).array, other.getKey())) {
-          budget--;
-          builder.at(stores.get(0).instruction.position());
-          if (other.getKey().equals(stores.get(0).array)) {
-            checks.withinArray(stores, unvouched(written, NestAccess::isLoad));
-          } else {
-            checks.betweenArrays(
-                stores, unvouched(other.getValue(), each -> each.isLoad() || each.isStore()));
-          }
+    boolean stores = false;
+    for (NestAccess access : nest.accesses) {
+      stores |= access.isStore() && !access.isVouchedFor();
+    }
+    IsolatedNest isolated =
+        stores ? new IsolatedNest(nest.loop, !aliases.storesReferences()) : null;
+    if (isolated != null && isolated.hasLoop()) {
+      RaceChecks checks = new RaceChecks(builder, rewriter, isolated);
+      checks.decide();
+      builder.at(nest.loop.position());
+      if (checks.isOpen) {
+        checks.check(List.of());
+      }
+      checks.checkOverlaps(aliases);
+    }
+  }
+
+  private void decide() {
+    DependenceProblem.Poser poser = new DependenceProblem.Poser(table, Map.of());
+    UnknownUpdates updates = new UnknownUpdates(table);
+    int solved = 0;
+    int sampled = 0;
+    for (AccessPair pair : table.pairs()) {
+      boolean unknown = table.followsData(pair);
+      boolean refusable = unknown && updates.isRefusable(pair);
+      if ((solved++ < SOLVED || refusable)
+          && poser.pose(pair).solve(IntegerSolver.Pick.LOW).outcome()
+              == IntegerSolver.Outcome.NONE) {
+        continue;
+      } else if (refusable) {
+        throw updates.refusal(pair);
+      }
+      isOpen = true;
+      mayReadData |= unknown || (pair.other().isStore() && pair.other() != pair.store());
+      readsPivot |= !unknown && !readsPivot && table.readsPivot(pair);
+      SampleSizes samples = unknown || sampled++ >= SAMPLED ? null : new SampleSizes(table, pair);
+      if (samples != null && samples.racesWhenLarge()) {
+        Race race = table.crosses(pair) ? null : samples.unavoidable();
+        if (race != null) {
+          throw new TranslationException(Diagnostic.DEPENDENCE, race.position(), race.describe());
+        }
+        isSuspect = true;
+      }
+    }
+  }
+
+  private void checkOverlaps(Aliases aliases) {
+    List<List<Value>> rivals = new ArrayList<>();
+    Value any = Value.FALSE;
+    for (Value written : table.arrays()) {
+      for (Value used : table.isWritten(written) ? table.arrays() : Set.<Value>of()) {
+        if (!written.equals(used)
+            && rivals.size() < OVERLAPS
+            && aliases.mayOverlap(original(written), original(used))) {
+          rivals.add(List.of(written, used));
+          any = builder.or(any, overlap(written, used));
         }
       }
     }
-  }
-
-  private static List<NestAccess> unvouched(
-      List<NestAccess> accesses, Predicate<NestAccess> wanted) {
-    List<NestAccess> found = new ArrayList<>();
-    for (NestAccess access : accesses) {
-      if (wanted.test(access) && !access.isVouchedFor()) {
-        found.add(access);
-      }
-    }
-    return found;
-  }
-
-  /** Different stores that meet, as at the corners of a border, mostly agree, and are let pass. */
-  private void withinArray(List<NestAccess> stores, List<NestAccess> loads) {
-    refuse(affine.collides(affine.pairs(stores, loads), Value.of(0L)), Fault.OVERLAP);
-    Set<List<Polynomial>> loaded = new HashSet<>();
-    for (NestAccess load : loads) {
-      loaded.add(nest.place(load));
-    }
-    Set<List<Polynomial>> stored = new HashSet<>();
-    for (NestAccess store : stores) {
-      if (stored.add(nest.place(store)) && stored.size() <= PROBED) {
-        builder.at(store.instruction.position());
-        refuse(repeats(store, loaded.contains(nest.place(store))), REPEAT);
-      }
-    }
-    // An update may leave an element as it was, and then others may read it.
-    if (Collections.disjoint(stored, loaded)) {
-      refuseMoves(known(stores, false), known(loads, false));
+    if (!rivals.isEmpty()) {
+      builder.when(any, () -> check(rivals));
     }
   }
 
-  private void refuseMoves(List<NestAccess> stores, List<NestAccess> loads) {
-    for (NestAccess load : loads) {
-      List<NestAccess> read = List.of(load);
-      if (needsProbe(stores, read)) {
-        // What several iterations read is mostly an edge, which its own iteration stores as it is.
-        Value meets = probe(false).races(stores, read, Value.of(0L));
-        Value isEdge = probe(false).races(read, List.of(), Value.of(0L));
-        refuse(builder.and(meets, builder.not(isEdge)), Fault.OVERLAP);
-      }
-    }
+  private Value original(Value parameter) {
+    return isolated.original(parameters.indexOf(parameter));
   }
 
-  /** Builds whether a store has one place in two iterations, if that matters. */
-  private Value repeats(NestAccess store, boolean updates) {
-    if (affine.isOneToOne(store) || !nest.movesWithEveryLoop(store)) {
-      return Value.FALSE;
-    } else if (!updates && (nest.storesByPlace(store) || nest.isSymmetric(store))) {
-      return Value.FALSE;
-    } else if (nest.isAffine(nest.place(store), store.loops)) {
-      return affine.repeats(store);
-    }
-    List<NestAccess> known = known(List.of(store), false);
-    return known.isEmpty() ? Value.FALSE : probe(false).races(known, List.of(), Value.of(0L));
+  private Value overlap(Value a, Value b) {
+    Opcode test = a.type().rank() == 1 ? Opcode.OVERLAP : Opcode.SAME;
+    return builder.emit(test, rewriter.map(original(a)), rewriter.map(original(b)));
   }
 
-  private void betweenArrays(List<NestAccess> stores, List<NestAccess> others) {
-    List<AffineCollisions.Pair> pairs = affine.pairs(stores, others);
-    List<NestAccess> knownStores = known(stores, true);
-    List<NestAccess> knownOthers = known(others, true);
-    boolean probed = needsProbe(knownStores, knownOthers);
-    if (pairs.isEmpty() && !probed) {
-      return;
+  private Value shift(Value a, Value b) {
+    Value apart = Value.of(Ops.CheckRaces.APART);
+    if (a.type().rank() > 1) {
+      return builder.select(overlap(a, b), Value.of(0L), apart);
     }
-    Value a = rewriter.map(stores.get(0).array);
-    Value b = rewriter.map(others.get(0).array);
-    boolean flat = a.type().rank() == 1;
-    builder.when(
-        builder.emit(flat ? Opcode.OVERLAP : Opcode.SAME, a, b),
-        () -> {
-          Value shift = flat ? builder.sub(offset(b), offset(a)) : Value.of(0L);
-          refuse(affine.collides(pairs, shift), Fault.OVERLAP);
-          if (probed) {
-            refuse(probe(true).races(knownStores, knownOthers, shift), Fault.OVERLAP);
-          }
-        });
-  }
-
-  /** The first few accesses, each at another place, that a probe can take. */
-  private List<NestAccess> known(List<NestAccess> accesses, boolean mayLoad) {
-    Map<List<Polynomial>, NestAccess> places = new LinkedHashMap<>();
-    for (int i = 0; i < accesses.size() && places.size() < PROBED && probes < PROBES; i++) {
-      places.putIfAbsent(nest.place(accesses.get(i)), accesses.get(i));
-    }
-    return new RaceProbe(nest, builder, rewriter, mayLoad).known(List.copyOf(places.values()));
-  }
-
-  private boolean needsProbe(List<NestAccess> stores, List<NestAccess> others) {
-    for (NestAccess store : stores) {
-      for (NestAccess other : others) {
-        if (store.indices.size() != other.indices.size()) {
-          return false;
-        } else if (!affine.isAffine(store) || !affine.isAffine(other)) {
-          return true;
-        }
-      }
-    }
-    return false;
-  }
-
-  private RaceProbe probe(boolean mayLoad) {
-    probes++;
-    return new RaceProbe(nest, builder, rewriter, mayLoad);
+    return builder
+        .ifElse(
+            overlap(a, b), () -> List.of(builder.sub(offset(b), offset(a))), () -> List.of(apart))
+        .get(0);
   }
 
   private Value offset(Value array) {
-    return builder.convert(builder.emit(Opcode.OFFSET, null, Type.I32, array), Type.I64);
+    Value offset = builder.emit(Opcode.OFFSET, null, Type.I32, rewriter.map(original(array)));
+    return builder.convert(offset, Type.I64);
   }
 
-  private void refuse(Value races, Fault fault) {
-    builder.check(builder.not(races), fault);
+  /**
+   * Builds a CHECK_RACES. It is not given what it can do without if that would cost speed: a
+   * temporary that fusion could remove, or a number that could otherwise stay on the device.
+   */
+  private void check(List<List<Value>> rivals) {
+    boolean between = !rivals.isEmpty();
+    Set<Value> steering = table.steering(between);
+    List<Value> operands = new ArrayList<>();
+    boolean complete = true;
+    for (int i = 0; i < parameters.size(); i++) {
+      Value original = isolated.original(i);
+      Type type = parameters.get(i).type();
+      Value argument = rewriter.map(original);
+      if (type.isArray()) {
+        boolean mayRead =
+            readsPivot
+                || isSuspect
+                || ((mayReadData || between) && original.definedBy(Opcode.NEW_ARRAY) == null);
+        argument = mayRead || type.rank() > 1 ? argument : Value.zero(type);
+      } else if (original.type().isArray()) {
+        argument = builder.length(argument);
+      } else if (waitsForDevice(original, 0)
+          && (type.isFloating() || !steering.contains(parameters.get(i)))) {
+        argument = type == Type.BOOL ? Value.TRUE : builder.convert(Value.of(1), type);
+        complete = false;
+      }
+      operands.add(argument);
+    }
+    operands.addAll(0, List.of(Value.of(isSuspect), Value.of(complete)));
+    for (List<Value> rival : rivals) {
+      operands.add(Value.of(parameters.indexOf(rival.get(0))));
+      operands.add(Value.of(parameters.indexOf(rival.get(1))));
+      operands.add(shift(rival.get(0), rival.get(1)));
+    }
+    builder.effect(Opcode.CHECK_RACES, table.function, operands.toArray(new Value[0]));
+  }
+
+  /** Whether a value may come from an element or a reduction. */
+  private boolean waitsForDevice(Value value, int depth) {
+    Instruction step = value.definition();
+    Boolean known = step == null || value.type().isReference() ? Boolean.FALSE : waits.get(value);
+    if (known == null && step != null) {
+      boolean found = step instanceof Ops.Load || step.opcode().isLoop() || depth > SOLVED;
+      for (Value input : found ? Set.<Value>of() : ParallelNest.inputs(step)) {
+        found = found || waitsForDevice(input, depth + 1);
+      }
+      known = found;
+      waits.put(value, found);
+    }
+    return Boolean.TRUE.equals(known);
   }
 }
