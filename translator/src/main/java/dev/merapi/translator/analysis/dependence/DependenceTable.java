@@ -184,10 +184,18 @@ public final class DependenceTable {
       return;
     }
     for (Instruction loop : store.loops) {
-      if (ParallelNest.isMarked(loop) && other.loops.contains(loop)) {
+      if (ParallelNest.isMarked(loop)
+          && other.loops.contains(loop)
+          && !(shift == 0 && shareCounter(store, other, loop))) {
         pairs.add(new AccessPair(store, other, loop, shift));
       }
     }
+  }
+
+  /** Whether both have a loop's counter as the same index, which needs no solver. */
+  private static boolean shareCounter(NestAccess a, NestAccess b, Instruction loop) {
+    int dimension = a.indices.indexOf(loop.counter());
+    return dimension >= 0 && b.indices.get(dimension).equals(loop.counter());
   }
 
   /** Whether data decide where one of the two accesses falls, or whether it happens. */

@@ -95,9 +95,10 @@ final class OmegaElimination {
         return null;
       } else if (divisor != 0) {
         long[] reduced = divided(row, divisor);
-        long[] rival = tightest.putIfAbsent(direction(reduced), reduced);
+        LongBuffer direction = direction(reduced);
+        long[] rival = tightest.putIfAbsent(direction, reduced);
         if (rival != null && reduced[0] < rival[0]) {
-          tightest.put(direction(reduced), reduced);
+          tightest.put(direction, reduced);
         }
       }
     }
@@ -109,8 +110,13 @@ final class OmegaElimination {
     }
     long[] narrowest = rows.get(0);
     long leastGap = Long.MAX_VALUE;
+    long[] opposite = new long[width];
+    LongBuffer oppositeDirection = direction(opposite);
     for (long[] row : rows) {
-      long[] facing = tightest.get(direction(combined(-1, row, 0, row)));
+      for (int i = 1; i < width; i++) {
+        opposite[i] = -row[i];
+      }
+      long[] facing = tightest.get(oppositeDirection);
       if (facing != null && Math.addExact(row[0], facing[0]) < leastGap) {
         narrowest = row;
         leastGap = row[0] + facing[0];

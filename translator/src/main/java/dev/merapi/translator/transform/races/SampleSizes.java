@@ -87,7 +87,9 @@ final class SampleSizes {
   }
 
   private @Nullable Race race(Map<Value, AffineForm> known, int rowLength) {
-    if (!new DependenceProblem.Poser(table, known, rowLength).pose(pair).isExact()) {
+    DependenceProblem general = new DependenceProblem.Poser(table, known, rowLength).pose(pair);
+    if (!general.isExact()
+        || general.solve(IntegerSolver.Pick.LOW).outcome() == IntegerSolver.Outcome.NONE) {
       return null;
     }
     // The other parameters only move both accesses alike, so any value serves.
