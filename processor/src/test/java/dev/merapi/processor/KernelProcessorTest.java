@@ -158,6 +158,8 @@ class KernelProcessorTest {
         """);
     assertThat(project.build(new KernelProcessor(), "-Xlint:all,-path", "-Werror").programs())
         .hasSize(4);
+    // A process knows its start only to the second, and compares newer class files with its code.
+    Thread.sleep(1500);
     List<String> lines = project.runInNewJvm("-verbose:class").lines().toList();
     assertThat(lines).contains("result 616");
     assertThat(lines)
