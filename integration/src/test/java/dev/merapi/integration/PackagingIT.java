@@ -121,7 +121,8 @@ class PackagingIT {
 
     changeHelper(shell, "java");
     packageHelper();
-    assertThat(agreeing(shell, start)).containsPattern("(?m)^translate .* Main.sum");
+    assertThat(agreeing(shell, "-Dmerapi.cache=off " + start))
+        .containsPattern("(?m)^translate .* Main.sum");
   }
 
   private static void packageHelper() throws Exception {

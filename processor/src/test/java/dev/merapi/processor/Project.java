@@ -112,6 +112,7 @@ final class Project {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+SuppressFatalErrorMessage"));
+    command.add("-Dmerapi.cache=off");
     command.addAll(List.of(options));
     command.addAll(List.of("-cp", classes + File.pathSeparator + CLASS_PATH, "Main"));
     Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
