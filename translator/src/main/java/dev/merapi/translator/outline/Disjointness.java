@@ -10,8 +10,10 @@ import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.collect.NodeMap;
 import dev.merapi.translator.ir.type.Kind;
 import dev.merapi.translator.program.Argument;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -85,18 +87,24 @@ final class Disjointness {
   }
 
   void assume(Value condition, boolean truth) {
-    Instruction definition = condition.definition();
-    if (definition == null) {
-      return;
-    }
-    Opcode opcode = definition.opcode();
-    if (opcode == Opcode.NOT) {
-      assume(definition.operand(0), !truth);
-    } else if (opcode == (truth ? Opcode.AND : Opcode.OR)) {
-      assume(definition.operand(0), truth);
-      assume(definition.operand(1), truth);
-    } else if (opcode == Opcode.OVERLAP && !truth) {
-      disproved.add(List.of(outermost(definition.operand(0)), outermost(definition.operand(1))));
+    // A condition may join thousands of tests, too many for recursion.
+    Deque<Branch> pending = new ArrayDeque<>();
+    pending.push(new Branch(condition, truth));
+    while (!pending.isEmpty()) {
+      Branch fact = pending.pop();
+      Instruction definition = fact.condition().definition();
+      if (definition == null) {
+        continue;
+      }
+      Opcode opcode = definition.opcode();
+      if (opcode == Opcode.NOT) {
+        pending.push(new Branch(definition.operand(0), !fact.taken()));
+      } else if (opcode == (fact.taken() ? Opcode.AND : Opcode.OR)) {
+        pending.push(new Branch(definition.operand(1), fact.taken()));
+        pending.push(new Branch(definition.operand(0), fact.taken()));
+      } else if (opcode == Opcode.OVERLAP && !fact.taken()) {
+        disproved.add(List.of(outermost(definition.operand(0)), outermost(definition.operand(1))));
+      }
     }
   }
 
