@@ -104,6 +104,7 @@ final class VariantMaker {
   private String cacheName() {
     StringBuilder key = new StringBuilder(precompiledPath());
     key.append(invocation.fastMath()).append(invocation.unchecked()).append(boundOperands());
+    key.append(Boolean.getBoolean("merapi.debug"));
     // The JDK's classes are inlined too, but not hashed.
     key.append(System.getProperty("java.vm.vendor")).append(Runtime.version());
     for (Feature feature : Feature.values()) {
