@@ -7,10 +7,12 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import dev.merapi.kernel.Grid;
 import dev.merapi.kernel.Kernel;
 import dev.merapi.kernel.Parallel;
+import java.nio.DoubleBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -254,6 +256,34 @@ class TrapsTest {
         };
     assertThat(Oracle.refusal(Call.of(TrapsTest::checkAll, BAD, y, check)))
         .contains("MERAPI017", "double[] that the kernel may have changed");
+  }
+
+  @Test
+  void anExceptionNeverTellsOfStaleDataInAContainer() {
+    double[] y = new double[4];
+    for (Object holder :
+        List.of(List.of(y), Map.of("y", y), Optional.of(y), DoubleBuffer.wrap(y))) {
+      Check check =
+          (i, v) -> {
+            if (v < 0) throw new Detailed(Problem.NEGATIVE, holder);
+          };
+      assertThat(Oracle.refusal(Call.of(TrapsTest::checkAll, BAD, y, check)))
+          .contains("MERAPI017", "that the kernel may have changed");
+    }
+  }
+
+  @Test
+  void whatACallOfTheHostThrowsNeverBypassesAHandlerInTheKernel() {
+    Check check =
+        (i, v) -> {
+          try {
+            if (v < 0) throw new Detailed(Problem.NEGATIVE, Integer.parseInt("row " + i));
+          } catch (NumberFormatException expected) {
+            // The JVM goes on.
+          }
+        };
+    assertThat(Oracle.refusal(Call.of(TrapsTest::checkAll, BAD, new double[4], check)))
+        .contains("MERAPI017", "NumberFormatException", "inside a try");
   }
 
   @Test

@@ -86,7 +86,15 @@ final class ExceptionMaker {
   private Throwable run() throws ReflectiveOperationException, Thrown {
     for (int step = 0; step < steps.size(); step++) {
       if (steps.get(step).action().isEager()) {
-        value(step);
+        try {
+          value(step);
+        } catch (Thrown thrown) {
+          if (steps.get(step).number() == HostStep.IN_TRY) {
+            // The JVM might go on in the kernel's handler.
+            throw refusal("a call that threw " + thrown.getCause() + " inside a try");
+          }
+          throw thrown;
+        }
       }
     }
     Object thrown = value(steps.size() - 1);
@@ -242,13 +250,16 @@ final class ExceptionMaker {
    */
   private @Nullable Object requireUnchanged(@Nullable Object object) {
     if (object != null && new WrittenObjects(variant, operands).areReachedFrom(object)) {
-      String needed =
-          "a " + object.getClass().getSimpleName() + " that the kernel may have changed";
-      throw new KernelCompileException(
-          String.valueOf(
-              new TranslationException(Diagnostic.EXCEPTION, position, needed).getMessage()));
+      throw refusal(
+          "the " + object.getClass().getSimpleName() + " that the kernel may have changed");
     }
     return object;
+  }
+
+  private KernelCompileException refusal(String needed) {
+    return new KernelCompileException(
+        String.valueOf(
+            new TranslationException(Diagnostic.EXCEPTION, position, needed).getMessage()));
   }
 
   private Class<?> owner(HostStep step) {

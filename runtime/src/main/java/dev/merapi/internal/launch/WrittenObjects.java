@@ -8,11 +8,15 @@ import dev.merapi.internal.reflect.Members;
 import dev.merapi.kernel.DeviceArray;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.nio.Buffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +42,10 @@ final class WrittenObjects implements Reach.Visitor {
     }
   }
 
-  /** Whether an object is one of them, or leads to one through elements and open fields. */
+  /**
+   * Whether an object is one of them, or leads to one through elements, open fields and the JDK's
+   * containers.
+   */
   boolean areReachedFrom(Object start) {
     Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
     List<@Nullable Object> pending = new ArrayList<>();
@@ -54,9 +61,25 @@ final class WrittenObjects implements Reach.Visitor {
     return false;
   }
 
+  /** The JDK's fields are closed, so its containers are asked what they hold. */
+  private static void addContents(Object object, List<@Nullable Object> references) {
+    if (object instanceof Collection<?> collection) {
+      references.addAll(collection);
+    } else if (object instanceof Map<?, ?> map) {
+      references.addAll(map.keySet());
+      references.addAll(map.values());
+    } else if (object instanceof Optional<?> optional) {
+      references.add(optional.orElse(null));
+    } else if (object instanceof Buffer buffer && buffer.hasArray()) {
+      references.add(buffer.array());
+    }
+  }
+
   private static void addReferences(Object object, List<@Nullable Object> references) {
     if (object instanceof Object[] elements) {
       references.addAll(Arrays.asList(elements));
+    } else if (object.getClass().getClassLoader() == null) {
+      addContents(object, references);
     }
     for (Class<?> type = object.getClass(); type != null; type = type.getSuperclass()) {
       for (Field field : type.getDeclaredFields()) {

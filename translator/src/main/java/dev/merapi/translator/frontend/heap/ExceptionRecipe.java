@@ -91,7 +91,9 @@ public final class ExceptionRecipe {
     objects.forEach(
         (object, step) ->
             machine.state.replace(object, new Opaque(object.className(), new Result(step))));
-    return new Opaque(Descriptors.className(resultType), new Result(add(action, member, inputs)));
+    long number = machine.handlers.cover(machine.builder.position()) ? HostStep.IN_TRY : 0;
+    int added = add(new HostStep(action, member, number, inputs));
+    return new Opaque(Descriptors.className(resultType), new Result(added));
   }
 
   /** Ends the launch with an exception, whose class is named as closely as it is known. */

@@ -8,9 +8,13 @@ import java.util.List;
  * the others when their value is first needed.
  *
  * @param member the field or method, or in part the class, type or text, that the action names
+ * @param number for an eager step, {@link #IN_TRY} or 0
  * @param inputs the indices of the steps whose values it takes
  */
 public record HostStep(Action action, Member member, long number, List<Integer> inputs) {
+  /** Marks a step whose own exception a handler in the kernel may catch. */
+  public static final long IN_TRY = 1;
+
   /** What a step does. */
   public enum Action {
     /** The check's argument of this number, as the primitive type of the descriptor. */
