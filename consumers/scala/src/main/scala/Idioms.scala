@@ -100,6 +100,7 @@ object Idioms {
     idiom("foldLeft on a range") { i => out(i) = (1 to 3).foldLeft(0f)((sum, k) => sum + k * x(i)) }
     idiom("count on a range") { i => out(i) = (0 until i).count(x(_) > 0).toFloat }
     idiom("exists on a range") { i => out(i) = if ((2 to i / 2).exists(i % _ == 0)) 0f else 1f }
+    idiom("a collection on a path not taken") { i => out(i) = if (keys(i) < 0) (0 to i).map(x(_)).sum else 1f }
     idiom("a view of a range") { i => out(i) = (0 until 4).view.map(k => rows(i)(k) * k).sum }
     idiom("an iterator") { i => out(i) = (0 until 4).iterator.map(k => rows(i)(k) * k).sum }
     idiom("foldLeft on an array") { i => out(i) = rows(i).foldLeft(0f)(_ + _) }

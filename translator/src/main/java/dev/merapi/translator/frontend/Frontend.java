@@ -33,7 +33,6 @@ import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.attribute.Position;
 import dev.merapi.translator.ir.type.Type;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -69,7 +68,6 @@ public final class Frontend {
 
   private final Findings findings = new Findings();
   private final WorkBudget budget = new WorkBudget();
-  private final Map<Position, TranslationException> refusedCalls = new HashMap<>();
 
   private Frontend(KernelSource source, Target target, ClassPool classes) {
     this.target = target;
@@ -146,8 +144,9 @@ public final class Frontend {
             budget,
             start,
             new Intrinsics());
-    RefusalPolicy refusals = new RefusalPolicy(machine, refusedCalls);
+    RefusalPolicy refusals = new RefusalPolicy(machine);
     machine.traps.follow(refusals);
+    budget.reportTo(refusals);
     try {
       machine.builder.at(launch.position(entry.code().line(0)));
       Function function = new Finisher(machine).run(draft(machine, entry, parameters));

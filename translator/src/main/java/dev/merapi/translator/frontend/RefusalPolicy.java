@@ -4,15 +4,14 @@ import dev.merapi.translator.diagnostics.Diagnostic;
 import dev.merapi.translator.diagnostics.TranslationException;
 import dev.merapi.translator.frontend.bytecode.BytecodeMachine;
 import dev.merapi.translator.frontend.bytecode.ThrowPath;
-import dev.merapi.translator.frontend.classfile.JavaClass;
 import dev.merapi.translator.frontend.classfile.JavaMethod;
 import dev.merapi.translator.frontend.classfile.Refusal;
 import dev.merapi.translator.frontend.control.Traps;
 import dev.merapi.translator.frontend.flow.ThrowingCode;
 import dev.merapi.translator.frontend.heap.PlatformLibrary;
-import dev.merapi.translator.frontend.intrinsics.OtherLanguages;
 import dev.merapi.translator.frontend.state.Activation;
 import dev.merapi.translator.frontend.state.Findings;
+import dev.merapi.translator.frontend.state.Findings.LibraryCall;
 import dev.merapi.translator.frontend.state.State;
 import dev.merapi.translator.frontend.state.WorkBudget;
 import dev.merapi.translator.ir.attribute.Position;
@@ -26,7 +25,7 @@ import org.objectweb.asm.tree.MethodInsnNode;
 /**
  * Decides what becomes of code that cannot be translated: an error, a trap, or work for the host.
  */
-final class RefusalPolicy implements Traps.Policy {
+final class RefusalPolicy implements Traps.Policy, WorkBudget.Watcher {
   /** What only matters if the code runs, unlike a limit, a missing class or a broken rule. */
   private static final Set<Diagnostic> TRAPPED =
       EnumSet.of(
@@ -49,6 +48,7 @@ final class RefusalPolicy implements Traps.Policy {
 
   private final BytecodeMachine machine;
   private final Findings findings;
+  private final LibraryCalls libraryCalls;
   private final Map<JavaMethod, int[]> throwsAfter = new HashMap<>();
 
   /** The size of the findings, had this translation learnt only what to leave to the host. */
@@ -57,16 +57,25 @@ final class RefusalPolicy implements Traps.Policy {
   /** Whether a refusal is on its way out, through the regions around its own. */
   private boolean isAbandoned;
 
-  /**
-   * The first refusal inside each call of a standard library, in this or an earlier translation.
-   */
-  private final Map<Position, TranslationException> refusedCalls;
-
-  RefusalPolicy(BytecodeMachine machine, Map<Position, TranslationException> refusedCalls) {
-    this.refusedCalls = refusedCalls;
+  RefusalPolicy(BytecodeMachine machine) {
     this.machine = machine;
     this.findings = machine.findings;
+    this.libraryCalls = new LibraryCalls(findings);
     this.known = findings.size();
+  }
+
+  @Override
+  public void enter(Activation callee) {
+    if (!machine.isApart()) {
+      libraryCalls.enter(callee);
+    }
+  }
+
+  @Override
+  public void roundSpent() {
+    if (!machine.isApart()) {
+      libraryCalls.charge(machine.state.activation, findings.size() == known);
+    }
   }
 
   @Override
@@ -92,6 +101,7 @@ final class RefusalPolicy implements Traps.Policy {
     if (isAbandoned) {
       throw diagnostic;
     }
+    libraryCalls.noteTrap(machine.state.activation, diagnostic);
     return diagnostic;
   }
 
@@ -139,7 +149,6 @@ final class RefusalPolicy implements Traps.Policy {
   /** Places a refusal. One from inside a standard library is reported at the user's call of it. */
   TranslationException locate(Refusal refusal) {
     findings.freezesUnchanged |= refusal.diagnostic == Diagnostic.UNBOUNDED_OBJECTS;
-    Activation activation = machine.state.activation;
     TranslationException recursion =
         refusal.diagnostic == Diagnostic.TOO_COMPLEX || refusal.diagnostic == Diagnostic.TOO_DEEP
             ? machine.recursion.blame(refusal.diagnostic)
@@ -147,30 +156,21 @@ final class RefusalPolicy implements Traps.Policy {
     if (recursion != null) {
       return recursion;
     }
-    Position position = machine.builder.position();
-    JavaMethod platform = null;
-    while (isLibrary(activation.method().owner) && activation.caller() != null) {
-      platform = activation.method();
-      position = Objects.requireNonNull(activation.site());
-      activation = activation.caller();
+    LibraryCall call = LibraryCalls.around(machine.state.activation);
+    Position position = call == null ? machine.builder.position() : call.site();
+    TranslationException direct =
+        new TranslationException(refusal.diagnostic, position, refusal.arguments);
+    if (call == null) {
+      return direct;
     }
-    if (platform == null || refusal.diagnostic == Diagnostic.CLASS_UNKNOWN) {
-      return new TranslationException(refusal.diagnostic, position, refusal.arguments);
-    } else if (refusal.diagnostic == Diagnostic.TOO_COMPLEX
-        || refusal.diagnostic == Diagnostic.TOO_LARGE) {
-      // Going on past a trap may lead through much of a library. The trap is then the better clue.
-      return refusedCalls.getOrDefault(
-          position, new TranslationException(refusal.diagnostic, position, refusal.arguments));
-    }
-    TranslationException refused =
-        refusal.diagnostic == Diagnostic.STRING
-            ? new TranslationException(refusal.diagnostic, position, refusal.arguments)
-            : new TranslationException(PlatformLibrary.failureOf(platform), position, platform);
-    refusedCalls.putIfAbsent(position, refused);
-    return refused;
-  }
-
-  private static boolean isLibrary(JavaClass type) {
-    return type.isPlatform || OtherLanguages.isLibrary(type.name);
+    return switch (refusal.diagnostic) {
+      case CLASS_UNKNOWN, STRING -> direct;
+      // A trap that the translation went on past is the better clue.
+      case TOO_COMPLEX, TOO_LARGE ->
+          Objects.requireNonNullElse(libraryCalls.firstTrap(call), direct);
+      default ->
+          new TranslationException(
+              PlatformLibrary.failureOf(call.method()), position, call.method());
+    };
   }
 }

@@ -133,6 +133,7 @@ public final class Calls {
             held(caller, arguments));
     machine.budget.spend(machine.control.depth() + size(activation.held(), caller));
     machine.recursion.admit(method, activation);
+    machine.traps.enter(activation);
     int outerDepth = machine.control.descend();
     machine.state = new State(activation, activation.method().code().slots(), caller.heap);
     int slot = 0;

@@ -1,6 +1,7 @@
 package dev.merapi.translator.frontend.control;
 
 import dev.merapi.translator.diagnostics.TranslationException;
+import dev.merapi.translator.frontend.state.Activation;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Label;
 import dev.merapi.translator.ir.Opcode;
@@ -27,6 +28,9 @@ public final class Traps {
      * refusal on.
      */
     TranslationException admit(RuntimeException refusal);
+
+    /** Sees each call before it is inlined, and may refuse it. */
+    default void enter(Activation callee) {}
   }
 
   private static final String EXCEPTION = "dev.merapi.KernelCompileException";
@@ -45,6 +49,11 @@ public final class Traps {
   /** Sets the policy. Without one, every refusal stands. */
   public void follow(Policy chosen) {
     policy = chosen;
+  }
+
+  /** Shows the policy a call that is about to be inlined. */
+  public void enter(Activation callee) {
+    policy.enter(callee);
   }
 
   /** Ends the region at a depth of the builder with a trap, or throws the refusal on. */

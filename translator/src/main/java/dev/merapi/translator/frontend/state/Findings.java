@@ -1,7 +1,9 @@
 package dev.merapi.translator.frontend.state;
 
+import dev.merapi.translator.diagnostics.TranslationException;
 import dev.merapi.translator.frontend.classfile.JavaMethod;
 import dev.merapi.translator.frontend.flow.NaturalLoop;
+import dev.merapi.translator.ir.attribute.Position;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -17,6 +19,12 @@ public final class Findings {
 
   /** An instruction of a method. */
   public record Site(JavaMethod method, int index) {}
+
+  /** A call from the user's code into a standard library. */
+  public record LibraryCall(Position site, JavaMethod method) {}
+
+  /** The calls that are refused as a whole, since too much of a library follows a trap in them. */
+  public final Map<LibraryCall, TranslationException> givenUp = new HashMap<>();
 
   /** The instructions that lead only to a throw whose exception the host must make. */
   public final Set<Site> throwsForHost = new HashSet<>();
@@ -100,6 +108,7 @@ public final class Findings {
         + throwsForHost.size()
         + callsForHost.size()
         + recursive.size()
+        + givenUp.size()
         + buffered.size()
         + unbuffered.size()
         + unrolled.size()
