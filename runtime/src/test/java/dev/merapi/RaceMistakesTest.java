@@ -431,6 +431,74 @@ class RaceMistakesTest {
         .isThrownBy(() -> Gpu.launch(RaceMistakesTest::slide, ints(1), 94));
   }
 
+  static void shiftAtOffset(IntArray a, IntArray from, int distance, int count) {
+    for (@Parallel int i = 0; i < count; i++) {
+      int at = from.get(0) % count + i;
+      a.set(at + distance, a.get(at));
+    }
+  }
+
+  static void addWithinRows(IntArray a, IntArray lengths) {
+    for (@Parallel int row = 0; row < lengths.length(); row++) {
+      for (@Parallel int i = 0; i < lengths.get(row); i++) {
+        a.set(row * SIDE + i, a.get(row * SIDE + i) + a.get(row * SIDE + i + 4));
+      }
+    }
+  }
+
+  @Test
+  void anOffsetOrACountOnTheDeviceHidesNoRace() {
+    try (IntArray a = Gpu.ints(ints(1));
+        IntArray four = Gpu.ints(new int[] {4, 4});
+        IntArray five = Gpu.ints(new int[] {5, 5})) {
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> Gpu.launch(RaceMistakesTest::shiftAtOffset, a, four, 1, 50));
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> Gpu.launch(RaceMistakesTest::addWithinRows, a, five));
+      Gpu.launch(RaceMistakesTest::shiftAtOffset, a, four, 50, 50);
+      Gpu.launch(RaceMistakesTest::addWithinRows, a, four);
+      try (IntArray expected = Gpu.ints(ints(1))) {
+        shiftAtOffset(expected, four, 50, 50);
+        addWithinRows(expected, four);
+        assertThat(a.toArray()).isEqualTo(expected.toArray());
+      }
+    }
+  }
+
+  static void liftEvenSamples(int[] a, int side) {
+    for (int stride = 1; stride < side; stride *= 2) {
+      for (@Parallel int y = 0; y < side; y++) {
+        for (@Parallel int x = 0; x < side; x += 2 * stride) {
+          a[y * side + x] += a[y * side + Math.abs(x - stride)] + a[y * side + x + stride];
+        }
+      }
+    }
+  }
+
+  @Test
+  void aLoopThatIsIndependentOnlyAtPowersOfTwoIsJudgedAtLaunch() {
+    Oracle.check(Call.of(RaceMistakesTest::liftEvenSamples, ints(1), 16));
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Gpu.launch(RaceMistakesTest::liftEvenSamples, ints(1), 12));
+  }
+
+  static void swapRedAndBlue(int[] a, int height, int rowLength) {
+    for (@Parallel int y = 0; y < height; y++) {
+      for (@Parallel int x = 0; x < rowLength; x += 3) {
+        int red = a[y * rowLength + x];
+        a[y * rowLength + x] = a[y * rowLength + x + 2];
+        a[y * rowLength + x + 2] = red;
+      }
+    }
+  }
+
+  @Test
+  void aLoopThatIsIndependentOnlyOnWholePixelsIsJudgedAtLaunch() {
+    Oracle.check(Call.of(RaceMistakesTest::swapRedAndBlue, ints(1), 8, 30));
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Gpu.launch(RaceMistakesTest::swapRedAndBlue, ints(1), 8, 32));
+  }
+
   static void addNextFive(int[] a, int count) {
     for (@Parallel int i = 0; i < count; i++) {
       a[i] += a[i + 5];

@@ -21,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,12 @@ final class LaunchRaceCheck {
   private static final int FIRST_LOOKS = 16;
 
   private static final int LOOK_INTERVAL = 64;
+
+  /** A pair with no proof is tried for this many sets of numbers, and then ever more rarely. */
+  private static final int FIRST_TRIES = 8;
+
+  /** A loop whose count comes from data is likely to get as far as this iteration. */
+  private static final int NEAR = 8;
 
   private final Ops.CheckRaces check;
   private final DependenceTable table;
@@ -41,6 +48,10 @@ final class LaunchRaceCheck {
 
   private final ClearedLaunches cleared = new ClearedLaunches();
   private final AtomicLong looks = new AtomicLong();
+
+  /** For each pair that the solver has left undecided, the sets of numbers since then. */
+  private final Map<AccessPair, Long> doubts = new ConcurrentHashMap<>();
+
   private volatile @Nullable Interpreter interpreter;
 
   LaunchRaceCheck(Ops.CheckRaces check) {
@@ -77,6 +88,9 @@ final class LaunchRaceCheck {
     Search search = new Search(frame, operands, host, key.clone());
     if (run == null) {
       Race race = search.byNumbers();
+      if (race != null) {
+        doubts.clear();
+      }
       if (race != null || !search.followsData || !mayLook(frame, operands, host)) {
         return race;
       }
@@ -189,22 +203,71 @@ final class LaunchRaceCheck {
       DependenceProblem.Poser poser = new DependenceProblem.Poser(table, arguments.forms());
       Map<AccessPair, DependenceProblem> undecided = new LinkedHashMap<>();
       for (AccessPair pair : pairs) {
+        if (!isDue(pair)) {
+          continue;
+        }
         DependenceProblem problem = poser.pose(pair);
-        IntegerSolver.Answer answer = problem.solve(IntegerSolver.Pick.LOW);
-        if (answer.outcome() != Outcome.NONE) {
-          Race race = judge(pair, problem);
+        Outcome outcome = problem.solve(IntegerSolver.Pick.LOW).outcome();
+        if (outcome != Outcome.NONE) {
+          Race race = outcome == Outcome.FOUND ? judge(pair, problem) : null;
           if (race != null) {
             return race;
-          } else if (answer.outcome() == Outcome.UNKNOWN || !problem.isExact()) {
+          } else if (outcome == Outcome.UNKNOWN || !problem.isExact()) {
             undecided.put(pair, problem);
+            doubt(pair);
           }
         }
       }
       Race race = scan(undecided, Contents.POSITIVE);
+      race = race == null ? scan(meetingsOnAnyData(poser), Contents.REAL) : race;
       if (race == null && isLasting) {
         cleared.add(new Run(key, new long[key.length], 0, followsData));
       }
       return race;
+    }
+
+    /** Trying a pair that has no proof costs far more than a launch, so it must not be the rule. */
+    private boolean isDue(AccessPair pair) {
+      Long tries = doubts.computeIfPresent(pair, (same, count) -> count + 1);
+      return tries == null || tries <= FIRST_TRIES || Long.bitCount(tries) == 1;
+    }
+
+    private void doubt(AccessPair pair) {
+      if (check.overlapCount() == 0) {
+        doubts.putIfAbsent(pair, 1L);
+      }
+    }
+
+    /**
+     * The pairs that meet though data only move both accesses alike, or give their loop its count.
+     * They are nearly always races, so they are worth a wait for the device.
+     */
+    private Map<AccessPair, DependenceProblem> meetingsOnAnyData(DependenceProblem.Poser poser) {
+      Map<AccessPair, DependenceProblem> meetings = new LinkedHashMap<>();
+      for (AccessPair pair : dataPairs) {
+        if (check.hasAllArguments()
+            && check.overlapCount() == 0
+            && table.isUnconditional(pair)
+            && isDue(pair)) {
+          DependenceProblem problem = poser.pose(pair);
+          if (problem.hasExactDistance()) {
+            IntegerSolver.Answer answer = problem.solve(IntegerSolver.Pick.LOW);
+            if (answer.outcome() != Outcome.NONE) {
+              doubt(pair);
+            }
+            if (answer.outcome() == Outcome.FOUND
+                && (problem.isExact() || isNear(pair, problem.meeting(answer.solution())))) {
+              meetings.put(pair, problem);
+            }
+          }
+        }
+      }
+      return meetings;
+    }
+
+    private boolean isNear(AccessPair pair, Meeting meeting) {
+      return meeting.store().getOrDefault(pair.loop(), 0L) <= NEAR
+          && meeting.other().getOrDefault(pair.loop(), 0L) <= NEAR;
     }
 
     /** Tries a meeting at each end and one in the middle, since an edge alone is often harmless. */

@@ -122,7 +122,16 @@ public final class DependenceProblem {
 
   /** Whether nothing opaque has a say, except in an offset that both accesses share. */
   public boolean isExact() {
-    Constraint core = bothHappen;
+    return isExactUnder(bothHappen);
+  }
+
+  /** Whether nothing opaque has a say in how far apart the two accesses fall. */
+  public boolean hasExactDistance() {
+    return isExactUnder(Constraint.TRUE);
+  }
+
+  private boolean isExactUnder(Constraint condition) {
+    Constraint core = condition;
     try {
       for (int i = 0; i < pair.store().indices.size(); i++) {
         AffineForm index = first.congruent(pair.store().indices.get(i));

@@ -208,6 +208,22 @@ public final class DependenceTable {
         || !Collections.disjoint(steeredByData, access.jumps);
   }
 
+  /** Whether every iteration of the pair's loop makes both accesses, whatever the data are. */
+  public boolean isUnconditional(AccessPair pair) {
+    for (NestAccess access : List.of(pair.store, pair.other)) {
+      if (!access.isCertain()) {
+        return false;
+      }
+      List<Instruction> around = access.loops;
+      for (Instruction inner : around.subList(around.indexOf(pair.loop) + 1, around.size())) {
+        if (steeredByData.contains(inner)) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
   /** Whether the pair's other access is a load of a pivot: of one element in all iterations. */
   public boolean readsPivot(AccessPair pair) {
     return pair.other.isLoad()

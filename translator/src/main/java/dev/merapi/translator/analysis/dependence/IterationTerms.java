@@ -40,7 +40,7 @@ final class IterationTerms {
   private final DependenceTable table;
   private final QuasiAffine arithmetic;
   private final EffectSummary.Cache summaries;
-  private final Map<List<Object>, AffineForm> loads;
+  private final Map<List<Object>, AffineForm> results;
   private final Map<Value, AffineForm> forms = new HashMap<>();
   private final Map<Value, Constraint> conditions = new HashMap<>();
   private final Map<Instruction, Constraint> entries = new HashMap<>();
@@ -57,7 +57,7 @@ final class IterationTerms {
     opaque = new HashSet<>();
     arithmetic = new QuasiAffine();
     summaries = new EffectSummary.Cache();
-    loads = new HashMap<>();
+    results = new HashMap<>();
     twin = null;
     own = Set.of();
     forms.putAll(inputs);
@@ -71,7 +71,7 @@ final class IterationTerms {
     opaque = twin.opaque;
     arithmetic = twin.arithmetic;
     summaries = twin.summaries;
-    loads = twin.loads;
+    results = twin.results;
     own = loop.body().definedValues();
   }
 
@@ -166,14 +166,24 @@ final class IterationTerms {
     } else if (step instanceof Ops.Load load && !table.inside.contains(load.array())) {
       // Two iterations read the same from one element, or else they race on it.
       AffineForm fresh = unknown(value.type());
-      AffineForm known = loads.putIfAbsent(List.of(load, congruent(load.index())), fresh);
+      AffineForm known = results.putIfAbsent(List.of(load, congruent(load.index())), fresh);
       return known == null ? fresh : known;
     } else if (!step.opcode().isArithmetic() || step.operand(0).type().isFloating()) {
       return null;
     } else if (step.operand(0).type() == Type.BOOL) {
       return QuasiAffine.choose(holds(step.operand(0)), ONE, ZERO);
     }
-    return calculate(step, step.operand(0), step.operand(step.operands().size() - 1));
+    // One form for both iterations shows that they share an offset such as from[0] % n.
+    Value right = step.operand(step.operands().size() - 1);
+    List<Object> key = List.of(step, congruent(step.operand(0)), congruent(right));
+    AffineForm form = results.get(key);
+    if (form == null) {
+      form = calculate(step, step.operand(0), right);
+      if (form != null) {
+        results.put(key, form);
+      }
+    }
+    return form;
   }
 
   private @Nullable AffineForm calculate(Instruction step, Value left, Value right) {

@@ -83,12 +83,16 @@ final class RaceChecks {
     for (AccessPair pair : table.pairs()) {
       boolean unknown = table.followsData(pair);
       boolean refusable = unknown && updates.isRefusable(pair);
-      if ((solved++ < SOLVED || refusable)
-          && poser.pose(pair).solve(IntegerSolver.Pick.LOW).outcome()
-              == IntegerSolver.Outcome.NONE) {
-        continue;
-      } else if (refusable) {
-        throw updates.refusal(pair);
+      if (solved++ < SOLVED || refusable) {
+        IntegerSolver.Outcome outcome = poser.pose(pair).solve(IntegerSolver.Pick.LOW).outcome();
+        if (outcome == IntegerSolver.Outcome.NONE) {
+          continue;
+        } else if (refusable) {
+          throw updates.refusal(pair);
+        } else if (outcome == IntegerSolver.Outcome.UNKNOWN) {
+          // The other pairs would use up the budget too, and are far easier with numbers.
+          solved = SOLVED;
+        }
       }
       isOpen = true;
       mayReadData |= unknown || (pair.other().isStore() && pair.other() != pair.store());

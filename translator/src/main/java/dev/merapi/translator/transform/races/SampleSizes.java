@@ -20,13 +20,19 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Decides at compile time whether a pair of accesses races whatever the launch is given. The
- * <i>sizes</i> are the parameters in the bounds of its loops. It must race when they are large,
- * when any one is far larger than the others, and when they are the least at which two iterations
- * make the accesses; and no other parameter may have a say.
+ * <i>sizes</i> are the parameters in the bounds of its loops. It must race when they are large or
+ * round, when any one is far larger than the others, and when they are the least at which two
+ * iterations make the accesses; and no other parameter may have a say.
  */
 final class SampleSizes {
   private static final int LARGE = 40;
-  private static final int FAR_LARGER = 1000;
+
+  /** The second is a power of two times as large, as a side is to the strides that halve it. */
+  private static final List<Integer> FAR_LARGER = List.of(1000, 32 * LARGE);
+
+  /** Whole tiles and pixels of the usual widths fit in it, and its square is a valid length. */
+  private static final int ROUND = 1024 * 3 * 7;
+
   private static final int LEAST_TRIED = 6;
   private static final int LONG_ARRAY = 1 << 30;
 
@@ -57,11 +63,16 @@ final class SampleSizes {
 
   /** The race at the least sizes, if there is one at all the others too. */
   @Nullable Race unavoidable() {
+    if (race(all(ROUND), ROUND) == null) {
+      return null;
+    }
     for (Value size : sizes.size() > 1 ? sizes : List.<Value>of()) {
-      Map<Value, AffineForm> uneven = all(LARGE);
-      uneven.put(size, AffineForm.of(FAR_LARGER));
-      if (race(uneven, LARGE) == null) {
-        return null;
+      for (int larger : FAR_LARGER) {
+        Map<Value, AffineForm> uneven = all(LARGE);
+        uneven.put(size, AffineForm.of(larger));
+        if (race(uneven, LARGE) == null) {
+          return null;
+        }
       }
     }
     for (int size = 1; size <= LEAST_TRIED; size++) {
