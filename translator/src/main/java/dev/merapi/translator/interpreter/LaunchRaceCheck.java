@@ -27,10 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Carries out one CHECK_RACES. Threads may share it. */
 final class LaunchRaceCheck {
-  /** Data that are at hand are looked at in this many launches, and then in one of so many. */
+  /** Data that are at hand are looked at in this many launches, and then ever more rarely. */
   private static final int FIRST_LOOKS = 16;
-
-  private static final int LOOK_INTERVAL = 64;
 
   /** A pair with no proof is tried for this many sets of numbers, and then ever more rarely. */
   private static final int FIRST_TRIES = 8;
@@ -107,8 +105,8 @@ final class LaunchRaceCheck {
     if (!check.hasAllArguments() || check.overlapCount() > 0) {
       return check.hasAllArguments();
     }
-    long look = looks.getAndIncrement();
-    if (look >= FIRST_LOOKS && look % LOOK_INTERVAL != 0) {
+    long look = looks.incrementAndGet();
+    if (!isTurn(look, FIRST_LOOKS)) {
       return false;
     }
     for (int i = 0; i < parameters.size(); i++) {
@@ -118,6 +116,11 @@ final class LaunchRaceCheck {
       }
     }
     return false;
+  }
+
+  /** Whether a count from 1 is among the first few, or a power of two, so that the cost fades. */
+  private static boolean isTurn(long count, int first) {
+    return count <= first || Long.bitCount(count) == 1;
   }
 
   private RaceTrial trial(NestArguments arguments) {
@@ -229,7 +232,7 @@ final class LaunchRaceCheck {
     /** Trying a pair that has no proof costs far more than a launch, so it must not be the rule. */
     private boolean isDue(AccessPair pair) {
       Long tries = doubts.computeIfPresent(pair, (same, count) -> count + 1);
-      return tries == null || tries <= FIRST_TRIES || Long.bitCount(tries) == 1;
+      return tries == null || isTurn(tries, FIRST_TRIES);
     }
 
     private void doubt(AccessPair pair) {
