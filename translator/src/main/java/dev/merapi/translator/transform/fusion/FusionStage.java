@@ -1,6 +1,7 @@
 package dev.merapi.translator.transform.fusion;
 
 import dev.merapi.translator.analysis.dataflow.EffectSummary;
+import dev.merapi.translator.analysis.dependence.MixedRadix;
 import dev.merapi.translator.analysis.dependence.NestAccess;
 import dev.merapi.translator.analysis.dependence.ParallelNest;
 import dev.merapi.translator.analysis.ranges.Polynomial;
@@ -20,8 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A perfect nest of parallel loops over a box, whose every access is known: one that may fuse. */
 final class FusionStage {
-  /** The distance at which two indices are the same int. */
-  private static final Value WRAP = Value.of(1L << Integer.SIZE);
 
   final ParallelNest nest;
 
@@ -124,7 +123,7 @@ final class FusionStage {
   Value isOneToOne(Builder host, Value array, List<Polynomial> place) {
     Value distinct = Value.TRUE;
     for (Polynomial index : place) {
-      distinct = host.and(distinct, separatesIterations(host, index));
+      distinct = host.and(distinct, MixedRadix.separates(host, index, levels));
     }
     if (place.size() > 1) {
       Value rows = host.wide(host.length(array));
@@ -132,39 +131,6 @@ final class FusionStage {
       distinct = host.and(distinct, host.not(shared));
     }
     return distinct;
-  }
-
-  /** Builds whether each loop's stride exceeds the span of the loops with smaller strides. */
-  private Value separatesIterations(Builder host, Polynomial index) {
-    Polynomial outermost = index.coefficient(nest.loop.counter());
-    if (levels.size() == 1 && (outermost.is(1) || outermost.is(-1))) {
-      return Value.TRUE;
-    }
-    List<Value> strides = new ArrayList<>();
-    List<Value> steps = new ArrayList<>();
-    for (Ops.Parallel level : levels) {
-      if (index.mentions(Set.of(level.counter()))) {
-        Value stride = index.coefficient(level.counter()).build(host);
-        strides.add(host.emit(Opcode.ABS, host.wide(stride)));
-        steps.add(host.max(host.add(host.min(level.count(), WRAP), -1), Value.of(0L)));
-      }
-    }
-    Value all = Value.TRUE;
-    for (int level = 0; level < strides.size(); level++) {
-      Value stride = strides.get(level);
-      Value covered = Value.of(0L);
-      for (int other = 0; other < strides.size(); other++) {
-        if (other != level) {
-          Value span = host.min(host.mul(strides.get(other), steps.get(other)), WRAP);
-          Value finer = host.le(strides.get(other), stride);
-          covered = host.add(covered, host.select(finer, span, Value.of(0L)));
-        }
-      }
-      Value reach = host.add(host.min(host.mul(stride, steps.get(level)), WRAP), covered);
-      Value clears = host.and(host.lt(covered, stride), host.lt(reach, WRAP));
-      all = host.and(all, host.or(host.eq(steps.get(level), Value.of(0L)), clears));
-    }
-    return all;
   }
 
   /** Builds a host condition under which no check of the nest fails; false if there is none. */

@@ -5,6 +5,7 @@ import dev.merapi.translator.analysis.dependence.DependenceProblem;
 import dev.merapi.translator.analysis.dependence.DependenceTable;
 import dev.merapi.translator.analysis.dependence.DependenceTable.AccessPair;
 import dev.merapi.translator.analysis.dependence.IsolatedNest;
+import dev.merapi.translator.analysis.dependence.MixedRadix;
 import dev.merapi.translator.analysis.dependence.NestAccess;
 import dev.merapi.translator.analysis.dependence.ParallelNest;
 import dev.merapi.translator.analysis.integer.IntegerSolver;
@@ -15,6 +16,7 @@ import dev.merapi.translator.ir.Builder;
 import dev.merapi.translator.ir.Instruction;
 import dev.merapi.translator.ir.Opcode;
 import dev.merapi.translator.ir.Ops;
+import dev.merapi.translator.ir.Region;
 import dev.merapi.translator.ir.Rewriter;
 import dev.merapi.translator.ir.Value;
 import dev.merapi.translator.ir.type.Type;
@@ -69,7 +71,12 @@ final class RaceChecks {
       checks.decide();
       builder.at(nest.loop.position());
       if (checks.isOpen) {
-        checks.check(List.of());
+        Builder aside = new Builder();
+        Region test =
+            aside.yielding(List.of(), () -> List.of(MixedRadix.ownsElements(aside, nest)));
+        Value isPlain = rewriter.inline(test, List.of()).get(0);
+        builder.at(nest.loop.position());
+        builder.when(builder.not(isPlain), () -> checks.check(List.of()));
       }
       checks.checkOverlaps(aliases);
     }
