@@ -58,6 +58,7 @@ class CachedProgramsTest {
                 "-XX:TieredStopAtLevel=1",
                 "-Xlog:class+load",
                 "-Dmerapi.cache=" + cache,
+                "-Dmerapi.warmUp=false", // It would translate kernels of its own.
                 "-cp",
                 System.getProperty("java.class.path"),
                 Application.class.getName(),

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.within;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.google.common.base.Preconditions;
 import com.google.common.math.IntMath;
@@ -61,8 +62,14 @@ class LibrariesTest {
 
   @Test
   void commonsMathRecursesAtTheEdgesOfExpAndPow() {
-    assertSameBits(x -> FastMath.exp(x), -800, -720, -709.5, -1, 0, 2.5, 710);
+    assertSameBits(x -> FastMath.exp(x), -800, -1, 0, 2.5, 710);
     assertSameBits(x -> FastMath.pow(x, 2.5) + FastMath.pow(-x, 3.0), 0, 0.5, 7);
+  }
+
+  @Test
+  void commonsMathRecursesForSubnormalPowers() {
+    assumeTrue(Gpu.device().keepsSubnormals(), "the device flushes subnormals");
+    assertSameBits(x -> FastMath.exp(x), -720, -709.5);
   }
 
   @Test
