@@ -44,6 +44,10 @@ class LibrariesTest {
     return y;
   }
 
+  private static void assumeHardwareDoubles() {
+    assumeTrue(Gpu.device().supportsDoubles(), "on integers it passes lavapipe's limit of size");
+  }
+
   private static void assertSameBits(Curve curve, double... x) {
     assertThat(launch(curve, x)).containsExactly(call(curve, x));
   }
@@ -87,11 +91,13 @@ class LibrariesTest {
 
   @Test
   void commonsNumbersGivesGamma() {
+    assumeHardwareDoubles();
     assertClose(x -> Gamma.value(x), -2.5, 0.1, 1, 4.5);
   }
 
   @Test
   void commonsStatisticsPricesAnOption() {
+    assumeHardwareDoubles();
     NormalDistribution normal = NormalDistribution.of(0, 1);
     Curve price =
         spot -> {
