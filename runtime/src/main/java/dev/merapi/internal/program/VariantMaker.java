@@ -59,40 +59,46 @@ final class VariantMaker {
   Variant make() {
     long start = System.nanoTime();
     Variant variant = invocation.fastMath() || invocation.unchecked() ? null : precompiled();
-    if (variant != null) {
-      if (Profiler.ON) {
-        Profiler.prepared(invocation.title(), Origin.PRECOMPILED, start);
-      }
-      return variant;
+    if (variant == null) {
+      DiskCache cache = DiskCache.standard();
+      return cache.isOn() ? cachedOrTranslated(cache, start) : translated(start);
     }
-    DiskCache cache = DiskCache.standard();
-    String stem = cache.isOn() ? cacheName() : "";
+    if (Profiler.ON) {
+      Profiler.prepared(invocation.title(), Origin.PRECOMPILED, start);
+    }
+    return variant;
+  }
+
+  /** A new program takes the first free or stale place in the cache, or else the last. */
+  private Variant cachedOrTranslated(DiskCache cache, long start) {
+    String stem = cacheName();
     String name = stem;
-    // A new program takes the first place that is empty or stale and not promised, or else the
-    // last.
     for (int place = 0; place < CACHED_PROGRAMS; place++) {
-      name = stem.concat(Integer.toString(place));
+      name = stem + place;
       Program program = parse(cache.read(name));
-      variant = program == null ? null : guarded(program);
-      if (program == null || (variant != null && !isFresh(program))) {
-        if (!ProgramSaver.isSavingTo(name)) {
-          break;
-        }
-      } else if (variant != null) {
+      Variant variant = program == null ? null : guarded(program);
+      if (variant != null && isFresh(variant.program())) {
         ProgramSaver.keep(variant.compiler(), cache, name, true);
         if (Profiler.ON) {
           Profiler.prepared(invocation.title(), Origin.CACHED, start);
         }
         return variant;
       }
+      boolean servesOtherClasses = program != null && variant == null;
+      if (!servesOtherClasses && !ProgramSaver.isSavingTo(name)) {
+        break;
+      }
     }
-    variant = guarded(translate());
+    Variant variant = translated(start);
+    ProgramSaver.keep(variant.compiler(), cache, name, false);
+    return variant;
+  }
+
+  private Variant translated(long start) {
+    Variant variant = guarded(translate());
     if (variant == null) {
       throw new ConcurrentModificationException(
           "Another thread replaced a kernel's arguments while it was being launched");
-    }
-    if (cache.isOn()) {
-      ProgramSaver.keep(variant.compiler(), cache, name, false);
     }
     if (Profiler.ON) {
       Profiler.prepared(invocation.title(), Origin.TRANSLATED, start);
